@@ -1,0 +1,138 @@
+"""How a setting is declared, and how its value is read from text or from Python."""
+
+import math
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
+from decimal import Decimal
+from typing import Any, TypeVar
+
+from cutline.refusal import Refusal
+
+T = TypeVar("T")
+Parser = Callable[[Any], Any]
+
+
+@dataclass(frozen=True)
+class Option:
+    """What flags, keyword arguments, links and settings files need to know about one field."""
+
+    topic: str
+    label: str
+    help: str
+    parse: Parser
+    metavar: str
+
+
+def option(default: T, topic: str, label: str, help: str, parse: Parser, metavar: str = "") -> T:
+    """Declare a setting. `parse` raises ValueError with words that follow "<label> must be"."""
+    return field(default=default, metadata={"option": Option(topic, label, help, parse, metavar)})
+
+
+def options_of(settings: Any) -> dict[str, Option]:
+    return {each.name: each.metadata["option"] for each in fields(settings)}
+
+
+def parse_fields(settings: Any) -> None:
+    """Replace each value of a new settings object by its checked form. None means the default."""
+    for each in fields(settings):
+        given, declared = getattr(settings, each.name), each.metadata["option"]
+        if given is each.default:
+            continue
+        try:
+            value = each.default if given is None else declared.parse(given)
+        except ValueError as error:
+            message = f"{declared.label} must be {error}, not “{str(given)[:60]}”."
+            raise Refusal(message, each.name) from None
+        object.__setattr__(settings, each.name, value)
+
+
+def text(value: Any) -> str:
+    if isinstance(value, list | tuple | dict | set):
+        raise ValueError("one piece of text")
+    return str(value)
+
+
+def texts(value: Any) -> tuple[str, ...]:
+    values = value if isinstance(value, list | tuple) else [value]
+    return tuple(dict.fromkeys(text(each) for each in values))
+
+
+def switch(value: Any) -> bool:
+    spelling = str(value).lower()
+    if spelling not in ("true", "false", "1", "0"):
+        raise ValueError("true or false")
+    return spelling in ("true", "1")
+
+
+def one_of(*choices: str) -> Parser:
+    def parse(value: Any) -> str:
+        if value not in choices:
+            raise ValueError("one of " + ", ".join(f"“{each}”" for each in choices))
+        return str(value)
+
+    return parse
+
+
+def number(value: Any) -> float:
+    """A finite number. Text may hold a percent sign, thousands commas or a decimal comma."""
+    try:
+        result = _typed_number(value) if isinstance(value, str) else float(value)
+    except (ArithmeticError, TypeError, ValueError):
+        raise ValueError("a number") from None
+    if not math.isfinite(result):
+        raise ValueError("a finite number")
+    return result
+
+
+def _typed_number(typed: str) -> float:
+    digits = typed.strip().replace("−", "-")
+    is_percent = digits.endswith("%")
+    digits = digits.removesuffix("%").strip()
+    has_thousands = re.fullmatch(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", digits)
+    digits = digits.replace(",", "" if has_thousands else ".")
+    # Moving the decimal point keeps 57% equal to 0.57, which dividing a float need not.
+    return float(Decimal(digits).scaleb(-2)) if is_percent else float(digits)
+
+
+def not_negative(value: Any) -> float:
+    if (result := number(value)) < 0:
+        raise ValueError("zero or more, never negative")
+    return result
+
+
+def above_zero(value: Any) -> float:
+    if not 1e-100 < (result := number(value)) < 1e100:
+        raise ValueError("a number above 0, of an everyday size")
+    return result
+
+
+def share(value: Any) -> float:
+    if not 0 <= (result := number(value)) <= 1:
+        raise ValueError("a share between 0 and 1 (100%), such as 0.9 or 90%")
+    return result
+
+
+def rate(value: Any) -> float:
+    """A share strictly between none and all, which may be written "1 in 500"."""
+    part, *whole = re.split(r"/| in ", value, maxsplit=1) if isinstance(value, str) else [value]
+    divisor = number(whole[0]) if whole else 1.0
+    if divisor <= 0 or not 0 < (result := number(part) / divisor) < 1:
+        raise ValueError("above 0 and below 1 (100%), such as 0.002, 0.2% or 1 in 500")
+    return result
+
+
+def amount(value: Any) -> float | str:
+    """A count, kept as a number, or a share, kept as text such as "5%"."""
+    if isinstance(value, str) and value.strip().endswith("%"):
+        if not 0 <= number(value) <= 1:
+            raise ValueError("a count, or a share between 0% and 100%")
+        return value.strip()
+    if 0 < (count := not_negative(value)) < 1:
+        raise ValueError("a count, or a share written with its sign, such as 5%")
+    return count
+
+
+def amount_of(value: float | str) -> tuple[float, bool]:
+    """The number in a parsed `amount`, and whether it is a share."""
+    return number(value), isinstance(value, str)
