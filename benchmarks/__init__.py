@@ -1,0 +1,1 @@
+"""Speed, memory and coverage, each measured beside a peer in one run."""
