@@ -91,7 +91,9 @@ class Settings(ReadingSettings):
 
     @property
     def reading(self) -> ReadingSettings:
-        return ReadingSettings(**{name: getattr(self, name) for name in options_of(ReadingSettings)})
+        return ReadingSettings(
+            **{name: getattr(self, name) for name in options_of(ReadingSettings)}
+        )
 
     def changed(self, **changes: Any) -> Self:
         return replace(self, **changes)

@@ -15,7 +15,12 @@ class ReadingSettings:
         (), COLUMNS, "The score column", "the scores; repeat it to compare models", texts, "COLUMN"
     )
     predicted: str | None = option(
-        None, COLUMNS, "The predicted column", "predicted labels, in place of scores", text, "COLUMN"
+        None,
+        COLUMNS,
+        "The predicted column",
+        "predicted labels, in place of scores",
+        text,
+        "COLUMN",
     )
     positive: str | None = option(
         None, COLUMNS, "The positive class", "the class to be caught", text, "CLASS"
