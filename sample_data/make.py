@@ -1,0 +1,174 @@
+"""Write every sample in this folder: `python sample_data/make.py [FOLDER]`. Needs scikit-learn."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.datasets import load_breast_cancer, load_digits
+from sklearn.decomposition import PCA
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import StratifiedKFold, cross_val_predict
+from sklearn.naive_bayes import GaussianNB
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+SEED = 7
+
+Floats = NDArray[np.float64]
+Truth = NDArray[np.bool_]
+
+
+def decimals(values: Floats, places: int) -> list[str]:
+    return [f"{value:.{places}f}" for value in values]
+
+
+def probabilities(values: Floats, places: int) -> list[str]:
+    """Rounding must not claim certainty: one wrong 0 or 1 makes the log loss infinite."""
+    step = 10.0**-places
+    return decimals(np.clip(values, step, 1 - step), places)
+
+
+def logistic(log_odds: Floats) -> Floats:
+    return np.asarray(1 / (1 + np.exp(-log_odds)))
+
+
+def exactly(positives: int, rows: int, random: np.random.Generator) -> Truth:
+    return random.permutation(rows) < positives
+
+
+def out_of_fold(model: Any, features: Floats, classes: NDArray[Any]) -> Floats:
+    """Each row's class probabilities, from a fit that never saw that row."""
+    folds = StratifiedKFold(5, shuffle=True, random_state=SEED)
+    return np.asarray(cross_val_predict(model, features, classes, cv=folds, method="predict_proba"))
+
+
+def breast_cancer() -> pd.DataFrame:
+    data = load_breast_cancer(as_frame=True)
+    malignant = data.target_names[data.target] == "malignant"
+    # With all 30 measurements a model is nearly perfect, which leaves no threshold to choose.
+    features = data.data[["mean radius", "mean texture", "mean smoothness"]].to_numpy()
+    regression = make_pipeline(StandardScaler(), LogisticRegression())
+    models = {"logistic": regression, "naive_bayes": GaussianNB()}
+    return pd.DataFrame(
+        {
+            "tumour_id": np.arange(1, len(malignant) + 1),
+            "mean_radius": data.data["mean radius"],
+            "mean_texture": data.data["mean texture"],
+            "diagnosis": np.where(malignant, "malignant", "benign"),
+        }
+        | {
+            f"{name}_probability": probabilities(out_of_fold(model, features, malignant)[:, 1], 4)
+            for name, model in models.items()
+        }
+    )
+
+
+def digits() -> pd.DataFrame:
+    data = load_digits()
+    # Six components of the 64 pixels lose enough detail to confuse similar digits.
+    model = make_pipeline(PCA(6, svd_solver="full"), StandardScaler(), LogisticRegression())
+    predicted = out_of_fold(model, data.data, data.target)
+    return pd.DataFrame(
+        {
+            "image_id": np.arange(1, len(data.target) + 1),
+            "ink": data.data.sum(axis=1).astype(int),
+            "true_digit": data.target,
+        }
+        | {f"prob_{digit}": probabilities(predicted[:, digit], 5) for digit in range(10)}
+    )
+
+
+def screening() -> pd.DataFrame:
+    random = np.random.default_rng(SEED)
+    rows = 20_000
+    ill = exactly(rows // 500, rows, random)
+    return pd.DataFrame(
+        {
+            "person_id": np.arange(1, rows + 1),
+            "age": np.clip(random.normal(57 + 6 * ill, 10), 30, 90).astype(int),
+            "clinic": random.choice(["Central", "Harbour", "Hillside", "Riverside"], rows),
+            "diagnosis": np.where(ill, "ill", "healthy"),
+            "test_score_mg_l": decimals(random.lognormal(0.7 + 1.6 * ill, 0.6), 2),
+        }
+    )
+
+
+def fraud() -> pd.DataFrame:
+    random = np.random.default_rng(SEED)
+    rows, rate = 100_000, 0.01
+    is_fraud = exactly(round(rows * rate), rows, random)
+    # A few frauds are blatant and most are subtle. Each kind shifts one normal signal.
+    shifts, shares = np.array([4.2, 1.85]), np.array([0.25, 0.75])
+    signal = random.normal(size=rows) + is_fraud * random.choice(shifts, rows, p=shares)
+    # Bayes' rule on that mixture, so that the probabilities are calibrated.
+    likelihood_ratio = np.exp(np.outer(signal, shifts) - shifts**2 / 2) @ shares
+    channels = ["shop", "online", "phone"]
+    return pd.DataFrame(
+        {
+            "payment_id": np.arange(1, rows + 1),
+            "amount": decimals(0.5 + random.lognormal(3.4 + 1.4 * is_fraud, 1.1), 2),
+            "channel": np.where(
+                is_fraud,
+                random.choice(channels, rows, p=[0.25, 0.6, 0.15]),
+                random.choice(channels, rows, p=[0.6, 0.32, 0.08]),
+            ),
+            "is_fraud": is_fraud.astype(int),
+            "fraud_probability": probabilities(
+                logistic(np.log(likelihood_ratio * rate / (1 - rate))), 5
+            ),
+        }
+    )
+
+
+def spam() -> pd.DataFrame:
+    random = np.random.default_rng(SEED)
+    rows, rate, shift = 5_000, 0.3, 1.9
+    is_spam = exactly(round(rows * rate), rows, random)
+    signal = random.normal(shift * is_spam)
+    log_odds = shift * signal - shift**2 / 2 + np.log(rate / (1 - rate))
+    return pd.DataFrame(
+        {
+            "email_id": np.arange(1, rows + 1),
+            "mailbox": random.choice(["personal", "sales", "support"], rows, p=[0.5, 0.2, 0.3]),
+            "links": random.poisson(np.exp(0.6 + 0.4 * signal)),
+            "label": np.where(is_spam, "spam", "not spam"),
+            # A timid model: scores shrunk towards 0.5 make two humps instead of two spikes.
+            "spam_probability": probabilities(logistic(0.6 * log_odds), 4),
+        }
+    )
+
+
+def loans() -> pd.DataFrame:
+    random = np.random.default_rng(SEED)
+    rows = 12_000
+    regions = np.array(["North", "South", "East", "West", "Islands", ""])
+    region = random.choice(len(regions), rows, p=[0.3, 0.27, 0.22, 0.177, 0.008, 0.025])
+    regional_risk = np.array([-0.5, 0.6, 0.0, -0.1, 0.3, 0.1])[region]
+    age = np.clip(19 + random.gamma(3.5, 6.5, rows), 19, 80).astype(int)
+    risk = -2.9 + regional_risk - 0.02 * (age - 42) + random.normal(0, 1.6, rows)
+    defaulted = random.random(rows) < logistic(risk)
+    old_points = 500 + 55 * (risk + 2.9 + random.normal(0, 1.2, rows))
+    return pd.DataFrame(
+        {
+            "loan_id": [f"L{number:05}" for number in range(1, rows + 1)],
+            "region": regions[region],
+            "age": age,
+            "amount": 500 + 100 * np.round(random.lognormal(4.3, 0.7, rows)).astype(int),
+            "is_default": defaulted.astype(int),
+            "new_model_probability": probabilities(logistic(risk + random.normal(0, 0.3, rows)), 4),
+            "old_model_score": np.clip(np.round(old_points), 0, 1000).astype(int),
+        }
+    )
+
+
+def main(folder: Path) -> None:
+    for make in (breast_cancer, digits, fraud, loans, screening, spam):
+        name = make.__name__.replace("_", "-")
+        make().to_csv(folder / f"{name}.csv", index=False, lineterminator="\n")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parent)
