@@ -101,7 +101,7 @@ _ALL = (
     Sample(
         id="digits",
         title="Handwritten digits",
-        story="A small model reads 1,797 real handwritten digits. Data: E. Alpaydin, UCI.",
+        story="A small model reads 1,797 real handwritten digits. UCI data: Alpaydin and Kaynak.",
         file="digits.csv",
         settings=Settings(
             label="true_digit",

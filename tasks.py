@@ -1,0 +1,163 @@
+"""Run, test and check Cutline from a checkout. Each task first installs what it needs.
+
+python3 tasks.py run [FILE] [OPTIONS]   open the app; takes what `cutline` takes
+python3 tasks.py test [PYTEST ARGS]     run the tests
+python3 tasks.py lint                   check style and types, in Python and JavaScript
+python3 tasks.py bench [NAMES]          run the benchmarks
+"""
+
+import hashlib
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+if sys.version_info < (3, 11):  # noqa: UP036 - nothing has checked the version before this script
+    sys.exit("Cutline needs Python 3.11 or later. Run this script with a newer Python.")
+
+import tomllib
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PYTHON = str(VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
+
+DEBIAN_PACKAGES = {
+    "chromium": "chromium",
+    "git": "git",
+    "java": "default-jre-headless",
+    "nginx": "nginx",
+    "node": "nodejs",
+    "npm": "npm",
+}
+
+
+def call(*command: str) -> int:
+    print(f"$ {shlex.join(command)}", file=sys.stderr, flush=True)
+    return subprocess.call(command, cwd=ROOT)
+
+
+def set_up(*command: str) -> None:
+    """Its output goes to stderr, so that a first `run evaluate --json` still prints only JSON."""
+    print(f"Setting up: {shlex.join(command)}", file=sys.stderr, flush=True)
+    if subprocess.call(command, cwd=ROOT, stdout=sys.stderr):
+        sys.exit("That step failed, for the reason above. Mend it and run the task again.")
+
+
+def apt_install(*packages: str) -> None:
+    names = " ".join(packages)
+    if not shutil.which("apt-get"):
+        sys.exit(
+            f"This task needs what Debian calls: {names}. There is no apt here, so install "
+            "the same with your package manager, put it on PATH and run the task again."
+        )
+    sudo = [] if os.geteuid() == 0 else ["sudo"]
+    if sudo and not shutil.which("sudo"):
+        sys.exit(f"There is no sudo here. Run this as root, then try again: apt install {names}")
+    apt = [*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
+    # One unreachable source fails the update, though the others may hold all that we need.
+    subprocess.call([*apt, "update"], stdout=sys.stderr)
+    set_up(*apt, "install", "--yes", "--no-install-recommends", *packages)
+
+
+def need_programs(*programs: str) -> None:
+    # Debian puts nginx in a folder that is only on root's PATH.
+    os.environ["PATH"] = os.environ.get("PATH", os.defpath) + os.pathsep + "/usr/sbin"
+    if missing := [DEBIAN_PACKAGES[each] for each in programs if not shutil.which(each)]:
+        apt_install(*missing)
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+
+def holds(stamp: Path, text: str) -> bool:
+    return stamp.is_file() and stamp.read_text() == text
+
+
+def need_project(*, dev: bool) -> None:
+    config = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    # An editable install records the checkout's path, so a move calls for a new one.
+    wanted = digest(
+        ROOT, (ROOT / "requirements.txt").read_bytes(), config["project"], config["tool"]["hatch"]
+    )
+    stamps = [VENV / "installed-app", VENV / "installed-dev"][: 2 if dev else 1]
+    if Path(PYTHON).exists() and holds(stamps[-1], wanted):
+        return
+    has_pip = Path(PYTHON).exists() and not subprocess.call(
+        [PYTHON, "-c", "import pip"], stderr=subprocess.DEVNULL
+    )
+    if not has_pip:
+        if not find_spec("ensurepip"):
+            apt_install(f"python3.{sys.version_info.minor}-venv")
+        set_up(sys.executable, "-m", "venv", str(VENV))
+    set_up(PYTHON, "-m", "pip", "install", "--quiet", "--editable", ".[dev]" if dev else ".")
+    for stamp in stamps:
+        stamp.write_text(wanted)
+
+
+def need_node_packages() -> str:
+    """Returns the path of npm."""
+    need_programs("node", "npm")
+    npm = shutil.which("npm") or "npm"
+    wanted = digest(*((ROOT / name).read_bytes() for name in ("package.json", "package-lock.json")))
+    stamp = ROOT / "node_modules" / ".installed"
+    if not holds(stamp, wanted):
+        set_up(npm, "ci", "--include=dev", "--no-audit", "--no-fund")
+        stamp.write_text(wanted)
+    return npm
+
+
+def run(args: list[str]) -> int:
+    need_project(dev=False)
+    # In the caller's folder, where FILE is. -P keeps a metrics.py there from hiding ours.
+    command = [PYTHON, "-P", "-m", "cutline", *args]
+    if os.name == "posix":
+        os.execv(PYTHON, command)  # Signals then reach the server itself.
+    return subprocess.call(command)
+
+
+def test(args: list[str]) -> int:
+    need_project(dev=True)
+    need_programs("chromium", "git", "java", "nginx")
+    return call(PYTHON, "-m", "pytest", *args)
+
+
+def lint(args: list[str]) -> int:
+    if args:
+        sys.exit("lint takes no arguments: it checks the whole project.")
+    need_project(dev=True)
+    npm = need_node_packages()
+    checks = {
+        "ruff check": (PYTHON, "-m", "ruff", "check"),
+        "ruff format": (PYTHON, "-m", "ruff", "format", "--check"),
+        "mypy": (PYTHON, "-m", "mypy"),
+        "biome": (npm, "run", "--silent", "lint"),
+        "tsc": (npm, "run", "--silent", "types"),
+    }
+    failed = [name for name, command in checks.items() if call(*command)]
+    print(f"Failed: {', '.join(failed)}." if failed else "Every check passed.")
+    return int(bool(failed))
+
+
+def bench(args: list[str]) -> int:
+    need_project(dev=True)
+    need_programs("chromium", "java")
+    return call(PYTHON, "-m", "benchmarks", *args)
+
+
+def main(args: list[str]) -> int:
+    tasks = {task.__name__: task for task in (run, test, lint, bench)}
+    if not args or args[0] not in tasks:
+        print(__doc__, end="")
+        return 0 if args in (["-h"], ["--help"]) else 2
+    try:
+        return tasks[args[0]](args[1:])
+    except KeyboardInterrupt:
+        return 130
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
