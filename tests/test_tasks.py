@@ -1,0 +1,51 @@
+"""The tasks install what is missing, and nothing twice."""
+
+import shutil
+import sys
+
+import pytest
+
+import tasks
+
+
+@pytest.fixture
+def steps(tmp_path, monkeypatch):
+    """The set-up commands that a copy of the project asks for. None is run."""
+    for name in ("pyproject.toml", "requirements.txt"):
+        shutil.copy(tasks.ROOT / name, tmp_path)
+    (tmp_path / ".venv").mkdir()
+    asked = []
+    monkeypatch.setattr(tasks, "ROOT", tmp_path)
+    monkeypatch.setattr(tasks, "VENV", tmp_path / ".venv")
+    monkeypatch.setattr(tasks, "PYTHON", sys.executable)
+    monkeypatch.setattr(tasks, "set_up", lambda *command: asked.append(command))
+    return asked
+
+
+def installed(steps):
+    return [step[-1] for step in steps if "install" in step]
+
+
+def test_dev_packages_are_installed_only_when_asked_for_and_only_once(steps):
+    for dev in (False, False, True, True, False):
+        tasks.need_project(dev=dev)
+    assert installed(steps) == [".", ".[dev]"]
+
+
+def test_a_new_requirement_installs_again_and_a_new_lint_setting_does_not(steps, tmp_path):
+    for name, line, installs in [
+        ("requirements.txt", "", 1),
+        ("pyproject.toml", "[tool.ruff.lint.isort]\n", 1),
+        ("requirements.txt", "six\n", 2),
+    ]:
+        with (tmp_path / name).open("a") as file:
+            file.write(line)
+        tasks.need_project(dev=True)
+        assert len(installed(steps)) == installs
+
+
+def test_without_apt_the_message_names_only_what_is_missing(monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.setattr(shutil, "which", {"nginx": "/usr/sbin/nginx"}.get)
+    with pytest.raises(SystemExit, match=r"calls: chromium default-jre-headless\. There is no apt"):
+        tasks.need_programs("chromium", "java", "nginx")
