@@ -1,0 +1,182 @@
+"""The sweep: exact counts at every threshold, from running totals."""
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .counts import Counts, Floats, Point, ratio
+from .metric import Metric, Params
+from .search import Limit, best_index
+from .shortest import outer_edges, shortest_between
+from .table import goal_named
+from .tally import Tally
+
+
+class Sweep:
+    """Only `roc_auc`, `average_precision`, `at` and `best` are public.
+
+    `prevalence` reweights the classes and keeps the total; `volume` then rescales the total.
+    `oriented` is the tally turned so that higher always means positive, and a score there is
+    `sign` times the user's.
+    """
+
+    def __init__(
+        self,
+        tally: Tally,
+        lower_is_positive: bool = False,
+        prevalence: float | None = None,
+        volume: float | None = None,
+    ) -> None:
+        self.tally = tally
+        self.sign = -1.0 if lower_is_positive else 1.0
+        self.oriented = tally.mirrored() if lower_is_positive else tally
+        total = tally.total if volume is None else volume
+        self.scale = (1.0, 1.0) if volume is None else (total / tally.total,) * 2
+        if prevalence is not None:
+            self.scale = (
+                prevalence * total / tally.positive.total,
+                (1 - prevalence) * total / tally.negative.total,
+            )
+
+    def at(self, threshold: float) -> Point:
+        """The counts when a case is flagged at or beyond the threshold."""
+        if math.isnan(threshold):
+            raise ValueError("The threshold must be a number, not NaN.")
+        c = self.counts(threshold)
+        return Point(float(threshold), float(c.tp), float(c.fp), float(c.fn), float(c.tn))
+
+    def best(
+        self,
+        metric: str,
+        *,
+        beta: float = 1.0,
+        cost_fn: float | None = None,
+        cost_fp: float | None = None,
+    ) -> Point:
+        """The best of all thresholds for a metric, such as "f1", as a number short to write."""
+        goal, params = goal_named(metric), Params(beta, cost_fn, cost_fp)
+        if (found := self.optimum(goal, params)) is None:
+            reason = goal.reason(self.candidates[-1], params)
+            raise ValueError(f"{goal.name} has no best threshold, because {reason}.")
+        return found
+
+    @cached_property
+    def roc_auc(self) -> float | None:
+        """The area under the ROC curve, or None with one class."""
+        if not self.tally.has_both_classes:
+            return None
+        positive, negative = self.oriented.positive, self.oriented.negative
+        beaten = negative.below(self._places)
+        # A tie counts half, or the area would depend on row order.
+        tied = np.flatnonzero(negative.scores.take(self._places, mode="clip") == positive.scores)
+        beaten[tied] += negative.weight[self._places[tied]] / 2
+        return min(1.0, float((beaten * positive.weight).sum()) / positive.total / negative.total)
+
+    @cached_property
+    def average_precision(self) -> float | None:
+        """The step sum of precision over recall, or None with no positives."""
+        positive = self.oriented.positive
+        if not positive.total:
+            return None
+        corners = self.candidates[-len(positive.scores) :]
+        precision = ratio(corners.tp, corners.flagged)
+        return min(1.0, float((precision * positive.weight[::-1]).sum()) / positive.total)
+
+    def counts(self, thresholds: ArrayLike) -> Counts:
+        cuts = self.sign * np.asarray(thresholds, dtype=np.float64)
+        return self._counts(
+            np.asarray(np.searchsorted(self.oriented.positive.scores, cuts)),
+            np.asarray(np.searchsorted(self.oriented.negative.scores, cuts)),
+        )
+
+    def optimum(self, metric: Metric, params: Params, limits: Sequence[Limit] = ()) -> Point | None:
+        index = best_index(self.candidates, metric, params, limits)
+        return None if index is None else self.candidate(index)
+
+    @cached_property
+    def candidates(self) -> Counts:
+        """Every split that can be best, from fewest flagged to most.
+
+        Flagging more negatives and no more positives helps no metric and no limit. That leaves
+        each positive's score, flagging nobody, and the top score, where precision first exists.
+        """
+        positives, negatives = self.oriented.positive.scores, self.oriented.negative.scores
+        first = np.searchsorted(negatives, self._leading_cuts)
+        return self._counts(
+            np.concatenate([np.full(len(first), len(positives)), np.arange(len(positives))[::-1]]),
+            np.concatenate([first, self._places[::-1]]),
+        )
+
+    def candidate(self, index: int) -> Point:
+        leading = self._leading_cuts
+        positives = self.oriented.positive.scores
+        cut = leading[index] if index < len(leading) else positives[len(leading) - index - 1]
+        return self.at(self.shortest(self.sign * float(cut)))
+
+    def shortest(self, threshold: float) -> float:
+        """The threshold with the fewest digits that makes the same split as this one."""
+        low, high = outer_edges(*self.oriented.range)
+        for scores in (self.oriented.positive.scores, self.oriented.negative.scores):
+            place = int(np.searchsorted(scores, self.sign * threshold))
+            low = max(low, float(scores[place - 1])) if place else low
+            high = min(high, float(scores[place])) if place < len(scores) else high
+        return self.sign * shortest_between(low, high) + 0.0
+
+    @property
+    def nobody(self) -> Point:
+        return self.at(self.shortest(self.sign * math.inf))
+
+    @property
+    def everybody(self) -> Point:
+        return self.at(self.shortest(-self.sign * math.inf))
+
+    @cached_property
+    def _leading_cuts(self) -> list[float]:
+        positives, top = self.oriented.positive.scores, self.oriented.range[1]
+        return [math.inf] if len(positives) and positives[-1] == top else [math.inf, top]
+
+    @cached_property
+    def _places(self) -> NDArray[np.intp]:
+        """For each positive score, how many distinct negative scores lie under it."""
+        return np.searchsorted(self.oriented.negative.scores, self.oriented.positive.scores)
+
+    def _counts(self, among_positive: NDArray[np.intp], among_negative: NDArray[np.intp]) -> Counts:
+        positive, negative = self.oriented.positive, self.oriented.negative
+        tp, fn = positive.above[among_positive], positive.below(among_positive)
+        fp, tn = negative.above[among_negative], negative.below(among_negative)
+        if self.scale == (1.0, 1.0):
+            return Counts.of(tp, fp, fn, tn)
+        by_positive, by_negative = self.scale
+        return Counts.of(tp * by_positive, fp * by_negative, fn * by_positive, tn * by_negative)
+
+
+def sweep(y_true: ArrayLike, y_score: ArrayLike, sample_weight: ArrayLike | None = None) -> Sweep:
+    """Count every threshold at once. `y_true` holds booleans, or 1 against 0 or −1."""
+    truth, scores = np.asarray(y_true), np.asarray(y_score, dtype=np.float64)
+    if truth.ndim != 1 or truth.shape != scores.shape or not len(truth):
+        raise ValueError(
+            f"y_true and y_score must be flat, of one length and not empty, but their shapes are "
+            f"{truth.shape} and {scores.shape}."
+        )
+    is_positive = truth if truth.dtype == np.bool_ else truth == 1
+    if truth is not is_positive and not any((is_positive | (truth == n)).all() for n in (0, -1)):
+        raise ValueError(
+            "y_true must hold booleans, or 1 against 0 or −1. Pass `y_true == positive_class`."
+        )
+    if not np.isfinite(scores).all():
+        raise ValueError("y_score holds a missing or infinite value. Leave those rows out.")
+    return Sweep(Tally.of(is_positive, scores, _checked_weights(sample_weight, len(truth))))
+
+
+def _checked_weights(sample_weight: ArrayLike | None, length: int) -> Floats | None:
+    if sample_weight is None:
+        return None
+    weight = np.asarray(sample_weight, dtype=np.float64)
+    if weight.shape != (length,) or not (weight.min() >= 0 and 0 < weight.max() < math.inf):
+        raise ValueError(
+            "sample_weight must hold one finite number for each row, none negative, not all zero."
+        )
+    return weight

@@ -1,0 +1,94 @@
+"""What the table of metrics records about each entry."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .counts import CELLS, Counts, Floats
+
+
+@dataclass(frozen=True)
+class Params:
+    """What a formula needs beyond the counts."""
+
+    beta: float = 1.0
+    cost_fn: float | None = None
+    cost_fp: float | None = None
+
+    @property
+    def has_costs(self) -> bool:
+        return self.cost_fn is not None and self.cost_fp is not None
+
+
+@dataclass(frozen=True)
+class Gap:
+    """A state of the matrix that leaves some metrics without a value."""
+
+    reason: str
+    holds: Callable[[Counts], NDArray[np.bool_]]
+
+
+NO_CASES = Gap("there are no cases", lambda c: np.equal(c.total, 0))
+NO_POSITIVES = Gap("the data has no positives", lambda c: np.equal(c.positives, 0))
+NO_NEGATIVES = Gap("the data has no negatives", lambda c: np.equal(c.negatives, 0))
+NONE_FLAGGED = Gap("nothing is flagged", lambda c: np.equal(c.flagged, 0))
+ALL_FLAGGED = Gap("everything is flagged", lambda c: np.equal(c.unflagged, 0))
+NO_FALSE_ALARMS = Gap("there are no false alarms, so it is infinite", lambda c: np.equal(c.fp, 0))
+NONE_CLEARED = Gap("no negative is cleared, so it is infinite", lambda c: np.equal(c.tn, 0))
+ONLY_CLEARED = Gap(
+    "there are no positives and nothing is flagged", lambda c: np.equal(c.positives + c.fp, 0)
+)
+NO_COSTS = Gap(
+    "it needs the cost of a miss and of a false alarm", lambda c: np.full_like(c.tp, 1, np.bool_)
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Term:
+    """One entry. It gives the tile, the tooltip, the glossary and the JSON key."""
+
+    id: str
+    name: str
+    plain: str
+    """A name for someone who has never heard the technical one."""
+    also: tuple[str, ...] = ()
+    question: str
+    written: str
+    """The formula. In a `Metric` it is a template, to be filled with counts and parameters."""
+    better: Literal["higher", "lower"] | None
+    kind: Literal["share", "index", "ratio", "money"]
+    """How it is shown: as a percentage, on a scale that ends at 1, as a multiple, or as a sum."""
+    use_when: str
+    misleads: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Metric(Term):
+    """A function of the confusion matrix. Where it has no value it is NaN or infinite."""
+
+    formula: Callable[[Counts, Params], Floats]
+    undefined_when: tuple[Gap, ...]
+    parts: Callable[[Counts], tuple[Floats, Floats]] | None = None
+    """For a plain proportion: the cases counted, and those they are counted among."""
+
+    @property
+    def cells(self) -> tuple[str, ...]:
+        return tuple(cell for cell in CELLS if f"{{{cell}}}" in self.written)
+
+    def value(self, counts: Counts, params: Params) -> float | None:
+        """At one threshold; None where it is undefined or infinite."""
+        value = float(self.formula(counts, params))
+        return value if np.isfinite(value) else None
+
+    def reasons(self, counts: Counts, params: Params) -> NDArray[np.object_]:
+        """Why there is no value, at each threshold; an empty string where there is one."""
+        found = np.full(np.shape(counts.tp), "the counts are too extreme", dtype=object)
+        for gap in reversed((NO_CASES, *self.undefined_when)):
+            found = np.where(gap.holds(counts), gap.reason, found)
+        return np.where(np.isfinite(self.formula(counts, params)), "", found)
+
+    def reason(self, counts: Counts, params: Params) -> str:
+        return str(self.reasons(counts, params).item())

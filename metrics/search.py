@@ -1,0 +1,67 @@
+"""The best of many thresholds, within limits."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .counts import Counts, Floats
+from .metric import Metric, Params
+from .table import METRICS
+
+# Wider than rounding error, yet narrower than one case in a hundred billion.
+_ROUNDING = 1e-13
+
+
+@dataclass(frozen=True)
+class Limit:
+    """A floor or ceiling on a metric, or on `flagged`, the number of flags."""
+
+    id: str
+    quantity: str
+    wanted: float
+    at_least: bool
+
+    def value(self, counts: Counts) -> Floats:
+        if self.quantity == "flagged":
+            return counts.flagged
+        return METRICS[self.quantity].formula(counts, Params())
+
+    def met(self, counts: Counts) -> NDArray[np.bool_]:
+        """An undefined value meets no limit."""
+        slack, value = _ROUNDING * self.wanted, self.value(counts)
+        return value >= self.wanted - slack if self.at_least else value <= self.wanted + slack
+
+
+def within(counts: Counts, limits: Sequence[Limit]) -> NDArray[np.bool_]:
+    allowed = np.ones(np.shape(counts.tp), dtype=np.bool_)
+    for limit in limits:
+        allowed &= limit.met(counts)
+    return allowed
+
+
+def merit(counts: Counts, metric: Metric, params: Params) -> Floats:
+    """The metric, turned so that more is better."""
+    values = metric.formula(counts, params)
+    return values if metric.better == "higher" else -values
+
+
+def best_index(
+    counts: Counts, metric: Metric, params: Params, limits: Sequence[Limit] = ()
+) -> int | None:
+    """The best of thresholds ordered from fewest flagged to most, or None if none qualifies.
+
+    Among equals, one that another beats on a kind of mistake at no loss on the other is dropped.
+    Of the rest, the one that flags fewest is taken.
+    """
+    values = merit(counts, metric, params)
+    if limits:
+        values = np.where(within(counts, limits), values, np.nan)
+    best = np.fmax.reduce(values)
+    if np.isnan(best):
+        return None
+    scale = abs(best) if metric.kind in ("money", "ratio") else 1.0
+    equals = np.flatnonzero(values >= (best if np.isinf(best) else best - _ROUNDING * scale))
+    as_few_alarms = equals[counts.fp[equals] == counts.fp[equals[0]]]
+    return int(as_few_alarms[np.argmax(counts.tp[as_few_alarms])])

@@ -1,0 +1,56 @@
+"""The table of metrics, in the order of the JSON result."""
+
+from . import blends, overall, rates
+from .metric import Metric, Term
+
+TERMS: dict[str, Term] = {
+    each.id: each
+    for each in (
+        rates.ACCURACY,
+        rates.PRECISION,
+        rates.RECALL,
+        rates.SPECIFICITY,
+        rates.FPR,
+        rates.FNR,
+        rates.FDR,
+        rates.NPV,
+        blends.F1,
+        blends.FBETA,
+        blends.FOWLKES_MALLOWS,
+        blends.BALANCED_ACCURACY,
+        blends.MCC,
+        blends.KAPPA,
+        blends.YOUDEN,
+        blends.LR_PLUS,
+        blends.LR_MINUS,
+        rates.PREVALENCE,
+        rates.FLAGGED_SHARE,
+        overall.ROC_AUC,
+        overall.AVERAGE_PRECISION,
+        blends.COST,
+        overall.BRIER,
+        overall.LOG_LOSS,
+        overall.NET_BENEFIT,
+        overall.CALIBRATION_SLOPE,
+        overall.CALIBRATION_INTERCEPT,
+        overall.OE_RATIO,
+    )
+}
+METRICS: dict[str, Metric] = {id: each for id, each in TERMS.items() if isinstance(each, Metric)}
+GOALS: dict[str, Metric] = {id: each for id, each in METRICS.items() if each.better}
+
+
+def goal_named(name: str) -> Metric:
+    """The metric to make best, by its id or any of its names."""
+
+    def plain(text: str) -> str:
+        return "".join(each for each in text.casefold() if each.isalnum() or each == "+")
+
+    for metric in GOALS.values():
+        # F2 and F0.5 are kinds of F-beta, but taking them as it would ignore their β.
+        names = () if metric is blends.FBETA else metric.also
+        if plain(name) in map(plain, (metric.id, metric.name, *names)):
+            return metric
+    raise ValueError(
+        f"“{name}” is not a metric that a threshold can make best. Choose from {', '.join(GOALS)}."
+    )
