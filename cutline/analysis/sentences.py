@@ -1,0 +1,102 @@
+"""The sentences that state a result. Each is written once, for the board and for plain text."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cutline.analysis import numerals
+from cutline.analysis.words import Words
+from cutline.metrics import Counts, Floats, ratio
+from cutline.reading.predictions import About
+
+
+@dataclass(frozen=True, eq=False)
+class Blank:
+    """A part of a sentence that follows the threshold: a value at each, and how to word one.
+
+    `field` is the value's JSON key, when it has one.
+    """
+
+    values: Floats
+    show: Callable[[float], str]
+    field: str | None = None
+    is_number: bool = True
+
+
+Sentence = list[str | Blank]
+
+
+def wording(values: Floats, show: Callable[[float], str]) -> Blank:
+    """Words that agree with a number."""
+    return Blank(values, show, is_number=False)
+
+
+def as_text(sentence: Sentence) -> str:
+    """A sentence made from the counts at one threshold."""
+    parts = (each if isinstance(each, str) else each.show(float(each.values)) for each in sentence)
+    return "".join(parts)
+
+
+def headline(c: Counts, words: Words) -> Sentence:
+    total, positives = float(c.total.flat[0]), float(c.positives.flat[0])
+    return [
+        "Flags ",
+        Blank(c.flagged, numerals.count),
+        f" of {words.case.counted(total)}. Catches ",
+        Blank(c.tp, numerals.count, "tp"),
+        f" of {words.positive.counted(positives)}; ",
+        Blank(c.fp, numerals.count, "fp"),
+        wording(
+            c.fp, lambda n: " flag is a false alarm." if n == 1 else " flags are false alarms."
+        ),
+    ]
+
+
+def guessing(c: Counts) -> tuple[float, str]:
+    """The accuracy of always guessing the commoner class, and that guess in words."""
+    positives, negatives = float(c.positives.flat[0]), float(c.negatives.flat[0])
+    guess = "flagging nobody" if negatives >= positives else "flagging everybody"
+    return max(positives, negatives) / (positives + negatives), guess
+
+
+def accuracy_flatters(c: Counts) -> NDArray[np.bool_]:
+    """Where accuracy looks good though guessing nearly matches it and the rarer class fares badly."""
+    accuracy, baseline = ratio(c.tp + c.tn, c.total), guessing(c)[0]
+    rarer = np.where(c.positives <= c.negatives, c.tp, c.tn)
+    rarer_right = ratio(rarer, np.minimum(c.positives, c.negatives))
+    fares_badly = (rarer_right < accuracy - 0.3) | (accuracy <= baseline)
+    return (baseline >= 0.75) & (baseline < 1) & (accuracy >= 0.75) & fares_badly
+
+
+def flattery(c: Counts, words: Words) -> Sentence:
+    baseline, guess = guessing(c)
+    positives_are_rarer = c.positives.flat[0] <= c.negatives.flat[0]
+    return [
+        f"Accuracy flatters this model: {guess} would score {numerals.percent(baseline)}, because ",
+        f"{words.positive.many if positives_are_rarer else words.negatives} are rare. ",
+        "Judge it by what it catches and by its false alarms.",
+    ]
+
+
+def understood(about: About, prevalence: float | None) -> str:
+    """Such as "6,512 rows. Truth: target (positive: 1, 24%). Score: prediction."."""
+
+    def rows(amount: int) -> str:
+        return f"{amount:,} row{'' if amount == 1 else 's'}"
+
+    if prevalence is None:
+        classes = f"{len(about.classes)} classes"
+    else:
+        share = f"{prevalence:.0%}" if 0.095 < prevalence < 0.985 else numerals.percent(prevalence)
+        classes = f"positive: {about.positive}, {share}"
+    parts = [rows(about.rows), f"Truth: {about.label} ({classes})"]
+    if about.scores:
+        parts.append(f"Score: {', '.join(about.scores)}")
+    elif about.predicted:
+        parts.append(f"Predicted: {about.predicted}")
+    parts += [f"Weight: {about.weight}"] if about.weight else []
+    parts += [f"Count: {about.count}"] if about.count else []
+    parts += [f"{rows(about.rows_skipped)} skipped"] if about.rows_skipped else []
+    return ". ".join(parts) + "."

@@ -1,0 +1,122 @@
+"""The user's words for their cases, and our one name for each outcome."""
+
+import re
+from dataclasses import dataclass
+
+from cutline.analysis import numerals
+from cutline.settings import Settings
+
+_IRREGULAR = {
+    "person": "people",
+    "child": "children",
+    "man": "men",
+    "woman": "women",
+    "diagnosis": "diagnoses",
+    "virus": "viruses",
+    "movie": "movies",
+}
+_UNCOUNTED = {"spam", "malware", "phishing", "churn", "sepsis", "diabetes", "abuse", "flu"}
+_SAYS_NOTHING = re.compile(r"[\d.+\-]+|true|false|yes|no|y|n|t|f|pos|positive", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Noun:
+    one: str
+    many: str
+
+    @staticmethod
+    def of(typed: str) -> "Noun":
+        """From either form of an English noun."""
+        start, space, last = " ".join(typed.split()).rpartition(" ")
+        one, many = _forms(last)
+        return Noun(start + space + one, start + space + many)
+
+    def form(self, amount: float) -> str:
+        return self.one if amount == 1 else self.many
+
+    def counted(self, amount: float) -> str:
+        return f"{numerals.count(amount)} {self.form(amount)}"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    cell: str
+    name: str
+    technical: str
+
+
+OUTCOMES = {
+    each.cell: each
+    for each in (
+        Outcome("tp", "Caught", "true positives"),
+        Outcome("fp", "False alarms", "false positives"),
+        Outcome("fn", "Missed", "false negatives"),
+        Outcome("tn", "Cleared", "true negatives"),
+    )
+}
+FALSE_ALARM = Noun("false alarm", "false alarms")
+
+
+@dataclass(frozen=True)
+class Words:
+    case: Noun = Noun("case", "cases")
+    positive: Noun = Noun("positive", "positives")
+    score: str = "score"
+    unit: str = ""
+    sign: str = "≥"
+
+    @staticmethod
+    def of(settings: Settings, positive_class: str | None, score: str | None) -> "Words":
+        case = Noun.of(settings.cases.strip() or "cases")
+        if settings.positive_name.strip():
+            positive = Noun.of(settings.positive_name)
+        elif positive_class and not _SAYS_NOTHING.fullmatch(positive_class):
+            positive = Noun(f"“{positive_class}” {case.one}", f"“{positive_class}” {case.many}")
+        else:
+            positive = Words.positive
+        sign = "≤" if settings.lower_is_positive else "≥"
+        return Words(case, positive, score or "score", settings.unit.strip(), sign)
+
+    @property
+    def negatives(self) -> str:
+        return f"other {self.case.many}"
+
+    def rule(self, threshold: float) -> str:
+        """Such as "CRP ≥ 3.5 mg/L"."""
+        return f"{self.score} {self.sign} {numerals.exact(threshold)} {self.unit}".rstrip()
+
+    def adapt(self, sentence: str) -> str:
+        """A sentence from the table of metrics, in the user's words."""
+        own = {
+            "real positives": self.positive.many,
+            "real negatives": self.negatives,
+            "positives": self.positive.many,
+            "cases": self.case.many,
+        }
+        return re.sub(rf"\b({'|'.join(own)})\b", lambda found: own[found[0]], sentence)
+
+
+def sentence_case(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def listed(items: list[str], joiner: str = "and") -> str:
+    return f" {joiner} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def _forms(word: str) -> tuple[str, str]:
+    lower = word.lower()
+    for one, many in _IRREGULAR.items():
+        if lower in (one, many):
+            return word[0] + one[1:], word[0] + many[1:]
+    if lower in _UNCOUNTED or lower.endswith("ed") or not lower[-1].isalpha():
+        return f"{word} case", f"{word} cases"
+    if lower.endswith("ies"):
+        return word[:-3] + "y", word
+    if lower.endswith(("sses", "xes", "ches", "shes")):
+        return word[:-2], word
+    if lower.endswith(("ss", "us", "is", "x", "ch", "sh")):
+        return word, word + "es"
+    if lower.endswith("s"):
+        return word[:-1], word
+    return word, word[:-1] + "ies" if re.search(r"[^aeiou]y$", lower) else word + "s"
