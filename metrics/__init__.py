@@ -1,9 +1,16 @@
 """The mathematics, in numpy alone. Only `sweep` is public; the rest may change in any release."""
 
+from .bootstrap import MATRIX_RESAMPLES, TUNING_RESAMPLES, Bins, middle_95, retune
+from .calibration import Reliability, calibration, net_benefit, reliability
+from .classes import against_the_rest, class_matrix, class_summary
 from .counts import CELLS, Counts, Floats, Point, ratio
+from .delong import auc_variance
 from .engine import Sweep, sweep
+from .intervals import Bounds, Z, closed_form, wilson
 from .metric import Metric, Params, Term
+from .paired import Difference, paired_variance, placements
 from .search import Limit, best_index, merit, within
+from .shortest import shortest_between
 from .stops import MOST_STOPS, stop_thresholds
 from .table import GOALS, METRICS, TERMS, goal_named
 from .tally import ClassTally, Tally
@@ -11,24 +18,45 @@ from .tally import ClassTally, Tally
 __all__ = [
     "CELLS",
     "GOALS",
+    "MATRIX_RESAMPLES",
     "METRICS",
     "MOST_STOPS",
     "TERMS",
+    "TUNING_RESAMPLES",
+    "Bins",
+    "Bounds",
     "ClassTally",
     "Counts",
+    "Difference",
     "Floats",
     "Limit",
     "Metric",
     "Params",
     "Point",
+    "Reliability",
     "Sweep",
     "Tally",
     "Term",
+    "Z",
+    "against_the_rest",
+    "auc_variance",
     "best_index",
+    "calibration",
+    "class_matrix",
+    "class_summary",
+    "closed_form",
     "goal_named",
     "merit",
+    "middle_95",
+    "net_benefit",
+    "paired_variance",
+    "placements",
     "ratio",
+    "reliability",
+    "retune",
+    "shortest_between",
     "stop_thresholds",
     "sweep",
+    "wilson",
     "within",
 ]

@@ -1,0 +1,101 @@
+"""A column's values, as the group that each row belongs to."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from cutline.analysis import numerals
+from cutline.metrics import Floats, shortest_between
+from cutline.reading.predictions import Predictions
+from cutline.refusal import Refusal
+
+MISSING = "(missing)"
+MOST_SHOWN = 20
+_BANDS = 5
+_MOST_COLUMNS_NAMED = 30
+# Postcodes, long account numbers, true and false: they parse as numbers but measure nothing.
+_CODE = r"^(0\d|\d{16}\d*$|(?i:true|false)$)"
+
+
+@dataclass(frozen=True, eq=False)
+class Grouping:
+    """`codes` holds each row's index into `names`. A name may have no row."""
+
+    names: tuple[str, ...]
+    codes: NDArray[np.intp]
+
+    def pooled(self, count: Floats | None) -> "Grouping":
+        """At most `MOST_SHOWN` groups, the last of which holds all the smallest."""
+        sizes = np.bincount(self.codes, count, len(self.names))
+        present = int(np.count_nonzero(sizes))
+        if present <= MOST_SHOWN:
+            return self
+        kept = np.sort(np.argsort(-sizes, kind="stable")[: MOST_SHOWN - 1])
+        recoded = np.full(len(self.names), len(kept))
+        recoded[kept] = np.arange(len(kept))
+        pool = f"({present - len(kept):,} smallest, pooled)"
+        return Grouping((*(self.names[each] for each in kept), pool), recoded[self.codes])
+
+
+def grouping(rows: Predictions, column: str) -> Grouping:
+    if rows.columns is None:
+        raise Refusal(
+            f"Grouping by “{column}” needs a table with that column, and only labels and scores "
+            "were given. Pass a data frame or a file.",
+            "group",
+        )
+    names = rows.columns.names
+    if column not in names:
+        more = ", …" if len(names) > _MOST_COLUMNS_NAMED else "."
+        raise Refusal(
+            f"There is no column “{column}” to group by. "
+            f"The columns are {', '.join(names[:_MOST_COLUMNS_NAMED])}{more}",
+            "group",
+            names,
+        )
+    text, numbers = rows.columns.text(column), rows.columns.numbers(column)
+    if rows.kept is not None:
+        text, numbers = text.take(rows.kept), None if numbers is None else numbers[rows.kept]
+    text = pc.utf8_trim_whitespace(text)
+    if numbers is None or pc.any(pc.match_substring_regex(text, _CODE)).as_py():
+        return _by_text(text)
+    return _by_number(numbers, rows.count)
+
+
+def _by_text(text: pa.Array) -> Grouping:
+    values = pc.unique(text).drop_null().sort()
+    values = values.filter(pc.invert(pc.is_in(values, pa.array(["", MISSING], values.type))))
+    codes = np.asarray(pc.index_in(text, values).fill_null(len(values)), dtype=np.intp)
+    return Grouping((*values.to_pylist(), MISSING), codes)
+
+
+def _by_number(numbers: Floats, count: Floats | None) -> Grouping:
+    known = np.isfinite(numbers)
+    values, places = np.unique(numbers[known], return_inverse=True)
+    cases = np.bincount(places, None if count is None else count[known], len(values))
+    if np.count_nonzero(cases) <= MOST_SHOWN:
+        names = [numerals.exact(each) for each in values]
+    else:
+        edges = _band_edges(values[cases > 0], cases[cases > 0])
+        shown = [numerals.exact(each) for each in edges]
+        middle = [f"{low} to under {high}" for low, high in pairwise(shown)]
+        names = [f"under {shown[0]}", *middle, f"{shown[-1]} and over"]
+        places = np.searchsorted(edges, values, side="right")[places]
+    codes = np.full(len(numbers), len(names))
+    codes[known] = places
+    return Grouping((*names, MISSING), codes)
+
+
+def _band_edges(values: Floats, cases: np.typing.NDArray[np.number]) -> Floats:
+    """Round numbers that cut the cases into bands of about one size."""
+    reached, slack = np.cumsum(cases) / cases.sum(), 0.25 / _BANDS
+    edges = []
+    for share in np.arange(1, _BANDS) / _BANDS:
+        low, high = np.searchsorted(reached, [share - slack, share + slack])
+        low = min(low, len(values) - 2)
+        edges.append(shortest_between(float(values[low]), float(values[max(high, low + 1)])))
+    return np.unique(edges)

@@ -1,0 +1,74 @@
+"""Each group of cases at the one threshold."""
+
+from dataclasses import replace
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from cutline.analysis.core import Analysis
+from cutline.analysis.dataset import Dataset
+from cutline.analysis.grouping import grouping
+from cutline.analysis.limits import limits_of
+from cutline.metrics import Tally
+from cutline.refusal import Refusal
+from cutline.settings import Settings
+
+MOST_GROUPS = 5000
+
+# Group tallies are as large as the whole's, too large for `Dataset.remember`. Each dataset keeps
+# its latest, which go when it goes.
+_latest: WeakKeyDictionary[Dataset, tuple[object, dict[str, Tally]]] = WeakKeyDictionary()
+
+
+def without_goal(settings: Settings) -> Settings:
+    """Settings that neither search for a threshold nor check one."""
+    limits = dict.fromkeys(each.id for each in limits_of(settings))
+    return settings.changed(best=None, max_skipped=None, **limits)
+
+
+def part_of(whole: Analysis, tally: Tally) -> Analysis:
+    """Some of the cases, at the whole's threshold and on its scale, so that the parts add up."""
+    about = replace(whole.about, rows=round(tally.positive.cases + tally.negative.cases), notes=())
+    settings = without_goal(whole.settings).changed(threshold=whole.threshold, group=None)
+    dataset = Dataset(about, tallies={whole.model or "": tally})
+    part = Analysis(dataset, settings.changed(prevalence=None), whole.model)
+    # Another prevalence reweights the classes of the whole; each group keeps a rate of its own.
+    part.settings, part.sweep.scale = settings, whole.sweep.scale
+    return part
+
+
+def group_analyses(analysis: Analysis, pooled: bool = False) -> dict[str, Analysis]:
+    """By the settings' `group`; empty without one. `pooled` suits a screen or a page."""
+    column = analysis.settings.group
+    if column is None:
+        return {}
+    key = (column, analysis.model, pooled)
+    known, tallies = _latest.get(analysis.dataset, (None, {}))
+    if known != key:
+        tallies = _tallies(analysis, column, pooled)
+        _latest[analysis.dataset] = (key, tallies)
+    return {name: part_of(analysis, tally) for name, tally in tallies.items()}
+
+
+def _tallies(analysis: Analysis, column: str, pooled: bool) -> dict[str, Tally]:
+    rows = analysis.dataset.rows("Checking groups")
+    groups = grouping(rows, column)
+    if pooled:
+        groups = groups.pooled(rows.count)
+    sizes = np.bincount(groups.codes, minlength=len(groups.names))
+    if (present := np.count_nonzero(sizes)) > MOST_GROUPS:
+        raise Refusal(
+            f"“{column}” has {present:,} different values, so it is probably an id. "
+            f"Group by a column with at most {MOST_GROUPS:,}.",
+            "group",
+        )
+    # A stable sort of short integers is a radix sort.
+    codes = groups.codes.astype(np.min_scalar_type(len(sizes)))
+    members = np.split(np.argsort(codes, kind="stable"), np.cumsum(sizes)[:-1])
+    truth, scores = rows.is_positive, analysis.dataset.scores(analysis.model)
+    tallies = {}
+    for name, own in zip(groups.names, members, strict=True):
+        extras = (None if each is None else each[own] for each in (rows.weight, rows.count))
+        if len(own) and (tally := Tally.of(truth[own], scores[own], *extras)).total:
+            tallies[name] = tally
+    return tallies

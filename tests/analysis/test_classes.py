@@ -1,0 +1,68 @@
+import numpy as np
+import pytest
+from sklearn import metrics as sk
+
+from cutline.analysis.sections import many_classes, probability_metrics
+from cutline.refusal import Refusal
+from cutline.settings import Settings
+from tests.built_data import several_classes
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_figures_agree_with_scikit_learn(seed):
+    random = np.random.default_rng(seed)
+    size = int(random.integers(3, 21))
+    truth = np.append(np.arange(size), random.integers(0, size, 60))
+    scores = random.random((len(truth), size)) + 0.4 * np.eye(size)[truth]
+    scores[:, 0] *= seed % 3 > 0
+    scores /= scores.sum(axis=1, keepdims=True)
+    predicted = scores.argmax(axis=1)
+    w = random.uniform(0.1, 4, len(truth)) if seed % 2 else None
+    dataset = several_classes(truth, predicted, map(str, range(size)), scores, w)
+    values, reasons, classes = many_classes(dataset, Settings())
+
+    pair, by = (truth, predicted), {"sample_weight": w}
+    wanted = {
+        "accuracy": sk.accuracy_score(*pair, **by),
+        "balanced_accuracy": sk.balanced_accuracy_score(*pair, **by),
+        "kappa": sk.cohen_kappa_score(*pair, **by),
+        "mcc": sk.matthews_corrcoef(*pair, **by),
+        "macro_roc_auc": sk.roc_auc_score(truth, scores, multi_class="ovr", **by),
+    }
+    for average in ("macro", "weighted"):
+        found = sk.precision_recall_fscore_support(*pair, average=average, zero_division=0, **by)
+        wanted |= {f"{average}_{n}": found[i] for i, n in enumerate(["precision", "recall", "f1"])}
+    assert (values, reasons) == (pytest.approx(wanted), {})
+    counts = [[c.point.tn, c.point.fp, c.point.fn, c.point.tp] for c in classes.values()]
+    assert counts == pytest.approx(sk.multilabel_confusion_matrix(*pair, **by).reshape(-1, 4))
+    brier = sk.brier_score_loss(truth == 1, scores[:, 1], **by)
+    assert probability_metrics(classes["1"])[0]["brier"] == pytest.approx(brier)
+
+
+def test_predicted_labels_alone_have_no_auc():
+    values, reasons, classes = many_classes(
+        several_classes([0, 1, 2], [0, 0, 0], "abc"), Settings()
+    )
+    assert values["macro_roc_auc"] is values["mcc"] is classes["b"].value("precision") is None
+    assert "no scores" in reasons["macro_roc_auc"]
+    assert "one class" in reasons["mcc"]
+
+
+def test_a_class_that_is_only_predicted_is_left_out_of_balanced_accuracy():
+    dataset = several_classes([0, 0, 1, 1], [0, 2, 1, 1], "abcd")
+    values, _, _ = many_classes(dataset, Settings())
+    assert (values["balanced_accuracy"], values["macro_recall"]) == (0.75, 0.5)
+
+
+def test_counts_and_weights_multiply_and_volume_rescales():
+    dataset = several_classes([0, 1, 2], [0, 1, 0], "abc", weight=[1, 2, 0.5], count=[3, 1, 10])
+    values, _, classes = many_classes(dataset, Settings(volume=1000))
+    assert values["accuracy"] == 0.5
+    assert (classes["a"].point.tp, classes["a"].point.fp) == (300, 500)
+    assert classes["a"].tally.negative.cases == 11
+
+
+def test_hundreds_of_classes_suggest_the_wrong_column():
+    dataset = several_classes(range(201), range(201), map(str, range(201)))
+    with pytest.raises(Refusal, match="201 different values"):
+        many_classes(dataset, Settings())

@@ -1,0 +1,87 @@
+import numpy as np
+import pytest
+
+from cutline.analysis.sections import group_analyses
+from cutline.refusal import Refusal
+from tests.built_data import two_classes
+from tests.random_data import direct_count, random_rows
+
+CELLS = ("tp", "fp", "fn", "tn")
+
+
+def sizes(values, pooled=False, **more):
+    truth = np.arange(len(values)) % 2
+    whole = two_classes(truth, truth, columns={"g": values}, group="g", **more)
+    return {name: each.tally.total for name, each in group_analyses(whole, pooled).items()}
+
+
+@pytest.mark.parametrize("more", [{}, {"prevalence": 0.01}, {"volume": 1e6, "min_recall": 0.8}])
+@pytest.mark.parametrize("seed", range(10))
+def test_groups_sum_to_the_whole_at_every_threshold(seed, more):
+    truth, scores, weight = random_rows(seed, weighted=seed % 2)
+    column = np.random.default_rng(seed).choice(["a", "b", "c", None], len(truth))
+    more = {"columns": {"g": column}, "group": "g", "lower_is_positive": seed % 3 == 0, **more}
+    whole = two_classes(truth, scores, weight, **more)
+    groups = group_analyses(whole).values()
+    for cell in CELLS:
+        total = sum(getattr(each.sweep.counts(whole.stops), cell) for each in groups)
+        assert total == pytest.approx(getattr(whole.sweep.counts(whole.stops), cell))
+        at_point = sum(getattr(each.point, cell) for each in groups)
+        assert at_point == pytest.approx(getattr(whole.point, cell))
+
+
+def test_a_group_counts_its_own_rows_when_others_were_skipped():
+    truth, scores, _ = random_rows(3, size=40)
+    column, kept = np.random.default_rng(0).choice(["a", "b"], 80), np.arange(1, 80, 2)
+    whole = two_classes(truth, scores, columns={"g": column}, kept=kept, group="g", threshold=0)
+    own, point = column[kept] == "a", group_analyses(whole)["a"].point
+    assert {cell: getattr(point, cell) for cell in CELLS} == direct_count(
+        truth[own], scores[own], 0
+    )
+
+
+def test_missing_values_are_one_group():
+    assert sizes(["x", None, " ", "x ", "(missing)"]) == {"x": 2, "(missing)": 3}
+
+
+def test_few_numbers_are_kept_in_order():
+    found = sizes([10.0, 1.0, 2.5, None, 1])
+    assert list(found.items()) == [("1", 2), ("2.5", 1), ("10", 1), ("(missing)", 1)]
+
+
+def test_codes_keep_their_leading_zeros():
+    assert list(sizes(["007", "7", "010"])) == ["007", "010", "7"]
+
+
+def test_many_numbers_are_cut_at_round_edges():
+    assert sizes(list(range(100))) == {
+        "under 20": 20,
+        "20 to under 40": 20,
+        "40 to under 60": 20,
+        "60 to under 80": 20,
+        "80 and over": 20,
+    }
+
+
+@pytest.mark.parametrize("common", [0, 31])
+def test_one_very_common_number_still_leaves_bands(common):
+    assert sorted(sizes([common] * 900 + list(range(1, 31))).values()) == [30, 900]
+
+
+def test_only_the_screen_pools_the_smallest():
+    values = [f"g{size:02}" for size in range(1, 26) for _ in range(size)]
+    assert len(sizes(values)) == 25
+    pooled = sizes(values, pooled=True)
+    assert len(pooled) == 20
+    assert pooled["(6 smallest, pooled)"] == 21
+
+
+def test_an_unknown_column_is_refused_with_the_real_ones():
+    whole = two_classes([0, 1], [0, 1], columns={"site": "ab", "age": [1, 2]}, group="sight")
+    with pytest.raises(Refusal, match=r"sight.*site, age"):
+        group_analyses(whole)
+
+
+def test_an_id_is_refused():
+    with pytest.raises(Refusal, match="probably an id"):
+        sizes([f"id{each}" for each in range(6000)])

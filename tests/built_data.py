@@ -1,0 +1,62 @@
+"""Datasets made straight from arrays, so that a test of the analysis needs no file."""
+
+import numpy as np
+import pyarrow as pa
+
+from cutline.analysis import Analysis, Dataset
+from cutline.reading.predictions import About, Predictions
+from cutline.settings import Settings
+
+
+class Cells:
+    def __init__(self, columns):
+        self._columns = columns
+        self.names = tuple(columns)
+
+    def text(self, name):
+        return pa.array([None if v is None else str(v) for v in self._columns[name]], pa.string())
+
+    def numbers(self, name):
+        try:
+            return np.array([np.nan if v is None else float(v) for v in self._columns[name]])
+        except ValueError:
+            return None
+
+
+def _floats(values):
+    return None if values is None else np.asarray(values, dtype=float)
+
+
+def two_classes(truth, scores, weight=None, count=None, columns=None, kept=None, **settings):
+    scores = scores if isinstance(scores, dict) else {"score": scores}
+    about = About(
+        name="made",
+        rows=len(truth),
+        label="label",
+        scores=tuple(scores),
+        classes=("0", "1"),
+        positive="1",
+    )
+    rows = Predictions(
+        about=about,
+        truth=np.asarray(truth, dtype=np.int8),
+        scores={name: _floats(each) for name, each in scores.items()},
+        weight=_floats(weight),
+        count=_floats(count),
+        columns=columns and Cells(columns),
+        kept=kept,
+    )
+    return Analysis(Dataset.of(rows), Settings(**settings))
+
+
+def several_classes(truth, predicted, names, class_scores=None, weight=None, count=None):
+    about = About(name="made", rows=len(truth), label="label", classes=tuple(names), positive=None)
+    rows = Predictions(
+        about=about,
+        truth=np.asarray(truth, dtype=np.uint8),
+        predicted=np.asarray(predicted, dtype=np.uint8),
+        class_scores=class_scores,
+        weight=_floats(weight),
+        count=_floats(count),
+    )
+    return Dataset.of(rows)
