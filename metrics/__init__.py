@@ -6,7 +6,7 @@ from .classes import against_the_rest, class_matrix, class_summary
 from .counts import CELLS, Counts, Floats, Point, ratio
 from .delong import auc_variance
 from .engine import Sweep, sweep
-from .intervals import Bounds, Z, closed_form, wilson
+from .intervals import Bounds, Seen, Z, closed_form, share_of, wilson
 from .metric import Metric, Params, Term
 from .paired import Difference, paired_variance, placements
 from .search import Limit, best_index, merit, within
@@ -34,6 +34,7 @@ __all__ = [
     "Params",
     "Point",
     "Reliability",
+    "Seen",
     "Sweep",
     "Tally",
     "Term",
@@ -54,6 +55,7 @@ __all__ = [
     "ratio",
     "reliability",
     "retune",
+    "share_of",
     "shortest_between",
     "stop_thresholds",
     "sweep",

@@ -1,0 +1,119 @@
+"""How sure the results are, in sentences for someone who has never heard of an interval."""
+
+from cutline.analysis import numerals
+from cutline.analysis.core import Analysis
+from cutline.analysis.intervals import NO_WEIGHTS, Intervals, intervals, seen_at
+from cutline.analysis.resampling import Spread, recommendation_spread
+from cutline.metrics import share_of
+
+# Under this many, a share near a half is uncertain by more than 17 points either way.
+FEW = 30
+_OFTEN = 0.1
+
+
+def how_sure(analysis: Analysis) -> list[str]:
+    found = intervals(analysis)
+    if NO_WEIGHTS in found.withheld.values():
+        return [f"No range can be given for these results, because {NO_WEIGHTS}."]
+    sentences = [*too_few(analysis), *_ranges(analysis, found)]
+    if analysis.value("roc_auc") == 1:
+        sentences.append(
+            "AUC is 1: the scores separate the classes perfectly here. That is rare in real use, "
+            "so check that the answer has not leaked into the score, and that there is enough data."
+        )
+    if spread := recommendation_spread(analysis):
+        sentences += _tuning(analysis, spread)
+    if analysis.settings.prevalence is not None or analysis.settings.volume is not None:
+        sentences.append("The ranges rest on the rows actually seen, not on the rescaled counts.")
+    return sentences
+
+
+def too_few(analysis: Analysis) -> list[str]:
+    """A warning for each class that has too few cases to trust. It needs no resampling."""
+    words, tally = analysis.words, analysis.tally
+    seen = seen_at(analysis, analysis.point.threshold)
+    sentences = []
+    for own, rate, one, many in (
+        (tally.positive, "recall", words.positive.one, words.positive.many),
+        (tally.negative, "specificity", f"other {words.case.one}", words.negatives),
+    ):
+        cases = f"{numerals.count(own.cases)} {one if own.cases == 1 else many}"
+        if not own.cases:
+            sentences.append(f"The data has no {many}, so it cannot show how they would fare.")
+        elif own.cases < FEW:
+            sentences.append(
+                f"The data has only {cases}, too few to trust these results: a few more could "
+                "change them a lot. Collect more before you rely on them."
+            )
+        elif seen and tally.weighted and (worth := float(share_of(rate, seen).cases)) < FEW:
+            sentences.append(
+                f"The weights are so uneven that the {cases} tell only as much as "
+                f"{max(worth, 1):.0f} would, too few to trust these results."
+            )
+    return sentences
+
+
+def _ranges(analysis: Analysis, found: Intervals) -> list[str]:
+    def between(metric: str) -> str:
+        show = numerals.money if metric == "cost" else numerals.percent
+        return "between " + " and ".join(map(show, found.bounds[metric]))
+
+    words, total = analysis.words, float(analysis.point.counts.total)
+    wording = {
+        "recall": lambda: f"to catch {between('recall')} of {words.positive.many}",
+        "precision": lambda: f"{between('precision')} of flags to be right",
+        "cost": lambda: f"mistakes to cost {between('cost')} for every {words.case.counted(total)}",
+    }
+    clauses = [clause() for metric, clause in wording.items() if metric in found.bounds]
+    if not clauses:
+        return []
+    first, *rest = clauses
+    return [
+        " ".join(
+            [
+                f"On new {words.case.many} like these, expect {first}.",
+                *(f"Expect {each}." for each in rest),
+                "Ranges like these hold the true figure about 19 times in 20.",
+            ]
+        )
+    ]
+
+
+def _tuning(analysis: Analysis, spread: Spread) -> list[str]:
+    sentences = []
+    if spread.interval and spread.interval[0] < spread.interval[1]:
+        low, high = map(numerals.exact, spread.interval)
+        unit = f" {analysis.words.unit}".rstrip()
+        sentences.append(
+            f"Another sample of this size could put the best threshold anywhere from {low} to "
+            f"{high}{unit}."
+        )
+    tuned = f"The threshold {numerals.exact(spread.threshold)} was tuned on this file"
+    if gap := _gap(analysis, spread):
+        way = "lower" if spread.goal.better == "higher" else "higher"
+        name = spread.goal.name
+        name = name.lower() if spread.goal.kind in ("share", "money") else name
+        sentences.append(
+            f"{tuned}, so it looks better here than it will in use: expect {name} to be about "
+            f"{gap} {way}."
+        )
+    else:
+        sentences.append(f"{tuned}, so confirm it on data that played no part in the choice.")
+    if spread.breaks_limit is not None and spread.breaks_limit >= _OFTEN:
+        sentences.append(
+            f"It sits close to a limit, and would break one in about {spread.breaks_limit:.0%} of "
+            "samples like this one. If the limit must hold, set it with room to spare."
+        )
+    return sentences
+
+
+def _gap(analysis: Analysis, spread: Spread) -> str | None:
+    """The optimism to two digits, all that the resamples can tell; None if it is slight."""
+    goal, optimism = spread.goal, spread.optimism
+    value = goal.value(analysis.unmoved[0].counts, analysis.params)
+    if optimism is None or value is None or optimism <= 1e-4 * abs(value):
+        return None
+    rounded = float(f"{optimism:.1e}")
+    if goal.kind == "share":
+        return f"{numerals.count(rounded * 100)} percentage point{'' if rounded == 0.01 else 's'}"
+    return numerals.count(rounded)

@@ -1,0 +1,121 @@
+"""A seeded bootstrap that draws counts and never rows, so its time does not grow with the data."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .counts import Counts, Floats, ratio
+from .intervals import Seen
+from .metric import Metric, Params
+from .search import Limit, best_index, merit, within
+
+MATRIX_RESAMPLES = 4000
+TUNING_RESAMPLES = 400
+_SEED = 0
+_MOST_DRAWN = 2**62
+
+
+@dataclass(frozen=True, eq=False)
+class Bins:
+    """The cases between thresholds: a row for the positives and one for the negatives.
+
+    `cases` are drawn, and each weighs `unit`. With weights, the two are set so that a bin's drawn
+    weight has the mean and variance that drawing its rows would give.
+    """
+
+    cases: Floats
+    unit: Floats
+    prevalence: float | None
+
+    @staticmethod
+    def between(seen: Seen) -> "Bins":
+        """From the counts at thresholds ordered from fewest flagged to most."""
+        weight = _steps(seen.counts)
+        if seen.squares is None:
+            return Bins(weight, np.ones_like(weight), seen.prevalence)
+        squared = _steps(seen.squares)
+        usual = np.nan_to_num(ratio(squared.sum(1), weight.sum(1)), nan=1.0)[:, None]
+        unit = np.where((weight > 0) & (squared > 0), ratio(squared, weight), usual)
+        return Bins(weight / unit, unit, seen.prevalence)
+
+    def padded(self) -> "Bins":
+        """With half a case in each empty bin: a mistake not yet seen can still happen."""
+        is_gap = (self.cases == 0) & self.cases.any(axis=1, keepdims=True)
+        return Bins(np.where(is_gap, 0.5, self.cases), self.unit, self.prevalence)
+
+    def resample(self, times: int, total: float) -> Counts:
+        """Counts of shape (times, thresholds), each summing to `total`.
+
+        With a prevalence, each class is drawn by itself and then scaled to its share.
+        """
+        random = np.random.default_rng(_SEED)
+        if self.prevalence is None:
+            drawn = _draw(random, self.cases.ravel(), times).reshape(times, 2, -1) * self.unit
+            drawn *= total / drawn.sum(axis=(1, 2), keepdims=True)
+        else:
+            drawn = np.stack([_draw(random, each, times) for each in self.cases], 1) * self.unit
+            shares = np.array([[self.prevalence], [1 - self.prevalence]])
+            drawn *= total * shares / drawn.sum(axis=2, keepdims=True)
+        running = np.cumsum(drawn, axis=2, out=drawn)
+        flagged = running[..., :-1]
+        left = running[..., -1:] - flagged
+        return Counts(flagged[:, 0], flagged[:, 1], left[:, 0], left[:, 1])
+
+
+@dataclass(frozen=True, eq=False)
+class Retuned:
+    """What happens when the search for the best threshold is run again on each resample."""
+
+    chosen: NDArray[np.intp]
+    """The threshold that won, in each resample where one qualified."""
+    optimism: float | None
+    """The mean lead of a winner on its own resample over the same threshold on the real data."""
+    breaks_limit: float
+    """The share of resamples in which the threshold tuned on the real data breaks a limit."""
+
+
+def retune(
+    real: Counts,
+    resamples: Counts,
+    tuned: int,
+    goal: Metric,
+    params: Params,
+    limits: Sequence[Limit] = (),
+) -> Retuned:
+    found = (best_index(resamples[row], goal, params, limits) for row in range(len(resamples.tp)))
+    pairs = [(row, index) for row, index in enumerate(found) if index is not None]
+    rows, chosen = np.array(pairs, dtype=np.intp).reshape(-1, 2).T
+
+    def lead(at: NDArray[np.intp] | int) -> Floats:
+        return merit(resamples[rows, at], goal, params) - merit(real[at], goal, params)
+
+    # A fixed threshold's lead averages to nothing, and taking it off cancels most of the noise.
+    with np.errstate(invalid="ignore"):
+        leads = lead(chosen) - lead(tuned)
+    known = leads[np.isfinite(leads)]
+    breaks = ~within(resamples[:, tuned], limits)
+    return Retuned(chosen, float(known.mean()) if len(known) else None, float(breaks.mean()))
+
+
+def middle_95(values: Floats) -> tuple[float, float] | None:
+    """The percentile interval of the values that are defined. Each end is one of the values."""
+    known = np.sort(values[np.isfinite(values)])
+    if not len(known):
+        return None
+    outside = int(0.025 * len(known))
+    return float(known[outside]), float(known[-1 - outside])
+
+
+def _steps(c: Counts) -> Floats:
+    flagged = np.diff(np.stack([c.tp, c.fp]), prepend=0, axis=1)
+    return np.concatenate([flagged, [c.fn[-1:], c.tn[-1:]]], axis=1)
+
+
+def _draw(random: np.random.Generator, cases: Floats, times: int) -> Floats:
+    used, total = np.flatnonzero(cases), float(cases.sum())
+    drawn = np.zeros((times, len(cases)))
+    size = min(max(round(total), 1), _MOST_DRAWN)
+    drawn[:, used] = random.multinomial(size, cases[used] / total, times)
+    return drawn

@@ -1,0 +1,117 @@
+"""95% intervals in closed form, at one threshold or at thousands."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .counts import Counts, Floats, ratio
+from .table import METRICS
+
+Z = 1.959963984540054
+Bounds = tuple[Floats, Floats]
+
+
+@dataclass(frozen=True, eq=False)
+class Seen:
+    """What intervals rest on: the counts before any rescaling."""
+
+    counts: Counts
+    squares: Counts | None = None
+    """With weights, the sum of the squared weights in each cell."""
+    prevalence: float | None = None
+    """The share of positives to reweight to, which is taken as known."""
+
+
+@dataclass(frozen=True, eq=False)
+class Share:
+    """A proportion, and the number of equally weighted cases that would pin it down as well."""
+
+    value: Floats
+    cases: Floats
+
+    @property
+    def bounds(self) -> Bounds:
+        return wilson(self.value, self.cases)
+
+
+def wilson(share: Floats, cases: Floats) -> Bounds:
+    """Wilson's score interval, without continuity correction. NaN where there are no cases."""
+
+    def lower(p: Floats) -> Floats:
+        # The usual form, rearranged to subtract nothing: it is exactly 0 at a share of 0.
+        pull = ratio(Z**2 / 2, cases)
+        with np.errstate(invalid="ignore"):
+            return ratio(p**2, p + pull + np.sqrt(2 * pull * p * (1 - p) + pull**2))
+
+    return lower(share), 1 - lower(1 - share)
+
+
+def share_of(metric: str, seen: Seen) -> Share:
+    """One of the table's proportions."""
+    parts = METRICS[metric].parts
+    assert parts is not None
+    top, bottom = parts(seen.counts)
+    p = np.minimum(ratio(top, bottom), 1)
+    if seen.squares is None:
+        return Share(p, bottom)
+    inside, everywhere = parts(seen.squares)
+    spread = (1 - p) ** 2 * inside + p**2 * (everywhere - inside)
+    # At 0% and 100% the variance is zero and says nothing, so Kish's effective size stands in.
+    per_case = np.where((p > 0) & (p < 1), ratio(spread, p * (1 - p)), everywhere)
+    return Share(p, ratio(bottom**2, per_case))
+
+
+def sum_bounds(a: Share, by_a: float, b: Share, by_b: float) -> Bounds:
+    """For a weighted sum of independent proportions: Newcombe's square-and-add of Wilson limits."""
+    total = by_a * a.value + by_b * b.value
+    down, up = (
+        np.hypot(by_a * (end_a - a.value), by_b * (end_b - b.value))
+        for end_a, end_b in zip(a.bounds, b.bounds, strict=True)
+    )
+    return np.maximum(total - down, 0), np.minimum(total + up, by_a + by_b)
+
+
+def ratio_bounds(a: Share, b: Share) -> Bounds:
+    """For a / b, from Wilson limits (Donner and Zou's MOVER). It holds when either one is zero."""
+
+    def lower(top: Share, bottom: Share) -> Floats:
+        low, high = top.bounds[0], bottom.bounds[1]
+        product, reach = top.value * bottom.value, low * (2 * top.value - low)
+        root = np.sqrt(np.maximum(product**2 - reach * high * (2 * bottom.value - high), 0))
+        return np.where(top.value == 0, 0.0, ratio(reach, product + root))
+
+    return lower(a, b), ratio(1, lower(b, a))
+
+
+def log_bounds(a: Share, b: Share) -> Bounds:
+    """The log method for a / b. Where that has no answer, as at a ratio of 0, `ratio_bounds`."""
+    variance = sum(ratio(1 - each.value, each.value * each.cases) for each in (a, b))
+    works = np.isfinite(variance) & np.greater(variance, 0)
+    factor = np.exp(Z * np.sqrt(np.where(works, np.minimum(variance, 1e4), 0)))
+    value, (low, high) = ratio(a.value, b.value), ratio_bounds(a, b)
+    return np.where(works, value / factor, low), np.where(works, value * factor, high)
+
+
+def closed_form(seen: Seen) -> dict[str, Bounds]:
+    """Every interval that has a formula."""
+    shares = {id: share_of(id, seen) for id, each in METRICS.items() if each.parts}
+    recall, fnr, fpr, specificity = (shares[id] for id in ("recall", "fnr", "fpr", "specificity"))
+    found = {id: each.bounds for id, each in shares.items()}
+    low, high = found["balanced_accuracy"] = sum_bounds(recall, 0.5, specificity, 0.5)
+    found["youden"] = 2 * low - 1, 2 * high - 1
+    found["lr_plus"] = log_bounds(recall, fpr)
+    found["lr_minus"] = log_bounds(fnr, specificity)
+    if (prevalence := seen.prevalence) is not None:
+        odds = prevalence / (1 - prevalence)
+        low, high = found["precision"] = _chance(ratio_bounds(recall, fpr), odds)
+        found["fdr"] = 1 - high, 1 - low
+        found["npv"] = _chance(ratio_bounds(specificity, fnr), 1 / odds)
+        found["accuracy"] = sum_bounds(recall, prevalence, specificity, 1 - prevalence)
+        found["flagged_share"] = sum_bounds(recall, prevalence, fpr, 1 - prevalence)
+        del found["prevalence"]
+    return found
+
+
+def _chance(likelihood_ratio: Bounds, odds: float) -> Bounds:
+    low, high = (ratio(1, 1 + ratio(1, odds * end)) for end in likelihood_ratio)
+    return low, high
