@@ -1,0 +1,95 @@
+"""Between Arrow and numpy. Arrow's own conversions import pandas, which doubles start-up."""
+
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+Cells = Any
+"""An Arrow array, chunked or not."""
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+Rows = NDArray[np.intp]
+
+
+def chunks(cells: Cells) -> list[pa.Array]:
+    return list(cells.chunks) if isinstance(cells, pa.ChunkedArray) else [cells]
+
+
+def whole(cells: Cells) -> pa.Array:
+    parts = chunks(cells)
+    if not parts:
+        return pa.nulls(0, cells.type)
+    return parts[0] if len(parts) == 1 else pa.concat_arrays(parts)
+
+
+def to_numpy(cells: Cells, dtype: Any, gap: float) -> NDArray[Any]:
+    """A new array, with `gap` for each null."""
+    result = np.empty(len(cells), dtype)
+    start = 0
+    for chunk in chunks(cells):
+        part = result[start : start + len(chunk)]
+        start += len(chunk)
+        if chunk.null_count < len(chunk):
+            values = chunk.cast(pa.from_numpy_dtype(dtype), safe=False)
+            offset = values.offset * result.itemsize
+            part[:] = np.frombuffer(values.buffers()[1], dtype, len(part), offset)
+        if chunk.null_count:
+            part[to_mask(chunk.is_null())] = gap
+    return result
+
+
+def to_floats(cells: Cells) -> Floats:
+    return to_numpy(cells, np.float64, np.nan)
+
+
+def to_mask(cells: Cells) -> Mask:
+    return to_numpy(cells, np.uint8, 0).view(np.bool_)
+
+
+def from_numpy(values: NDArray[Any]) -> pa.Array:
+    if values.dtype == np.bool_:
+        return from_numpy(values.view(np.uint8)).cast(pa.bool_())
+    values = np.ascontiguousarray(values, values.dtype.newbyteorder("="))
+    kind = pa.from_numpy_dtype(values.dtype)
+    return pa.Array.from_buffers(kind, len(values), [None, pa.py_buffer(values)])
+
+
+def is_text(cells: Cells) -> bool:
+    return bool(pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type))
+
+
+def is_number(cells: Cells) -> bool:
+    return bool(pa.types.is_integer(cells.type) or pa.types.is_floating(cells.type))
+
+
+def is_list(cells: Cells) -> bool:
+    return isinstance(cells.type, pa.ListType | pa.LargeListType | pa.FixedSizeListType)
+
+
+def as_text(cells: Cells) -> Cells:
+    if is_text(cells):
+        return cells
+    if pa.types.is_floating(cells.type) and pc.any(pc.is_nan(cells)).as_py():
+        cells = pc.if_else(pc.is_nan(cells), pa.nulls(len(cells), cells.type), cells)
+    try:
+        return cells.cast(pa.string())
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+        return pa.array([None if v is None else str(v) for v in cells.to_pylist()], pa.string())
+
+
+def encode(cells: Cells) -> tuple[NDArray[np.int32], list[str]]:
+    """Each cell's place among the distinct texts, and those texts. The last is "", for nulls."""
+    if not pa.types.is_dictionary(cells.type):
+        plain = is_number(cells) or pa.types.is_boolean(cells.type)
+        cells = pc.dictionary_encode(cells if plain else as_text(cells))
+    if isinstance(cells, pa.ChunkedArray):
+        cells = cells.unify_dictionaries()
+    parts = chunks(cells)
+    if not parts:
+        return np.zeros(0, np.int32), [""]
+    values = [each or "" for each in as_text(parts[-1].dictionary).to_pylist()]
+    indices = pa.chunked_array([each.indices for each in parts])
+    return to_numpy(indices, np.int32, len(values)), [*values, ""]

@@ -1,0 +1,206 @@
+"""Columns from other files, lined up with the rows of the first."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from cutline.reading import arrays
+from cutline.reading.arrays import Cells, Mask, Rows
+from cutline.reading.predictions import Note, SkippedRow
+from cutline.reading.profile import Profile, profiles_of
+from cutline.reading.table import Table, is_unnamed
+from cutline.reading.vocabulary import ID, ROLES
+from cutline.reading.wording import counted, listed, quoted
+from cutline.refusal import Refusal
+
+
+@dataclass(frozen=True, eq=False)
+class Link:
+    """`rows` has the other table's row for each row of the first, or −1."""
+
+    table: Table
+    rows: Rows
+    key: str | None
+    notes: tuple[Note, ...]
+
+
+def link(base: Table, other: Table, wanted: str | None) -> Link:
+    if wanted is not None:
+        return _by_id(base, other, base.find(wanted, "id"), other.find(wanted, "id"))
+    for ours, theirs, sure in _likely_ids(base, other):
+        a, b = _keys(base, ours), _keys(other, theirs)
+        if a.equals(b) and pc.count_distinct(a).as_py() < len(a):
+            return replace(_by_position(base, other), key=theirs)
+        same = all(pc.all(pc.is_in(x, value_set=y)).as_py() for x, y in ((a, b), (b, a)))
+        if sure or same:
+            return _by_id(base, other, ours, theirs)
+    return _by_position(base, other)
+
+
+def _likely_ids(base: Table, other: Table) -> Iterator[tuple[str, str, bool]]:
+    """Pairs of columns, and whether their names alone show them to be ids."""
+    ours, theirs = profiles_of(base), profiles_of(other)
+
+    def named(column: Profile) -> bool:
+        return (
+            column.is_id and column.words != () and not column.says(frozenset({"unnamed", "index"}))
+        )
+
+    def unique(column: Profile) -> bool:
+        distinct = len(column.values) > 0.9 * len(column.keys) > 2
+        return column.is_whole and distinct and not column.says(ROLES - ID)
+
+    alike = {"".join(c.words) or c.name: c for c in theirs.values()}
+    pairs = [(c, alike[key]) for c in ours.values() if (key := "".join(c.words) or c.name) in alike]
+    pairs = [(a, b) for a, b in pairs if not a.says(ROLES - ID)]
+    pairs.sort(key=lambda pair: (not named(pair[0]), not unique(pair[0])))
+    for a, b in pairs:
+        if named(a) or (unique(a) and unique(b)):
+            textual = a.numbers is None and not is_unnamed(a.name)
+            yield a.name, b.name, named(a) or textual
+    lone = [[c for c in side.values() if named(c) or unique(c)] for side in (ours, theirs)]
+    if len(lone[0]) == len(lone[1]) == 1:
+        yield lone[0][0].name, lone[1][0].name, named(lone[0][0]) and named(lone[1][0])
+
+
+def _keys(table: Table, name: str) -> pa.Array:
+    keys = pc.replace_substring_regex(
+        pc.utf8_trim_whitespace(table.text(name)), r"^(\d+)\.0+$", r"\1"
+    )
+    return pc.if_else(pc.equal(keys, ""), None, keys)
+
+
+def _check_unique(table: Table, name: str, keys: pa.Array) -> None:
+    counts = pc.value_counts(keys.drop_null())
+    repeated = counts.field("values").filter(pc.greater(counts.field("counts"), 1))
+    if len(repeated):
+        first = repeated[0].as_py()
+        lines = table.lines(np.flatnonzero(arrays.to_mask(pc.equal(keys, first)))[:2])
+        more = f", and {len(repeated) - 1:,} more ids are too" if len(repeated) > 1 else ""
+        raise Refusal(
+            f"The id {quoted(first)} is repeated in {quoted(name)} of {table.name}, on lines "
+            f"{lines[0]:,} and {lines[1]:,}{more}. Keep one row for each id, or join on another "
+            "column.",
+            "id",
+        )
+
+
+def _by_id(base: Table, other: Table, ours: str, theirs: str) -> Link:
+    a, b = _keys(base, ours), _keys(other, theirs)
+    _check_unique(other, theirs, b)
+    _check_unique(base, ours, a)
+    places = pc.index_in(a, value_set=b, skip_nulls=True)
+    notes = [Note(f"{other.name} was joined to {base.name} by {quoted(ours)}.")]
+    if places.null_count:
+        # A spreadsheet drops the zeros in front of an id.
+        x, y = (pc.utf8_ltrim(pc.utf8_lower(keys), "0") for keys in (a, b))
+        loose = pc.index_in(x, value_set=y, skip_nulls=True)
+        distinct = all(pc.count_distinct(k).as_py() == len(k) - k.null_count for k in (x, y))
+        if distinct and loose.null_count < places.null_count:
+            places = loose
+            notes.append(Note("Ids were matched whatever their case and leading zeros."))
+    rows = arrays.to_numpy(places, np.intp, -1)
+    if (rows < 0).all():
+        raise Refusal(
+            f"No id in {quoted(ours)} of {base.name} ({listed(a[:3].to_pylist())}) is in "
+            f"{other.name} ({listed(b[:3].to_pylist())}). Check that the files belong together, "
+            "or join on another column.",
+            "id",
+        )
+    unused = np.ones(len(b), np.bool_)
+    unused[rows[rows >= 0]] = False
+    for here, there, keys, lost in ((base, other, a, rows < 0), (other, base, b, unused)):
+        if len(ids := keys.filter(arrays.from_numpy(lost)).drop_null()):
+            text = (
+                f"Unmatched and left out: {counted(len(ids), 'id')} in {here.name} but not in "
+                f"{there.name}, such as {listed(ids[:3].to_pylist())}."
+            )
+            notes.append(Note(text, "warning"))
+    return Link(other, rows, theirs, tuple(notes))
+
+
+def _by_position(base: Table, other: Table) -> Link:
+    for table in (base, other):
+        if ragged := table.ragged()[1]:
+            raise Refusal(
+                f"Line {ragged[0].line:,} of {table.name} cannot be read ({ragged[0].reason}), "
+                "so the files cannot be matched row by row. Mend it, or give both an id column."
+            )
+    if len(base) != len(other):
+        raise Refusal(
+            f"{base.name} has {counted(len(base))} and {other.name} has {counted(len(other))}, "
+            "and they share no id column. Give both files an id, or the same rows in the same order."
+        )
+    text = (
+        f"{other.name} was matched to {base.name} by position, row by row, for want of an id. "
+        "The results hold only if both are in the same order."
+    )
+    return Link(other, np.arange(len(base)), None, (Note(text, "warning"),))
+
+
+class JoinedTable(Table):
+    """The first table's rows. A name that is already taken gains its file's name."""
+
+    def __init__(self, base: Table, links: Sequence[Link]) -> None:
+        self._base, self.links = base, links
+        self.renamed: list[dict[str, str]] = []
+        names, notes = list(base.names), list(base.origin.notes)
+        for each in links:
+            own = {}
+            for name in (name for name in each.table.names if name != each.key):
+                new, file = name, each.table.name
+                while new in names:
+                    new, file = f"{name} (from {file})", f"another {file}"
+                own[name] = new
+                names.append(new)
+            self.renamed.append(own)
+            theirs = each.table.origin.notes
+            notes += [replace(note, text=f"{each.table.name}: {note.text}") for note in theirs]
+            notes += each.notes
+        super().__init__(replace(base.origin, notes=tuple(notes)), tuple(names))
+
+    def fetch(self, texts: Sequence[str] = (), numbers: Sequence[str] = ()) -> dict[str, Cells]:
+        found = {}
+        parts = [(self._base, {name: name for name in self._base.names}, None)] + [
+            (each.table, own, pa.array(each.rows, mask=each.rows < 0))
+            for each, own in zip(self.links, self.renamed, strict=True)
+        ]
+        for table, own, rows in parts:
+            wanted = [
+                [old for old, new in own.items() if new in names] for names in (texts, numbers)
+            ]
+            for old, cells in table.fetch(*wanted).items() if any(wanted) else ():
+                found[own[old]] = cells if rows is None else cells.take(rows)
+        return found
+
+    def take(self, rows: Rows) -> pa.Table:
+        rows = rows[rows < len(self)]
+        columns = list(self._base.take(rows).columns)
+        for each, own in zip(self.links, self.renamed, strict=True):
+            theirs = each.rows[rows]
+            needed = np.unique(theirs[theirs >= 0])
+            places = pa.array(np.searchsorted(needed, theirs), mask=theirs < 0)
+            columns += each.table.take(needed).select(list(own)).take(places).columns
+        return pa.Table.from_arrays(columns, self.names)
+
+    def batches(self) -> Iterator[pa.Table]:
+        yield self.take(np.arange(len(self)))
+
+    def blank(self, rows: Rows) -> Mask:
+        return self._base.blank(rows)
+
+    def __len__(self) -> int:
+        return len(self._base)
+
+    @property
+    def nbytes(self) -> int:
+        return self._base.nbytes + sum(each.table.nbytes + each.rows.nbytes for each in self.links)
+
+    def lines(self, rows: Rows) -> Rows:
+        return self._base.lines(rows)
+
+    def ragged(self) -> tuple[int, tuple[SkippedRow, ...]]:
+        return self._base.ragged()

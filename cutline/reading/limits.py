@@ -1,0 +1,28 @@
+"""How much input is accepted. Each limit is checked before the expensive work."""
+
+from cutline.refusal import Refusal
+
+MEGABYTE = 2**20
+UPLOAD_BYTES = 250 * MEGABYTE
+COMMAND_BYTES = 1024 * MEGABYTE
+MAX_COLUMNS = 10_000
+MAX_JSON_DEPTH = 20
+MAX_CLASSES = 200
+
+
+def check_size(name: str, size: int, limit: int, *, unpacked: bool = False) -> None:
+    if size > limit:
+        allowed = limit / MEGABYTE
+        amount = f"{allowed / 1024:g} GB" if allowed >= 1024 else f"{allowed:.4g} MB"
+        raise Refusal(
+            f"{name} is too large: {'unpacked, ' if unpacked else ''}it is over the limit of "
+            f"{amount}. Save only the columns with the true labels and the scores."
+        )
+
+
+def check_width(name: str, columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise Refusal(
+            f"{name} has more than the limit of {MAX_COLUMNS:,} columns. Save one row for each "
+            "case, with only the true labels, the scores and the columns to group by."
+        )

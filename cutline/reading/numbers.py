@@ -1,0 +1,237 @@
+"""Cells to numbers, however they were written. Each is the double nearest to its digits."""
+
+import math
+import re
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from cutline.reading import arrays
+from cutline.reading.arrays import Cells, Floats, Mask
+from cutline.reading.predictions import Note
+from cutline.reading.vocabulary import may_be_gap
+from cutline.reading.wording import counted, quoted
+from cutline.refusal import Refusal
+
+SIGNS = {"point": (".", ","), "comma": (",", ".")}
+"""The decimal sign and the thousands sign."""
+EITHER_WAY = r"^\D*[1-9]\d{0,2}[.,]\d{3}\D*$"
+WRAPPER = re.compile(
+    r"(?:tf\.Tensor|tensor|array|Array|DenseVector|(?:np|numpy)\.\w+|Decimal|c)"
+    r"\((.*?)(?:,\s*(?:device|grad_fn|dtype|shape|requires_grad)=.*)?\)",
+    re.DOTALL,
+)
+QUOTES = re.compile(r"""[b=]?(["'])(.*)\1|[“‘](.*)[”’]""", re.DOTALL)
+BLANKS = " \t\r\n\xa0\u2009\u202f\u200b\u200e\u200f\ufeff\u3000"
+TIDY = str.maketrans(
+    "−–‐＜＞≤≥％．０１２３４５６７８９", "---<><>%.0123456789", "$€£¥₹*" + BLANKS[4:]
+)
+
+
+def _sure(mark: str) -> str:
+    """Matches a number that can be read only with this decimal mark."""
+    d, t = map(re.escape, SIGNS[mark])
+    return (
+        rf"(^|[^\d.,])0?{d}\d|{d}\d{{1,2}}($|[^\d.,])|{d}\d{{4}}|\d{{4}}{d}\d|{d}\d+[eE]"
+        rf"|\d[{t} '\xa0]\d{{3}}{d}\d|{t}\d{{3}}{t}\d{{3}}"
+    )
+
+
+def _pattern(mark: str) -> re.Pattern[str]:
+    d, t = map(re.escape, SIGNS[mark])
+    grouped = rf"[1-9]\d{{0,2}}(?:[{t} '’_]\d{{2,3}})*[{t} '’_]\d{{3}}"
+    return re.compile(
+        rf"(?P<limit>[<>])?=? *(?P<sign>[-+(])? *(?=[{d}]?\d)(?P<units>{grouped}|\d*)"
+        rf"(?:{d}(?P<fraction>\d*))?(?:[eE](?P<power>[-+]?\d{{1,4}}))? *(?P<percent>%)?(?P<end>[-)])?",
+        re.ASCII,
+    )
+
+
+PATTERNS = {mark: _pattern(mark) for mark in SIGNS}
+
+
+@dataclass(frozen=True)
+class Marks:
+    """What is known about a file's decimal mark, apart from the column at hand."""
+
+    chosen: str | None = None
+    elsewhere: str | None = None
+    semicolons: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Numbers:
+    """A column with NaN for gaps. `unreadable` holds the rows with text that is no number."""
+
+    values: Floats
+    unreadable: dict[int, str] = field(default_factory=dict)
+    notes: tuple[Note, ...] = ()
+
+    @property
+    def is_numeric(self) -> bool:
+        return int(np.count_nonzero(~np.isnan(self.values))) > len(self.unreadable)
+
+
+def unwrapped(cell: str) -> str:
+    """Without padding, quotes, and what a library prints around a value."""
+    text = cell.strip(BLANKS)
+    if found := WRAPPER.fullmatch(text):
+        text = found[1].strip()
+    if found := QUOTES.fullmatch(text):
+        text = (found[2] or found[3] or "").strip()
+    if inner := re.fullmatch(r"\[+\s*([^\[\],\s]+)\s*\]+", text):
+        text = inner[1].strip("'\"")
+    return text
+
+
+def read_cell(cell: str, mark: str = "point") -> tuple[float, str] | None:
+    """A cell's number, and "<", ">" or "%" if it has one. None when it holds no number."""
+    text = unwrapped(cell).translate(TIDY).lstrip("'").strip()
+    if text.lower().lstrip("+-") in ("inf", "infinity", "∞"):
+        return (-math.inf if text[0] == "-" else math.inf), ""
+    other = "comma" if mark == "point" else "point"
+    found = PATTERNS[mark].fullmatch(text) or PATTERNS[other].fullmatch(text)
+    if not found or (found["sign"] == "(") != (found["end"] == ")"):
+        return None
+    sign = "-" if found["sign"] == "-" or found["end"] else ""
+    power = int(found["power"] or 0) - (2 if found["percent"] else 0)
+    units = re.sub(r"\D", "", found["units"])
+    value = float(f"{sign}{units or 0}.{found['fraction'] or 0}e{power}")
+    return value, found["limit"] or found["percent"] or ""
+
+
+def _matching(cells: Cells, pattern: str) -> Mask:
+    return arrays.to_mask(pc.match_substring_regex(cells, pattern))
+
+
+def _first(cells: Cells, pattern: str) -> str | None:
+    # The first few cells nearly always answer, which spares a search of the whole column.
+    for part in (cells[:1000], cells[1000:]):
+        if (found := _matching(part, pattern)).any():
+            return str(part[int(found.argmax())].as_py())
+    return None
+
+
+def marks_shown(cells: Cells) -> list[str]:
+    """The decimal marks that some cell cannot be read without."""
+    return [mark for mark in SIGNS if _first(cells, _sure(mark))]
+
+
+def _decimal_mark(name: str, cells: Cells, marks: Marks) -> tuple[str, list[Note]]:
+    if marks.chosen:
+        return marks.chosen, []
+    shown = marks_shown(cells)
+    if shown == ["comma"]:
+        return "comma", [Note(f"{quoted(name)} was read with decimal commas.")]
+    if shown == ["point"]:
+        return "point", []
+    if (doubt := _first(cells, EITHER_WAY)) is None:
+        mixed = Note(f"{quoted(name)} mixes decimal points and decimal commas. Both were read.")
+        return "point", [mixed] if shown else []
+    if not shown and "," not in doubt and not marks.semicolons and marks.elsewhere != "comma":
+        return "point", []
+    if not shown and marks.elsewhere:
+        text = f"{quoted(name)} was read with a decimal {marks.elsewhere}, like the other columns."
+        return marks.elsewhere, [Note(text)]
+    raise Refusal(
+        f"In the column {quoted(name)}, {quoted(doubt)} could have a decimal mark or a thousands "
+        "mark. Say whether this file's decimal mark is a point or a comma.",
+        "decimal",
+        list(SIGNS),
+    )
+
+
+def read_numbers(name: str, cells: Cells, marks: Marks) -> Numbers:
+    if arrays.is_number(cells) or pa.types.is_boolean(cells.type):
+        return Numbers(arrays.to_floats(cells))
+    cells = pc.utf8_trim(arrays.as_text(cells), BLANKS)
+    mark, notes = _decimal_mark(name, cells, marks)
+    sign = SIGNS[mark][0]
+    values = np.full(len(cells), np.nan)
+    simple = _matching(cells, rf"^-?\d+([{sign}]\d+)?([eE][-+]?\d{{1,3}}|%)?$")
+    digits = cells.filter(arrays.from_numpy(simple))
+    percent = np.zeros(len(cells), np.bool_)
+    percent[simple] = arrays.to_mask(pc.ends_with(digits, "%"))
+    # Moving the exponent keeps 57% equal to 0.57, which dividing need not.
+    digits = pc.replace_substring(pc.replace_substring(digits, ",", "."), "%", "e-2")
+    values[simple] = arrays.to_floats(digits)
+
+    rest = np.flatnonzero(~simple)
+    codes, texts = arrays.encode(cells.filter(arrays.from_numpy(~simple)))
+    read = [read_cell(text, mark) for text in texts]
+    values[rest] = np.array([each[0] if each else np.nan for each in read])[codes]
+    kinds = np.array([each[1] if each else "" for each in read], "U1")[codes]
+    percent[rest] = kinds == "%"
+    if percent.any():
+        notes.append(_percent_note(name, values[~percent & np.isfinite(values)]))
+    for limit in "<>":
+        if len(rows := rest[kinds == limit]):
+            example = texts[codes[kinds == limit][0]]
+            notes.append(_tie_past_the_rest(name, values, rows, example, below=limit == "<"))
+    odd = np.array(
+        [not n and not may_be_gap(unwrapped(t)) for n, t in zip(read, texts, strict=True)]
+    )
+    places = zip(rest[odd[codes]].tolist(), codes[odd[codes]].tolist(), strict=True)
+    return Numbers(values, {row: texts[code] for row, code in places}, tuple(notes))
+
+
+def try_numbers(name: str, cells: Cells, marks: Marks) -> Numbers | None:
+    """For a look at a column that may never be used: a doubt about it is not worth a question."""
+    try:
+        try:
+            numbers = read_numbers(name, cells, marks)
+        except Refusal:
+            numbers = read_numbers(name, cells, replace(marks, chosen="point"))
+    except Refusal:
+        return None
+    return numbers if numbers.is_numeric else None
+
+
+def _percent_note(name: str, others: Floats) -> Note:
+    if len(large := others[others > 1]):
+        raise Refusal(
+            f"The column {quoted(name)} mixes percentages with plain numbers such as {large[0]:g}, "
+            "which may lack their percent sign. Write all of them the same way."
+        )
+    return Note(f"{quoted(name)} holds percentages, read as shares: 90% is 0.9.")
+
+
+def _tie_past_the_rest(
+    name: str, values: Floats, rows: arrays.Rows, example: str, *, below: bool
+) -> Note:
+    known = values[np.isfinite(values)]
+    edge = float(known.min() if below else known.max()) if len(known) else 0.0
+    step = 10.0 ** (math.floor(math.log10(abs(edge) or 1)) - 2)
+    values[rows] = tied = float(f"{edge - step if below else edge + step:.15g}")
+    return Note(
+        f"{quoted(name)} has {counted(len(rows), 'value')} past a limit of measurement, such as "
+        f"{quoted(example)}: kept, and tied {'below' if below else 'above'} every measured value, "
+        f"at {tied:g}."
+    )
+
+
+def read_vectors(cells: Cells) -> Floats | None:
+    """Cells such as [0.1, 0.9] as the rows of a matrix, with NaN for a cell of another shape."""
+    if arrays.is_number(cells):
+        return None
+    if not arrays.is_list(cells):
+        cells = arrays.as_text(cells)
+        inside = r"(?s)^\s*(?:[\w.]*\()?[\[({]+\s*([-+.\d][^\])}]*?)[\s,]*[\])}].*$"
+        if _first(cells[:1000], inside) is None:
+            return None
+        bare = pc.replace_substring_regex(cells, r"(np|numpy)\.\w+\(([^)]*)\)", r"\2")
+        bare = pc.replace_substring_regex(bare, inside, r"\1")
+        decimal_commas = _first(bare[:1000], r"\d,\d+;") is not None
+        cells = pc.split_pattern_regex(bare, r"[\s;]+" if decimal_commas else r"[\s,;]+")
+    sizes = arrays.to_numpy(pc.list_value_length(cells), np.int64, 0)
+    if not (sizes > 1).any() or (sizes > 1).sum() < (sizes == 1).sum():
+        return None
+    width = int(np.bincount(sizes[sizes > 1]).argmax())
+    flat = pc.list_flatten(cells.filter(arrays.from_numpy(sizes == width)))
+    if arrays.is_list(flat) or (numbers := try_numbers("", flat, Marks("point"))) is None:
+        return None
+    matrix = np.full((len(sizes), width), np.nan)
+    matrix[sizes == width] = numbers.values.reshape(-1, width)
+    return matrix

@@ -1,0 +1,121 @@
+"""What the words in column names and cells suggest. Detection weighs this against the values."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+
+def plain(text: str) -> str:
+    """In lower case and without accents."""
+    parts = unicodedata.normalize("NFKD", text.casefold())
+    return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", parts))
+
+
+@lru_cache(maxsize=4096)
+def words_of(name: str) -> tuple[str, ...]:
+    """`P_Target1` is p, target, 1. The sign of −1 is kept, and 1.0 is 1."""
+    name = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", name[:200])
+    name = re.sub(r"(?<=\d)\.0+(?!\d)", "", name)
+    return tuple(re.findall(r"(?<![^\W_])-\d+|\d+|[^\W\d_]+", plain(name)))
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(plain(words).split())
+
+
+# Column names
+SURELY_TRUTH = _set(
+    "true truth actual actuals observed obs gold ground groundtruth gt ytrue ytest truelabel real "
+    "reference references expected confirmed tatsächlich wahr wahrheit ist beobachtet réel réelle "
+    "vérité observé verdadero verdad observado reale werkelijk 真实 真实标签 実際 正解 факт"
+)
+TRUTH = _set(
+    "label labels target targets y outcome étiquette etiqueta rótulo ziel cible 标签 метка"
+)
+MAYBE_TRUTH = _set(
+    "class response status result event diagnosis category klasse classe clase ergebnis resultado "
+    "résultat diagnose survived survival death mortality purchase exited attrition класс"
+)
+FILLER = _set("y is has test val valid value values class label labels id ids name the of col")
+PREDICTED = _set(
+    "pred preds predict predicted prediction predictions ypred yhat hat assigned scored estimate "
+    "estimated forecast guess output decision flagged alert inferred classified classification "
+    "into pgr vorhersage vorhergesagt prognose prédit prédite predicho predicción previsto "
+    "previsão predizione voorspelling 预测 予測 прогноз"
+)
+PROBABILITY = _set(
+    "p pr prob probs proba probas probability probabilities yprob phat likelihood propensity "
+    "posterior softmax sigmoid chance pd ip wahrscheinlichkeit probabilité probabilidad "
+    "probabilidade probabilità kans sannolikhet prawdopodobieństwo вероятность 概率 確率"
+)
+CONFIDENCE = _set("confidence conf certainty konfidenz confiance confianza")
+LOGIT = _set("logit logits logodds raw margin log")
+SCORE = _set(
+    "score scores yscore risk rating logit logits logodds odds decision function pre punktzahl "
+    "risiko risque riesgo puntuación puntaje pontuação punteggio 得分 分数 スコア"
+)
+MODEL = _set(
+    "model classifier baseline champion challenger xgb xgboost lgb lgbm lightgbm catboost gbm rf "
+    "forest lr logreg logistic glm svm svc knn nn mlp cnn bert bayes ensemble modell modèle modelo"
+)
+ID = _set("id ids idx index uuid guid key row rowid inst instance unnamed nr identifier")
+WEIGHT = _set("weight weights w wt wgt gewicht poids peso")
+COUNT = _set("count counts n freq frequency cases anzahl")
+NOT_A_SCORE = WEIGHT | _set(
+    "loss error residual threshold cutoff fold rank date time timestamp year version count std"
+)
+NOT_TRUTH = _set(
+    "sex gender male female race region site country group segment fold split set resample model "
+    "correct error match version age weight count n"
+)
+NEGATION = _set("not no non nicht kein un without")
+ROLES = SURELY_TRUTH | TRUTH | MAYBE_TRUTH | PREDICTED | PROBABILITY | CONFIDENCE | SCORE | ID
+
+# Cells
+OPPOSITES = dict(
+    pair.split("/")
+    for pair in plain(
+        "0/1 -1/1 false/true no/yes n/y f/t negative/positive neg/pos -/+ nein/ja falsch/wahr "
+        "non/oui faux/vrai falso/verdadero não/sim nee/ja nej/ja nei/ja nie/tak onwaar/waar "
+        "negativ/positiv négatif/positif negativo/positivo нет/да ложь/истина 否/是 いいえ/はい "
+        "hayır/evet falskt/sant fałsz/prawda label_0/label_1"
+    ).split()
+)
+NO = frozenset(OPPOSITES)
+YES = frozenset(OPPOSITES.values()) | _set("sí vero verdadeiro j")
+SOUGHT = _set(
+    "fraud fraudulent betrug fraude frode spam phishing malicious malware attack anomaly outlier "
+    "toxic churn churned default defaulted disease diseased sick ill krank malade enfermo cancer "
+    "malignant abnormal abnorm infected defect defective present detected died dead converted"
+)
+ORDINARY = _set(
+    "none normal norm benign healthy gesund sain sano legit legitimate genuine ham clean ok "
+    "control absent other"
+)
+GAPS = frozenset(
+    ["", "?", ".", "--", "---", "–", "—", "...", "…", "\\n", "nan", "-nan", "nat", "<na>", "<null>"]
+) | _set("(null) (blank) [null] <nil> undefined")
+GAPS_OR_CLASSES = frozenset(["not available", "not applicable", "no data"]) | _set(
+    "- na n/a n.a. n.a none null nil missing unknown unlabeled unlabelled pending tbd k.a. n.d. n/d"
+)
+SPREADSHEET_ERROR = re.compile(r"#(n/?a( n/a)?|nv|n/d|[\w/¡]+[!?]|#+)")
+TOTAL = re.compile(
+    r"(grand |overall )?(totals?|totale|totaal|totaux|sum|summe|somme|suma|gesamt\w*|average|avg"
+    r"|mean|mittelwert|moyenne|promedio|итого|合计|合計)( rows| count)?\s*(:.*|\(.*\))?"
+)
+
+
+def is_gap(cell: str) -> bool:
+    """Whether a cell can only mean "no value"."""
+    text = cell.strip().casefold()
+    return text in GAPS or bool(SPREADSHEET_ERROR.fullmatch(text))
+
+
+def may_be_gap(cell: str) -> bool:
+    return is_gap(cell) or cell.strip().casefold() in GAPS_OR_CLASSES
+
+
+def polarity(key: str) -> bool | None:
+    """True for a way to write yes, False for a way to write no."""
+    word = plain(key)
+    return True if word in YES else False if word in NO else None
