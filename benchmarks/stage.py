@@ -51,7 +51,7 @@ def serve(
     port = free_port()
     args = [str(each) for each in (*command, "--no-browser", "--port", port, *cli_args)]
     environment = {**os.environ, **(env or {})}
-    base = _base_path(args, environment)
+    base = f"/{environment.get('STREAMLIT_SERVER_BASE_URL_PATH', '').strip('/')}".rstrip("/")
     with tempfile.TemporaryFile() as log:
         process = subprocess.Popen(
             args, env=environment, cwd=cwd, stdin=subprocess.DEVNULL, stdout=log, stderr=log
@@ -70,12 +70,6 @@ def serve(
             raise
         finally:
             _stop(process)
-
-
-def _base_path(args: list[str], environment: Mapping[str, str]) -> str:
-    flag = re.search(r"--base-path[ =](\S+)", " ".join(args))
-    path = flag[1] if flag else environment.get("STREAMLIT_SERVER_BASE_URL_PATH", "")
-    return f"/{path.strip('/')}".rstrip("/")
 
 
 def _healthy(port: int, base: str) -> bool:

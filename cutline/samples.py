@@ -76,7 +76,7 @@ _ALL = (
         file="breast-cancer.csv",
         settings=Settings(
             label="diagnosis",
-            score=("logistic_probability", "naive_bayes_probability"),
+            score=("logistic_probability", "naive_bayes_score"),
             positive="malignant",
             cases="tumours",
             positive_name="malignant tumour",
@@ -104,7 +104,7 @@ _ALL = (
         story="A small model reads 1,797 real handwritten digits. UCI data: Alpaydin and Kaynak.",
         file="digits.csv",
         settings=Settings(
-            label="true_digit",
+            label="true_label",
             score=tuple(f"prob_{digit}" for digit in range(10)),
             cases="images",
         ),

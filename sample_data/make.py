@@ -51,7 +51,8 @@ def breast_cancer() -> pd.DataFrame:
     # With all 30 measurements a model is nearly perfect, which leaves no threshold to choose.
     features = data.data[["mean radius", "mean texture", "mean smoothness"]].to_numpy()
     regression = make_pipeline(StandardScaler(), LogisticRegression())
-    models = {"logistic": regression, "naive_bayes": GaussianNB()}
+    # One name says "probability", so that an upload opens on that model without a question.
+    models = {"logistic_probability": regression, "naive_bayes_score": GaussianNB()}
     return pd.DataFrame(
         {
             "tumour_id": np.arange(1, len(malignant) + 1),
@@ -60,7 +61,7 @@ def breast_cancer() -> pd.DataFrame:
             "diagnosis": np.where(malignant, "malignant", "benign"),
         }
         | {
-            f"{name}_probability": probabilities(out_of_fold(model, features, malignant)[:, 1], 4)
+            name: probabilities(out_of_fold(model, features, malignant)[:, 1], 4)
             for name, model in models.items()
         }
     )
@@ -75,7 +76,7 @@ def digits() -> pd.DataFrame:
         {
             "image_id": np.arange(1, len(data.target) + 1),
             "ink": data.data.sum(axis=1).astype(int),
-            "true_digit": data.target,
+            "true_label": data.target,
         }
         | {f"prob_{digit}": probabilities(predicted[:, digit], 5) for digit in range(10)}
     )

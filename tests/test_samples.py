@@ -9,7 +9,9 @@ import pytest
 from sklearn.datasets import load_breast_cancer, load_digits
 from sklearn.metrics import roc_auc_score
 
+from cutline.reading import Source, open_table, read_predictions
 from cutline.samples import SAMPLES, SITE
+from cutline.settings import ReadingSettings
 
 every_sample = pytest.mark.parametrize("sample", SAMPLES.values(), ids=SAMPLES)
 
@@ -39,10 +41,28 @@ def test_the_story_gives_the_size_and_says_whether_it_is_simulated(sample):
     assert ("simulated" in sample.story) == sample.simulated
 
 
+@every_sample
+def test_an_upload_with_no_settings_is_read_as_the_sample_is(sample):
+    detected, named = (
+        read_predictions(open_table(Source.from_path(sample.path), how), how)
+        for how in (ReadingSettings(), sample.settings.reading)
+    )
+    for about in (detected.about, named.about):
+        assert (about.label, about.positive) == (sample.settings.label, sample.settings.positive)
+        assert about.rows_skipped == 0
+    if sample.settings.positive is None:
+        columns = pd.read_csv(sample.path)[list(sample.settings.score)]
+        assert detected.class_scores == pytest.approx(columns.to_numpy())
+        assert np.array_equal(detected.class_scores, named.class_scores)
+    else:
+        assert named.about.scores == sample.settings.score
+        assert detected.about.scores[0] == sample.settings.score[0]
+
+
 def test_the_real_samples_keep_their_sources_labels():
     malignant, *_ = truth_and_scores("breast-cancer")
     assert np.array_equal(malignant, load_breast_cancer().target == 0)
-    assert np.array_equal(pd.read_csv(SAMPLES["digits"].path).true_digit, load_digits().target)
+    assert np.array_equal(pd.read_csv(SAMPLES["digits"].path).true_label, load_digits().target)
 
 
 @pytest.mark.parametrize(("name", "share"), [("spam", 0.3), ("fraud", 0.01), ("screening", 0.002)])
@@ -83,4 +103,4 @@ def test_digit_probabilities_sum_to_one_and_leave_confusions():
     digits = pd.read_csv(SAMPLES["digits"].path)
     probabilities = digits[list(SAMPLES["digits"].settings.score)].to_numpy()
     assert probabilities.sum(axis=1) == pytest.approx(1, abs=1e-3)
-    assert 0.8 < (probabilities.argmax(axis=1) == digits.true_digit).mean() < 0.9
+    assert 0.8 < (probabilities.argmax(axis=1) == digits.true_label).mean() < 0.9
