@@ -2,6 +2,7 @@
 
 from .bootstrap import MATRIX_RESAMPLES, TUNING_RESAMPLES, Bins, middle_95, retune
 from .calibration import Reliability, calibration, net_benefit, reliability
+from .chance import cases_behind, share_strays, shares_differ
 from .classes import against_the_rest, class_matrix, class_summary
 from .counts import CELLS, Counts, Floats, Point, ratio
 from .delong import auc_variance
@@ -43,6 +44,7 @@ __all__ = [
     "auc_variance",
     "best_index",
     "calibration",
+    "cases_behind",
     "class_matrix",
     "class_summary",
     "closed_form",
@@ -56,6 +58,8 @@ __all__ = [
     "reliability",
     "retune",
     "share_of",
+    "share_strays",
+    "shares_differ",
     "shortest_between",
     "stop_thresholds",
     "sweep",

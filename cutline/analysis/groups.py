@@ -10,6 +10,7 @@ from cutline.analysis.dataset import Dataset
 from cutline.analysis.grouping import grouping
 from cutline.analysis.limits import limits_of
 from cutline.metrics import Tally
+from cutline.reading.predictions import Predictions
 from cutline.refusal import Refusal
 from cutline.settings import Settings
 
@@ -17,7 +18,7 @@ MOST_GROUPS = 5000
 
 # Group tallies are as large as the whole's, too large for `Dataset.remember`. Each dataset keeps
 # its latest, which go when it goes.
-_latest: WeakKeyDictionary[Dataset, tuple[object, dict[str, Tally]]] = WeakKeyDictionary()
+_latest: WeakKeyDictionary[Dataset, tuple[object, dict[str, Dataset]]] = WeakKeyDictionary()
 
 
 def without_goal(settings: Settings) -> Settings:
@@ -26,31 +27,29 @@ def without_goal(settings: Settings) -> Settings:
     return settings.changed(best=None, max_skipped=None, **limits)
 
 
-def part_of(whole: Analysis, tally: Tally) -> Analysis:
-    """Some of the cases, at the whole's threshold and on its scale, so that the parts add up."""
-    about = replace(whole.about, rows=round(tally.positive.cases + tally.negative.cases), notes=())
-    settings = without_goal(whole.settings).changed(threshold=whole.threshold, group=None)
-    dataset = Dataset(about, tallies={whole.model or "": tally})
-    part = Analysis(dataset, settings.changed(prevalence=None), whole.model)
-    # Another prevalence reweights the classes of the whole; each group keeps a rate of its own.
-    part.settings, part.sweep.scale = settings, whole.sweep.scale
-    return part
-
-
 def group_analyses(analysis: Analysis, pooled: bool = False) -> dict[str, Analysis]:
     """By the settings' `group`; empty without one. `pooled` suits a screen or a page."""
     column = analysis.settings.group
     if column is None:
         return {}
     key = (column, analysis.model, pooled)
-    known, tallies = _latest.get(analysis.dataset, (None, {}))
+    known, parts = _latest.get(analysis.dataset, (None, {}))
     if known != key:
-        tallies = _tallies(analysis, column, pooled)
-        _latest[analysis.dataset] = (key, tallies)
-    return {name: part_of(analysis, tally) for name, tally in tallies.items()}
+        parts = _split(analysis, column, pooled)
+        _latest[analysis.dataset] = (key, parts)
+    return {name: _as_part_of(analysis, part) for name, part in parts.items()}
 
 
-def _tallies(analysis: Analysis, column: str, pooled: bool) -> dict[str, Tally]:
+def _as_part_of(whole: Analysis, part: Dataset) -> Analysis:
+    """At the whole's threshold and on its scale, so that the parts add up."""
+    settings = without_goal(whole.settings).changed(threshold=whole.threshold, group=None)
+    own = Analysis(part, settings.changed(prevalence=None), whole.model)
+    # Another prevalence reweights the classes of the whole; each group keeps a rate of its own.
+    own.settings, own.sweep.scale = settings, whole.sweep.scale
+    return own
+
+
+def _split(analysis: Analysis, column: str, pooled: bool) -> dict[str, Dataset]:
     rows = analysis.dataset.rows("Checking groups")
     groups = grouping(rows, column)
     if pooled:
@@ -65,10 +64,23 @@ def _tallies(analysis: Analysis, column: str, pooled: bool) -> dict[str, Tally]:
     # A stable sort of short integers is a radix sort.
     codes = groups.codes.astype(np.min_scalar_type(len(sizes)))
     members = np.split(np.argsort(codes, kind="stable"), np.cumsum(sizes)[:-1])
-    truth, scores = rows.is_positive, analysis.dataset.scores(analysis.model)
-    tallies = {}
+    model, truth, scores = analysis.model, rows.is_positive, analysis.dataset.scores(analysis.model)
+    parts = {}
     for name, own in zip(groups.names, members, strict=True):
-        extras = (None if each is None else each[own] for each in (rows.weight, rows.count))
-        if len(own) and (tally := Tally.of(truth[own], scores[own], *extras)).total:
-            tallies[name] = tally
-    return tallies
+        weight, count = (None if each is None else each[own] for each in (rows.weight, rows.count))
+        if not len(own) or not (tally := Tally.of(truth[own], scores[own], weight, count)).total:
+            continue
+        about = replace(rows.about, rows=len(own), rows_skipped=0, skipped=(), notes=())
+        # Weighted intervals need each row's weight. Everything else is in the tally.
+        kept = None
+        if weight is not None:
+            kept = Predictions(
+                about=about,
+                truth=rows.truth[own],
+                scores={model: scores[own]} if model else {},
+                predicted=None if rows.predicted is None else rows.predicted[own],
+                weight=weight,
+                count=count,
+            )
+        parts[name] = Dataset(about, kept, {model or "": tally})
+    return parts

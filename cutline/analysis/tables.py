@@ -1,0 +1,200 @@
+"""Models, groups, probabilities and many classes as tables of plain text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from cutline.analysis import confusions, gaps, numerals, ranking, trust
+from cutline.analysis.classes import many_classes, matrix_of
+from cutline.analysis.core import Analysis
+from cutline.analysis.dataset import Dataset
+from cutline.analysis.intervals import intervals
+from cutline.analysis.matching import OWN_BEST, RECALL, matching
+from cutline.analysis.models import comparisons, model_analyses
+from cutline.analysis.probabilities import probability_metrics, why_not_probabilities
+from cutline.analysis.words import OUTCOMES, sentence_case
+from cutline.metrics import CELLS, METRICS, TERMS
+from cutline.settings import Settings
+
+_MOST_IN_A_PRINTED_MATRIX = 20
+
+
+@dataclass(frozen=True)
+class StillTable:
+    """Every string is plain text and may hold the user's own. The first column names the row."""
+
+    title: str
+    sentence: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+def still_tables(dataset: Dataset, settings: Settings) -> list[StillTable]:
+    """Every table that this data supports."""
+    if dataset.has_many_classes:
+        tables = [averages_table(dataset, settings), classes_table(dataset, settings)]
+        if len(dataset.about.classes) <= _MOST_IN_A_PRINTED_MATRIX:
+            tables.append(_matrix_table(dataset, settings))
+        return tables
+    analysis, tables = Analysis(dataset, settings), []
+    if len(dataset.about.scores) > 1 and analysis.tally.has_both_classes:
+        tables += [models_table(analysis), _matched_table(analysis)]
+        tables += [pairs_table(analysis)] if len(dataset.about.scores) > 2 else []
+    if settings.group is not None:
+        tables.append(_groups_table(analysis))
+    if not why_not_probabilities(analysis):
+        tables.append(probabilities_table(analysis))
+    return tables
+
+
+def named(metric: str) -> str:
+    """Such as "Caught (recall)"."""
+    term = TERMS[metric]
+    keeps_capital = term.name[1].isupper() or term.name.startswith(("F1", "Brier", "Coh", "Matt"))
+    return f"{term.plain} ({term.name if keeps_capital else term.name.lower()})"
+
+
+def models_table(analysis: Analysis) -> StillTable:
+    rows = []
+    for name, model in model_analyses(analysis).items():
+        area = _with_interval(
+            "index", model.value("roc_auc"), intervals(model).bounds.get("roc_auc")
+        )
+        rows.append([name, area, numerals.of_kind("index", model.value("average_precision"))])
+    return StillTable(
+        "Which model ranks better over all thresholds?",
+        f"{ranking.verdict(analysis)} {ranking.crossing(analysis)}".strip(),
+        ["Model", f"{named('roc_auc')}, with its 95% interval", named("average_precision")],
+        rows,
+    )
+
+
+def pairs_table(analysis: Analysis) -> StillTable:
+    return StillTable(
+        "How does each pair compare?",
+        "Each pair is tested alone, so among many pairs one may pass by luck.",
+        ["Pair", "Difference in AUC, with its 95% interval", "Paired DeLong test"],
+        [
+            [
+                f"{test['a']} − {test['b']}",
+                _with_interval("index", test["auc_difference"], test["interval"]),
+                sentence_case(test["reason"]) if test["p"] is None else ranking.p_value(test),
+            ]
+            for test in comparisons(analysis)
+        ],
+    )
+
+
+def _matched_table(analysis: Analysis) -> StillTable:
+    matched = matching(analysis, OWN_BEST if analysis.goal else RECALL)
+    points = {name: own[matched.start] for name, own in matched.points.items()}
+    return StillTable(
+        "Which model does the same job better?",
+        matched.sentences[matched.start],
+        ["Model", "Threshold", *(OUTCOMES[cell].name for cell in CELLS)],
+        [
+            [name, numerals.exact(p.threshold), *(numerals.count(getattr(p, c)) for c in CELLS)]
+            for name, p in points.items()
+        ],
+    )
+
+
+def _groups_table(analysis: Analysis) -> StillTable:
+    found = gaps.GroupRates(analysis, [analysis.point.threshold])
+    rows = []
+    for row, (label, counts) in enumerate(zip(found.labels, found.counts, strict=True)):
+        rates = [
+            _with_interval("share", r.value[row, 0], (r.low[row, 0], r.high[row, 0]))
+            for r in found.rates.values()
+        ]
+        rows.append([label, *(numerals.count(getattr(counts, c)[0]) for c in CELLS), *rates])
+    said = [found.sentences[0], "Brackets hold 95% intervals.", gaps.SMALL * found.has_small]
+    return StillTable(
+        "Who bears the mistakes?",
+        " ".join(filter(None, [*said, gaps.NO_VERDICT])),
+        [
+            str(analysis.settings.group),
+            *(OUTCOMES[cell].name for cell in CELLS),
+            *(METRICS[each].name for each in gaps.RATES),
+        ],
+        rows,
+    )
+
+
+def probabilities_table(analysis: Analysis, with_threshold: bool = True) -> StillTable:
+    values, reasons = probability_metrics(analysis)
+    return StillTable(
+        "Can the probabilities be believed?",
+        trust.trust(analysis),
+        ["Figure", "Value", "What it asks"],
+        [
+            [
+                named(id),
+                numerals.of_kind(TERMS[id].kind, value),
+                f"No value: {reasons[id]}."
+                if value is None
+                else analysis.words.adapt(TERMS[id].question),
+            ]
+            for id, value in values.items()
+            if with_threshold or id != "net_benefit"
+        ],
+    )
+
+
+def averages_table(dataset: Dataset, settings: Settings) -> StillTable:
+    values, reasons, _ = many_classes(dataset, settings)
+    rows = []
+    for id, value in values.items():
+        average, _, rest = id.partition("_")
+        metric = id if id in TERMS else rest
+        how = {"macro": ", mean of the classes", "weighted": ", weighted by class size"}
+        shown = numerals.of_kind(TERMS[metric].kind, value)
+        rows.append(
+            [
+                named(metric) + how.get(average, ""),
+                f"{shown} ({reasons[id]})" if id in reasons else shown,
+            ]
+        )
+    said = [confusions.overall(dataset, settings), confusions.zeros_in_averages(dataset, settings)]
+    return StillTable("How good is it overall?", " ".join(said).strip(), ["Figure", "Value"], rows)
+
+
+def classes_table(dataset: Dataset, settings: Settings) -> StillTable:
+    values, _, classes = many_classes(dataset, settings)
+    metrics = ["recall", "precision", "f1"] + ["roc_auc"] * (values["macro_roc_auc"] is not None)
+    cells = ("tp", "fn", "fp")
+    return StillTable(
+        "How does each class fare against the rest?",
+        confusions.commonest(dataset, settings),
+        ["Class", *(OUTCOMES[cell].name for cell in cells), *(TERMS[id].name for id in metrics)],
+        [
+            [
+                name,
+                *(numerals.count(getattr(one.point, cell)) for cell in cells),
+                *(numerals.of_kind(TERMS[id].kind, one.value(id)) for id in metrics),
+            ]
+            for name, one in classes.items()
+        ],
+    )
+
+
+def _matrix_table(dataset: Dataset, settings: Settings) -> StillTable:
+    matrix, names = matrix_of(dataset, settings), dataset.about.classes
+    down, across = ("Predicted", "true") if settings.transpose else ("True", "predicted")
+    return StillTable(
+        "What is taken for what?",
+        f"{down} classes run down the side, and {across} classes across the top.",
+        [down, *names],
+        [
+            [name, *map(numerals.count, row)]
+            for name, row in zip(names, matrix.T if settings.transpose else matrix, strict=True)
+        ],
+    )
+
+
+def _with_interval(kind: str, value: float | None, bounds: Sequence[float] | None) -> str:
+    shown = numerals.of_kind(kind, value)
+    if bounds is None or np.isnan(bounds).any():
+        return shown
+    return f"{shown} ({numerals.of_kind(kind, bounds[0])} to {numerals.of_kind(kind, bounds[1])})"

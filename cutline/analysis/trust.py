@@ -1,0 +1,106 @@
+"""What the probabilities promised beside what happened, and what acting on them is worth."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cutline.analysis import numerals
+from cutline.analysis.core import Analysis
+from cutline.analysis.intervals import seen_at
+from cutline.metrics import (
+    Counts,
+    Floats,
+    Reliability,
+    cases_behind,
+    closed_form,
+    net_benefit,
+    reliability,
+    share_strays,
+)
+
+# With enough rows every gap is beyond chance. One under 5% of the rarer outcome is not a fault.
+_CLOSE = 0.05
+
+
+@dataclass(frozen=True, eq=False)
+class Bands:
+    """The reliability diagram, with a 95% interval for each observed share; NaN if withheld."""
+
+    of: Reliability
+    low: Floats
+    high: Floats
+
+
+def bands(analysis: Analysis) -> Bands:
+    def make() -> Bands:
+        found = reliability(analysis.sweep)
+        evidence = seen_at(analysis, np.append(found.lowest, np.inf))
+        if evidence is None:
+            return Bands(found, found.observed * np.nan, found.observed * np.nan)
+        # A band's observed share is the precision of flagging that band alone.
+        squares = evidence.squares and _alone(evidence.squares)
+        alone = replace(evidence, counts=_alone(evidence.counts), squares=squares)
+        low, high = closed_form(alone)["precision"]
+        return Bands(found, np.minimum(low, found.observed), np.maximum(high, found.observed))
+
+    return analysis.dataset.remember(("bands", analysis.model, analysis.sweep.scale), make)
+
+
+def _alone(from_each_edge: Counts) -> Counts:
+    tp, fp = -np.diff(from_each_edge.tp), -np.diff(from_each_edge.fp)
+    return Counts.of(tp, fp, from_each_edge.tp[0] - tp, from_each_edge.fp[0] - fp)
+
+
+def trust(analysis: Analysis) -> str:
+    """Whether the probabilities can be taken at face value, with the worst band as the example."""
+    found, words = bands(analysis), analysis.words
+    said, seen = found.of.predicted, found.of.observed
+    gap, cases = seen - said, cases_behind(seen, (found.low, found.high))
+    off = share_strays(seen, cases, said, len(said)) | np.isnan(cases)
+    off &= abs(gap) > _CLOSE * np.minimum(said, 1 - said)
+    if not off.any():
+        size = analysis.tally.positive.cases + analysis.tally.negative.cases
+        return (
+            f"The probabilities match what happened, as far as {words.case.counted(size)} can show."
+        )
+    too_high = gap[off] < 0
+    if too_high.all() or not too_high.any():
+        fault = "run too high" if too_high.all() else "run too low"
+    elif np.count_nonzero(too_high[1:] != too_high[:-1]) == 1:
+        fault = "are too extreme" if too_high[-1] else "are too timid"
+    else:
+        fault = "are off in places"
+    worst = np.where(off, abs(gap), 0).argmax()
+    return (
+        f"The probabilities {fault}. Where the model says about {numerals.percent(said[worst])}, "
+        f"{numerals.percent(seen[worst])} of {words.case.many} are {words.positive.many}."
+    )
+
+
+def benefits(analysis: Analysis, thresholds: ArrayLike) -> tuple[Floats, Floats]:
+    """The net benefit of following the model, and of flagging everybody."""
+    at = np.asarray(thresholds, dtype=np.float64)
+    counts = analysis.sweep.counts(at)
+    everybody = Counts.of(counts.positives, counts.negatives, 0, 0)
+    return net_benefit(counts, at), net_benefit(everybody, at)
+
+
+def worth(analysis: Analysis, thresholds: ArrayLike) -> list[str]:
+    """At each threshold, whether following the model beats the better of the two blind policies."""
+    sentences = []
+    for model, everybody in zip(*benefits(analysis, thresholds), strict=True):
+        if not np.isfinite(model):
+            sentences.append("Net benefit needs a threshold of at least 0 and under 1.")
+            continue
+        rival = "flagging everybody" if everybody > 0 else "flagging nobody"
+        lead = 1000 * float(model - max(everybody, 0))
+        if abs(lead) < 1e-9:
+            sentences.append(f"At this threshold the model does no better than {rival}.")
+            continue
+        sentences.append(
+            f"At this threshold the model {'beats' if lead > 0 else 'does worse than'} {rival} by "
+            f"{numerals.count(abs(lead))} {'catch' if abs(lead) == 1 else 'catches'} per 1,000 "
+            f"{analysis.words.case.many}, after paying for false alarms."
+        )
+    return sentences

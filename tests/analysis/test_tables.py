@@ -1,0 +1,73 @@
+import numpy as np
+import pytest
+from scipy.special import expit
+from scipy.stats import binomtest
+
+from cutline.analysis import trust
+from cutline.analysis.tables import still_tables
+from cutline.settings import Settings
+from tests.built_data import several_classes, two_classes
+from tests.random_data import random_rows
+
+
+def forecast(slope=1.0, shift=0.0):
+    random = np.random.default_rng(1)
+    log_odds = random.normal(0, 1.5, 5000)
+    return two_classes(random.random(5000) < expit(log_odds), expit(slope * log_odds + shift))
+
+
+@pytest.mark.parametrize(
+    ("fault", "verdict"),
+    [
+        ({}, "match what happened"),
+        ({"shift": 1}, "run too high"),
+        ({"shift": -1}, "run too low"),
+        ({"slope": 3}, "too extreme"),
+        ({"slope": 0.3}, "too timid"),
+    ],
+)
+def test_the_verdict_names_the_fault_that_was_put_in(fault, verdict):
+    assert verdict in trust.trust(forecast(**fault))
+
+
+def test_each_band_has_its_own_wilson_interval():
+    found = trust.bands(forecast())
+    for index, (hits, rest) in enumerate(zip(found.of.positives, found.of.negatives, strict=True)):
+        wanted = binomtest(int(hits), int(hits + rest)).proportion_ci(method="wilson")
+        assert (found.low[index], found.high[index]) == pytest.approx(tuple(wanted))
+
+
+def test_worth_is_against_the_better_blind_policy():
+    analysis = two_classes([1, 1, 0, 0], [0.9, 0.6, 0.7, 0.1])
+    low, high, outside = trust.worth(analysis, [0.2, 0.65, 1])
+    assert "beats flagging everybody by 62.5 catches per 1,000" in low
+    assert "does worse than flagging nobody by 214 catches" in high
+    assert "under 1" in outside
+
+
+def test_many_classes_are_told_in_words_and_in_a_matrix():
+    dataset = several_classes([0, 0, 0, 1, 2], [0, 1, 1, 1, 0], "abc")
+    overall, classes, matrix = still_tables(dataset, Settings())
+    assert overall.sentence.startswith("Gets 2 of 5 cases right (40.0%)")
+    assert "Precision is averaged as 0 for “c”" in overall.sentence
+    assert (
+        classes.sentence == "Most often it mistakes “a” for “b” (2 times) and “c” for “a” (once)."
+    )
+    assert classes.rows[2] == ["c", "0", "1", "0", "0%", "—", "0.000"]
+    assert matrix.rows[0] == ["a", "1", "2", "0"]
+    assert still_tables(dataset, Settings(transpose=True))[2].rows[0] == ["a", "1", "0", "1"]
+
+
+@pytest.mark.parametrize("more", [{}, {"prevalence": 0.01}, {"min_recall": 1, "min_precision": 1}])
+@pytest.mark.parametrize("seed", range(10))
+def test_awkward_data_gives_whole_tables_with_no_nan(seed, more):
+    truth, scores, weight = random_rows(seed, weighted=seed % 2)
+    models = {"a": expit(scores), "b": scores[::-1], "c": scores * 0}
+    column = np.random.default_rng(seed).choice(["x", "y", None], len(truth))
+    analysis = two_classes(truth, models, weight, columns={"g": column}, group="g", **more)
+    tables = still_tables(analysis.dataset, analysis.settings)
+    assert len(tables) == 5
+    for table in tables:
+        assert all(len(row) == len(table.header) for row in table.rows)
+        assert table.sentence
+        assert "nan" not in repr(table)
