@@ -1,6 +1,7 @@
 """`cutline.evaluate`."""
 
 import os
+from dataclasses import replace
 from typing import Any
 
 from cutline import reading
@@ -11,7 +12,7 @@ from cutline.messages import remedy, suggestion
 from cutline.refusal import Refusal
 from cutline.settings import Settings, options_of
 
-_PER_ROW = ("predicted", "weight", "count")
+_PER_ROW = ("predicted", "weight", "count", "group")
 
 
 def evaluate(y_true: Any, y_score: Any = None, **options: Any) -> Result:
@@ -19,8 +20,8 @@ def evaluate(y_true: Any, y_score: Any = None, **options: Any) -> Result:
 
     Give arrays, as in `evaluate(y_true, y_score)`, or a path or data frame, as in
     `evaluate(table, label="is_fraud", score="risk")`. Every flag of the command is an option,
-    with `_` for `-`. Beside arrays, `predicted`, `weight` (or `sample_weight`) and `count` are
-    arrays too.
+    with `_` for `-`. Beside arrays, `predicted`, `weight` (or `sample_weight`), `count` and
+    `group` are arrays too.
 
     Printing the result gives a summary, and its `to_dict()` is the command's JSON. Input that
     cannot be used raises `ValueError`; a broken limit does not, and shows under "checks".
@@ -33,7 +34,8 @@ def evaluate(y_true: Any, y_score: Any = None, **options: Any) -> Result:
         settings.refuse_threshold_with_goal()
         if y_score is None and "predicted" not in arrays:
             return Result(_from_table(y_true, settings, labels, arrays), settings)
-        return Result(_from_arrays(y_true, y_score, settings, labels, arrays), settings)
+        dataset = _from_arrays(y_true, y_score, settings, labels, arrays)
+        return Result(dataset, settings.changed(group="group") if "group" in arrays else settings)
     except Refusal as refusal:
         if refusal.setting is None:
             raise
@@ -81,4 +83,13 @@ def _from_arrays(
         if getattr(settings, name) is not None:
             raise Refusal(f"With arrays, `{name}` is an array too, with one value for each row.")
     per_row = {name: arrays.get(name) for name in _PER_ROW}
-    return Dataset.of(reading.from_arrays(y_true, y_score, settings.reading, **per_row))
+    group = per_row.pop("group")
+    rows = reading.from_arrays(y_true, y_score, settings.reading, **per_row)
+    if group is not None:
+        if len(group) != len(y_true):
+            raise Refusal(
+                f"`group` has {len(group):,} values and `y_true` has {len(y_true):,}. "
+                "Give one value for each row."
+            )
+        rows = replace(rows, columns=reading.table_from_frame({"group": group}, "the groups"))
+    return Dataset.of(rows)

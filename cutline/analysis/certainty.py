@@ -4,7 +4,7 @@ from cutline.analysis import numerals
 from cutline.analysis.core import Analysis
 from cutline.analysis.intervals import NO_WEIGHTS, Intervals, intervals, seen_at
 from cutline.analysis.resampling import Spread, recommendation_spread
-from cutline.metrics import share_of
+from cutline.metrics import METRICS, share_of
 
 # Under this many, a share near a half is uncertain by more than 17 points either way.
 FEW = 30
@@ -54,29 +54,20 @@ def too_few(analysis: Analysis) -> list[str]:
 
 
 def _ranges(analysis: Analysis, found: Intervals) -> list[str]:
-    def between(metric: str) -> str:
-        show = numerals.money if metric == "cost" else numerals.percent
-        return "between " + " and ".join(map(show, found.bounds[metric]))
-
     words, total = analysis.words, float(analysis.point.counts.total)
-    wording = {
-        "recall": lambda: f"to catch {between('recall')} of {words.positive.many}",
-        "precision": lambda: f"{between('precision')} of flags to be right",
-        "cost": lambda: f"mistakes to cost {between('cost')} for every {words.case.counted(total)}",
+    around = {
+        "recall": ("to catch ", f" of {words.positive.many}"),
+        "precision": ("", " of flags to be right"),
+        "cost": ("mistakes to cost ", f" for every {words.case.counted(total)}"),
     }
-    clauses = [clause() for metric, clause in wording.items() if metric in found.bounds]
-    if not clauses:
-        return []
-    first, *rest = clauses
-    return [
-        " ".join(
-            [
-                f"On new {words.case.many} like these, expect {first}.",
-                *(f"Expect {each}." for each in rest),
-                "Ranges like these hold the true figure about 19 times in 20.",
-            ]
-        )
-    ]
+    sentences: list[str] = []
+    for metric, (before, after) in around.items():
+        if metric in found.bounds:
+            low, high = (numerals.of_kind(METRICS[metric].kind, end) for end in found.bounds[metric])
+            start = "Expect" if sentences else f"On new {words.case.many} like these, expect"
+            sentences.append(f"{start} {before}between {low} and {high}{after}.")
+    closing = "Ranges like these hold the true figure about 19 times in 20."
+    return [" ".join([*sentences, closing])] if sentences else []
 
 
 def _tuning(analysis: Analysis, spread: Spread) -> list[str]:

@@ -64,4 +64,5 @@ def _thresholds(analysis: Analysis, tuned: float) -> Floats:
         steps = np.geomspace(1, len(scores), _NEAR_STEPS).astype(np.intp)
         places = np.searchsorted(scores, sweep.sign * tuned) + np.concatenate([-steps, steps])
         cuts.append(scores.take(places, mode="clip"))
-    return sweep.sign * np.unique(np.concatenate(cuts))[::-1]
+    thresholds: Floats = sweep.sign * np.unique(np.concatenate(cuts))[::-1]
+    return thresholds

@@ -37,7 +37,7 @@ def summary(
     checks: Sequence[Check],
 ) -> str:
     warnings = [note.text for note in (analysis or dataset.about).notes if note.level == "warning"]
-    share = analysis and analysis.tally.positive.total / analysis.tally.total
+    share = analysis.tally.positive.total / analysis.tally.total if analysis else None
     blocks = [
         _wrapped(settings.title, settings.note),
         _wrapped(sentences.understood(dataset.about, share)),
