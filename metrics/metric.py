@@ -64,6 +64,12 @@ class Term:
     use_when: str
     misleads: str
 
+    @property
+    def mid_sentence(self) -> str:
+        """The name as it is written inside a sentence."""
+        keeps_capital = ("AUC", "Brier", "Cohen", "F1", "F-", "Fowlkes", "Matthews", "Youden")
+        return self.name if self.name.startswith(keeps_capital) else self.name.lower()
+
 
 @dataclass(frozen=True, kw_only=True)
 class Metric(Term):

@@ -1,0 +1,57 @@
+"""A value at every stop, already worded, so that JavaScript only looks it up."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from cutline.analysis import numerals
+from cutline.metrics import CELLS, Counts, Floats, Metric, Params
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """On screen, one with a `field` carries `data-field` and an unrounded `data-value`.
+
+    A reason, where there is one, says why that stop shows a dash.
+    """
+
+    texts: NDArray[np.object_]
+    values: Floats | None = None
+    field: str | None = None
+    reasons: NDArray[np.object_] | None = None
+
+    @staticmethod
+    def of(values: ArrayLike, show: Callable[[float], str], field: str | None = None) -> "Column":
+        numbers = np.asarray(values, dtype=np.float64)
+        distinct, places = np.unique(numbers, return_inverse=True)
+        texts = [
+            show(each) if finite else numerals.DASH
+            for each, finite in zip(distinct.tolist(), np.isfinite(distinct).tolist(), strict=True)
+        ]
+        return Column(np.array(texts, dtype=object)[places], numbers if field else None, field)
+
+    @staticmethod
+    def words(texts: Iterable[str]) -> "Column":
+        return Column(np.array(list(texts), dtype=object))
+
+
+def cell_columns(counts: Counts, prefix: str = "") -> dict[str, Column]:
+    return {cell: Column.of(getattr(counts, cell), numerals.count, prefix + cell) for cell in CELLS}
+
+
+def metric_column(
+    metric: Metric,
+    counts: Counts,
+    params: Params,
+    undefined_as_zero: bool = False,
+    prefix: str = "",
+) -> Column:
+    values = metric.formula(counts, params)
+    reasons = metric.reasons(counts, params)
+    if undefined_as_zero:
+        reasons = np.where(np.isnan(values), "0/0 is shown as 0: " + reasons, reasons)
+        values = np.where(np.isnan(values), 0.0, values)
+    column = Column.of(values, numerals.BY_KIND[metric.kind], prefix + metric.id)
+    return Column(column.texts, column.values, column.field, reasons if reasons.any() else None)

@@ -1,0 +1,154 @@
+/** A Plotly figure that is drawn once, under marks that move. */
+
+/** @import { Context, Spec, View } from "./types.js" */
+/** @import { Mark, Scales } from "./marks.js" */
+
+import { make, nearest } from "./dom.js";
+import { draggable } from "./drag.js";
+import { MARKS } from "./marks.js";
+import { themed } from "./theme.js";
+
+/**
+ * @param {Spec} spec
+ * @param {Context} board
+ * @returns {View}
+ */
+export function mount(spec, board) {
+  const node = make("div", "cl-plot");
+  /** @type {any} Plotly keeps its state on the element. */
+  const plot = make("div", "cl-plotly");
+  const overlay = make("div", "cl-overlay");
+  /** @type {Mark[]} */
+  const marks = spec.marks.map((/** @type {Spec} */ mark) => MARKS[mark.kind](mark));
+  overlay.append(...marks.map((mark) => mark.node));
+  overlay.hidden = true;
+  overlay.ariaHidden = "true";
+  node.append(plot, overlay);
+
+  /** @type {any} */
+  let Plotly;
+  /** @type {Scales | undefined} */
+  let scales;
+  let drawn = "";
+  let destroyed = false;
+
+  /** @param {number} stop */
+  const update = (stop) => {
+    if (scales) for (const mark of marks) mark.update(stop, scales);
+  };
+
+  const align = () => {
+    const { xaxis, yaxis } = plot._fullLayout;
+    if (!xaxis) return;
+    /** @type {(axis: any) => (value: number | null) => number} */
+    const scale = (axis) => (value) => (value === null ? NaN : axis.l2p(axis.c2l(value, true)));
+    scales = { x: scale(xaxis), y: scale(yaxis), width: xaxis._length, height: yaxis._length };
+    Object.assign(overlay.style, {
+      left: `${xaxis._offset}px`,
+      top: `${yaxis._offset}px`,
+      width: `${scales.width}px`,
+      height: `${scales.height}px`,
+    });
+    overlay.hidden = false;
+    update(board.stop());
+  };
+
+  const draw = () => {
+    const { clientWidth: width, clientHeight: height } = node;
+    const { color, fontFamily: family, fontSize } = getComputedStyle(node);
+    const look = [width, height, color, fontSize].join();
+    if (!Plotly || !width || destroyed || look === drawn) return;
+    const { data, layout } = themed(spec.figure, node);
+    // The same `uirevision` keeps the reader's zoom through a resize or a new theme.
+    Object.assign(layout, { width, height, uirevision: "kept" });
+    Object.assign(layout.font, { family, size: parseFloat(fontSize) });
+    Plotly.react(plot, data, layout, config(Plotly, download)).then(() => destroyed || align());
+    if (!drawn) listen();
+    drawn = look;
+  };
+
+  const listen = () => {
+    plot.on("plotly_afterplot", align);
+    plot.on("plotly_relayout", (/** @type {Spec} */ change) => {
+      // One zoom ends zooming, so that the next press moves the control again.
+      const zoomed = Object.keys(change).some((key) => key.includes("range"));
+      if (zoomed && plot._fullLayout.dragmode) Plotly.relayout(plot, { dragmode: false });
+    });
+  };
+
+  /** @param {"png" | "svg"} format */
+  const download = (format) => {
+    const { xaxis, yaxis } = plot._fullLayout;
+    const figure = structuredClone(spec.figure);
+    const { layout } = figure;
+    for (const mark of marks) mark.draw(board.stop(), figure, xaxis.range.map(xaxis.r2d));
+    Object.assign(layout.xaxis, { range: xaxis.range });
+    Object.assign(layout.yaxis, { range: yaxis.range });
+    const [text, subtitle] = [spec.title, board.control.spoken[board.stop()]].map((each) =>
+      each.replaceAll("&", "&amp;").replaceAll("<", "&lt;"),
+    );
+    layout.title = { text, subtitle: { text: subtitle }, x: 0.02 };
+    layout.margin = { ...layout.margin, t: 100, b: 60 };
+    layout.paper_bgcolor = layout.plot_bgcolor = "white";
+    const filename = spec.title.toLowerCase().match(/\w+/g)?.join("-") ?? "chart";
+    const size = { width: 720, height: 560, scale: format === "png" ? 2 : 1 };
+    Plotly.downloadImage(themed(figure, node, "light"), { format, filename, ...size });
+  };
+
+  if (spec.pick) {
+    const [xs, ys] = spec.pick;
+    node.classList.add("cl-picks");
+    draggable(node, board, ({ target }) => {
+      const onPlot = target instanceof Element && target.matches(".nsewdrag");
+      if (!scales || !onPlot || plot._fullLayout.dragmode) return null;
+      Plotly.Fx.unhover(plot);
+      const { left, top } = overlay.getBoundingClientRect();
+      const [across, up] = [xs.map(scales.x), ys?.map(scales.y)];
+      return ({ clientX, clientY }) =>
+        nearest(xs.length, (i) =>
+          Math.hypot(across[i] + left - clientX, up ? up[i] + top - clientY : 0),
+        );
+    });
+  }
+
+  const sizes = new ResizeObserver(draw);
+  board.plotly().then(
+    (loaded) => {
+      Plotly = loaded;
+      if (!destroyed) sizes.observe(node);
+    },
+    () => plot.append(make("p", "cl-aside", "The chart could not be loaded. Reload the page.")),
+  );
+
+  return {
+    node,
+    update,
+    restyle: draw,
+    destroy() {
+      destroyed = true;
+      sizes.disconnect();
+      if (drawn) Plotly.purge(plot);
+    },
+  };
+}
+
+/**
+ * @param {any} Plotly
+ * @param {(format: "png" | "svg") => void} download
+ */
+function config(Plotly, download) {
+  /** @type {(format: "png" | "svg", icon: unknown) => object} */
+  const saver = (format, icon) => {
+    const title = `Download as ${format.toUpperCase()}`;
+    return { name: title, title, icon, click: () => download(format) };
+  };
+  const savers = [saver("png", Plotly.Icons.camera), saver("svg", Plotly.Icons.disk)];
+  return {
+    displaylogo: false,
+    showSendToCloud: false,
+    showTips: false,
+    showAxisDragHandles: false,
+    doubleClick: false,
+    modeBarButtons: [["zoom2d", "resetScale2d"], savers],
+  };
+}

@@ -1,0 +1,66 @@
+/** An element with children, from which sentences, tables, tiles and bars are all made. */
+
+/** @import { Context, Spec, View } from "./types.js" */
+
+import { make, onChange } from "./dom.js";
+
+/**
+ * @param {Spec} spec
+ * @param {Context} board
+ * @returns {View}
+ */
+export function mount(spec, board) {
+  /** @type {HTMLElement} */
+  const node = make(spec.tag, spec.classes);
+  for (const [name, value] of Object.entries(spec.attrs ?? {})) node.setAttribute(name, value);
+  for (const child of spec.children) {
+    node.append(typeof child === "string" ? child : board.build(child));
+  }
+  if (spec.lights) light(node, spec.lights, board.root);
+  if (spec.action && board.send) press(node, () => board.send?.(spec.action[0], spec.action[1]));
+  if (!spec.when && !spec.variables) return { node };
+
+  const setShown = onChange((/** @type {number} */ shown) => (node.hidden = !shown));
+  const variables = Object.entries(spec.variables ?? {}).map(([name, values]) => ({
+    values,
+    set: onChange((value) => node.style.setProperty(`--${name}`, String(value ?? 0))),
+  }));
+  return {
+    node,
+    update(stop) {
+      if (spec.when) setShown(spec.when[stop]);
+      for (const { values, set } of variables) set(values[stop]);
+    },
+  };
+}
+
+/**
+ * @param {HTMLElement} node
+ * @param {string} cells
+ * @param {HTMLElement} root
+ */
+function light(node, cells, root) {
+  node.tabIndex = 0;
+  for (const type of ["pointerenter", "focusin"]) {
+    node.addEventListener(type, () => (root.dataset.lit = cells));
+  }
+  for (const type of ["pointerleave", "focusout"]) {
+    node.addEventListener(type, () => delete root.dataset.lit);
+  }
+}
+
+/**
+ * @param {HTMLElement} node
+ * @param {() => void} act
+ */
+function press(node, act) {
+  node.addEventListener("click", act);
+  if (node instanceof HTMLButtonElement) return;
+  node.role = "button";
+  node.tabIndex = 0;
+  node.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" && event.key !== " ") return;
+    event.preventDefault();
+    act();
+  });
+}

@@ -1,0 +1,32 @@
+/** A box whose typed text goes to Python, which alone reads numbers. */
+
+/** @import { Context, Spec, View } from "./types.js" */
+
+import { make } from "./dom.js";
+
+/**
+ * @param {Spec} spec
+ * @param {Context} board
+ * @returns {View}
+ */
+export function mount({ label, name, text, texts, fixed }, board) {
+  const { send } = board;
+  if (!send) return { node: make("span", "", fixed) };
+
+  const input = make("input");
+  input.autocomplete = "off";
+  input.spellcheck = false;
+  const node = make("label", "cl-entry");
+  node.append(make("span", "", label), input);
+  node.dataset.entry = name;
+
+  /** @param {number} stop */
+  const update = (stop) => (input.value = texts ? texts[stop] : text);
+  input.addEventListener("focus", () => input.select());
+  input.addEventListener("change", () => {
+    if (input.value.trim()) send(name, input.value);
+    else update(board.stop());
+  });
+  update(board.stop());
+  return { node, update: texts && update };
+}

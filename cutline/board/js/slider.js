@@ -1,0 +1,91 @@
+/** The control's track and thumb. */
+
+/** @import { Context, Spec, View } from "./types.js" */
+
+import { make, nearest } from "./dom.js";
+import { draggable } from "./drag.js";
+
+// Keys repeat quickly, so Python hears only where they come to rest.
+const KEY_REST_MS = 250;
+
+/**
+ * @param {Spec} spec
+ * @param {Context} board
+ * @returns {View}
+ */
+export function mount({ positions, ticks, marks, shaded, underlined }, board) {
+  const { name, values, spoken } = board.control;
+  const last = values.length - 1;
+  const node = make("div", "cl-slider");
+  node.role = "slider";
+  node.tabIndex = 0;
+  node.ariaLabel = name;
+  node.ariaValueMin = String(values[0]);
+  node.ariaValueMax = String(values[last]);
+  node.classList.toggle("cl-marked", marks.length > 0);
+
+  /** @type {(classes: string, from: number, to?: number, text?: string) => HTMLElement} */
+  const place = (classes, from, to, text) => {
+    const part = make("span", classes, text);
+    part.style.setProperty("--at", String(from));
+    if (to !== undefined) part.style.width = `${(to - from) * 100}%`;
+    node.append(part);
+    return part;
+  };
+  place("cl-track", 0, 1);
+  for (const [from, to] of shaded) place("cl-shaded", from, to);
+  for (const [from, to] of underlined) place("cl-underlined", from, to);
+  for (const [at, text] of ticks) place("cl-tick", at, undefined, text);
+  const middle = marks.reduce((/** @type {number} */ sum, /** @type {any} */ [at]) => sum + at, 0);
+  marks.forEach((/** @type {[number, string]} */ [at, text], /** @type {number} */ index) => {
+    // Names point away from each other, unless that would take one off the end.
+    const outward = at === middle / marks.length ? index > 0 : at < middle / marks.length;
+    const mark = place("cl-flag", at, undefined, text);
+    mark.dataset.name = text;
+    mark.classList.toggle("cl-leftward", at > 0.8 || (outward && at > 0.12));
+  });
+  const carriage = place("cl-carriage", 0, 1);
+  carriage.append(make("span", "cl-thumb"));
+
+  /** @param {number} position */
+  const stopNear = (position) => nearest(last + 1, (i) => Math.abs(positions[i] - position));
+
+  draggable(node, board, () => {
+    const { left, width } = node.getBoundingClientRect();
+    return ({ clientX }) => {
+      const position = (clientX - left) / width;
+      return position >= 1 ? last : stopNear(position);
+    };
+  });
+
+  let resting = 0;
+  node.addEventListener("keydown", (event) => {
+    const stop = board.stop();
+    /** @type {Record<string, number>} */
+    const targets = {
+      ArrowRight: stop + 1,
+      ArrowUp: stop + 1,
+      ArrowLeft: stop - 1,
+      ArrowDown: stop - 1,
+      PageUp: Math.max(stop + 1, stopNear(positions[stop] + 0.1)),
+      PageDown: Math.min(stop - 1, stopNear(positions[stop] - 0.1)),
+      Home: 0,
+      End: last,
+    };
+    if (!(event.key in targets) || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    board.move(targets[event.key]);
+    clearTimeout(resting);
+    resting = window.setTimeout(board.commit, KEY_REST_MS);
+  });
+  node.addEventListener("blur", board.commit);
+
+  return {
+    node,
+    update(stop) {
+      carriage.style.transform = `translateX(${positions[stop] * 100}%)`;
+      node.ariaValueNow = String(values[stop]);
+      node.ariaValueText = spoken[stop];
+    },
+  };
+}

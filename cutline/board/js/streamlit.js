@@ -1,0 +1,124 @@
+/**
+ * The board inside the app. Streamlit inlines this module and calls it again on every rerun, so it
+ * fetches the others by address and touches the page only when something has changed.
+ */
+
+/** @typedef {ReturnType<typeof import("./board.js").mount>} Mounted */
+
+/**
+ * @typedef {object} Header
+ * @property {string} assets Where the board's files are, under the app's own address.
+ * @property {string} id Differs when the spec does.
+ * @property {number | null} value Where Python believes the control stands.
+ * @property {number} revision Differs when Python, and not a hand, has moved it.
+ */
+
+/**
+ * @typedef {object} Slot
+ * @property {Promise<void>} turn
+ * @property {(name: string, value: unknown) => void} send
+ * @property {Header} [header]
+ * @property {Mounted} [board]
+ */
+
+/** @type {{loaded: Map<string, Promise<unknown>>, slots: Map<HTMLElement, Slot>}} */
+const shared = (/** @type {any} */ (window).cutlineBoards ??= { loaded: new Map(), slots: new Map() });
+
+/**
+ * @param {"script" | "link"} tag
+ * @param {string} address
+ */
+function load(tag, address) {
+  const loading =
+    shared.loaded.get(address) ??
+    new Promise((onload, onerror) => {
+      const source = tag === "link" ? { rel: "stylesheet", href: address } : { src: address };
+      document.head.append(Object.assign(document.createElement(tag), source, { onload, onerror }));
+    });
+  shared.loaded.set(address, loading);
+  return loading;
+}
+
+/** The app's address, behind any path prefix, judged by where Streamlit's own script came from. */
+function appAddress() {
+  const script = document.querySelector('script[src*="static/js/"]');
+  return script instanceof HTMLScriptElement ? script.src.split("static/js/")[0] : "/";
+}
+
+/**
+ * Note what the reader has opened and focused; the function returned puts it back.
+ * @param {HTMLElement} host
+ */
+function keepPlace(host) {
+  const focusable = () => [...host.querySelectorAll("input, summary, .cl-button, [tabindex='0']")];
+  const open = [...host.querySelectorAll("details")].map((each) => each.open);
+  const focused = focusable().findIndex((each) => each === document.activeElement);
+  return () => {
+    host.querySelectorAll("details").forEach((each, index) => (each.open = open[index] ?? each.open));
+    const target = focusable()[focused];
+    if (target instanceof HTMLElement) target.focus({ preventScroll: true });
+  };
+}
+
+/**
+ * @param {HTMLElement} host
+ * @param {Slot} slot
+ * @param {Header} header
+ * @param {Uint8Array<ArrayBuffer>} gzipped
+ */
+async function show(host, slot, header, gzipped) {
+  const setByPython = header.revision !== slot.header?.revision;
+  if (slot.board && header.id === slot.header?.id) {
+    // Any other value is an echo of an earlier release, and would pull the slider back.
+    if (setByPython && header.value !== null) slot.board.moveTo(header.value);
+  } else {
+    const base = appAddress() + header.assets;
+    const plotly = () =>
+      load("script", `${base}plotly.js`).then(() => /** @type {any} */ (window).Plotly);
+    /** @type {[typeof import("./board.js"), unknown]} */
+    const [{ mount, unpack }] = await Promise.all([
+      import(`${base}board.js`),
+      load("link", `${base}board.css`),
+    ]);
+    const spec = await unpack(gzipped);
+    await slot.board?.released();
+    const held = slot.board?.value() ?? NaN;
+    const keeps = !setByPython && spec.control.values.includes(held);
+    const start = keeps ? held : (header.value ?? spec.start);
+    const restore = keepPlace(host);
+    slot.board?.destroy();
+    slot.board = mount(host, spec, (name, value) => slot.send("commit", { name, value }), {
+      plotly,
+      start,
+    });
+    restore();
+  }
+  slot.header = header;
+}
+
+/**
+ * @param {object} component
+ * @param {Uint8Array} component.data A line of JSON, then the packed board.
+ * @param {HTMLElement} component.parentElement
+ * @param {(name: string, value: unknown) => void} component.setTriggerValue
+ */
+export default function render({ data, parentElement, setTriggerValue }) {
+  const host = /** @type {HTMLElement} */ (parentElement.querySelector(".cl-host"));
+  for (const [other, { board }] of shared.slots) {
+    if (other.isConnected) continue;
+    board?.destroy();
+    shared.slots.delete(other);
+  }
+  const slot = shared.slots.get(host) ?? { turn: Promise.resolve(), send: setTriggerValue };
+  shared.slots.set(host, slot);
+  slot.send = setTriggerValue;
+  const end = data.indexOf("\n".charCodeAt(0));
+  const header = JSON.parse(new TextDecoder().decode(data.subarray(0, end)));
+  const gzipped = data.slice(end + 1);
+  slot.turn = slot.turn
+    .then(() => show(host, slot, header, gzipped))
+    .catch((error) => {
+      host.textContent = "The board could not be loaded. Reload the page.";
+      reportError(error);
+    });
+}

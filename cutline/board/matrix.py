@@ -1,0 +1,53 @@
+"""The confusion matrix, as a table whose colours mark the kind of outcome."""
+
+from cutline.analysis.words import OUTCOMES, Words, sentence_case
+from cutline.board.columns import cell_columns
+from cutline.board.views import View, el
+from cutline.metrics import Counts
+
+
+def matrix(
+    counts: Counts,
+    words: Words,
+    transpose: bool = False,
+    prefix: str = "",
+    lists_cases: bool = False,
+) -> View:
+    """The truth is in rows, unless transposed. `prefix` goes before each cell's `data-field`."""
+    columns = cell_columns(counts, prefix)
+    truth = ("Really", [sentence_case(words.positive.many), sentence_case(words.negatives)])
+    model = ("The model", ["Flagged", "Not flagged"])
+    (down, row_names), (across, column_names) = (model, truth) if transpose else (truth, model)
+    rows = (("tp", "fp"), ("fn", "tn")) if transpose else (("tp", "fn"), ("fp", "tn"))
+
+    def cell(name: str) -> View:
+        outcome = OUTCOMES[name]
+        inside = el(
+            "div.cl-cell",
+            el("span.cl-cell-name", outcome.name),
+            el("span.cl-cell-count", columns[name]),
+            el("span.cl-cell-term", outcome.technical),
+            attrs={"data-cell": name},
+            action=("cases", name) if lists_cases else None,
+        )
+        return el("td", inside)
+
+    corner = el("td", attrs={"colspan": "2", "rowspan": "2"})
+    head = el(
+        "thead",
+        el("tr", corner, el("th.cl-axis", across, attrs={"colspan": "2", "scope": "colgroup"})),
+        el("tr", [el("th", name, attrs={"scope": "col"}) for name in column_names]),
+    )
+    side = el("th.cl-axis.cl-side", el("span", down), attrs={"rowspan": "2", "scope": "rowgroup"})
+    body = [
+        el(
+            "tr",
+            side if cells is rows[0] else None,
+            el("th.cl-side", el("span", name), attrs={"scope": "row"}),
+            [cell(each) for each in cells],
+        )
+        for name, cells in zip(row_names, rows, strict=True)
+    ]
+    widths = el("colgroup", el("col.cl-narrow"), el("col.cl-narrow"), el("col"), el("col"))
+    label = {"aria-label": "Confusion matrix"}
+    return el("table.cl-matrix", widths, head, el("tbody", body), attrs=label)

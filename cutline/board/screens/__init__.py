@@ -1,0 +1,1 @@
+"""One module for each board that the app or the brief shows."""

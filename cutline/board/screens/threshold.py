@@ -1,0 +1,57 @@
+"""What every board that moves the threshold shares: the control, its bar and its packing."""
+
+from collections.abc import Callable, Hashable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cutline.analysis import Analysis, numerals
+from cutline.analysis.core import SET_BY_YOU
+from cutline.board.columns import Column
+from cutline.board.slider import slider, spread
+from cutline.board.spec import Board, Control, Packed
+from cutline.board.views import Child, View, el, entry, jump
+from cutline.metrics import within
+
+
+def threshold_board(analysis: Analysis, *children: Child) -> Board:
+    spoken = Column.of(analysis.stops, analysis.words.rule)
+    control = Control("Threshold", analysis.stops, spoken, sends="threshold")
+    return Board(control, el("div", *children), analysis.point.threshold)
+
+
+def threshold_bar(
+    analysis: Analysis, buttons: Sequence[View] = (), underlined: NDArray[np.bool_] | None = None
+) -> View | None:
+    """The rule with its origin, a box to type in, and the slider. It stays pinned at the top."""
+    if not analysis.has_scores:
+        return None
+    stops, words = analysis.stops, analysis.words
+    threshold = Column.of(stops, numerals.exact, "threshold")
+    unmoved, origin = analysis.unmoved
+    origins = Column.words(np.where(stops == unmoved.threshold, origin, SET_BY_YOU).tolist())
+    rule = el("b", f"{words.score} {words.sign} ", threshold, f" {words.unit}".rstrip())
+    marks = [(analysis.today.threshold, "today")] if analysis.today else []
+    if analysis.recommended:
+        marks.append((analysis.recommended.threshold, "recommended"))
+        buttons = [*buttons, jump("Recommended", analysis.recommended.threshold)]
+    track = slider(
+        stops,
+        positions=spread(stops, analysis.plain_stops),
+        marks=marks,
+        shaded=~within(analysis.sweep.counts(stops), analysis.limits),
+        underlined=underlined,
+    )
+    return el(
+        "div.cl-bar",
+        el("p.cl-rule", "Flag when ", rule, el("span.cl-origin", ", ", origins)),
+        el("div.cl-bar-tools", entry("Type a threshold", "threshold", threshold), buttons),
+        track,
+    )
+
+
+def packed(analysis: Analysis, build: Callable[..., Board], *arguments: Hashable) -> Packed:
+    """`build(analysis, *arguments)`, made once. It must depend on the threshold only as a stop."""
+    settings = analysis.settings.changed(threshold=None)
+    key = (build.__module__, build.__name__, analysis.model, settings, analysis.stops.tobytes())
+    return analysis.dataset.remember((key, arguments), lambda: build(analysis, *arguments).packed())

@@ -1,0 +1,83 @@
+"""The slider: where each stop sits on the track, and what is written along it."""
+
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cutline.analysis import numerals
+from cutline.board.views import View, view
+from cutline.metrics import Floats
+
+_TICK_SPACING = 0.085
+
+
+def slider(
+    values: Floats,
+    *,
+    positions: Floats | None = None,
+    ticks: Sequence[float] | None = None,
+    show: Callable[[float], str] = numerals.exact,
+    marks: Sequence[tuple[float, str]] = (),
+    shaded: NDArray[np.bool_] | None = None,
+    underlined: NDArray[np.bool_] | None = None,
+) -> View:
+    """A track for the control's `values`, evenly spaced unless `positions` from 0 to 1 are given.
+
+    `marks` name values. Stops can be `shaded` as ruled out, or `underlined` as good.
+    """
+    places = np.linspace(0, 1, len(values)) if positions is None else positions
+
+    def place(value: float) -> float:
+        return float(np.interp(value, values, places))
+
+    written = _round_ticks(values, place) if ticks is None else ticks
+    return view(
+        "slider",
+        positions=places.round(6),
+        ticks=[(place(each), show(each)) for each in written],
+        marks=[(place(value), label) for value, label in marks],
+        shaded=_runs(shaded, places),
+        underlined=_runs(underlined, places),
+    )
+
+
+def spread(values: Floats, among: Floats) -> Floats:
+    """Positions half by value and half by rank `among` stops, so that crowded scores get room."""
+    by_rank = np.interp(values, among, np.linspace(0, 1, len(among)))
+    span = among[-1] / 2 - among[0] / 2
+    by_value = np.clip((values / 2 - among[0] / 2) / span, 0, 1) if span else by_rank
+    places: Floats = (by_rank + by_value) / 2
+    return places
+
+
+def _round_ticks(values: Floats, place: Callable[[float], float]) -> list[float]:
+    """The roundest numbers that fit without crowding."""
+    low, high = float(values[0]), float(values[-1])
+    if not 1e-290 < high - low < 1e290:
+        return []
+    top = math.ceil(math.log10(high - low))
+    candidates: list[float] = []
+    for power in range(top, top - 3, -1):
+        for step in (10, 5, 2):
+            size = step * 10.0 ** (power - 1)
+            multiples = range(math.ceil(low / size), math.floor(high / size) + 1)
+            if len(multiples) <= 25:
+                candidates += [float(f"{n * step}e{power - 1}") for n in multiples]
+        candidates += [10.0 ** (power - 1)]
+    candidates += [float(f"1e{power}") for power in range(top - 4, top - 8, -1)]
+    ticks: list[float] = []
+    for each in candidates:
+        has_room = all(abs(place(each) - place(other)) > _TICK_SPACING for other in ticks)
+        if low <= each <= high and has_room and len(numerals.exact(each)) <= 9:
+            ticks.append(each)
+    return sorted(ticks)
+
+
+def _runs(chosen: NDArray[np.bool_] | None, places: Floats) -> list[tuple[float, float]]:
+    if chosen is None:
+        return []
+    borders = np.concatenate([[0], (places[1:] + places[:-1]) / 2, [1]])
+    edges = borders[np.flatnonzero(np.diff(chosen, prepend=False, append=False))].tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))

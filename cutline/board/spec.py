@@ -1,0 +1,79 @@
+"""A whole board, and the bytes that carry it to a browser."""
+
+import gzip
+import hashlib
+import json
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cutline.board.columns import Column
+from cutline.board.views import View
+from cutline.metrics import Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Control:
+    """The one thing that moves. `values` ascend, and `spoken` words each for a screen reader.
+
+    On release its value goes to Python under the name `sends`. Without one it stays on the board.
+    """
+
+    name: str
+    values: Floats
+    spoken: Column
+    sends: str | None = None
+
+
+@dataclass(frozen=True)
+class Packed:
+    """A board as gzipped JSON. Equal boards have equal ids."""
+
+    id: str
+    data: bytes
+
+    @property
+    def nbytes(self) -> int:
+        return len(self.data)
+
+
+@dataclass(frozen=True, eq=False)
+class Board:
+    """`start` is where the control stands unless whoever mounts the board says otherwise."""
+
+    control: Control
+    root: View
+    start: float
+
+    def packed(self) -> Packed:
+        arrays: dict[str, int] = {}
+        seen: dict[int, tuple[NDArray[Any], int]] = {}
+
+        def shared(value: Any) -> Any:
+            """Many views show one array, so each is written once and referred to by its place."""
+            if not isinstance(value, np.ndarray):
+                return value.item()
+            if id(value) not in seen:
+                seen[id(value)] = value, arrays.setdefault(_json(_listed(value)), len(arrays))
+            return {"$": seen[id(value)][1]}
+
+        control = vars(self.control) | {"spoken": self.control.spoken.texts}
+        body = _json({"control": control, "root": self.root, "start": self.start}, shared)
+        text = f'{{"arrays":[{",".join(arrays)}],"spec":{body}}}'.encode()
+        return Packed(hashlib.sha256(text).hexdigest()[:16], gzip.compress(text, 3, mtime=0))
+
+
+def _json(value: Any, default: Any = None) -> str:
+    return json.dumps(value, default=default, allow_nan=False, separators=(",", ":"))
+
+
+def _listed(array: NDArray[Any]) -> Any:
+    if array.dtype == np.bool_:
+        return array.astype(np.int8).tolist()
+    if array.dtype.kind != "f":
+        return array.tolist()
+    if ((np.abs(array) < 2**53) & (array == np.round(array))).all():
+        return array.astype(np.int64).tolist()
+    return np.where(np.isfinite(array), array.astype(object), np.array(None)).tolist()

@@ -1,0 +1,64 @@
+"""The ROC and precision-recall curves."""
+
+import numpy as np
+
+from cutline.analysis import Analysis, numerals
+from cutline.analysis.words import Words, sentence_case
+from cutline.charts.style import Figure, color, figure, guide, label, line, share_axis
+from cutline.metrics import METRICS, Floats
+
+
+def roc_figure(fpr: Floats, recall: Floats, thresholds: Floats, words: Words) -> Figure:
+    hover = (
+        "Threshold %{customdata}<br>Caught %{y:.4~%}<br>Wrongly flagged %{x:.4~%}<extra></extra>"
+    )
+    curve = line(fpr, recall, "ROC curve", customdata=thresholds, hovertemplate=hover)
+    return figure(
+        [guide([0, 1], [0, 1], "Chance"), curve | {"fill": "tozeroy", "fillcolor": color("wash")}],
+        share_axis("Wrongly flagged (false positive rate)"),
+        share_axis(_caught(words)),
+        annotations=[label(0.6, 0.6, "chance", xanchor="left", yanchor="top")],
+    )
+
+
+def precision_recall_figure(
+    recall: Floats, precision: Floats, thresholds: Floats, baseline: float, words: Words
+) -> Figure:
+    hover = "Threshold %{customdata}<br>Caught %{x:.4~%}<br>Right %{y:.4~%}<extra></extra>"
+    # Steps, as in average precision: each gain in recall is made at the precision that follows it.
+    shape = "hv" if recall[0] > recall[-1] else "vh"
+    curve = line(recall, precision, "Precision", shape=shape, customdata=thresholds)
+    guessing = label(0, baseline, f"guessing: {numerals.percent(baseline)}", xanchor="left")
+    return figure(
+        [guide([0, 1], [baseline] * 2, "Guessing"), curve | {"hovertemplate": hover}],
+        share_axis(_caught(words)),
+        share_axis("Right when flagged (precision)"),
+        annotations=[guessing | {"yanchor": "bottom" if baseline < 0.5 else "top"}],
+    )
+
+
+def mark_named_points(figure: Figure, analysis: Analysis, x: str, y: str) -> None:
+    """Add the recommended threshold and today's to a curve of one metric against another."""
+    named = (("recommended", analysis.recommended, "diamond"), ("today", analysis.today, "square"))
+    for name, point, symbol in named:
+        if point is None:
+            continue
+        across, up = (METRICS[each].formula(point.counts, analysis.params) for each in (x, y))
+        figure["data"].append(
+            {
+                "type": "scatter",
+                "mode": "markers+text",
+                "x": np.atleast_1d(across),
+                "y": np.atleast_1d(up),
+                "text": [f"  {name}  "],
+                "textposition": "bottom right" if across < 0.6 else "bottom left",
+                "marker": {"symbol": symbol, "size": 11, "color": color(name)},
+                "hoverinfo": "skip",
+                "showlegend": False,
+            }
+        )
+
+
+def _caught(words: Words) -> str:
+    named = f"{sentence_case(words.positive.many)} caught (recall)"
+    return named if len(named) <= 36 else "Caught (recall)"
