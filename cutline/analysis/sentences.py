@@ -62,7 +62,7 @@ def guessing(c: Counts) -> tuple[float, str]:
 
 
 def accuracy_flatters(c: Counts) -> NDArray[np.bool_]:
-    """Where accuracy looks good though guessing nearly matches it and the rarer class fares badly."""
+    """Where accuracy looks good only because one class is rare."""
     accuracy, baseline = ratio(c.tp + c.tn, c.total), guessing(c)[0]
     rarer = np.where(c.positives <= c.negatives, c.tp, c.tn)
     rarer_right = ratio(rarer, np.minimum(c.positives, c.negatives))

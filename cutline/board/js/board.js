@@ -48,7 +48,9 @@ export function mount(parent, spec, onCommit, { plotly, start = spec.start }) {
   let released = Promise.resolve();
   let release = () => {};
 
-  const show = () => views.forEach((view) => view.update?.(stop));
+  const show = () => {
+    for (const view of views) view.update?.(stop);
+  };
 
   /** @type {Context} */
   const context = {
@@ -80,7 +82,9 @@ export function mount(parent, spec, onCommit, { plotly, start = spec.start }) {
 
   // Its colour has a transition, which is the one event that every kind of theme change fires.
   const probe = make("span", "cl-probe");
-  probe.addEventListener("transitionend", () => views.forEach((view) => view.restyle?.()));
+  probe.addEventListener("transitionend", () => {
+    for (const view of views) view.restyle?.();
+  });
   root.append(context.build(spec.root), probe);
   show();
   parent.replaceChildren(root);
@@ -96,7 +100,7 @@ export function mount(parent, spec, onCommit, { plotly, start = spec.start }) {
     },
     destroy() {
       release();
-      views.forEach((view) => view.destroy?.());
+      for (const view of views) view.destroy?.();
     },
   };
 }

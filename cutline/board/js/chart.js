@@ -62,6 +62,9 @@ export function mount(spec, board) {
     // The same `uirevision` keeps the reader's zoom through a resize or a new theme.
     Object.assign(layout, { width, height, uirevision: "kept" });
     Object.assign(layout.font, { family, size: parseFloat(fontSize) });
+    for (const { title } of [layout.xaxis, layout.yaxis]) {
+      if (title) title.font = { size: layout.font.size + 0.5 };
+    }
     Plotly.react(plot, data, layout, config(Plotly, download)).then(() => destroyed || align());
     if (!drawn) listen();
     drawn = look;

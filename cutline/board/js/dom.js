@@ -23,7 +23,9 @@ export function onChange(set) {
   /** @type {T | undefined} */
   let last;
   return (value) => {
-    if (value !== last) set((last = value));
+    if (value === last) return;
+    last = value;
+    set(value);
   };
 }
 

@@ -13,7 +13,9 @@ export function draggable(surface, board, grab) {
   let locate = null;
 
   surface.addEventListener("pointerdown", (event) => {
-    if (event.button !== 0 || !event.isPrimary || !(locate = grab(event))) return;
+    if (event.button !== 0 || !event.isPrimary) return;
+    locate = grab(event);
+    if (!locate) return;
     surface.setPointerCapture(event.pointerId);
     board.hold(true);
     // A finger that lands may be about to scroll, so it moves nothing until it slides or lifts.

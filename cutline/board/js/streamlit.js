@@ -21,8 +21,11 @@
  * @property {Mounted} [board]
  */
 
+/** @type {any} */
+const page = window;
+page.cutlineBoards ??= { loaded: new Map(), slots: new Map() };
 /** @type {{loaded: Map<string, Promise<unknown>>, slots: Map<HTMLElement, Slot>}} */
-const shared = (/** @type {any} */ (window).cutlineBoards ??= { loaded: new Map(), slots: new Map() });
+const shared = page.cutlineBoards;
 
 /**
  * @param {"script" | "link"} tag
@@ -52,9 +55,11 @@ function appAddress() {
 function keepPlace(host) {
   const focusable = () => [...host.querySelectorAll("input, summary, .cl-button, [tabindex='0']")];
   const open = [...host.querySelectorAll("details")].map((each) => each.open);
-  const focused = focusable().findIndex((each) => each === document.activeElement);
+  const focused = focusable().indexOf(document.activeElement ?? host);
   return () => {
-    host.querySelectorAll("details").forEach((each, index) => (each.open = open[index] ?? each.open));
+    host.querySelectorAll("details").forEach((each, index) => {
+      each.open = open[index] ?? each.open;
+    });
     const target = focusable()[focused];
     if (target instanceof HTMLElement) target.focus({ preventScroll: true });
   };
@@ -73,8 +78,7 @@ async function show(host, slot, header, gzipped) {
     if (setByPython && header.value !== null) slot.board.moveTo(header.value);
   } else {
     const base = appAddress() + header.assets;
-    const plotly = () =>
-      load("script", `${base}plotly.js`).then(() => /** @type {any} */ (window).Plotly);
+    const plotly = () => load("script", `${base}plotly.js`).then(() => page.Plotly);
     /** @type {[typeof import("./board.js"), unknown]} */
     const [{ mount, unpack }] = await Promise.all([
       import(`${base}board.js`),

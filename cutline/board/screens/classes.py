@@ -1,0 +1,91 @@
+"""Many classes: the full matrix and each class's figures. Pressing a class asks Python to open it."""
+
+from cutline.analysis import Dataset, confusions, numerals, tables
+from cutline.analysis.classes import matrix_of
+from cutline.board.spec import Board
+from cutline.board.still import scrolling, still_board, still_table
+from cutline.board.views import View, el
+from cutline.metrics import ratio
+from cutline.settings import Settings
+
+OPEN_CLASS = "open_class"
+_LONGEST_LEVEL_NAME = 4
+
+
+def classes_board(dataset: Dataset, settings: Settings) -> Board:
+    averages = tables.averages_table(dataset, settings)
+    classes = tables.classes_table(dataset, settings)
+    zeros = confusions.zeros_in_averages(dataset, settings)
+    is_wide = len(dataset.about.classes) > 12
+    return still_board(
+        el("p.cl-answer", confusions.overall(dataset, settings)),
+        el("p.cl-verdict", classes.sentence),
+        el(
+            "div.cl-classes" + ".cl-wide" * is_wide,
+            el(
+                "section",
+                el("h2", "What is taken for what?"),
+                el(
+                    "p.cl-caption",
+                    "The diagonal is right, and the rest are mistakes. "
+                    "Press a class to open it against the rest.",
+                ),
+                _matrix(dataset, settings),
+            ),
+            el(
+                "section",
+                el("h2", averages.title),
+                still_table(averages),
+                el("p.cl-caption", zeros) if zeros else None,
+            ),
+        ),
+        el("section.cl-section", el("h2", classes.title), still_table(classes, _opener)),
+    )
+
+
+def _opener(name: str) -> View:
+    attrs = {"type": "button", "title": f"Open “{name}” against the rest"}
+    return el("button.cl-opens", name, attrs=attrs, action=(OPEN_CLASS, name))
+
+
+def _matrix(dataset: Dataset, settings: Settings) -> View:
+    matrix, names = matrix_of(dataset, settings), dataset.about.classes
+    # Shades follow the share of the true class, or the commonest class would take all the colour.
+    shares = ratio(matrix, matrix.sum(axis=1, keepdims=True))
+
+    def cell(row: int, column: int) -> View:
+        truth, taken = (column, row) if settings.transpose else (row, column)
+        if not (size := float(matrix[truth, taken])):
+            return el("td.cl-diagonal", "0") if row == column else el("td")
+        share, shown = float(shares[truth, taken]), numerals.count(size)
+        told = f"Really “{names[truth]}”, predicted “{names[taken]}”: {shown}"
+        return el(
+            "td.cl-diagonal" if row == column else "td",
+            shown,
+            attrs={
+                "data-of": "tp" if row == column else "fn",
+                "style": f"--depth: {share**0.5:.2f}",
+                "title": f"{told} ({numerals.percent(share)} of “{names[truth]}”)",
+            },
+        )
+
+    down, across = ("Predicted", "Really") if settings.transpose else ("Really", "Predicted")
+    upright = ".cl-upright" * (len(names) > 6 and max(map(len, names)) > _LONGEST_LEVEL_NAME)
+    head = el(
+        "thead",
+        el("tr", el("td"), el("th.cl-axis", across, attrs={"colspan": str(len(names))})),
+        el(
+            "tr",
+            el("th.cl-axis", down),
+            [el("th", el(f"span{upright}", name), attrs={"scope": "col"}) for name in names],
+        ),
+    )
+    body = [
+        el(
+            "tr",
+            el("th", _opener(name), attrs={"scope": "row"}),
+            [cell(row, column) for column in range(len(names))],
+        )
+        for row, name in enumerate(names)
+    ]
+    return scrolling("Confusion matrix", el("table.cl-class-matrix", head, el("tbody", body)))

@@ -1,0 +1,96 @@
+"""Each group's counts and rates, following the one threshold."""
+
+import numpy as np
+
+from cutline.analysis import Analysis, gaps
+from cutline.analysis.words import OUTCOMES
+from cutline.board.columns import Column, cell_columns, metric_column
+from cutline.board.screens.threshold import threshold_bar, threshold_board
+from cutline.board.spec import Board
+from cutline.board.still import scrolling
+from cutline.board.views import View, el
+from cutline.metrics import METRICS, Floats
+
+_CELLS = ("tp", "fn", "fp", "tn")
+_AXIS_ENDS = np.array([0.001, 0.01, 0.05, 0.2, 0.5, 1])
+
+
+def groups_board(analysis: Analysis) -> Board:
+    found = gaps.GroupRates(analysis, analysis.stops)
+    ends = {metric: _axis_end(rate) for metric, rate in found.rates.items()}
+    head = el(
+        "tr",
+        el("th", str(analysis.settings.group), attrs={"scope": "col"}),
+        [_rate_heading(analysis, metric, end) for metric, end in ends.items()],
+        [
+            el("th.cl-tally", OUTCOMES[cell].name, attrs={"scope": "col", "data-of": cell})
+            for cell in _CELLS
+        ],
+    )
+    rows = [_row(found, row, ends) for row in range(len(found.groups))]
+    reading = "Each dot is a group's rate, and its line is the 95% interval. "
+    return threshold_board(
+        analysis,
+        threshold_bar(analysis),
+        el("p.cl-answer.cl-gap", Column.words(found.sentences)),
+        scrolling("Groups", el("table.cl-table.cl-groups", el("thead", head), el("tbody", rows))),
+        el("p.cl-caption.cl-section", reading, gaps.SMALL if found.has_small else None),
+        el("p.cl-aside.cl-section", analysis.words.adapt(gaps.NO_VERDICT)),
+    )
+
+
+def _axis_end(rate: gaps.Rate) -> Floats:
+    """A round end for each threshold, so that 1% and 3% do not look alike."""
+    highest = np.nan_to_num(rate.value).max(axis=0)
+    return _AXIS_ENDS[np.searchsorted(_AXIS_ENDS, np.minimum(highest * 1.2, 1))]
+
+
+def _rate_heading(analysis: Analysis, id: str, end: Floats) -> View:
+    metric = METRICS[id]
+    return el(
+        "th.cl-rate",
+        el("b", metric.plain),
+        el("span.cl-rate-term", metric.mid_sentence),
+        el(
+            "span.cl-rate-axis",
+            el("span", "0"),
+            el("span", Column.of(end, lambda each: f"{each * 100:g}%")),
+            attrs={"aria-hidden": "true"},
+        ),
+        attrs={"scope": "col", "title": analysis.words.adapt(metric.question)},
+    )
+
+
+def _row(found: gaps.GroupRates, row: int, ends: dict[str, Floats]) -> View:
+    analysis, counts, name = found.analysis, found.counts[row], list(found.groups)[row]
+    prefix, as_zero = f"groups.{name}.", analysis.settings.undefined_as_zero
+    size = analysis.words.case.counted(float(counts.total[0]))
+    cells = []
+    for id, rate in found.rates.items():
+        value = metric_column(METRICS[id], counts, analysis.params, as_zero, prefix)
+        at, low, high = (
+            np.minimum(each[row] / ends[id], 1).round(3)
+            for each in (rate.value, rate.low, rate.high)
+        )
+        plot = el(
+            "span.cl-range",
+            variables={"at": at, "low": low, "high": high},
+            when=np.isfinite(at),
+        )
+        interval = el("span.cl-rate-interval", _interval(rate.low[row], rate.high[row]))
+        cells.append(el("td", el("div.cl-rate-cell", el("b", value), interval, plot)))
+    tallies = cell_columns(counts, prefix)
+    return el(
+        "tr",
+        el("th", found.labels[row], el("span.cl-rate-term", size), attrs={"scope": "row"}),
+        cells,
+        [el("td", el("div.cl-tally-cell", tallies[cell])) for cell in _CELLS],
+    )
+
+
+def _interval(low: Floats, high: Floats) -> Column:
+    """Rounded outwards, to whole points once it is ten wide."""
+    steps = np.where(high - low >= 0.1, 100, np.where(high < 0.01, 10_000, 1000))
+    ends = np.floor(low * steps + 1e-9) / steps, np.ceil(high * steps - 1e-9) / steps
+    first, last = (Column.of(each, lambda end: f"{end * 100:.4g}").texts for each in ends)
+    return Column(np.where(np.isnan(low), "", first + "–" + last + "%"))

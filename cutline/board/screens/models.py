@@ -1,0 +1,103 @@
+"""Models side by side. The slider moves what they have in common, never the app's threshold."""
+
+import numpy as np
+
+from cutline.analysis import Analysis, numerals, tables
+from cutline.analysis.matching import OWN_BEST, RECALL, Matching, matching, share_text
+from cutline.analysis.models import model_analyses
+from cutline.board.columns import Column
+from cutline.board.matrix import matrix
+from cutline.board.slider import slider
+from cutline.board.spec import Board, Control
+from cutline.board.still import still_table
+from cutline.board.views import View, chart, el, point
+from cutline.charts import models as charts
+from cutline.metrics import CELLS, METRICS, Counts
+
+
+def models_board(analysis: Analysis, by: str) -> Board:
+    matched, models = matching(analysis, by), model_analyses(analysis)
+    counts = {
+        name: Counts.of(*([getattr(each, cell) for each in points] for cell in CELLS))
+        for name, points in matched.points.items()
+    }
+    colors = {name: charts.model_color(place) for place, name in enumerate(models)}
+
+    def marks(x: str, y: str) -> list[View]:
+        return [
+            point(
+                *(METRICS[m].formula(own, analysis.params) for m in (x, y)), colors[name], name=name
+            )
+            for name, own in counts.items()
+        ]
+
+    control = _control(analysis, by, matched)
+    ranks = tables.models_table(analysis)
+    root = el(
+        "div.cl-models",
+        None if by == OWN_BEST else _bar(control, by),
+        el("p.cl-answer", Column.words(matched.sentences)),
+        el("p.cl-verdict", ranks.sentence),
+        el(
+            "div.cl-cards",
+            [_card(models[name], matched, own, colors[name]) for name, own in counts.items()],
+        ),
+        el(
+            "div.cl-charts",
+            chart(
+                "Which catches more for its false alarms?",
+                charts.roc_figure(models),
+                *marks("fpr", "recall"),
+                caption="ROC curves. Higher is better.",
+            ),
+            chart(
+                "Whose flags stay right as it catches more?",
+                charts.precision_recall_figure(models),
+                *marks("recall", "precision"),
+                caption="Precision-recall curves. Higher is better.",
+            ),
+        ),
+        el("section.cl-section", el("h2", ranks.title), still_table(ranks)),
+        _pairs(analysis) if len(models) > 2 else None,
+    )
+    return Board(control, root, float(matched.shares[matched.start]))
+
+
+def _control(analysis: Analysis, by: str, matched: Matching) -> Control:
+    words = analysis.words
+    name, phrase = {
+        RECALL: ("Share caught", lambda share: f"catches {share} of {words.positive.many}"),
+        OWN_BEST: ("", lambda _: "is at its own best threshold"),
+    }.get(by, ("Share flagged", lambda share: f"flags at most {share} of {words.case.many}"))
+    spoken = Column.of(matched.shares, lambda share: f"Each model {phrase(share_text(share))}")
+    return Control(name, matched.shares, spoken)
+
+
+def _bar(control: Control, by: str) -> View:
+    ticks = (0.1, 0.25, 0.5, 0.75, 0.9, 1) if by == RECALL else (0.001, 0.01, 0.1, 0.25, 0.5, 1)
+    shown = [each for each in ticks if each >= control.values[0]]
+    return el(
+        "div.cl-bar",
+        el("p.cl-rule", el("b", Column(control.spoken.texts, control.values, "share"))),
+        el("span.cl-caption", "Your own threshold stays where it is."),
+        slider(control.values, ticks=shown, show=share_text),
+    )
+
+
+def _card(model: Analysis, matched: Matching, counts: Counts, color: str) -> View:
+    name, words = str(model.model), model.words
+    prefix = f"models.{name}."
+    thresholds = np.array([each.threshold for each in matched.points[name]])
+    rule = Column.of(thresholds, numerals.exact, prefix + "threshold")
+    return el(
+        "section.cl-card",
+        el("h2", el("span.cl-swatch", attrs={"style": f"color: var(--cl-{color})"}), name),
+        el("p.cl-caption", f"Flag when {words.sign} ", rule, f" {words.unit}".rstrip()),
+        matrix(counts, words, model.settings.transpose, prefix),
+    )
+
+
+def _pairs(analysis: Analysis) -> View:
+    table = tables.pairs_table(analysis)
+    heading = [el("h2", table.title), el("p.cl-caption", table.sentence)]
+    return el("section.cl-section", heading, still_table(table))

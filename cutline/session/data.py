@@ -1,0 +1,81 @@
+"""The data that a viewer has open: a sample, the served file, or their own upload."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Literal
+
+from cutline.analysis import Dataset
+from cutline.cache import Cache
+from cutline.reading import Source, Table, open_table, read_predictions
+from cutline.refusal import Refusal
+from cutline.samples import Sample
+from cutline.settings import ReadingSettings, Settings
+
+Progress = Callable[[float, str], None]
+
+_samples = Cache(96 * 2**20)
+
+
+@dataclass(frozen=True)
+class Files:
+    """`labels` holds the truth when `main` does not, and `others` hold more models' scores."""
+
+    main: Source
+    labels: Source | None = None
+    others: tuple[Source, ...] = ()
+
+    def read(self, how: ReadingSettings, progress: Progress | None = None) -> Dataset:
+        labels = open_table(self.labels, how) if self.labels else None
+        others = [open_table(each, how) for each in self.others]
+        table = open_table(self.main, how)
+        return Dataset.of(read_predictions(table, how, labels, others, progress))
+
+    def more_columns(self, how: ReadingSettings) -> list[str]:
+        """The names in the files beside the main one. A file that cannot be opened has none."""
+        names: list[str] = []
+        for source in filter(None, (self.labels, *self.others)):
+            with suppress(Refusal):
+                names += open_table(source, how).names
+        return names
+
+    @property
+    def nbytes(self) -> int:
+        return sum(len(each.data) for each in (self.main, self.labels, *self.others) if each)
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    """`settings` are those that it opens with. Without `files` it cannot be read another way."""
+
+    kind: Literal["sample", "served", "upload"]
+    dataset: Dataset
+    settings: Settings
+    files: Files | None = None
+    sample: Sample | None = None
+    shows_rows: bool = True
+
+    @property
+    def table(self) -> Table | None:
+        """The file's own rows and columns, when this viewer may see them."""
+        rows = self.dataset.predictions
+        columns = rows.columns if rows and self.shows_rows else None
+        return columns if isinstance(columns, Table) else None
+
+    @property
+    def nbytes(self) -> int:
+        """Roughly: the bytes, the columns parsed from them, and the tallies."""
+        per_row = 24 + 40 * max(1, len(self.dataset.about.scores))
+        return (self.files.nbytes if self.files else 0) + per_row * self.dataset.about.rows
+
+
+def sample_data(sample: Sample, how: ReadingSettings | None = None) -> Data:
+    """A sample, read once for all viewers."""
+    reading = how or sample.settings.reading
+
+    def read() -> Data:
+        files = Files(Source.from_path(sample.path))
+        return Data("sample", files.read(reading), sample.settings, files, sample)
+
+    data: Data = _samples.get((sample.id, reading), read)
+    return data

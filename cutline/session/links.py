@@ -1,0 +1,52 @@
+"""A session as a page's address, and back. The address names settings, and never holds data."""
+
+from cutline.refusal import Refusal
+from cutline.samples import SAMPLES
+from cutline.session.data import Data, sample_data
+from cutline.session.viewer import Session
+from cutline.settings import Settings
+from cutline.settings.saved import LINK_VERSION, Query, from_query, to_query
+
+FIRST_SAMPLE = "spam"
+
+
+def link_of(session: Session, served: Data | None) -> dict[str, list[str]]:
+    data = session.data
+    if session.waiting:
+        return {"v": [LINK_VERSION], "data": ["upload"], **to_query(session.waiting, Settings())}
+    query = to_query(session.settings, data.settings)
+    if data.kind == "upload":
+        query = {"data": ["upload"], **query}
+    elif data.sample and (query or served or data.sample.id != FIRST_SAMPLE):
+        query = {"sample": [data.sample.id], **query}
+    return {"v": [LINK_VERSION], **query} if query else {}
+
+
+def session_from(query: Query, served: Data | None) -> Session:
+    """Whatever is damaged falls back to its default, and the session's notice says so."""
+    faults = []
+    if query.get("v", [LINK_VERSION])[-1] != LINK_VERSION:
+        faults.append("It was made by a later version of Cutline, or its version is garbled.")
+        query = {}
+    name = query.get("sample", [""])[-1]
+    if name and name not in SAMPLES:
+        faults.append(f"There is no sample called “{name[:60]}”.")
+        query, name = {}, ""
+    session = Session(served if served and not name else sample_data(SAMPLES[name or FIRST_SAMPLE]))
+    if "upload" in query.get("data", []):
+        session.waiting, damaged = from_query(query, Settings())
+    else:
+        settings, damaged = from_query(query, session.settings)
+        damaged += _apply(session, settings)
+    if faults := faults + damaged:
+        start = "Part of this link could not be used, so the defaults stand in for it."
+        session.notice = " ".join([start, *faults])
+    return session
+
+
+def _apply(session: Session, settings: Settings) -> list[str]:
+    if settings == session.settings or session.change(**vars(settings)):
+        return []
+    refusal = session.draft.refusal if session.draft else Refusal(session.message or "")
+    session.draft = session.message = None
+    return [refusal.message]

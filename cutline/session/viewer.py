@@ -1,0 +1,142 @@
+"""What one viewer has loaded and chosen. A change that is refused leaves both as they were."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from cutline.analysis import Analysis
+from cutline.reading import Table, open_table
+from cutline.refusal import Refusal
+from cutline.session.data import Data, Files, Progress, sample_data
+from cutline.settings import Settings, options_of
+from cutline.settings.model import GOAL
+
+_GOAL = [name for name, option in options_of(Settings).items() if option.topic == GOAL]
+_MOVES_THRESHOLD = {*_GOAL, "lower_is_positive"} - {"max_skipped", "prevalence", "volume"}
+_FOLLOWS_THE_VIEWER = ("beta", "transpose", "undefined_as_zero")
+
+
+@dataclass(frozen=True, eq=False)
+class Draft:
+    """Files that could not be read as they stand. The viewer is asked, and can try again."""
+
+    files: Files
+    settings: Settings
+    refusal: Refusal
+    table: Table | None
+
+
+class Session:
+    def __init__(self, data: Data, settings: Settings | None = None) -> None:
+        self.data = data
+        self.settings = settings or data.settings
+        self.draft: Draft | None = None
+        self.waiting: Settings | None = None
+        """Settings from a link or a settings file, kept for the next upload."""
+        self.upload: tuple[Data, Settings] | None = None
+        """The viewer's own data, kept while they look at a sample."""
+        self.message: str | None = None
+        """Why the last change was refused."""
+        self.notice: str | None = None
+        self.revision = 0
+        """Counts the changes that the board must follow, which are all but its own drags."""
+        self._analysis: Analysis | None = None
+
+    @property
+    def analysis(self) -> Analysis:
+        """Only for data with a positive class."""
+        last = self._analysis
+        if last is None or last.dataset is not self.data.dataset or last.settings != self.settings:
+            last = self._analysis = Analysis(self.data.dataset, self.settings)
+        return last
+
+    def drag(self, threshold: float) -> None:
+        self.settings = self.settings.changed(threshold=threshold)
+        self.message = None
+
+    def change(self, progress: Progress | None = None, **changes: Any) -> bool:
+        """Change settings, reading the file again if need be. False when it was refused."""
+        try:
+            settings = self.settings.changed(**changes)
+            changed = {
+                name for name in changes if getattr(settings, name) != getattr(self.settings, name)
+            }
+            if changed & _MOVES_THRESHOLD and "threshold" not in changes:
+                settings = settings.changed(threshold=None)
+            if settings.reading != self.settings.reading:
+                return self._read_again(settings, changes, progress)
+            self._adopt(self.data, settings)
+        except Refusal as refusal:
+            self.message = refusal.message
+            self.revision += 1
+            return False
+        return True
+
+    def open(self, data: Data, settings: Settings | None = None) -> None:
+        """Turn to other data, with its own settings unless these are given."""
+        self._adopt(data, settings or self._carried_over(data.settings))
+        self.draft = self.waiting = None
+
+    def read(
+        self, files: Files, settings: Settings | None = None, progress: Progress | None = None
+    ) -> bool:
+        """Read uploaded files. If that is refused, they only become the draft."""
+        settings = settings or self.waiting or self._carried_over(Settings())
+        try:
+            dataset = files.read(settings.reading, progress)
+            self.open(Data("upload", dataset, Settings(), files), settings)
+        except Refusal as refusal:
+            self.draft = Draft(files, settings, refusal, _table_of(files, settings))
+            return False
+        return True
+
+    def answer(self, progress: Progress | None = None, **changes: Any) -> bool:
+        """Change how the draft is read, or the open data when there is no draft."""
+        if self.draft is None:
+            return self.change(progress, **changes)
+        return self.read(self.draft.files, self.draft.settings.changed(**changes), progress)
+
+    def _read_again(self, settings: Settings, changes: Any, progress: Progress | None) -> bool:
+        data = self.data
+        if data.files is None:
+            raise Refusal(
+                "This data was read when Cutline started, so its columns cannot change here. "
+                "Start Cutline again with other options, or upload the file."
+            )
+        if settings.score[:1] not in ((), self.data.dataset.about.scores[:1]):
+            settings = settings.changed(today=changes.get("today"))
+        settings = settings.changed(threshold=changes.get("threshold"))
+        try:
+            if data.sample:
+                self._adopt(sample_data(data.sample, settings.reading), settings)
+            else:
+                dataset = data.files.read(settings.reading, progress)
+                self._adopt(replace(data, dataset=dataset), settings)
+        except Refusal as refusal:
+            self.draft = Draft(data.files, settings, refusal, _table_of(data.files, settings))
+            return False
+        self.draft = None
+        return True
+
+    def _adopt(self, data: Data, settings: Settings) -> None:
+        # Making the analysis refuses what cannot apply, before anything has changed.
+        analysis = None if data.dataset.has_many_classes else Analysis(data.dataset, settings)
+        if data.kind == "upload":
+            self.upload = None
+        elif self.data.kind == "upload":
+            self.upload = self.data, self.settings
+        self.data, self.settings, self._analysis = data, settings, analysis
+        self.message = self.notice = None
+        self.revision += 1
+
+    def _carried_over(self, settings: Settings) -> Settings:
+        chosen = self.settings.chosen()
+        return settings.changed(
+            **{name: chosen[name] for name in _FOLLOWS_THE_VIEWER if name in chosen}
+        )
+
+
+def _table_of(files: Files, settings: Settings) -> Table | None:
+    try:
+        return open_table(files.main, settings.reading)
+    except Refusal:
+        return None

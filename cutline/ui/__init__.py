@@ -1,0 +1,1 @@
+"""Streamlit controls and session state."""

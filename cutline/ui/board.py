@@ -1,0 +1,59 @@
+"""The live board as a Streamlit component."""
+
+import json
+from collections.abc import Callable, Hashable
+
+import streamlit as st
+
+from cutline.analysis import Analysis
+from cutline.board import Board, Packed, assets
+from cutline.board.screens.threshold import packed
+from cutline.server import ASSETS
+from cutline.ui import state
+
+
+def show_board(
+    board: Packed,
+    key: str,
+    value: float | None = None,
+    revision: int = 0,
+    on_commit: Callable[[str, str | float], object] | None = None,
+) -> None:
+    """Mount a board. It goes to `value` when first shown, and whenever `revision` changes."""
+
+    def heard() -> None:
+        commit = (state.widget_value(key) or {}).get("commit")
+        if on_commit and commit:
+            on_commit(commit["name"], commit["value"])
+
+    address = f"{ASSETS}/{assets.fingerprint()}/"
+    header = {"assets": address, "id": board.id, "value": value, "revision": revision}
+    component = st.components.v2.component(
+        "cutline_board",
+        html='<div class="cl-host"></div>',
+        js=assets.modules()["streamlit.js"],
+        isolate_styles=False,
+    )
+    # As bytes, because Streamlit would encode a dict afresh for every viewer.
+    data = json.dumps(header).encode() + b"\n" + board.data
+    component(key=key, data=data, on_commit_change=heard)
+
+
+def show_threshold_board(
+    analysis: Analysis, build: Callable[..., Board], *arguments: Hashable
+) -> None:
+    """Show `build(analysis, *arguments)`, tied to the app's one threshold."""
+    revision = state.session().revision
+    board = packed(analysis, build, *arguments)
+    show_board(board, f"board-{build.__name__}", analysis.point.threshold, revision, _heard)
+
+
+def _heard(name: str, value: str | float) -> None:
+    """A number is a release of the slider. Text was typed, or names the cell that was pressed."""
+    session = state.session()
+    if name == "cases":
+        state.keep("cases", value)
+    elif isinstance(value, str):
+        session.change(None, **{name: value})
+    else:
+        session.drag(value)

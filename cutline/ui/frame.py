@@ -1,0 +1,37 @@
+"""What surrounds every page: its title, icon and style, and the last word on a fault of ours."""
+
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+
+from cutline.refusal import Refusal
+from cutline.ui.messages import say
+
+_HERE = Path(__file__).parent
+
+
+def show_frame() -> None:
+    st.set_page_config(
+        page_title="Cutline", page_icon=_read("icon.svg"), layout="wide", initial_sidebar_state=224
+    )
+    st.logo(_read("logo.svg"), icon_image=_read("icon.svg"), size="large")
+    st.html(f"<style>{_read('frame.css')}</style>")
+
+
+def apologise(error: Exception) -> bool:
+    """Stands in for Streamlit's traceback, which still goes to the server's log."""
+    if isinstance(error, Refusal):
+        say(error.message, "error")
+    else:
+        say(
+            "Cutline hit a fault of its own on this page. Your data is still loaded. "
+            "Undo the last change or open another page; the server's log has the details.",
+            "error",
+        )
+    return True
+
+
+@cache
+def _read(name: str) -> str:
+    return (_HERE / name).read_text(encoding="utf-8")

@@ -1,0 +1,20 @@
+"""Sentences that may hold a user's text. Streamlit's own alerts would render it as Markdown."""
+
+import html
+import re
+from typing import Literal
+
+import streamlit as st
+
+Level = Literal["info", "warning", "error", "answer", "caption"]
+
+
+def say(text: str, level: Level = "info") -> None:
+    role = ' role="alert"' if level == "error" else ""
+    st.html(f'<p class="cutline-say cutline-{level}"{role}>{html.escape(text)}</p>')
+
+
+def literal(text: str) -> str:
+    """A user's text for a widget's label, which is Markdown: a code span shows it as it is."""
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence} {' '.join(text.split())} {fence}"

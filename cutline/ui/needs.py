@@ -1,0 +1,35 @@
+"""What a page needs of the data, and what it says when the data lacks it."""
+
+import streamlit as st
+
+from cutline.analysis import Analysis
+from cutline.analysis.core import NO_SCORES
+from cutline.samples import SAMPLES
+from cutline.session.data import sample_data
+from cutline.ui import state
+from cutline.ui.messages import say
+
+
+def current_analysis(needs_scores: bool = False) -> Analysis:
+    """The viewer's analysis. The page stops here, with the reason, when there can be none."""
+    session = state.session()
+    about = session.data.dataset.about
+    if session.data.dataset.has_many_classes:
+        say(f"This page weighs one class against the rest, and the data has {len(about.classes)}.")
+        st.selectbox(
+            "The class to catch", about.classes, None, width=260, **state.setting("positive")
+        )
+        st.stop()
+    if needs_scores and not session.analysis.has_scores:
+        say(f"This page needs a column of scores, but {NO_SCORES}. Upload one that has them.")
+        offer_sample("fraud")
+        st.stop()
+    return session.analysis
+
+
+def offer_sample(sample_id: str) -> None:
+    sample = SAMPLES[sample_id]
+    st.button(
+        f"Try the sample: {sample.title}",
+        on_click=lambda: state.session().open(sample_data(sample)),
+    )

@@ -1,0 +1,217 @@
+"""What was understood about the file. When something was not, the same panel asks."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from cutline.analysis import sentences
+from cutline.reading import Note, Source, Table
+from cutline.reading.predictions import About
+from cutline.session import Session
+from cutline.session.viewer import Draft
+from cutline.settings import Settings, options_of
+from cutline.ui import state
+from cutline.ui.messages import literal, say
+from cutline.ui.uploads import progress_bar, upload_button
+
+_PREVIEW_ROWS, _PREVIEW_COLUMNS = 6, 60
+_OFFERS = {
+    "lower_is_positive": "Lower scores mean positive",
+    "missing_as_negative": "Count rows with no truth as negative",
+}
+_QUESTIONS = {
+    "label": "Truth",
+    "score": "Score",
+    "predicted": "Predicted label, in place of a score",
+    "positive": "Positive class",
+    "weight": "Weight",
+    "count": "Count",
+    "id": "Id, to join the files",
+    "sheet": "Sheet",
+    "decimal": "Decimal mark",
+    "score_means": "What the score means",
+}
+_FIXED_CHOICES = {"decimal": ("point", "comma"), "score_means": ("positive", "confidence")}
+# Choosing one of these leaves what was chosen for the others without meaning.
+_OUTDATES = {
+    "label": ("positive",),
+    "score": ("predicted", "score_means"),
+    "predicted": ("score",),
+    "sheet": ("label", "score", "predicted", "positive", "weight", "count", "id"),
+}
+
+
+def show_reading_panel(session: Session) -> None:
+    if session.draft:
+        _ask(session, session.draft)
+    if session.waiting:
+        return
+    about, many = session.data.dataset.about, session.data.dataset.has_many_classes
+    notes = about.notes if many else session.analysis.notes
+    tally = None if many else session.analysis.tally
+    line = sentences.understood(about, tally.positive.total / tally.total if tally else None)
+    line += f" {len(notes)} note{'s' * (len(notes) > 1)}." if notes else ""
+    with st.container(key="understood"):
+        opened = state.recall("panel", False)
+        panel = st.expander(literal(line), expanded=opened, key="panel-open", on_change=_toggled)
+        if panel.open:
+            with panel:
+                _details(session, about, notes)
+    for number, note in enumerate(notes):
+        if note.level == "warning":
+            _warning(session, note, number)
+
+
+def _toggled() -> None:
+    state.keep("panel", state.widget_value("panel-open"))
+
+
+def _warning(session: Session, note: Note, number: int) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(width="stretch"):
+            say(note.text, "warning")
+        if note.offer in _OFFERS:
+            _switch(session, note.offer, f"offer-{number}")
+
+
+def _switch(session: Session, name: str, key: str) -> None:
+    def change(on: bool) -> None:
+        _answer(session, name, on)
+
+    settings = session.draft.settings if session.draft else session.settings
+    st.toggle(_OFFERS[name], **state.bound(key, getattr(settings, name), change))
+
+
+def _ask(session: Session, draft: Draft) -> None:
+    def discard() -> None:
+        session.draft = None
+
+    refusal = draft.refusal
+    with st.container(border=True, key="question"):
+        say(
+            f"{draft.files.main.name}: {refusal.message}", "warning" if refusal.choices else "error"
+        )
+        _choices(session, draft.table, draft.settings, None)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if draft.table:
+                _truth_file(session)
+            st.button("Put this file aside", on_click=discard)
+            if not session.waiting:
+                say(f"Below is still {session.data.dataset.about.name}.", "caption")
+        if draft.table:
+            _preview(draft.table)
+
+
+def _details(session: Session, about: About, notes: Sequence[Note]) -> None:
+    data = session.data
+    for note in notes:
+        if note.level == "info":
+            say(note.text, "caption")
+    if not session.draft:
+        if data.files:
+            _choices(session, data.table, session.settings, about)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            for name in _OFFERS if data.files else ["lower_is_positive"]:
+                _switch(session, name, f"switch-{name}")
+            if data.kind == "upload":
+                _truth_file(session)
+            if data.sample:
+                file = data.sample.path
+                st.download_button("Download this sample as a template", file.read_bytes, file.name)
+    if data.table:
+        _preview(data.table)
+    if about.skipped and data.shows_rows:
+        first = (
+            f"The first {len(about.skipped):,} s"
+            if about.rows_skipped > len(about.skipped)
+            else "S"
+        )
+        say(f"{first}kipped rows", "caption")
+        rows = pd.DataFrame(
+            [(each.line, each.reason) for each in about.skipped], columns=["Line", "Why"]
+        )
+        st.dataframe(rows, hide_index=True, height=min(220, 38 + 35 * len(rows)))
+
+
+def _choices(
+    session: Session, table: Table | None, settings: Settings, about: About | None
+) -> None:
+    """A box for each column's role. What a draft's refusal asks about comes first."""
+    refusal = session.draft.refusal if session.draft else None
+    columns = _column_names(session, table)
+    options: dict[str, Sequence[str]] = {}
+    if refusal and refusal.setting in _QUESTIONS:
+        options[refusal.setting] = refusal.choices or _FIXED_CHOICES.get(refusal.setting, columns)
+    usual = {
+        "sheet": table.sheets if table and len(table.sheets) > 1 else (),
+        "label": columns,
+        "score": columns,
+        "positive": about.classes if about else (),
+        "predicted": columns,
+        "weight": columns,
+        "count": columns,
+    }
+    files = session.draft.files if session.draft else session.data.files
+    usual |= {"id": columns} if files and (files.labels or files.others) else {}
+    usual |= {name: each for name, each in _FIXED_CHOICES.items() if getattr(settings, name)}
+    usual |= {"positive": [settings.positive]} if settings.positive and not about else {}
+    options |= {name: each for name, each in usual.items() if name not in options}
+    with st.container(horizontal=True):
+        for name, choices in options.items():
+            if choices:
+                _choice(session, name, choices, _current(name, settings, about, table))
+
+
+def _column_names(session: Session, table: Table | None) -> list[str]:
+    files = session.draft.files if session.draft else session.data.files
+    settings = session.draft.settings if session.draft else session.settings
+    more = files.more_columns(settings.reading) if files and table else []
+    return list(dict.fromkeys([*(table.names if table else ()), *more]))
+
+
+def _current(name: str, settings: Settings, about: About | None, table: Table | None) -> Any:
+    if name == "score":
+        return list(settings.score or (about.scores if about else ()))
+    if name == "predicted" and about and about.scores:
+        return None
+    found = table.sheet if name == "sheet" and table else getattr(about, name, None)
+    return getattr(settings, name) if found is None else found
+
+
+def _choice(session: Session, name: str, choices: Sequence[str], current: Any) -> None:
+    shown = [each for each in (current if name == "score" else [current]) if each is not None]
+    options = list(dict.fromkeys([*choices, *shown]))
+    tied = state.bound(f"role-{name}", current, lambda value: _answer(session, name, value))
+    hint = options_of(Settings)[name].help.split(";")[0]
+    common: dict[str, Any] = {"placeholder": "None" if name in ("weight", "count") else "Choose"}
+    if name == "score":
+        hint = "The first is shown. Add more to compare models."
+        st.multiselect(_QUESTIONS[name], options, help=hint, width=320, **common, **tied)
+    else:
+        st.selectbox(_QUESTIONS[name], options, None, help=hint, width=220, **common, **tied)
+
+
+def _answer(session: Session, name: str, value: Any) -> None:
+    cleared = dict.fromkeys(_OUTDATES.get(name, ())) if value else {}
+    with progress_bar() as progress:
+        session.answer(progress, **cleared, **{name: value})
+
+
+def _truth_file(session: Session) -> None:
+    def join(source: Source) -> None:
+        draft = session.draft
+        files, settings = (
+            (draft.files, draft.settings) if draft else (session.data.files, session.settings)
+        )
+        if files:
+            with progress_bar() as progress:
+                session.read(replace(files, labels=source), settings.changed(label=None), progress)
+
+    upload_button("Add the truth from a second file", "truth", join)
+
+
+def _preview(table: Table) -> None:
+    st.dataframe(table.preview(_PREVIEW_ROWS).iloc[:, :_PREVIEW_COLUMNS], hide_index=True)

@@ -1,0 +1,62 @@
+"""The only module that touches session state or the address, which it reads once."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from cutline import server
+from cutline.session import Session
+from cutline.session.links import link_of, session_from
+
+T = TypeVar("T")
+
+
+def session() -> Session:
+    """This viewer's session, opened from the address the first time that it is wanted."""
+    if "session" not in st.session_state:
+        query = {name: st.query_params.get_all(name) for name in st.query_params}
+        st.session_state["session"] = session_from(query, server.served)
+    current: Session = st.session_state["session"]
+    return current
+
+
+def write_address() -> None:
+    link = link_of(session(), server.served)
+    if link != {name: st.query_params.get_all(name) for name in st.query_params}:
+        st.query_params.from_dict(link)
+
+
+def recall(name: str, default: T) -> T:
+    """One page's own choice, such as the open view, which lasts while the viewer is away."""
+    value: T = st.session_state.get(f"kept:{name}", default)
+    return value
+
+
+def keep(name: str, value: object) -> None:
+    st.session_state[f"kept:{name}"] = value
+
+
+def widget_value(key: str) -> Any:
+    return st.session_state.get(key)
+
+
+def bound(key: str, value: Any, on_change: Callable[[Any], object]) -> dict[str, Any]:
+    """Arguments that make a widget show `value` and report each edit to `on_change`."""
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+
+
+def kept(name: str, default: Any) -> dict[str, Any]:
+    """Arguments that make a widget's value last while the viewer is on other pages."""
+    return bound(f"widget:{name}", recall(name, default), lambda value: keep(name, value))
+
+
+def setting(name: str, shown: Callable[[Any], Any] = lambda value: value) -> dict[str, Any]:
+    """Arguments that tie a widget to a field of `Settings`. An empty text clears the field."""
+
+    def change(value: Any) -> None:
+        session().change(**{name: None if isinstance(value, str) and not value.strip() else value})
+
+    return bound(f"setting:{name}", shown(getattr(session().settings, name)), change)
