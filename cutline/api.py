@@ -13,6 +13,7 @@ from cutline.refusal import Refusal
 from cutline.settings import Settings, options_of
 
 _PER_ROW = ("predicted", "weight", "count", "group")
+_OF_TABLES = ("label", "score", "id", "sheet")
 
 
 def evaluate(y_true: Any, y_score: Any = None, **options: Any) -> Result:
@@ -62,7 +63,7 @@ def _is_array(value: Any) -> bool:
 
 
 def _from_table(table: Any, settings: Settings, labels: Any, arrays: dict[str, Any]) -> Dataset:
-    if len(getattr(table, "shape", "??")) == 1 or table is None:
+    if table is None or isinstance(table, list | tuple) or getattr(table, "ndim", 2) == 1:
         raise Refusal("True labels need scores beside them. Give `y_score`, or `predicted=`.")
     for name in arrays:
         raise Refusal(f"With a table, `{name}` is a column's name. Add the values as a column.")
@@ -77,8 +78,11 @@ def _from_arrays(
             "Give either arrays, as in evaluate(y_true, y_score), or a table with its columns "
             'named, as in evaluate(table, label="truth", score="risk").'
         )
-    if labels is not None:
-        raise Refusal("`labels_file` goes with a table. With arrays, the truth is `y_true`.")
+    if labels is not None or settings.chosen().keys() & _OF_TABLES:
+        raise Refusal(
+            f"With arrays there are no columns to name, so leave out {', '.join(_OF_TABLES)} and "
+            'labels_file. To name a score, give y_score as {"name": scores}.'
+        )
     for name in _PER_ROW:
         if getattr(settings, name) is not None:
             raise Refusal(f"With arrays, `{name}` is an array too, with one value for each row.")

@@ -7,7 +7,7 @@ from .classes import against_the_rest, class_matrix, class_summary
 from .counts import CELLS, Counts, Floats, Point, ratio
 from .delong import auc_variance
 from .engine import Sweep, sweep
-from .intervals import Bounds, Seen, Z, closed_form, share_of, wilson
+from .intervals import FEW_CASES, Bounds, Seen, Z, closed_form, share_of, wilson
 from .metric import Metric, Params, Term
 from .paired import Difference, paired_variance, placements
 from .search import Limit, best_index, merit, within
@@ -18,6 +18,7 @@ from .tally import ClassTally, Tally
 
 __all__ = [
     "CELLS",
+    "FEW_CASES",
     "GOALS",
     "MATRIX_RESAMPLES",
     "METRICS",

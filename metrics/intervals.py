@@ -8,6 +8,8 @@ from .counts import Counts, Floats, ratio
 from .table import METRICS
 
 Z = 1.959963984540054
+# Under this many, a share near a half is uncertain by more than 17 points either way.
+FEW_CASES = 30
 Bounds = tuple[Floats, Floats]
 
 
@@ -56,9 +58,11 @@ def share_of(metric: str, seen: Seen) -> Share:
         return Share(p, bottom)
     inside, everywhere = parts(seen.squares)
     spread = (1 - p) ** 2 * inside + p**2 * (everywhere - inside)
+    kish = ratio(bottom**2, everywhere)
     # At 0% and 100% the variance is zero and says nothing, so Kish's effective size stands in.
-    per_case = np.where((p > 0) & (p < 1), ratio(spread, p * (1 - p)), everywhere)
-    return Share(p, ratio(bottom**2, per_case))
+    cases = np.where((p > 0) & (p < 1), ratio(bottom**2 * p * (1 - p), spread), kish)
+    # A few heavy rows that happen to agree would otherwise pass for many.
+    return Share(p, np.minimum(cases, kish * np.maximum(kish / FEW_CASES, 1)))
 
 
 def sum_bounds(a: Share, by_a: float, b: Share, by_b: float) -> Bounds:

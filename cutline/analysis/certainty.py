@@ -4,10 +4,8 @@ from cutline.analysis import numerals
 from cutline.analysis.core import Analysis
 from cutline.analysis.intervals import NO_WEIGHTS, Intervals, intervals, seen_at
 from cutline.analysis.resampling import Spread, recommendation_spread
-from cutline.metrics import METRICS, share_of
+from cutline.metrics import FEW_CASES, METRICS, share_of
 
-# Under this many, a share near a half is uncertain by more than 17 points either way.
-FEW = 30
 _OFTEN = 0.1
 
 
@@ -21,7 +19,8 @@ def how_sure(analysis: Analysis) -> list[str]:
             "AUC is 1: the scores separate the classes perfectly here. That is rare in real use, "
             "so check that the answer has not leaked into the score, and that there is enough data."
         )
-    if spread := recommendation_spread(analysis):
+    is_tuned = analysis.settings.threshold is None or analysis.settings.best is not None
+    if is_tuned and (spread := recommendation_spread(analysis)):
         sentences += _tuning(analysis, spread)
     if analysis.settings.prevalence is not None or analysis.settings.volume is not None:
         sentences.append("The ranges rest on the rows actually seen, not on the rescaled counts.")
@@ -40,12 +39,12 @@ def too_few(analysis: Analysis) -> list[str]:
         cases = f"{numerals.count(own.cases)} {one if own.cases == 1 else many}"
         if not own.cases:
             sentences.append(f"The data has no {many}, so it cannot show how they would fare.")
-        elif own.cases < FEW:
+        elif own.cases < FEW_CASES:
             sentences.append(
                 f"The data has only {cases}, too few to trust these results: a few more could "
                 "change them a lot. Collect more before you rely on them."
             )
-        elif seen and tally.weighted and (worth := float(share_of(rate, seen).cases)) < FEW:
+        elif seen and tally.weighted and (worth := float(share_of(rate, seen).cases)) < FEW_CASES:
             sentences.append(
                 f"The weights are so uneven that the {cases} tell only as much as "
                 f"{max(worth, 1):.0f} would, too few to trust these results."
@@ -63,7 +62,9 @@ def _ranges(analysis: Analysis, found: Intervals) -> list[str]:
     sentences: list[str] = []
     for metric, (before, after) in around.items():
         if metric in found.bounds:
-            low, high = (numerals.of_kind(METRICS[metric].kind, end) for end in found.bounds[metric])
+            low, high = (
+                numerals.of_kind(METRICS[metric].kind, end) for end in found.bounds[metric]
+            )
             start = "Expect" if sentences else f"On new {words.case.many} like these, expect"
             sentences.append(f"{start} {before}between {low} and {high}{after}.")
     closing = "Ranges like these hold the true figure about 19 times in 20."

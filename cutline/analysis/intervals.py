@@ -1,7 +1,9 @@
 """How far each number could be from its true value, given the rows actually seen."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,10 +23,15 @@ from cutline.metrics import (
     auc_variance,
     closed_form,
     middle_95,
+    wilson,
 )
 
-NO_WEIGHTS = "it needs each row's own weight, and here only the total weight at each score is known"
+NO_WEIGHTS = "it needs the spread of the rows' weights, which cannot be worked out here"
 _WITH_INTERVALS = [id for id in TERMS if id in METRICS or id == "roc_auc"]
+_LEAST_SQUARABLE = 1e-100
+
+# As large as its tally, which is too large for `Dataset.remember`. It goes when the tally goes.
+_squares_of: WeakKeyDictionary[Tally, Tally | None] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -78,22 +85,25 @@ def intervals(analysis: Analysis) -> Intervals:
     return result
 
 
+def many_class_intervals(classes: Collection[Analysis]) -> Intervals:
+    """Accuracy's interval, from each class against the rest. The averages have none."""
+    if any(each.tally.weighted for each in classes):
+        return Intervals({}, {"accuracy": NO_WEIGHTS})
+    right = sum(_counts(each.tally, 1, each.point.threshold).tp for each in classes)
+    cases = np.asarray(next(iter(classes)).tally.total)
+    low, high = wilson(np.asarray(right / cases), cases)
+    return Intervals({"accuracy": (float(low), float(high))}, {})
+
+
 def seen_at(analysis: Analysis, thresholds: ArrayLike) -> Seen | None:
     """The evidence at some thresholds. None when there are weights and no squares of them."""
-    tally, sweep, prevalence = analysis.tally, analysis.sweep, analysis.settings.prevalence
+    tally, sweep = analysis.tally, analysis.sweep
     squares = _squares(analysis) if tally.weighted else tally
     if squares is None:
         return None
     counts = _counts(tally, sweep.sign, thresholds)
     squared = _counts(squares, sweep.sign, thresholds) if tally.weighted else None
-    own = sweep.counts(0.0)
-    if prevalence is None or math.isclose(float(own.positives / own.total), prevalence):
-        return Seen(counts, squared, prevalence)
-    # A group: the whole's prevalence weighs its classes, and its own mix is still left to chance.
-    by_positive, by_negative = (each**2 for each in sweep.scale)
-    s = squared or counts
-    squared = Counts(s.tp * by_positive, s.fp * by_negative, s.fn * by_positive, s.tn * by_negative)
-    return Seen(sweep.counts(thresholds), squared, None)
+    return Seen(counts, squared, analysis.settings.prevalence)
 
 
 def _counts(tally: Tally, sign: float, thresholds: ArrayLike) -> Counts:
@@ -138,8 +148,7 @@ def _squares(analysis: Analysis) -> Tally | None:
         sums = np.bincount(places, squared[used], len(own.scores))
         return replace(own, weight=np.asarray(sums, dtype=np.float64))
 
-    def make() -> Tally | None:
+    if tally not in _squares_of and tally.total > _LEAST_SQUARABLE:
         positive, negative = one_class(tally.positive, True), one_class(tally.negative, False)
-        return Tally(positive, negative) if positive and negative else None
-
-    return analysis.dataset.remember(("squared weights", analysis.model), make)
+        _squares_of[tally] = Tally(positive, negative) if positive and negative else None
+    return _squares_of.get(tally)

@@ -8,7 +8,7 @@ from typing import Any
 from cutline.analysis import sections
 from cutline.analysis.core import Analysis
 from cutline.analysis.dataset import Dataset
-from cutline.analysis.intervals import intervals
+from cutline.analysis.intervals import Intervals, intervals, many_class_intervals
 from cutline.analysis.limits import Check, check_skipped
 from cutline.analysis.resampling import recommendation_spread
 from cutline.analysis.summary import summary
@@ -126,8 +126,10 @@ def _many_classes(dataset: Dataset, settings: Settings) -> Json:
             dataset.about.classes,
         )
     values, reasons, classes = sections.many_classes(dataset, settings)
-    return _metrics(values, reasons, "it needs one positive class, and there are many") | {
-        "classes": {name: _matrix(each) for name, each in classes.items()}
+    return {
+        **_metrics(values, reasons, "it needs one positive class, and there are many"),
+        **_intervals(many_class_intervals(classes.values())),
+        "classes": {name: _matrix(each) for name, each in classes.items()},
     }
 
 
@@ -147,13 +149,15 @@ def _matrix(analysis: Analysis) -> Json:
     values, reasons = sections.probability_metrics(analysis)
     values = values | {id: analysis.value(id) for id in (*METRICS, *_RANKING)}
     reasons = reasons | {id: analysis.reason(id) for id in (*METRICS, *_RANKING)}
-    found = intervals(analysis)
     return {
         "counts": _counts(analysis.point),
         **_metrics(values, reasons, "it is an average over many classes, and here there are two"),
-        "intervals": found.bounds,
-        "intervals_withheld": found.withheld,
+        **_intervals(intervals(analysis)),
     }
+
+
+def _intervals(found: Intervals) -> Json:
+    return {"intervals": found.bounds, "intervals_withheld": found.withheld}
 
 
 def _metrics(values: Mapping[str, float | None], reasons: Mapping[str, str], other: str) -> Json:
