@@ -1,1 +1,18 @@
-"""Groups."""
+"""Groups: who bears the mistakes?"""
+
+from cutline.board.screens.groups import groups_board
+from cutline.ui.board import show_threshold_board
+from cutline.ui.comparing import group_choice
+from cutline.ui.messages import say
+from cutline.ui.needs import current_analysis, offer_sample
+
+analysis = current_analysis()
+
+if group_choice():
+    show_threshold_board(analysis, groups_board)
+else:
+    say(
+        "One overall figure can hide who bears the mistakes. Checking that needs a column that "
+        "puts each case in a group, such as a region or an age. Numbers are cut into bands."
+    )
+    offer_sample("loans")

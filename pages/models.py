@@ -1,1 +1,40 @@
-"""Models."""
+"""Models: is the new one better?"""
+
+import streamlit as st
+
+from cutline.analysis.matching import OWN_BEST, RECALL, WORKLOAD
+from cutline.board.screens.models import models_board
+from cutline.board.screens.threshold import packed
+from cutline.ui import state
+from cutline.ui.board import show_board
+from cutline.ui.comparing import model_choice
+from cutline.ui.messages import say
+from cutline.ui.needs import current_analysis, offer_sample
+
+WAYS = {RECALL: "Equal catches", WORKLOAD: "Equal workload", OWN_BEST: "Each at its best"}
+
+analysis = current_analysis(needs_scores=True)
+
+if len(analysis.about.scores) < 2:
+    say(
+        "Comparing models needs a second column of scores for the same cases. "
+        "Choose one here, or add a file that has the scores and an id for each case."
+    )
+    model_choice()
+    offer_sample("loans")
+elif not analysis.tally.has_both_classes:
+    say("Comparing models needs cases of both classes, and the data has only one.")
+    offer_sample("loans")
+else:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        by = st.segmented_control(
+            "Compare at",
+            list(WAYS),
+            format_func=WAYS.__getitem__,
+            required=True,
+            label_visibility="collapsed",
+            **state.kept("compare-at", RECALL),
+        )
+        with st.popover("Choose the models"):
+            model_choice()
+    show_board(packed(analysis, models_board, by), f"board-models-{by}")

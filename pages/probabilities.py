@@ -1,1 +1,23 @@
-"""Probabilities."""
+"""Probabilities: can they be believed?"""
+
+from cutline.analysis.probabilities import why_not_probabilities
+from cutline.board.screens.probabilities import probabilities_board
+from cutline.ui.board import show_threshold_board
+from cutline.ui.comparing import shown_model_choice
+from cutline.ui.messages import say
+from cutline.ui.needs import current_analysis, offer_sample
+
+analysis = current_analysis(needs_scores=True)
+
+if reason := why_not_probabilities(analysis):
+    say(
+        "This page checks whether a score of 0.3 comes true 30% of the time, so it needs a column "
+        f"of probabilities from 0 to 1. In “{analysis.model}” {reason}. "
+        "The other pages need only the scores' order, and still hold."
+    )
+    shown_model_choice()
+    offer_sample("loans")
+else:
+    if len(analysis.about.scores) > 1:
+        shown_model_choice()
+    show_threshold_board(analysis, probabilities_board)

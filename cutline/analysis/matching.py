@@ -41,7 +41,7 @@ def _at_equal_recall(analysis: Analysis) -> Matching:
     sentences = []
     for stop, share in enumerate(shares):
         (a, best), (b, next_best) = _leaders({n: -own[stop].fp for n, own in points.items()})
-        aim = f"To catch {_share(share)} of {analysis.words.positive.many}"
+        aim = f"To catch {share_text(share)} of {analysis.words.positive.many}"
         if best == next_best:
             outcome = f"{a} and {b} raise as many false alarms: {numerals.count(-best)} each"
         else:
@@ -76,7 +76,7 @@ def _at_equal_workload(analysis: Analysis) -> Matching:
     sentences = []
     for stop, share in enumerate(shares):
         (a, best), (b, next_best) = _leaders({n: own[stop].tp for n, own in points.items()})
-        aim = f"Flagging at most {_share(share)} of {words.case.many}"
+        aim = f"Flagging at most {share_text(share)} of {words.case.many}"
         if best == next_best:
             outcome = f"{a} and {b} each catch {words.positive.counted(best)}"
         else:
@@ -116,5 +116,5 @@ def _leaders(merits: dict[str, float]) -> list[tuple[str, float]]:
     return [(f"“{name}”", merit) for name, merit in ranked[:2]]
 
 
-def _share(share: float) -> str:
+def share_text(share: float) -> str:
     return f"{share * 100:.4g}%"

@@ -50,9 +50,7 @@ def still_tables(dataset: Dataset, settings: Settings) -> list[StillTable]:
 
 def named(metric: str) -> str:
     """Such as "Caught (recall)"."""
-    term = TERMS[metric]
-    keeps_capital = term.name[1].isupper() or term.name.startswith(("F1", "Brier", "Coh", "Matt"))
-    return f"{term.plain} ({term.name if keeps_capital else term.name.lower()})"
+    return f"{TERMS[metric].plain} ({TERMS[metric].mid_sentence})"
 
 
 def models_table(analysis: Analysis) -> StillTable:

@@ -20,7 +20,7 @@ def reliability_figure(analysis: Analysis) -> Figure:
         "error_y": {"array": found.high - seen, "arrayminus": seen - found.low, "width": 3}
         | {"color": color("tp"), "thickness": 1.2},
         "customdata": [numerals.count(each) for each in sizes],
-        "hovertemplate": "Said %{x:.3~%}<br>Happened %{y:.3~%}<br>Among %{customdata}<extra></extra>",
+        "hovertemplate": "Said %{x:.3~%}<br>Happened %{y:.3~%}<br>Of %{customdata}<extra></extra>",
     }
     top = min(1.0, 1.1 * float(np.nanmax([said, seen, found.high]))) or 1.0
     span = [-0.03 * top, 1.03 * top]

@@ -1,4 +1,4 @@
-"""Many classes: the full matrix and each class's figures. Pressing a class asks Python to open it."""
+"""Many classes: the full matrix and each class's figures. Pressing a class opens it."""
 
 from cutline.analysis import Dataset, confusions, numerals, tables
 from cutline.analysis.classes import matrix_of

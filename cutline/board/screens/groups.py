@@ -42,7 +42,8 @@ def groups_board(analysis: Analysis) -> Board:
 def _axis_end(rate: gaps.Rate) -> Floats:
     """A round end for each threshold, so that 1% and 3% do not look alike."""
     highest = np.nan_to_num(rate.value).max(axis=0)
-    return _AXIS_ENDS[np.searchsorted(_AXIS_ENDS, np.minimum(highest * 1.2, 1))]
+    ends: Floats = _AXIS_ENDS[np.searchsorted(_AXIS_ENDS, np.minimum(highest * 1.2, 1))]
+    return ends
 
 
 def _rate_heading(analysis: Analysis, id: str, end: Floats) -> View:

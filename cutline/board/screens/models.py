@@ -3,7 +3,7 @@
 import numpy as np
 
 from cutline.analysis import Analysis, numerals, tables
-from cutline.analysis.matching import OWN_BEST, RECALL, Matching, matching, share_text
+from cutline.analysis.matching import OWN_BEST, RECALL, WORKLOAD, Matching, matching, share_text
 from cutline.analysis.models import model_analyses
 from cutline.board.columns import Column
 from cutline.board.matrix import matrix
@@ -24,10 +24,9 @@ def models_board(analysis: Analysis, by: str) -> Board:
     colors = {name: charts.model_color(place) for place, name in enumerate(models)}
 
     def marks(x: str, y: str) -> list[View]:
+        across, up, params = METRICS[x].formula, METRICS[y].formula, analysis.params
         return [
-            point(
-                *(METRICS[m].formula(own, analysis.params) for m in (x, y)), colors[name], name=name
-            )
+            point(across(own, params), up(own, params), colors[name], name=name)
             for name, own in counts.items()
         ]
 
@@ -64,12 +63,14 @@ def models_board(analysis: Analysis, by: str) -> Board:
 
 
 def _control(analysis: Analysis, by: str, matched: Matching) -> Control:
+    if by == OWN_BEST:
+        return Control("", matched.shares, Column.words(["Each model at its own best threshold"]))
     words = analysis.words
-    name, phrase = {
-        RECALL: ("Share caught", lambda share: f"catches {share} of {words.positive.many}"),
-        OWN_BEST: ("", lambda _: "is at its own best threshold"),
-    }.get(by, ("Share flagged", lambda share: f"flags at most {share} of {words.case.many}"))
-    spoken = Column.of(matched.shares, lambda share: f"Each model {phrase(share_text(share))}")
+    name, before, after = {
+        RECALL: ("Share caught", "catches at least", f"of {words.positive.many}"),
+        WORKLOAD: ("Share flagged", "flags at most", f"of {words.case.many}"),
+    }[by]
+    spoken = Column.of(matched.shares, lambda n: f"Each model {before} {share_text(n)} {after}")
     return Control(name, matched.shares, spoken)
 
 

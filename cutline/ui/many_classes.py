@@ -1,0 +1,51 @@
+"""Results for more than two classes, and the way between all of them and one."""
+
+import streamlit as st
+
+from cutline.board.screens.classes import OPEN_CLASS, classes_board
+from cutline.settings import Settings, options_of
+from cutline.settings.model import GOAL
+from cutline.ui import state
+from cutline.ui.board import show_board
+from cutline.ui.messages import say
+
+_OF_ONE_CLASS = [
+    *("positive", "positive_name", "threshold", "today", "lower_is_positive", "group"),
+    *(name for name, option in options_of(Settings).items() if option.topic == GOAL),
+]
+
+
+def show_many_classes() -> None:
+    session = state.session()
+    dataset, settings = session.data.dataset, session.settings
+    board = dataset.remember(
+        ("classes", settings), lambda: classes_board(dataset, settings).packed()
+    )
+    show_board(board, "board-classes", on_commit=_heard)
+
+
+def show_way_back() -> None:
+    """Above the live board, when it shows one class out of many."""
+    session = state.session()
+    about, settings = session.data.dataset.about, session.settings
+    # One named column of scores can only ever speak for one class.
+    if len(about.classes) < 3 or settings.positive is None or len(settings.score) == 1:
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button(f"← All {len(about.classes)} classes", on_click=_back)
+        said = f"This is “{about.positive}” against the rest."
+        if about.scores:
+            said += (
+                " A threshold on its own score decides, so counts can differ from the full matrix."
+            )
+        with st.container(width="stretch"):
+            say(said, "caption")
+
+
+def _heard(name: str, value: str | float) -> None:
+    if name == OPEN_CLASS:
+        state.session().change(positive=value)
+
+
+def _back() -> None:
+    state.session().change(**dict.fromkeys(_OF_ONE_CLASS))
