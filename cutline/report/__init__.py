@@ -1,0 +1,1 @@
+"""What leaves the app: the one-file brief, the notebook's board, and the exports."""

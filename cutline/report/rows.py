@@ -1,0 +1,69 @@
+"""The user's own rows, each with what the model made of it."""
+
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import ArrayLike, NDArray
+
+from cutline.analysis import Analysis, Dataset
+from cutline.analysis.words import OUTCOMES
+from cutline.reading import Predictions, Table
+from cutline.report.spreadsheet import csv_bytes
+
+_PURPOSE = "Exporting rows"
+_SKIPPED = "Skipped"
+# A row's place here is 2 × flagged + positive.
+_OUTCOMES = [OUTCOMES[cell].name for cell in ("tn", "fn", "fp", "tp")]
+
+
+def rows_csv(analysis: Analysis, chosen: ArrayLike | None = None) -> bytes:
+    """Every row of the file, skipped ones too, or the `chosen` usable rows in their given order."""
+    rows = analysis.dataset.rows(_PURPOSE)
+    sign = analysis.sweep.sign
+    flagged = sign * analysis.dataset.scores(analysis.model) >= sign * analysis.point.threshold
+    decision = pa.array(["Not flagged", "Flagged"]).take(flagged.astype(np.int8))
+    outcome = pa.array(_OUTCOMES).take(2 * flagged.astype(np.int8) + rows.is_positive)
+    return _csv(rows, decision, outcome, chosen)
+
+
+def classed_rows_csv(dataset: Dataset) -> bytes:
+    """With many classes the decision is the predicted class, and the outcome is right or wrong."""
+    rows = dataset.rows(_PURPOSE)
+    decision = pa.array(dataset.about.classes).take(rows.predicted)
+    outcome = pa.array(["Wrong", "Right"]).take((rows.truth == rows.predicted).astype(np.int8))
+    return _csv(rows, decision, outcome, None)
+
+
+def _csv(rows: Predictions, decision: pa.Array, outcome: pa.Array, chosen: Any) -> bytes:
+    kept = np.arange(len(rows.truth)) if rows.kept is None or not rows.columns else rows.kept
+    if chosen is not None:
+        usable = np.asarray(chosen, np.intp)
+        places = kept[usable]
+    elif isinstance(rows.columns, Table) and rows.kept is not None:
+        usable = np.full(len(rows.columns), -1)
+        usable[kept] = np.arange(len(kept))
+        left_out = np.flatnonzero(usable < 0)
+        places = np.delete(np.arange(len(usable)), left_out[rows.columns.blank(left_out)])
+        usable = usable[places]
+    else:
+        usable, places = np.arange(len(kept)), kept
+    columns = _own_columns(rows, places)
+    picks = pa.array(usable, mask=usable < 0)
+    added = {"decision": decision.take(picks), "outcome": outcome.take(picks).fill_null(_SKIPPED)}
+    for name, cells in added.items():
+        while name in columns:
+            name = f"cutline_{name}"
+        columns[name] = cells
+    return csv_bytes(columns)
+
+
+def _own_columns(rows: Predictions, places: NDArray[np.intp]) -> dict[str, Any]:
+    if isinstance(rows.columns, Table):
+        rising, order = np.unique(places, return_inverse=True)
+        table = rows.columns.take(rising).take(order)
+        return {name: table[name] for name in table.column_names}
+    if rows.columns is not None:
+        return {name: rows.columns.text(name).take(places) for name in rows.columns.names}
+    truth = pa.array(rows.about.classes).take(rows.truth[places])
+    return {rows.about.label: truth} | {name: each[places] for name, each in rows.scores.items()}

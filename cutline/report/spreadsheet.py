@@ -1,0 +1,53 @@
+"""CSV that a spreadsheet opens without running any of it."""
+
+import codecs
+import io
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from cutline.reading.arrays import Cells, as_text, is_number
+
+# The openings that OWASP lists under "CSV Injection", with their full-width forms.
+_FORMULA = r"^([\t\r\n]|[\s\p{Z}\x{FEFF}]*[-+=@－＋＝＠])"
+_HARMLESS = r"^ *[-+]((\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)? ?%?)? *$"
+
+
+def csv_bytes(columns: Mapping[str, Any]) -> bytes:
+    """Columns of one length. Numbers keep every digit, and NaN or infinity is an empty cell."""
+    names = inert(pa.array(list(columns), pa.string())).to_pylist()
+    written = io.BytesIO()
+    pyarrow.csv.write_csv(pa.table([_cells(each) for each in columns.values()], names), written)
+    data = written.getvalue()
+    # Without the mark, Excel reads UTF-8 as the machine's own code page.
+    return data if data.isascii() else codecs.BOM_UTF8 + data
+
+
+def inert(texts: Cells) -> Cells:
+    """With an apostrophe before each text that would be run as a formula."""
+    runs = pc.match_substring_regex(texts, _FORMULA)
+    if not pc.any(runs).as_py():
+        return texts
+    runs = pc.and_not(runs, pc.match_substring_regex(texts, _HARMLESS))
+    return pc.if_else(runs, pc.utf8_replace_slice(texts, 0, 0, "'"), texts)
+
+
+def _cells(values: Any) -> Cells:
+    if isinstance(values, range | tuple):
+        values = list(values)
+    cells = values if isinstance(values, pa.Array | pa.ChunkedArray) else _arrow(values)
+    if pa.types.is_floating(cells.type):
+        return pc.if_else(pc.is_finite(cells), cells, pa.scalar(None, cells.type))
+    return cells if is_number(cells) else inert(as_text(cells))
+
+
+def _arrow(values: Any) -> pa.Array:
+    try:
+        return pa.array(values, from_pandas=True)
+    except (pa.ArrowException, OverflowError):
+        mixed = np.asarray(values, dtype=object)
+        return pa.array([None if each is None else str(each) for each in mixed], pa.string())
