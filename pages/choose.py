@@ -1,1 +1,12 @@
-"""Choose."""
+"""Choose a threshold: a goal in the user's words, and what follows from it."""
+
+from cutline.board.screens.decision import decision_board
+from cutline.ui.board import show_threshold_board
+from cutline.ui.certainty import show_certainty
+from cutline.ui.goal_controls import goal_controls
+from cutline.ui.needs import current_analysis
+
+analysis = current_analysis(needs_scores=True)
+goal_controls(analysis)
+show_threshold_board(analysis, decision_board)
+show_certainty(analysis)

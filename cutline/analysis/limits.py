@@ -39,7 +39,7 @@ def limits_of(settings: Settings) -> tuple[Limit, ...]:
 def describe(limit: Limit) -> str:
     """Such as "recall of at least 90%"."""
     if limit.at_least:
-        return f"{limit.quantity} of at least {numerals.exact(round(limit.wanted * 100, 10))}%"
+        return f"{limit.quantity} of at least {numerals.exact_percent(limit.wanted)}"
     return f"at most {_shown(limit, limit.wanted)} flagged"
 
 

@@ -41,6 +41,17 @@ def exact(value: float) -> str:
     return repr(float(value))
 
 
+def exact_percent(value: float) -> str:
+    """A share that the user set, such as 99.95%."""
+    return f"{exact(float(f'{value * 100:.12g}'))}%"
+
+
+def one_in(value: float) -> str:
+    """A rare share as "1 in 500" when it is just that, and otherwise as a percentage."""
+    whole = round(1 / value) if 1e-12 < value < 0.1 else 0
+    return f"1 in {whole:,}" if abs(whole * value - 1) < 1e-9 else exact_percent(value)
+
+
 BY_KIND = {"share": percent, "index": index, "ratio": multiple, "money": money}
 
 

@@ -10,6 +10,7 @@ from cutline.analysis import numerals
 from cutline.analysis.words import Words
 from cutline.metrics import Counts, Floats, ratio
 from cutline.reading.predictions import About
+from cutline.settings import Settings
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +79,16 @@ def flattery(c: Counts, words: Words) -> Sentence:
         f"{words.positive.many if positives_are_rarer else words.negatives} are rare. ",
         "Judge it by what it catches and by its false alarms.",
     ]
+
+
+def restated(settings: Settings, words: Words) -> str | None:
+    """Why the counts are not the file's own, when they are not."""
+    ways = []
+    if settings.volume is not None:
+        ways.append(f"for {words.case.counted(settings.volume)}")
+    if settings.prevalence is not None:
+        ways.append(f"as if {numerals.one_in(settings.prevalence)} were {words.positive.many}")
+    return f"These counts are restated {', '.join(ways)}." if ways else None
 
 
 def understood(about: About, prevalence: float | None) -> str:

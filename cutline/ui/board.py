@@ -10,6 +10,7 @@ from cutline.board import Board, Packed, assets
 from cutline.board.screens.threshold import packed
 from cutline.server import ASSETS
 from cutline.ui import state
+from cutline.ui.cases import show_pressed_cell
 
 
 def show_board(
@@ -46,6 +47,7 @@ def show_threshold_board(
     revision = state.session().revision
     board = packed(analysis, build, *arguments)
     show_board(board, f"board-{build.__name__}", analysis.point.threshold, revision, _heard)
+    show_pressed_cell(analysis)
 
 
 def _heard(name: str, value: str | float) -> None:

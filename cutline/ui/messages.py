@@ -6,12 +6,13 @@ from typing import Literal
 
 import streamlit as st
 
-Level = Literal["info", "warning", "error", "answer", "caption"]
+Level = Literal["info", "warning", "error", "answer", "caption", "words", "label"]
 
 
 def say(text: str, level: Level = "info") -> None:
     role = ' role="alert"' if level == "error" else ""
-    st.html(f'<p class="cutline-say cutline-{level}"{role}>{html.escape(text)}</p>')
+    markup = f'<p class="cutline-say cutline-{level}"{role}>{html.escape(text)}</p>'
+    st.html(markup, width="content" if level in ("words", "label") else "stretch")
 
 
 def literal(text: str) -> str:

@@ -3,15 +3,34 @@
 /** @import { BoardSpec, Context, OnCommit, Spec, View } from "./types.js" */
 
 import { mount as chart } from "./chart.js";
+import { mount as copy } from "./copy.js";
+import { mount as crowd } from "./crowd.js";
 import { make, stopAt } from "./dom.js";
 import { mount as element } from "./element.js";
 import { mount as entry } from "./entry.js";
+import { mount as guess } from "./guess.js";
 import { mount as jump } from "./jump.js";
+import { mount as person } from "./person.js";
+import { mount as seats } from "./seats.js";
 import { mount as slider } from "./slider.js";
+import { mount as surface } from "./surface.js";
 import { mount as value } from "./value.js";
 
 /** @type {Record<string, (spec: Spec, board: Context) => View>} */
-const VIEWS = { chart, element, entry, jump, slider, value };
+const VIEWS = {
+  chart,
+  copy,
+  crowd,
+  element,
+  entry,
+  guess,
+  jump,
+  person,
+  seats,
+  slider,
+  surface,
+  value,
+};
 
 /**
  * Open the bytes that `Board.packed` makes.

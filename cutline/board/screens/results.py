@@ -4,7 +4,7 @@ from cutline.analysis import Analysis, numerals, sentences
 from cutline.analysis.core import NO_SCORES
 from cutline.board.matrix import matrix
 from cutline.board.screens import curves
-from cutline.board.screens.threshold import threshold_bar, threshold_board
+from cutline.board.screens.threshold import restatement, threshold_bar, threshold_board
 from cutline.board.spec import Board
 from cutline.board.tiles import Tiles
 from cutline.board.views import View, el, entry, jump
@@ -13,16 +13,17 @@ from cutline.metrics import METRICS, Counts
 _HEADLINE = ("recall", "precision", "accuracy", "f1", "fbeta")
 
 
-def results_board(analysis: Analysis, lists_cases: bool = False) -> Board:
+def results_board(analysis: Analysis) -> Board:
     counts = analysis.sweep.counts(analysis.stops)
     words, settings = analysis.words, analysis.settings
     tiles = Tiles(counts, analysis.params, words, settings.undefined_as_zero)
-    outcomes = matrix(counts, words, settings.transpose, lists_cases=lists_cases)
+    outcomes = matrix(counts, words, settings.transpose, lists_cases=True)
     has_curves = analysis.has_scores
     return threshold_board(
         analysis,
         threshold_bar(analysis, _best_f(analysis)),
         el("p.cl-answer", sentences.headline(counts, words)),
+        restatement(analysis),
         _flattery(analysis, counts),
         el(
             "div.cl-first",

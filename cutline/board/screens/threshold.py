@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from cutline.analysis import Analysis, numerals
+from cutline.analysis import Analysis, numerals, sentences
 from cutline.analysis.core import SET_BY_YOU
 from cutline.board.columns import Column
 from cutline.board.slider import slider, spread
@@ -48,6 +48,11 @@ def threshold_bar(
         el("div.cl-bar-tools", entry("Type a threshold", "threshold", threshold), buttons),
         track,
     )
+
+
+def restatement(analysis: Analysis) -> View | None:
+    sentence = sentences.restated(analysis.settings, analysis.words)
+    return el("p.cl-caption", sentence) if sentence else None
 
 
 def packed(analysis: Analysis, build: Callable[..., Board], *arguments: Hashable) -> Packed:

@@ -1,0 +1,124 @@
+"""A choice in words: the goal, what is nearly as good, and what changes from today."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cutline.analysis import numerals
+from cutline.analysis.core import DEFAULT, Analysis
+from cutline.analysis.limits import describe
+from cutline.analysis.sentences import Sentence, wording
+from cutline.analysis.words import FALSE_ALARM, Noun, Words, listed
+from cutline.metrics import METRICS, Counts, Limit, Point, merit, within
+
+NEARLY = 0.02
+
+
+@dataclass(frozen=True, eq=False)
+class NearlyBest:
+    """The unbroken run of stops around the recommendation that do almost as well."""
+
+    stops: NDArray[np.bool_]
+    sentence: str
+
+
+def goal_in_words(analysis: Analysis) -> str | None:
+    """Such as "spend the least, while flagging at most 6,000 payments"."""
+    goal, words = analysis.goal, analysis.words
+    if goal is None:
+        return None
+    name = f"F{numerals.exact(analysis.params.beta)}" if goal.id == "fbeta" else goal.mid_sentence
+    aim = {
+        "cost": "spend the least",
+        "recall": f"catch the most {words.positive.many}",
+        "specificity": "raise the fewest false alarms",
+    }.get(goal.id, f"get the best {name}")
+    limits = [_keeping(each, words) for each in analysis.limits]
+    return f"{aim}, while {listed(limits)}" if limits else aim
+
+
+def nearly_best(analysis: Analysis) -> NearlyBest | None:
+    """Within 2% of the best cost or ratio; for other goals, of its distance to 0 or to 1."""
+    goal, best, stops = analysis.goal, analysis.recommended, analysis.stops
+    if goal is None or best is None:
+        return None
+    counts, place = analysis.sweep.counts(stops), int(np.searchsorted(stops, best.threshold))
+    merits = merit(counts, goal, analysis.params)
+    size = abs(float(merits[place]))
+    room = size if goal.kind in ("money", "ratio") else min(size, 1 - size)
+    floor = merits[place] - (NEARLY * room if np.isfinite(room) else 0)
+    breaks = np.flatnonzero(~((merits >= floor) & within(counts, analysis.limits)))
+    first = int(breaks[breaks < place].max(initial=-1)) + 1
+    last = int(breaks[breaks > place].min(initial=len(stops))) - 1
+    run = (np.arange(len(stops)) >= first) & (np.arange(len(stops)) <= last)
+    if (counts.flagged[run] == counts.flagged[place]).all():
+        return NearlyBest(run, "No threshold close by does nearly as well.")
+    worst = goal.value(counts[first + int(np.argmin(merits[run]))], analysis.params)
+    ends = f"from {numerals.exact(stops[first])} to {numerals.exact(stops[last])}"
+    stays = f": {goal.mid_sentence} is no worse than {numerals.of_kind(goal.kind, worst)}"
+    return NearlyBest(run, f"Anything {ends} is nearly as good{'' if worst is None else stays}.")
+
+
+def starting_point(analysis: Analysis) -> tuple[str, Point] | None:
+    """What a proposal is compared with: today's threshold if it is pinned, or else the default."""
+    if analysis.today:
+        return "today", analysis.today
+    if analysis.has_scores and analysis.tally.in_unit_range:
+        return DEFAULT, analysis.sweep.at(0.5)
+    return None
+
+
+def change_from_today(counts: Counts, analysis: Analysis) -> Sentence:
+    """Empty when there is nothing to compare with."""
+    if (start := starting_point(analysis)) is None:
+        return []
+    name, point = start
+    whose = "the default" if name == DEFAULT else "today's"
+    opening = f"Against {whose} {numerals.exact(point.threshold)}: "
+    return [opening, *difference(counts, point, analysis), "."]
+
+
+def difference(counts: Counts, other: Point, analysis: Analysis) -> Sentence:
+    """Such as "112 more frauds caught, 3,900 more false alarms, 24,800 saved"."""
+    caught, alarms = analysis.words.positive, FALSE_ALARM
+    parts: Sentence = [
+        wording(counts.tp - other.tp, lambda n: f"{_more(n, caught)} caught, "),
+        wording(counts.fp - other.fp, lambda n: _more(n, alarms)),
+    ]
+    if analysis.params.has_costs:
+        cost = METRICS["cost"].formula
+        saving = cost(other.counts, analysis.params) - cost(counts, analysis.params)
+        parts.append(wording(saving, _saved))
+    return parts
+
+
+def broken_limits(counts: Counts, analysis: Analysis) -> list[tuple[str, NDArray[np.bool_]]]:
+    """A sentence for each limit, and the thresholds at which it applies."""
+    return [
+        (f"Breaks your limit: {describe(each)}.", ~each.met(counts)) for each in analysis.limits
+    ]
+
+
+def _keeping(limit: Limit, words: Words) -> str:
+    share = numerals.exact_percent(limit.wanted)
+    return {
+        "recall": f"catching at least {share} of {words.positive.many}",
+        "precision": f"being right in at least {share} of flags",
+        "specificity": f"clearing at least {share} of {words.negatives}",
+        "flagged_share": f"flagging at most {share} of {words.case.many}",
+        "flagged": f"flagging at most {words.case.counted(limit.wanted)}",
+    }[limit.quantity]
+
+
+def _more(change: float, noun: Noun) -> str:
+    if change == 0:
+        return f"no more {noun.many}"
+    way = "more" if change > 0 else "fewer"
+    return f"{numerals.count(abs(change))} {way} {noun.form(abs(change))}"
+
+
+def _saved(saving: float) -> str:
+    if saving == 0:
+        return ", the same cost"
+    return f", {numerals.money(abs(saving))} {'saved' if saving > 0 else 'more spent'}"

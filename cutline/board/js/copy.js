@@ -1,0 +1,28 @@
+/** A button that copies a piece of text. */
+
+/** @import { Spec, View } from "./types.js" */
+
+import { make } from "./dom.js";
+
+const CONFIRM_MS = 1500;
+
+/**
+ * @param {Spec} spec
+ * @returns {View}
+ */
+export function mount({ label, text }) {
+  const node = make("button", "cl-button", label);
+  node.type = "button";
+  node.ariaLive = "polite";
+  node.addEventListener("click", async () => {
+    try {
+      await navigator.clipboard.writeText(text);
+      node.textContent = `Copied ${text}`;
+      setTimeout(() => node.replaceChildren(label), CONFIRM_MS);
+    } catch {
+      // A page served without HTTPS has no clipboard.
+      window.prompt("Copy this:", text);
+    }
+  });
+  return { node };
+}

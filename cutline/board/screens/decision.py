@@ -1,0 +1,161 @@
+"""The board for choosing: the recommendation, what straying costs, and the change from today."""
+
+import numpy as np
+
+from cutline.analysis import Analysis, decision, numerals, sentences
+from cutline.analysis.certainty import too_few
+from cutline.analysis.intervals import intervals_at
+from cutline.analysis.words import OUTCOMES
+from cutline.board.columns import Column
+from cutline.board.matrix import matrix
+from cutline.board.screens.threshold import restatement, threshold_bar, threshold_board
+from cutline.board.spec import Board
+from cutline.board.tiles import Tiles
+from cutline.board.views import View, chart, el, point, rule, view
+from cutline.charts.decision import cost_figure, gains_figure
+from cutline.metrics import METRICS, Counts
+
+
+def decision_board(analysis: Analysis) -> Board:
+    counts, words = analysis.sweep.counts(analysis.stops), analysis.words
+    near = decision.nearly_best(analysis)
+    outcomes = matrix(counts, words, analysis.settings.transpose, lists_cases=True)
+    return threshold_board(
+        analysis,
+        _recommendation(analysis, near),
+        [el("p.cl-warning", each) for each in too_few(analysis)],
+        threshold_bar(analysis, underlined=near.stops if near else None),
+        el("p.cl-answer", sentences.headline(counts, words)),
+        restatement(analysis),
+        el("p.cl-change", decision.change_from_today(counts, analysis)),
+        _straying(analysis, counts),
+        el("div.cl-pair", _options(analysis, counts), _cost_chart(analysis, counts)),
+        el(
+            "div.cl-first",
+            el(
+                "section",
+                el("h2", f"Which {words.case.many} are they?"),
+                el("p.cl-caption", "Press a cell to list its rows."),
+                outcomes,
+            ),
+            _rates(analysis, counts),
+            _gains_chart(analysis, counts),
+        ),
+    )
+
+
+def _recommendation(analysis: Analysis, near: decision.NearlyBest | None) -> View:
+    if analysis.conflict:
+        return el("p.cl-verdict.cl-conflict", analysis.conflict, attrs={"role": "alert"})
+    if analysis.recommended is None or near is None:
+        return el("p.cl-verdict.cl-waiting", "Fill in the goal above to get a recommendation.")
+    threshold = analysis.recommended.threshold
+    attrs = {"data-field": "recommended", "data-value": repr(threshold)}
+    return el(
+        "div.cl-verdict",
+        el(
+            "p",
+            f"To {decision.goal_in_words(analysis)}: flag when ",
+            el("b", analysis.words.rule(threshold), attrs=attrs),
+            ".",
+            el("span.cl-caption", near.sentence),
+        ),
+        view("copy", label="Copy the threshold", text=numerals.exact(threshold)),
+    )
+
+
+def _straying(analysis: Analysis, counts: Counts) -> View | None:
+    broken = [
+        el("b.cl-broken", f" {text}", when=where)
+        for text, where in decision.broken_limits(counts, analysis)
+    ]
+    if (best := analysis.recommended) is None:
+        return el("p.cl-straying", broken) if broken else None
+    is_best = (counts.tp == best.tp) & (counts.fp == best.fp)
+    difference = decision.difference(counts, best, analysis)
+    return el(
+        "p.cl-straying",
+        el("span", "This is the recommendation. Drag to see what straying costs.", when=is_best),
+        el("span", "Against the recommendation: ", difference, ".", when=~is_best),
+        broken,
+    )
+
+
+def _options(analysis: Analysis, counts: Counts) -> View:
+    """The slider's threshold beside today's, and beside using no model at all."""
+    others = {"Flag nobody": analysis.sweep.nobody, "Flag everybody": analysis.sweep.everybody}
+    if start := decision.starting_point(analysis):
+        others = {
+            f"{start[0].capitalize()}, {numerals.exact(start[1].threshold)}": start[1]
+        } | others
+    lines = {"flagged": "Flagged"} | {cell: OUTCOMES[cell].name for cell in ("tp", "fn", "fp")}
+    rows = [
+        el(
+            "tr",
+            el("th", name, attrs={"scope": "row"}),
+            el("td", Column.of(getattr(counts, cell), numerals.count)),
+            [
+                el("td", numerals.count(float(getattr(each.counts, cell))))
+                for each in others.values()
+            ],
+        )
+        for cell, name in lines.items()
+    ]
+    if analysis.params.has_costs:
+        cost, params = METRICS["cost"], analysis.params
+        fixed = (numerals.of_kind("money", cost.value(p.counts, params)) for p in others.values())
+        live = el("td", Column.of(cost.formula(counts, params), numerals.money, "cost"))
+        name = el("th", "Cost", attrs={"scope": "row"})
+        rows.append(el("tr", name, live, [el("td", each) for each in fixed]))
+    names = [el("th", each, attrs={"scope": "col"}) for each in ("Proposed", *others)]
+    table = el(
+        "table.cl-table.cl-options", el("thead", el("tr", el("td"), names)), el("tbody", rows)
+    )
+    return el("section", el("h2", "How does it compare?"), table)
+
+
+def _cost_chart(analysis: Analysis, counts: Counts) -> View:
+    stops = analysis.stops
+    if analysis.params.has_costs:
+        cost = METRICS["cost"].formula(counts, analysis.params)
+        name, caption = "Cost", ""
+    else:
+        cost = counts.fn + counts.fp
+        name, caption = "Mistakes", "Each mistake counts as one until you give their costs. "
+    caption += "Grey breaks a limit." if analysis.limits else ""
+    figure = cost_figure(analysis, cost, name)
+    marks = rule(stops), point(stops, cost, name="cost")
+    return chart(
+        "Where is it cheapest to cut?", figure, *marks, caption=caption, pick=(stops, None)
+    )
+
+
+def _gains_chart(analysis: Analysis, counts: Counts) -> View:
+    x, y = (METRICS[each].formula(counts, analysis.params) for each in ("flagged_share", "recall"))
+    caption = [
+        "Review ",
+        Column.of(x, numerals.percent),
+        " to catch ",
+        Column.of(y, numerals.percent),
+        ".",
+    ]
+    figure, mark = gains_figure(analysis, x, y), point(x, y, name="gains")
+    return chart("What does more reviewing buy?", figure, mark, caption=caption, pick=(x, y))
+
+
+def _rates(analysis: Analysis, counts: Counts) -> View:
+    tiles = Tiles(counts, analysis.params, analysis.words, analysis.settings.undefined_as_zero)
+    bounds = intervals_at(analysis, analysis.stops)
+    shown = ["recall", "precision", "specificity", "flagged_share"]
+    if analysis.goal and analysis.goal.id not in (*shown, "cost"):
+        shown.append(analysis.goal.id)
+
+    def likely(metric: str) -> View | None:
+        if metric not in bounds:
+            return None
+        show = numerals.BY_KIND[METRICS[metric].kind]
+        low, high = (Column.of(end, show) for end in bounds[metric])
+        return el("span", "likely ", low, " to ", high, when=np.isfinite(bounds[metric][0]))
+
+    each = [tiles.tile(metric, likely(metric)) for metric in shown]
+    return el("section.cl-headline", each, attrs={"aria-label": "Rates, with 95% intervals"})

@@ -1,0 +1,35 @@
+"""Cost against the threshold, and the share caught against the share reviewed."""
+
+from cutline.analysis import Analysis
+from cutline.charts.curves import mark_named_points
+from cutline.charts.scores import score_axis, threshold_shapes
+from cutline.charts.style import Figure, axis, figure, guide, label, line, share_axis
+from cutline.metrics import Floats
+
+_HEADROOM = 2.2
+
+
+def cost_figure(analysis: Analysis, cost: Floats, name: str) -> Figure:
+    # The dearer extreme can be a hundred times the optimum, and would flatten the valley.
+    top = min(float(cost.max()), _HEADROOM * min(cost[0], cost[-1])) or float(cost.max()) or 1.0
+    for point in filter(None, (analysis.recommended, analysis.today)):
+        top = max(top, float(cost[analysis.stops == point.threshold][0]))
+    hover = "Threshold %{x}: %{y:,.2~f}<extra></extra>"
+    return figure(
+        [line(analysis.stops, cost, name, hovertemplate=hover)],
+        score_axis(analysis, "Threshold"),
+        axis(name, range=[-0.02 * top, 1.08 * top]),
+        shapes=threshold_shapes(analysis),
+    )
+
+
+def gains_figure(analysis: Analysis, reviewed: Floats, caught: Floats) -> Figure:
+    hover = "Review %{x:.4~%}, catch %{y:.4~%}<extra></extra>"
+    gains = figure(
+        [guide([0, 1], [0, 1], "At random"), line(reviewed, caught, "Caught", hovertemplate=hover)],
+        share_axis("Share reviewed (flagged)"),
+        share_axis("Share caught (recall)"),
+        annotations=[label(0.6, 0.6, "at random", xanchor="left", yanchor="top")],
+    )
+    mark_named_points(gains, analysis, "flagged_share", "recall")
+    return gains

@@ -1,0 +1,49 @@
+"""The list of cases that opens when a cell of the matrix is pressed."""
+
+import streamlit as st
+
+from cutline.analysis import Analysis
+from cutline.analysis.cases import case_frame, rows_in
+from cutline.analysis.words import OUTCOMES, Noun
+from cutline.refusal import Refusal
+from cutline.report.rows import rows_csv
+from cutline.ui import state
+from cutline.ui.messages import say
+
+_MOST_ROWS, _MOST_CELLS = 500, 50_000
+
+
+def show_pressed_cell(analysis: Analysis) -> None:
+    cell = state.recall("cases", "")
+    state.keep("cases", "")
+    if cell in OUTCOMES:
+        title = f"{OUTCOMES[cell].name} ({OUTCOMES[cell].technical})"
+        st.dialog(title, width="large")(_list)(analysis, cell)
+
+
+def _list(analysis: Analysis, cell: str) -> None:
+    data = state.session().data
+    if not data.shows_rows:
+        say("Whoever shared this file has kept its rows hidden. Ask them for the cases.")
+        return
+    try:
+        chosen = rows_in(analysis, cell)
+    except Refusal as refusal:
+        say(refusal.message)
+        return
+    at = f" when {analysis.words.rule(analysis.point.threshold)}" if analysis.has_scores else ""
+    if not len(chosen):
+        say(f"No row is in this cell{at}.")
+        return
+    most = min(_MOST_ROWS, _MOST_CELLS // len(data.table.names) if data.table else _MOST_ROWS)
+    order = ", the model's most confident first" if analysis.has_scores else ""
+    shown = f" The first {most:,} are shown." if len(chosen) > most else ""
+    say(f"{Noun.of('row').counted(len(chosen))} of the file{at}{order}.{shown}", "caption")
+    st.dataframe(case_frame(analysis, chosen[:most]))
+    st.download_button(
+        "Download these rows",
+        lambda: rows_csv(analysis, chosen),
+        f"{OUTCOMES[cell].name.lower().replace(' ', '-')}.csv",
+        "text/csv",
+        on_click="ignore",
+    )
