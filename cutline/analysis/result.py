@@ -25,7 +25,7 @@ _NEED_SCORES = ("threshold", "best", "today")
 _NEED_TWO_CLASSES = (
     *_NEED_SCORES,
     *("min_recall", "min_precision", "min_specificity", "max_flagged"),
-    *("cost_fn", "cost_fp", "prevalence", "volume", "lower_is_positive", "group"),
+    *("cost_fn", "cost_fp", "prevalence", "lower_is_positive", "group"),
 )
 
 
