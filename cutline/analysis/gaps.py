@@ -19,9 +19,10 @@ SMALL = (
     "a few cases can swing its rates."
 )
 NO_VERDICT = (
-    "When groups differ in how common positives are, no imperfect model can give them all the same "
-    "recall, false positive rate and precision. Which gap matters most depends on what a mistake "
-    "does to someone, so these figures give no verdict of fair or unfair."
+    "When positives are commoner in some groups than in others, a useful model that raises any "
+    "false alarms cannot give every group the same recall, false positive rate and precision. "
+    "Which gap matters most depends on what a mistake does to someone, so these figures give no "
+    "verdict of fair or unfair."
 )
 _PHRASES = {
     "recall": "the model catches {high} of {positives} in {a} but {low} in {b}",
@@ -57,15 +58,9 @@ class GroupRates:
         }
 
     @cached_property
-    def labels(self) -> list[str]:
-        return [
-            f"{name} (small)" if min(g.tally.positive.cases, g.tally.negative.cases) < FEW else name
-            for name, g in self.groups.items()
-        ]
-
-    @property
-    def has_small(self) -> bool:
-        return self.labels != list(self.groups)
+    def small(self) -> set[str]:
+        tallies = {name: each.tally for name, each in self.groups.items()}
+        return {n for n, t in tallies.items() if min(t.positive.cases, t.negative.cases) < FEW}
 
     @cached_property
     def sentences(self) -> list[str]:
@@ -106,7 +101,7 @@ class GroupRates:
         return _PHRASES[metric].format(
             high=numerals.of_kind("share", float(values[a])),
             low=numerals.of_kind("share", float(values[b])),
-            a=f"“{names[a]}”",
+            a=f"{self.analysis.settings.group} “{names[a]}”",
             b=f"“{names[b]}”",
             positives=words.positive.many,
             negatives=words.negatives,

@@ -63,6 +63,15 @@ def crossing(analysis: Analysis) -> str:
     return f"“{a if lead.max() >= least else b}” is ahead or about level all along the curve."
 
 
+def left_out(analysis: Analysis) -> str:
+    if not (skipped := analysis.about.rows_skipped):
+        return ""
+    return (
+        f"They are compared on the {analysis.about.rows:,} rows with a truth and every model's "
+        f"score; {skipped:,} more {'was' if skipped == 1 else 'were'} left out."
+    )
+
+
 def _top_two(analysis: Analysis) -> list[tuple[str, float]]:
     def areas() -> dict[str, float]:
         return {name: each.sweep.roc_auc or 0 for name, each in model_analyses(analysis).items()}

@@ -60,9 +60,10 @@ def models_table(analysis: Analysis) -> StillTable:
             "index", model.value("roc_auc"), intervals(model).bounds.get("roc_auc")
         )
         rows.append([name, area, numerals.of_kind("index", model.value("average_precision"))])
+    said = [ranking.verdict(analysis), ranking.crossing(analysis), ranking.left_out(analysis)]
     return StillTable(
         "Which model ranks better over all thresholds?",
-        f"{ranking.verdict(analysis)} {ranking.crossing(analysis)}".strip(),
+        " ".join(filter(None, said)),
         ["Model", f"{named('roc_auc')}, with its 95% interval", named("average_precision")],
         rows,
     )
@@ -101,16 +102,17 @@ def _matched_table(analysis: Analysis) -> StillTable:
 def _groups_table(analysis: Analysis) -> StillTable:
     found = gaps.GroupRates(analysis, [analysis.point.threshold])
     rows = []
-    for row, (label, counts) in enumerate(zip(found.labels, found.counts, strict=True)):
+    for row, (name, counts) in enumerate(zip(found.groups, found.counts, strict=True)):
+        label = f"{name}, small" if name in found.small else name
         rates = [
             _with_interval("share", r.value[row, 0], (r.low[row, 0], r.high[row, 0]))
             for r in found.rates.values()
         ]
         rows.append([label, *(numerals.count(getattr(counts, c)[0]) for c in CELLS), *rates])
-    said = [found.sentences[0], "Brackets hold 95% intervals.", gaps.SMALL * found.has_small]
+    said = [found.sentences[0], "Brackets hold 95% intervals.", gaps.SMALL * bool(found.small)]
     return StillTable(
         "Who bears the mistakes?",
-        " ".join(filter(None, [*said, gaps.NO_VERDICT])),
+        " ".join(filter(None, [*said, analysis.words.adapt(gaps.NO_VERDICT)])),
         [
             str(analysis.settings.group),
             *(OUTCOMES[cell].name for cell in CELLS),

@@ -18,21 +18,23 @@ def by_counts(cells, weight=None):
 def test_a_real_gap_is_named_with_both_groups():
     found = by_counts({"a": (90, 90, 10, 810), "b": (50, 50, 50, 850), "c": (70, 70, 30, 830)})
     assert found.sentences == [
-        "The largest gap: the model catches 90.0% of positives in “a” but 50.0% in “b”. "
+        "The largest gap: the model catches 90.0% of positives in g “a” but 50.0% in “b”. "
         "Chance is unlikely to explain it."
     ]
-    assert not found.has_small
+    assert not found.small
 
 
 def test_a_gap_between_a_few_cases_is_left_to_chance():
     found = by_counts({"a": (90, 1, 10, 999), "b": (1, 1, 1, 4)})
     assert found.sentences[0].endswith("Chance could explain it.")
-    assert found.labels == ["a", "b (small)"]
+    assert found.small == {"b"}
 
 
 def test_a_tiny_group_does_not_hide_a_real_gap():
     found = by_counts({"a": (900, 90, 100, 900), "b": (700, 70, 300, 900), "c": (0, 0, 1, 1)})
-    assert "unlikely to explain: the model catches 90.0% of positives in “a”" in found.sentences[0]
+    assert (
+        "unlikely to explain: the model catches 90.0% of positives in g “a”" in found.sentences[0]
+    )
 
 
 def test_weights_add_no_certainty():

@@ -19,7 +19,7 @@ def classes_board(dataset: Dataset, settings: Settings) -> Board:
     is_wide = len(dataset.about.classes) > 12
     return still_board(
         el("p.cl-answer", confusions.overall(dataset, settings)),
-        el("p.cl-verdict", classes.sentence),
+        el("p", classes.sentence),
         el(
             "div.cl-classes" + ".cl-wide" * is_wide,
             el(

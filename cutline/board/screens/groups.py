@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cutline.analysis import Analysis, gaps
+from cutline.analysis import Analysis, gaps, numerals
 from cutline.analysis.words import OUTCOMES
 from cutline.board.columns import Column, cell_columns, metric_column
 from cutline.board.screens.threshold import threshold_bar, threshold_board
@@ -33,8 +33,9 @@ def groups_board(analysis: Analysis) -> Board:
         analysis,
         threshold_bar(analysis),
         el("p.cl-answer.cl-gap", Column.words(found.sentences)),
+        el("p.cl-caption.cl-more-sideways", "Scroll the table sideways for more."),
         scrolling("Groups", el("table.cl-table.cl-groups", el("thead", head), el("tbody", rows))),
-        el("p.cl-caption.cl-section", reading, gaps.SMALL if found.has_small else None),
+        el("p.cl-caption.cl-section", reading, gaps.SMALL if found.small else None),
         el("p.cl-aside.cl-section", analysis.words.adapt(gaps.NO_VERDICT)),
     )
 
@@ -65,7 +66,13 @@ def _rate_heading(analysis: Analysis, id: str, end: Floats) -> View:
 def _row(found: gaps.GroupRates, row: int, ends: dict[str, Floats]) -> View:
     analysis, counts, name = found.analysis, found.counts[row], list(found.groups)[row]
     prefix, as_zero = f"groups.{name}.", analysis.settings.undefined_as_zero
-    size = analysis.words.case.counted(float(counts.total[0]))
+    words, total = analysis.words, float(counts.total[0])
+    base_rate = numerals.percent(float(counts.positives[0]) / total)
+    heading = [
+        name,
+        [" ", el("span.cl-small", "small")] if name in found.small else None,
+        el("span.cl-rate-term", f"{words.case.counted(total)}, {base_rate} {words.positive.many}"),
+    ]
     cells = []
     for id, rate in found.rates.items():
         value = metric_column(METRICS[id], counts, analysis.params, as_zero, prefix)
@@ -83,15 +90,21 @@ def _row(found: gaps.GroupRates, row: int, ends: dict[str, Floats]) -> View:
     tallies = cell_columns(counts, prefix)
     return el(
         "tr",
-        el("th", found.labels[row], el("span.cl-rate-term", size), attrs={"scope": "row"}),
+        el("th", heading, attrs={"scope": "row"}),
         cells,
         [el("td", el("div.cl-tally-cell", tallies[cell])) for cell in _CELLS],
     )
 
 
 def _interval(low: Floats, high: Floats) -> Column:
-    """Rounded outwards, to whole points once it is ten wide."""
-    steps = np.where(high - low >= 0.1, 100, np.where(high < 0.01, 10_000, 1000))
-    ends = np.floor(low * steps + 1e-9) / steps, np.ceil(high * steps - 1e-9) / steps
-    first, last = (Column.of(each, lambda end: f"{end * 100:.4g}").texts for each in ends)
-    return Column(np.where(np.isnan(low), "", first + "–" + last + "%"))
+    """Rounded outwards: to whole points when it is wide, and more finely when it is near zero."""
+    decimals = np.where(high - low >= 0.06, 0, np.where(high < 0.005, 2, 1))
+    texts = np.full(len(low), "", dtype=object)
+    for places in np.unique(decimals).tolist():
+        own, steps = (decimals == places) & np.isfinite(low), 10**places
+        first, last = (
+            Column.of(end / steps, f"{{:.{places}f}}".format).texts
+            for end in (np.floor(low[own] * 100 * steps), np.ceil(high[own] * 100 * steps))
+        )
+        texts[own] = first + "–" + last + "%"
+    return Column(texts)

@@ -36,18 +36,24 @@ def models_board(analysis: Analysis, by: str) -> Board:
         "div.cl-models",
         None if by == OWN_BEST else _bar(control, by),
         el("p.cl-answer", Column.words(matched.sentences)),
-        el("p.cl-verdict", ranks.sentence),
+        el("p", ranks.sentence),
         el(
-            "div.cl-cards",
-            [_card(models[name], matched, own, colors[name]) for name, own in counts.items()],
-        ),
-        el(
-            "div.cl-charts",
+            "div.cl-comparison",
+            el(
+                "div.cl-cards",
+                [_card(models[name], matched, own, colors[name]) for name, own in counts.items()],
+            ),
             chart(
                 "Which catches more for its false alarms?",
                 charts.roc_figure(models),
                 *marks("fpr", "recall"),
                 caption="ROC curves. Higher is better.",
+            ),
+            el(
+                "section",
+                el("h2", ranks.title),
+                still_table(ranks),
+                _pairs(analysis) if len(models) > 2 else None,
             ),
             chart(
                 "Whose flags stay right as it catches more?",
@@ -56,8 +62,6 @@ def models_board(analysis: Analysis, by: str) -> Board:
                 caption="Precision-recall curves. Higher is better.",
             ),
         ),
-        el("section.cl-section", el("h2", ranks.title), still_table(ranks)),
-        _pairs(analysis) if len(models) > 2 else None,
     )
     return Board(control, root, float(matched.shares[matched.start]))
 
