@@ -7,6 +7,7 @@ from .classes import against_the_rest, class_matrix, class_summary
 from .counts import CELLS, Counts, Floats, Point, ratio
 from .delong import auc_variance
 from .engine import Sweep, sweep
+from .imagined import f1_contour, from_precision, from_rates, plain_average, two_bells
 from .intervals import FEW_CASES, Bounds, Seen, Z, closed_form, share_of, wilson
 from .metric import Metric, Params, Term
 from .paired import Difference, paired_variance, placements
@@ -49,12 +50,16 @@ __all__ = [
     "class_matrix",
     "class_summary",
     "closed_form",
+    "f1_contour",
+    "from_precision",
+    "from_rates",
     "goal_named",
     "merit",
     "middle_95",
     "net_benefit",
     "paired_variance",
     "placements",
+    "plain_average",
     "ratio",
     "reliability",
     "retune",
@@ -64,6 +69,7 @@ __all__ = [
     "shortest_between",
     "stop_thresholds",
     "sweep",
+    "two_bells",
     "wilson",
     "within",
 ]

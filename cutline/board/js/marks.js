@@ -89,7 +89,15 @@ export const MARKS = {
       },
       draw(stop, figure) {
         const [at, line] = [spec.x[stop], { color: colorOf(spec), width: 2 }];
-        figure.layout.shapes.push({ type: "line", x0: at, x1: at, yref: "paper", y0: 0, y1: 1, line });
+        figure.layout.shapes.push({
+          type: "line",
+          x0: at,
+          x1: at,
+          yref: "paper",
+          y0: 0,
+          y1: 1,
+          line,
+        });
       },
     };
   },
@@ -115,8 +123,34 @@ export const MARKS = {
         const fill = { fillcolor: colorOf(spec), opacity: 0.16, line: { width: 0 } };
         layout.shapes.push({ type: "rect", x0, x1, yref: "paper", y0: bottom, y1: top, ...fill });
         if (!spec.texts) return;
-        const place = { xref: "paper", yref: "paper", x: isLeft ? 0 : 1, y: top === 1 ? 1 : bottom };
+        const place = {
+          xref: "paper",
+          yref: "paper",
+          x: isLeft ? 0 : 1,
+          y: top === 1 ? 1 : bottom,
+        };
         layout.annotations.push({ ...place, text: literal(spec.texts[stop]), showarrow: false });
+      },
+    };
+  },
+
+  curve(spec) {
+    const node = document.createElementNS(SVG, "svg");
+    const line = node.appendChild(document.createElementNS(SVG, "polyline"));
+    node.classList.add("cl-path");
+    node.style.color = colorOf(spec);
+    if (spec.dashed) node.style.strokeDasharray = "7 5";
+    return {
+      node,
+      update(stop, { x, y }) {
+        const [xs, ys] = /** @type {number[][]} */ ([spec.x[stop], spec.y[stop]]);
+        const points = xs.map((across, index) => `${x(across)},${y(ys[index])}`);
+        line.setAttribute("points", points.filter((each) => !each.includes("NaN")).join(" "));
+      },
+      draw(stop, figure) {
+        const [x, y] = [spec.x[stop], spec.y[stop]];
+        const style = { color: colorOf(spec), width: 3, dash: spec.dashed ? "dash" : "solid" };
+        figure.data.push({ x, y, mode: "lines", line: style, showlegend: false });
       },
     };
   },

@@ -1,0 +1,63 @@
+/** A question to answer first. An answer moves the control to the stop that settles it. */
+
+/** @import { Context, Spec, View } from "./types.js" */
+
+import { make, stopAt } from "./dom.js";
+
+const GLIDE_MS = 900;
+
+/**
+ * @param {Spec} spec
+ * @param {Context} board
+ * @returns {View}
+ */
+export function mount({ question, choices, right, why, shownAt }, board) {
+  const node = make("section", "cl-guess");
+  node.ariaLabel = "Guess first";
+  const row = make("div", "cl-guess-choices");
+  const answer = make("p", "cl-guess-answer");
+  answer.role = "status";
+  node.append(make("h2", "", "Guess first"), make("p", "", question), row, answer);
+  const start = board.stop();
+  let frame = 0;
+  const reveal = () => board.root.classList.toggle("cl-revealed", true);
+
+  /** @param {number} target */
+  const glide = (target) => {
+    cancelAnimationFrame(frame);
+    if (matchMedia("(prefers-reduced-motion: reduce)").matches) return board.move(target);
+    const [from, began] = [board.stop(), performance.now()];
+    let reached = from;
+    const step = () => {
+      // The reader's own hand comes first.
+      if (board.stop() !== reached) return;
+      const part = Math.min(1, (performance.now() - began) / GLIDE_MS);
+      reached = Math.round(from + (target - from) * part);
+      board.move(reached);
+      if (part < 1) frame = requestAnimationFrame(step);
+    };
+    step();
+  };
+
+  /** @type {HTMLButtonElement[]} */
+  const buttons = choices.map((/** @type {string} */ choice) =>
+    make("button", "cl-button", choice),
+  );
+  for (const button of buttons) {
+    Object.assign(button, { type: "button", ariaPressed: "false" });
+    button.addEventListener("click", () => {
+      for (const each of buttons) each.ariaPressed = String(each === button);
+      buttons[right].classList.add("cl-guess-right");
+      answer.replaceChildren(make("b", "", button === buttons[right] ? "Yes. " : "Not so. "), why);
+      reveal();
+      glide(stopAt(board.control.values, shownAt));
+    });
+  }
+  row.append(...buttons);
+
+  return {
+    node,
+    update: (stop) => stop === start || reveal(),
+    destroy: () => cancelAnimationFrame(frame),
+  };
+}
