@@ -8,6 +8,8 @@ import streamlit as st
 from cutline import server
 from cutline.session import Session
 from cutline.session.links import link_of, session_from
+from cutline.settings import Settings
+from cutline.settings.saved import from_query
 
 T = TypeVar("T")
 
@@ -15,15 +17,35 @@ T = TypeVar("T")
 def session() -> Session:
     """This viewer's session, opened from the address the first time that it is wanted."""
     if "session" not in st.session_state:
-        query = {name: st.query_params.get_all(name) for name in st.query_params}
-        st.session_state["session"] = session_from(query, server.served)
+        st.session_state["session"] = session_from(_arrival(), server.served)
     current: Session = st.session_state["session"]
     return current
 
 
 def write_address() -> None:
-    link = link_of(session(), server.served)
-    if link != {name: st.query_params.get_all(name) for name in st.query_params}:
+    _write(link_of(session(), server.served))
+
+
+def keep_address() -> None:
+    """For a page without data: keep the settings in the address, and open no session for them."""
+    if "session" in st.session_state:
+        write_address()
+    else:
+        _write(_arrival())
+
+
+def _arrival() -> dict[str, list[str]]:
+    """The address that the viewer came by, which stands for the session until there is one."""
+    query: dict[str, list[str]] = st.session_state.setdefault("arrival", _address())
+    return query
+
+
+def _address() -> dict[str, list[str]]:
+    return {name: st.query_params.get_all(name) for name in st.query_params}
+
+
+def _write(link: dict[str, list[str]]) -> None:
+    if link != _address():
         st.query_params.from_dict(link)
 
 
@@ -60,3 +82,15 @@ def setting(name: str, shown: Callable[[Any], Any] = lambda value: value) -> dic
         session().change(**{name: None if isinstance(value, str) and not value.strip() else value})
 
     return bound(f"setting:{name}", shown(getattr(session().settings, name)), change)
+
+
+def switch(name: str) -> dict[str, Any]:
+    """As `setting`, for a switch on a page without data, where it opens no session."""
+    if "session" in st.session_state:
+        return setting(name)
+    settings, _ = from_query(_arrival(), server.served.settings if server.served else Settings())
+
+    def change(on: bool) -> None:
+        _arrival()[name] = [str(on).lower()]
+
+    return bound(f"setting:{name}", getattr(settings, name), change)

@@ -1,0 +1,38 @@
+"""Calculator: every metric from four counts, or from a test's rates."""
+
+import streamlit as st
+
+from cutline.lessons import calculator
+from cutline.refusal import Refusal
+from cutline.ui import state
+from cutline.ui.board import show_board
+from cutline.ui.calculator import boxes
+from cutline.ui.learning import display_choices, open_learning_page
+from cutline.ui.messages import say
+
+WAYS = {
+    "Four counts": (calculator.COUNTS, calculator.read_counts),
+    "Sensitivity, specificity and prevalence": (calculator.RATES, calculator.read_rates),
+}
+
+open_learning_page()
+st.title("Calculator")
+with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+    way = st.radio(
+        "Start from",
+        list(WAYS),
+        horizontal=True,
+        width="stretch",
+        **state.kept("way", "Four counts"),
+    )
+    with st.popover("β and costs"):
+        weights = boxes(calculator.PARAMS)
+    display = display_choices()
+wanted, read = WAYS[way]
+typed = boxes(wanted)
+try:
+    board = calculator.calculator_board(read(typed), calculator.read_params(weights), display)
+except Refusal as refusal:
+    say(refusal.message, "error")
+else:
+    show_board(board.packed(), "calculator")
