@@ -134,7 +134,7 @@ class DelimitedTable(Table):
             lines += text[place : place + size].splitlines()[place > start : -1]
         # A cell that runs over several lines could be entered in its middle.
         if len(lines) < 50 or any(line.count(b'"') % 2 for line in lines):
-            return Table.sample.func(self)
+            return self._spread_rows()
         with self._refusing():
             return self._parse(b"\n".join(lines) + b"\n", types)
 

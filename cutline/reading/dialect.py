@@ -3,9 +3,10 @@
 import csv
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
-from cutline.reading.layout import HEAD_ROWS, WIDEST, Row, find_end, find_start, is_blank
+from cutline.reading.layout import HEAD_ROWS, WIDEST, Row, find_end, find_start, is_blank, is_header
 from cutline.reading.limits import MEGABYTE, check_width
 from cutline.refusal import Refusal
 
@@ -108,7 +109,10 @@ def find_dialect(name: str, data: bytes) -> tuple[bytes, Dialect]:
     check_width(name, min(max(line.count(s.encode()) for s in "\t;,|") for line in lines[-2:]))
     separator = declared[1].decode() if declared and declared[1] != b'"' else _separator(lines)
     if separator == " ":
-        data = _single_spaced(data)
+        data = re.sub(rb"\A# ", b"", _single_spaced(data))
+        # Weka's table has a column that is empty except for a + beside each mistake.
+        if re.search(rb"(?m)^inst# actual predicted error ", data[:10_000]):
+            data = data.replace(b" error ", b" ", 1).replace(b" + ", b" ")
         lines = _head(name, data)
     rows, starts = _records(lines, separator)
     if all(map(is_blank, rows)):
@@ -116,6 +120,16 @@ def find_dialect(name: str, data: bytes) -> tuple[bytes, Dialect]:
     width, _ = _width(rows)
     check_width(name, width)
     top = find_start(rows, width)
+    if top.header is None and top.first_row and is_header(wider := rows[top.first_row - 1]):
+        if len(wider) < width or separator == " " or not str(wider[-1]).strip():
+            raise _mismatch(name, len(wider), width)
+        start = sum(map(len, lines[: starts[top.first_row]]))
+        padded = data[:start] + _padded(data[start:], separator, width, len(wider))
+        if padded == data:
+            raise _mismatch(name, len(wider), width)
+        data, dialect = find_dialect(name, padded)
+        note = "Rows shorter than the header were read as having their last cells empty."
+        return data, replace(dialect, notes=[*dialect.notes, note])
     body = [row for row in rows[top.first_row :] if len(row) == width]
     start = sum(map(len, lines[: starts[top.first_row]]))
     header, notes = [""] * width, top.notes
@@ -153,13 +167,27 @@ def _fit_header(
     columns = list(zip(*body, strict=True))
     split = separator == "," and any(
         set(units) <= {"0", "-0"} and all(cell.isdigit() for cell in fraction)
-        for units, fraction in zip(columns, columns[1:], strict=False)
+        for units, fraction in pairwise(columns)
     )
     # R leaves the column of row names out of the header.
     if not split and len(set(columns[0])) == len(body):
         return ["", *header]
-    raise Refusal(
-        f"The header of {name} names {len(header)} columns, but its rows have {width} cells. "
+    raise _mismatch(name, len(header), width)
+
+
+def _padded(body: bytes, separator: str, least: int, width: int) -> bytes:
+    mark, lines = separator.encode(), body.splitlines()
+    for place, line in enumerate(lines):
+        cells = re.sub(rb'"[^"]*"', b"", line).count(mark) + 1
+        if least <= cells < width and line.count(b'"') % 2 == 0:
+            lines[place] += mark * (width - cells)
+    padded = b"\n".join(lines)
+    return padded if len(padded) > sum(map(len, body.splitlines())) + len(lines) - 1 else body
+
+
+def _mismatch(name: str, names: int, width: int) -> Refusal:
+    return Refusal(
+        f"The header of {name} names {names} columns, but its rows have {width} cells. "
         "If the numbers have decimal commas, save the file with semicolons between the columns. "
         "Otherwise name every column."
     )

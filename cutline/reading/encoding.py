@@ -24,8 +24,10 @@ def as_utf8(name: str, data: bytes) -> tuple[bytes, list[str]]:
             raise _not_text(name) from None
     while data.startswith(codecs.BOM_UTF8):
         data = data[len(codecs.BOM_UTF8) :]
-    if data.endswith((b"\x00", b"\x1a")):
-        data = data.rstrip(b"\x00\x1a")
+    if data[-4:].rstrip().endswith((b"\x00", b"\x1a")):
+        data = data.rstrip(b"\x00\x1a\r\n")
+    if fence := re.match(rb"\s*```\w*", data[:100]):
+        data = data[fence.end() :].rstrip().removesuffix(b"```")
     head = data[:4096]
     if len(re.findall(rb"[\x00-\x08\x0e-\x1a]", head)) > len(head) / 100:
         raise _not_text(name)

@@ -12,13 +12,14 @@ from cutline.reading import arrays
 from cutline.reading.arrays import Cells
 from cutline.reading.limits import MAX_CLASSES, check_size, check_width
 from cutline.reading.table import ArrowTable, Origin, Table, column_names
+from cutline.reading.vocabulary import PROBABILITY, SCORE, words_of
 from cutline.reading.wording import quoted
 from cutline.refusal import Refusal
 
 
 def table_from_frame(frame: Any, name: str = "the data") -> Table:
     """A pandas, Polars or Arrow frame, or a dict of columns."""
-    if isinstance(frame, Mapping) or hasattr(frame, "iloc") and hasattr(frame, "columns"):
+    if isinstance(frame, Mapping) or (hasattr(frame, "iloc") and hasattr(frame, "columns")):
         columns = [(str(key), to_cells(str(key), values)) for key, values in frame.items()]
         index = getattr(frame, "index", None)
         if index is not None and index.name is not None and index.name not in frame.columns:
@@ -62,7 +63,7 @@ def to_cells(name: str, values: Any) -> Cells:
 
 
 def flat_table(name: str, columns: Sequence[tuple[str, Cells]]) -> pa.Table:
-    flat = [pair for column in columns for pair in _flatten(*column)]
+    flat = _paired([pair for column in columns for pair in _flatten(*column)])
     check_width(name, len(flat))
     if len({len(cells) for _, cells in flat}) > 1:
         lengths = ", ".join(f"{quoted(key)} has {len(cells):,}" for key, cells in flat[:8])
@@ -102,16 +103,36 @@ def _flatten_list(name: str, cells: pa.Array) -> Iterator[tuple[str, Cells]]:
         return
     fields = items.flatten() if pa.types.is_struct(items.type) else []
     fields.sort(key=lambda each: pa.types.is_floating(each.type))
-    if len(fields) == 2 and pa.types.is_floating(fields[1].type):
-        # A list of (class, probability) pairs becomes one column for each class.
-        codes, classes = arrays.encode(fields[0])
-        if len(classes) <= MAX_CLASSES + 1:
-            matrix = np.full((len(classes), len(cells)), np.nan)
-            matrix[codes, np.repeat(np.arange(len(cells)), sizes)] = arrays.to_floats(fields[1])
-            for key, column in zip(classes[:-1], matrix, strict=False):
-                yield f"{name}.{key}", arrays.from_numpy(column)
-            return
-    yield name, cells
+    named = _by_class(name, fields[0], fields[1], sizes) if len(fields) == 2 else []
+    yield from named or [(name, cells)]
+
+
+def _by_class(name: str, labels: Cells, scores: Cells, sizes: Any) -> list[tuple[str, Cells]]:
+    """Each row's list of classes and its list of their scores, as one column for each class."""
+    codes, classes = arrays.encode(labels)
+    if not pa.types.is_floating(scores.type) or len(classes) > MAX_CLASSES + 1:
+        return []
+    matrix = np.full((len(classes), len(sizes)), np.nan)
+    matrix[codes, np.repeat(np.arange(len(sizes)), sizes)] = arrays.to_floats(scores)
+    columns = zip(classes[:-1], matrix, strict=False)
+    return [(f"{name}.{key}", arrays.from_numpy(column)) for key, column in columns]
+
+
+def _paired(columns: list[tuple[str, Cells]]) -> list[tuple[str, Cells]]:
+    """A list of classes beside a list of scores gives the scores' order, which may vary by row."""
+    lists = {name: cells for name, cells in columns if arrays.is_list(cells)}
+    labels = [name for name in lists if name.lower().endswith(("labels", "classes", "names"))]
+    scores = [name for name in lists if (PROBABILITY | SCORE).intersection(words_of(name))]
+    if len(labels) != 1 or len(scores) != 1:
+        return columns
+    pair = lists[labels[0]], lists[scores[0]]
+    sizes = [arrays.to_numpy(pc.list_value_length(cells), np.int64, 0) for cells in pair]
+    if not np.array_equal(sizes[0], sizes[1]):
+        return columns
+    named = _by_class(scores[0], pc.list_flatten(pair[0]), pc.list_flatten(pair[1]), sizes[0])
+    return (
+        [each for each in columns if each[0] not in labels + scores] + named if named else columns
+    )
 
 
 class ParquetTable(Table):
@@ -150,7 +171,7 @@ class ParquetTable(Table):
     def _flat(self, data: Any) -> dict[str, Cells]:
         data.validate(full=True)
         columns = zip(data.column_names, data.columns, strict=True)
-        return dict(pair for column in columns for pair in _flatten(*column))
+        return dict(_paired([pair for column in columns for pair in _flatten(*column)]))
 
     def fetch(self, texts: Sequence[str] = (), numbers: Sequence[str] = ()) -> dict[str, Cells]:
         keys = {name: self._keys[name] for name in (*texts, *numbers)}

@@ -132,7 +132,7 @@ def _by_position(base: Table, other: Table) -> Link:
     if len(base) != len(other):
         raise Refusal(
             f"{base.name} has {counted(len(base))} and {other.name} has {counted(len(other))}, "
-            "and they share no id column. Give both files an id, or the same rows in the same order."
+            "and they share no id column. Give both an id, or the same rows in the same order."
         )
     text = (
         f"{other.name} was matched to {base.name} by position, row by row, for want of an id. "

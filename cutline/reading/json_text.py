@@ -18,12 +18,14 @@ from cutline.refusal import Refusal
 
 Columns = dict[str, list[Any]]
 STRING = re.compile(rb'"[^"\\]*(?:\\.[^"\\]*)*"')
+COMMENT = re.compile(rb"(?m)^[ \t]*(//|#).*")
+LAST_COMMA = re.compile(rb"(%s)|,(?=\s*[\]}])" % STRING.pattern)
 NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 SPACE = re.compile(r"[\s,\x1e]*")
 
 
 def is_json(text: bytes) -> bool:
-    start = text[:4096].lstrip()
+    start = COMMENT.sub(b"", text[:4096]).lstrip()
     # A text file may begin with a vector, or with a name in square brackets.
     if re.match(rb"\[[^\[\]{}\r\n]*\][ ]*[,;\t|][^\r\n]", start):
         return False
@@ -36,7 +38,12 @@ def json_table(origin: Origin, text: bytes) -> Table:
     if (quick := _regular_lines(text)) is not None:
         columns = list(zip(quick.column_names, quick.columns, strict=True))
     else:
-        numbered = list(_documents(origin.name, text.decode()))
+        try:
+            numbered = list(_documents(origin.name, text.decode()))
+        except Refusal:
+            # JSON typed by hand has comments, and commas after the last item.
+            text = LAST_COMMA.sub(rb"\1", COMMENT.sub(b"", text))
+            numbered = list(_documents(origin.name, text.decode()))
         documents = [document for _, document in numbered]
         found, path = _columns(origin.name, documents if len(documents) > 1 else documents[0])
         if path:
@@ -86,6 +93,7 @@ def _regular_lines(text: bytes) -> pa.Table | None:
 def _documents(name: str, text: str) -> Iterator[tuple[int, Any]]:
     decoder, place, line = json.JSONDecoder(strict=False), 0, 1
     counted_to = 0
+    text = text if "\n" in text else text.replace("\r", "\n")
     while (place := SPACE.match(text, place).end()) < len(text):  # type: ignore[union-attr]
         line += text.count("\n", counted_to, place)
         counted_to = place

@@ -10,6 +10,7 @@ from cutline.reading.vocabulary import ROLES, TOTAL, may_be_gap, polarity, words
 from cutline.reading.wording import counted, quoted
 
 Row = Sequence[str]
+VECTOR = re.compile(r"\s*(\w+\()?[\[(]+\s*[-+.\d][-+.\deE]*\s*[-,;\d\])]")
 HEAD_ROWS = 120
 WIDEST = 60
 """Enough columns to tell a header from data."""
@@ -22,11 +23,18 @@ def is_blank(row: Row) -> bool:
 
 
 def _is_number(cell: str) -> bool:
-    return read_cell(cell) is not None or bool(re.match(r"\s*(\w+\()?[\[(]+\s*[-+.\d]", cell))
+    return read_cell(cell) is not None or bool(VECTOR.match(cell))
 
 
 def _is_word(cell: str) -> bool:
     return not may_be_gap(cell) and not _is_number(cell)
+
+
+def is_header(row: Row) -> bool:
+    """Whether a row reads as the names of columns, whatever lies below it."""
+    names = [words_of(cell) for cell in row]
+    known = sum(len(words) <= 3 and not ROLES.isdisjoint(words) for words in names)
+    return known > 1 and not any(map(_is_number, row))
 
 
 @dataclass(frozen=True)
@@ -51,6 +59,13 @@ class _Body:
         """Whether this looks like a row of data."""
         numbers = (_is_number(c) for c, numeric in zip(row, self.numeric, strict=False) if numeric)
         return len(row) == self.width and any(numbers)
+
+    def describes(self, row: Row) -> bool:
+        """Whether this is a row of units or types: words, none of which the data uses."""
+        cells = [(c.strip(), seen) for c, seen in zip(row, self.seen, strict=False) if c.strip()]
+        over_numbers = any(c.strip() and n for c, n in zip(row, self.numeric, strict=False))
+        strange = all(_is_word(c) and polarity(c) is None and s[c.casefold()] < 2 for c, s in cells)
+        return len(row) == self.width and over_numbers and strange
 
     def as_header(self, row: Row) -> float:
         """How much this looks like the columns' names. At 2 it does."""
@@ -90,7 +105,7 @@ def find_start(rows: list[Row], width: int) -> Start:
         clear = not data_above or ((apart or score >= 6) and not body.holds(row))
         if clear and (score > best or (score == best and header is not None and not data_above)):
             header, best, data_above = place, score, 0
-        elif body.holds(row) or header is not None and best >= 4 and len(row) == width:
+        elif body.holds(row) or (header is not None and best >= 4 and len(row) == width):
             data_above += 1
     if header is None:
         header = _unlikely_header(rows, places, body)
@@ -100,6 +115,12 @@ def find_start(rows: list[Row], width: int) -> Start:
         notes = ["There is no header row, so the columns are named by their places."]
     else:
         first, top, notes = next((p for p in places if p > header), header + 1), header, []
+    if header is not None and body.rows:
+        for place in [place for place in places if place > header][:2]:
+            if place == places[-1] or not body.describes(rows[place]):
+                break
+            first = next(each for each in places if each > place)
+            notes.append(f"Ignored {quoted(' '.join(rows[place]).strip())} under the header.")
     if above := [place for place in places if place < top]:
         title = quoted(" ".join(rows[above[0]]).strip())
         notes.append(f"Ignored {counted(len(above), 'line')} above the table, from {title}.")

@@ -1,8 +1,10 @@
 """Which columns are a model's scores, and which class each of them speaks for."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from enum import IntEnum
 
 import numpy as np
 
@@ -19,8 +21,18 @@ Words = tuple[str, ...]
 SCORING = words.PROBABILITY | words.SCORE | words.CONFIDENCE | words.PREDICTED
 SIDES = {"pos": True, "positive": True, "neg": False, "negative": False}
 
-# How much a column looks like a score. A probability comes before a raw score.
-PROBABILITY, SHARE, RAW, NAMED_FEATURE, UNNAMED_SHARE, NUMBER = 6, 5, 4, 3, 2, 1
+
+class Rank(IntEnum):
+    """How much a column looks like a score. A probability comes before a raw score."""
+
+    NONE = 0
+    NUMBER = 1
+    UNNAMED_SHARE = 2
+    NAMED_FEATURE = 3
+    """Such as credit_score, which may be what a model was given and not what it gave."""
+    RAW = 4
+    SHARE = 5
+    PROBABILITY = 6
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,7 +46,7 @@ class Model:
     logits: bool = False
     confidence: bool = False
     """Whether the score is the confidence in the predicted class."""
-    rank: int = 0
+    rank: Rank = Rank.NONE
     notes: tuple[Note, ...] = ()
 
     def name(self, positive: str | None) -> str:
@@ -43,40 +55,36 @@ class Model:
         return self.columns[self.classes.index(positive)]
 
 
-def rank_of(column: Profile, label: Profile | None = None) -> int:
-    """The evidence that a column is a score, from 0 for none."""
-    if not len(column.finite) or column.is_id or column.words[-2:] == ("p", "value"):
-        return 0
-    if column.says(words.NOT_A_SCORE) and not column.says(words.PROBABILITY):
-        return 0
+def rank_of(column: Profile, label: Profile | None = None) -> Rank:
+    if not len(column.finite) or column.is_id or _is_other_measure(column):
+        return Rank.NONE
     # A competition's submission gives its scores the name of the truth.
     submitted = label is not None and label.words == column.words != ()
     named = column.says(SCORING | words.MODEL) or submitted
-    if column.says(words.PROBABILITY - {"p", "pr", "pd", "ip"}) or (
-        column.says(words.PROBABILITY) and column.is_share
-    ):
-        return PROBABILITY if column.finite.min() >= 0 and column.finite.max() <= 100 else RAW
+    spelt_out = any(len(word) > 2 for word in words.PROBABILITY.intersection(column.words))
+    if spelt_out or (column.says(words.PROBABILITY) and column.is_share):
+        in_range = column.finite.min() >= 0 and column.finite.max() <= 100
+        return Rank.PROBABILITY if in_range else Rank.RAW
     if column.is_share:
-        return (
-            SHARE
-            if named or any(w in "".join(column.words) for w in ("pred", "prob"))
-            else UNNAMED_SHARE
-        )
-    hard = column.is_whole and len(np.unique(column.finite)) <= 2
-    known = SCORING | words.MODEL | words.LOGIT | words.SOUGHT
-    if column.says_only(known | {w for w in column.words if len(w) == 1}):
-        if column.says(words.SCORE - {"decision"} | words.PROBABILITY):
-            return RAW
-        return 0 if hard else RAW if named or column.says(words.LOGIT) else NUMBER
-    if hard:
-        return 0
-    return (
-        RAW
-        if submitted
-        else NAMED_FEATURE
-        if column.says(words.SCORE | words.PREDICTED)
-        else NUMBER
-    )
+        run_together = any(part in "".join(column.words) for part in ("pred", "prob", "score"))
+        return Rank.SHARE if named or run_together else Rank.UNNAMED_SHARE
+    known = SCORING | words.MODEL | words.LOGIT | words.SOUGHT | set(label.words if label else ())
+    bare = column.says_only(known | {w for w in column.words if len(w) == 1 or w.isdigit()})
+    if bare and column.says((words.SCORE - {"decision"}) | words.PROBABILITY):
+        return Rank.RAW
+    if column.is_whole and len(np.unique(column.finite)) <= 2:
+        return Rank.NONE
+    if bare and (named or column.says(words.LOGIT)):
+        return Rank.RAW
+    return Rank.NAMED_FEATURE if column.says(words.SCORE | words.PREDICTED) else Rank.NUMBER
+
+
+def _is_other_measure(column: Profile) -> bool:
+    name = "_".join(column.words)
+    # The probability given to the true class could only be worked out knowing the answer.
+    if re.search(r"^hat$|(^|_)p_?val(ue)?$|(true|actual|correct)_(class|label)(_|$)", name):
+        return True
+    return column.says(words.NOT_A_SCORE) and not column.says(words.PROBABILITY | words.SCORE)
 
 
 def _find(part: Words, name: Words) -> int:
@@ -105,11 +113,11 @@ def named_class(column: Profile, classes: Classes, label: Profile) -> tuple[int,
         # The "no" of p_no_claim and the "true" of true_prob are no classes.
         if part[0] in ("no", "true") and after and not SCORING.issuperset(after[:1]):
             continue
+        # A digit or a letter names a class in prob_1 and 1_prob, but not in model_1 or y_prob.
         if len(part) == 1 and (len(part[0]) == 1 or part[0].lstrip("-").isdigit()):
             led = bool(before) and before[-1] in leads and SCORING.issuperset(after)
-            if not led and not (
-                not before and after and words.PROBABILITY.issuperset(after) and part != ("y",)
-            ):
+            leading = not before and part != ("y",) and words.PROBABILITY.intersection(after[:1])
+            if not led and not leading:
                 continue
         return place, before + after
     return None
@@ -145,12 +153,12 @@ def _by_place(model: Model, matrix: Floats, classes: Classes, predicted: Profile
         if width != 2 or len(names) != 1:
             raise Refusal(
                 f"{subject} has {width} scores for each case, but the labels have {len(names)} "
-                "classes, so they cannot be matched. Save one column for each class, named after it."
+                "classes, so they cannot be matched. Name a column after each."
             )
         return model
     why = "in their sorted order"
     if predicted is not None:
-        said = np.array([classes.meant_by(key) for key in predicted.keys])
+        said = predicted.places_in(classes)
         known = (said >= 0) & np.isfinite(matrix).all(axis=1)
         votes = np.zeros((width, width))
         np.add.at(votes, (matrix[known].argmax(axis=1), said[known]), 1)
@@ -177,8 +185,10 @@ def single_model(
     # score_0 and pred_2 may as well count models as name classes.
     if name.isdigit() and rest and not (words.PROBABILITY | {"class"}).intersection(rest):
         return model
-    sure = column.is_share and not column.is_id and (not rest or model.rank > UNNAMED_SHARE)
-    rank = max(model.rank, PROBABILITY if len(rest) < 2 else SHARE) if sure else model.rank
+    sure = column.is_share and not column.is_id and (not rest or model.rank > Rank.UNNAMED_SHARE)
+    rank = (
+        max(model.rank, Rank.PROBABILITY if len(rest) < 2 else Rank.SHARE) if sure else model.rank
+    )
     return replace(model, classes=(name,), rank=rank)
 
 
@@ -215,14 +225,14 @@ def families(
     return models
 
 
-def _rank(stem: Words, members: dict[str, Profile]) -> int:
+def _rank(stem: Words, members: dict[str, Profile]) -> Rank:
     scoring = bool(SCORING.intersection(stem))
     if all(each.is_whole and each.finite.max() <= 1 for each in members.values()):
-        return PROBABILITY if scoring and sums_to_one(_matrix(members.values())) else 0
+        return Rank.PROBABILITY if scoring and sums_to_one(_matrix(members.values())) else Rank.NONE
     if sums_to_one(_matrix(members.values())):
-        return PROBABILITY
+        return Rank.PROBABILITY
     if words.LOGIT.intersection(stem):
-        return RAW
+        return Rank.RAW
     by_name = not all(map(str.isdecimal, members)) or len(members) > 2
     shares = all(each.is_share for each in members.values())
-    return (SHARE if shares else RAW if scoring else 0) if by_name else 0
+    return (Rank.SHARE if shares else Rank.RAW if scoring else Rank.NONE) if by_name else Rank.NONE

@@ -17,6 +17,8 @@ from cutline.refusal import Refusal
 
 SIGNS = {"point": (".", ","), "comma": (",", ".")}
 """The decimal sign and the thousands sign."""
+PROBE = 2000
+WITH_UNIT = re.compile(r"[-<>= ]*[\d.,]+ ([^\W\d_][\w/]{0,9})")
 EITHER_WAY = r"^\D*[1-9]\d{0,2}[.,]\d{3}\D*$"
 WRAPPER = re.compile(
     r"(?:tf\.Tensor|tensor|array|Array|DenseVector|(?:np|numpy)\.\w+|Decimal|c)"
@@ -44,7 +46,8 @@ def _pattern(mark: str) -> re.Pattern[str]:
     grouped = rf"[1-9]\d{{0,2}}(?:[{t} '’_]\d{{2,3}})*[{t} '’_]\d{{3}}"
     return re.compile(
         rf"(?P<limit>[<>])?=? *(?P<sign>[-+(])? *(?=[{d}]?\d)(?P<units>{grouped}|\d*)"
-        rf"(?:{d}(?P<fraction>\d*))?(?:[eE](?P<power>[-+]?\d{{1,4}}))? *(?P<percent>%)?(?P<end>[-)])?",
+        rf"(?:{d}(?P<fraction>\d*))?(?:[eE](?P<power>[-+]?\d{{1,4}}))?"
+        r" *(?P<percent>%)?(?P<end>[-)])?",
         re.ASCII,
     )
 
@@ -143,11 +146,28 @@ def _decimal_mark(name: str, cells: Cells, marks: Marks) -> tuple[str, list[Note
     )
 
 
+def _without_unit(name: str, cells: Cells) -> tuple[Cells, list[Note]]:
+    """Drop a unit such as mg/L, when it is the only one among the first cells."""
+    first = [cell for cell in cells[:50].to_pylist() if cell and not may_be_gap(cell)]
+    units = [found[1] for cell in first if (found := WITH_UNIT.fullmatch(cell))]
+    if len(set(units)) != 1 or len(units) * 2 <= len(first):
+        return cells, []
+    note = Note(f"{quoted(name)} was read without its unit, {quoted(units[0])}.")
+    return pc.replace_substring_regex(cells, f" {re.escape(units[0])}$", ""), [note]
+
+
 def read_numbers(name: str, cells: Cells, marks: Marks) -> Numbers:
     if arrays.is_number(cells) or pa.types.is_boolean(cells.type):
         return Numbers(arrays.to_floats(cells))
     cells = pc.utf8_trim(arrays.as_text(cells), BLANKS)
+    if len(cells) > 10 * PROBE:
+        # Reading every cell of a long column of words would be slow, and for nothing.
+        probe = read_numbers(name, cells[:: len(cells) // PROBE], replace(marks, chosen="point"))
+        if len(probe.unreadable) > PROBE * 0.9:
+            return Numbers(np.full(len(cells), np.nan), probe.unreadable)
+    cells, units = _without_unit(name, cells)
     mark, notes = _decimal_mark(name, cells, marks)
+    notes += units
     sign = SIGNS[mark][0]
     values = np.full(len(cells), np.nan)
     simple = _matching(cells, rf"^-?\d+([{sign}]\d+)?([eE][-+]?\d{{1,3}}|%)?$")

@@ -5,10 +5,11 @@ from collections import Counter
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cutline.reading import arrays, vocabulary
 from cutline.reading.arrays import Cells, Floats
-from cutline.reading.classes import is_fraction, key_of
+from cutline.reading.classes import Classes, is_fraction, key_of, spelling
 from cutline.reading.limits import MAX_CLASSES
 from cutline.reading.numbers import Marks, read_vectors, try_numbers
 from cutline.reading.table import Table, is_unnamed
@@ -23,7 +24,7 @@ class Profile:
     def __init__(self, name: str, cells: Cells, marks: Marks) -> None:
         self.name, self._cells, self._marks = name, cells, marks
         # A repeated name, or one from another file, ends in a mark of ours.
-        self.title = re.sub(r" \((\d+|from .*)\)$", "", name)
+        self.title = re.sub(r" \((copy \d+|from .*)\)$", "", name)
         self.words = () if is_unnamed(self.title) else words_of(self.title)
 
     def says(self, words: frozenset[str]) -> bool:
@@ -31,6 +32,20 @@ class Profile:
 
     def says_only(self, words: frozenset[str]) -> bool:
         return self.says(words) and words.union(vocabulary.FILLER).issuperset(self.words)
+
+    def echoes(self, other: "Profile") -> bool:
+        """Whether this name holds the other's, as in the columns that tools add beside a truth."""
+        title = "".join(other.words)
+        return len(title) > 2 and title in "".join(self.words) and self.words != other.words
+
+    def places_in(self, classes: Classes) -> NDArray[np.int_]:
+        """Each row's class, or −1."""
+        codes, texts = self._encoded
+        return np.array([classes.meant_by(text) for text in texts])[codes]
+
+    @property
+    def spellings(self) -> list[str]:
+        return [spelling(text) for text in self._encoded[1] if not may_be_gap(key_of(text))]
 
     @cached_property
     def _encoded(self) -> tuple[list[int], list[str]]:
@@ -54,7 +69,7 @@ class Profile:
             return False
         fractions = sum(count for key, count in self.values.items() if is_fraction(key))
         few = 0 < len(self.values) <= MAX_CLASSES and fractions <= self.values.total() / 10
-        return few and self.vectors is None or few and len(self.values) <= 20 and self.is_one_hot
+        return few and (self.vectors is None or self.is_one_hot)
 
     @property
     def is_one_hot(self) -> bool:
@@ -64,7 +79,7 @@ class Profile:
     def numbers(self) -> Floats | None:
         filled = self._cells.drop_null()
         spread = filled.take(arrays.from_numpy(np.arange(0, len(filled), len(filled) // PROBE + 1)))
-        if not arrays.is_number(spread):
+        if not arrays.is_number(spread) and not arrays.is_list(spread):
             texts = arrays.as_text(spread).to_pylist()
             if not any(re.search(r"\d", each or "") or may_be_gap(each or "") for each in texts):
                 return None
@@ -94,7 +109,7 @@ class Profile:
     @cached_property
     def is_id(self) -> bool:
         if self.says(vocabulary.ID) or re.search(r"[a-z]{4}id$", self.title.lower()):
-            return self.is_whole and not self.says(vocabulary.SCORE | vocabulary.PROBABILITY)
+            return self.is_whole and not self.says(vocabulary.ROLES - vocabulary.ID)
         steps = np.diff(self.finite)
         counts_up = len(steps) > 1 and self.is_whole and bool((steps == 1).mean() > 0.9)
         return counts_up and not self.says(vocabulary.SCORE)

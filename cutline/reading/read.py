@@ -12,15 +12,14 @@ from cutline.reading.arrays import Floats
 from cutline.reading.classes import Classes
 from cutline.reading.frames import table_from_frame
 from cutline.reading.joining import JoinedTable, link
-from cutline.reading.limits import MAX_CLASSES
 from cutline.reading.predictions import About, Note, Predictions
 from cutline.reading.profile import profiles_of
 from cutline.reading.roles import Detector, Roles
 from cutline.reading.skipping import Fault, missing_truth, sift
+from cutline.reading.strays import count_labels
 from cutline.reading.table import Table
 from cutline.reading.truth import find_label
 from cutline.reading.values import Values
-from cutline.reading.vocabulary import TOTAL
 from cutline.reading.wording import counted, quoted
 from cutline.refusal import Refusal
 from cutline.settings import ReadingSettings
@@ -75,7 +74,8 @@ def _read(table: Table, detector: Detector, report: Progress) -> Predictions:
     weight, count = (values.amounts(name, role) if name else None for role, name in amounts.items())
     codes, texts = values.labels(detector.label, "label")
     report(0.7, "Checking the labels and scores")
-    counts, strays = _label_counts(codes, texts, count, values, likely)
+    scored = np.logical_or.reduce([values.is_scored(name) for name in likely]) if likely else None
+    counts, strays = count_labels(codes, texts, count, scored)
     roles = detector.roles(counts)
     classes, notes = roles.classes, [*table.origin.notes, *roles.notes]
 
@@ -94,16 +94,16 @@ def _read(table: Table, detector: Detector, report: Progress) -> Predictions:
     for model in roles.models:
         if positive is None:
             matrix = values.class_scores(model, classes)
-            faults.append(Fault(~np.isfinite(matrix).all(axis=1), "a missing score"))
+            faults.append(Fault(~np.isfinite(matrix.sum(axis=1)), "a missing score"))
             continue
         name = model.name(positive)
         scores[name] = values.score(model, classes, positive, predicted, settings.score_means)
         faults.append(
             values.fault(name, scores[name], "no score" if len(roles.models) == 1 else None)
         )
-    for name, amount in zip(amounts.values(), (weight, count), strict=True):
-        if name and amount is not None:
-            faults.append(values.fault(name, amount))
+    for column, amount in zip(amounts.values(), (weight, count), strict=True):
+        if column and amount is not None:
+            faults.append(values.fault(column, amount))
 
     truth = np.array([classes.index(text) for text in texts], np.int16)[codes]
     unlabelled = truth < 0
@@ -114,7 +114,7 @@ def _read(table: Table, detector: Detector, report: Progress) -> Predictions:
     elif scores and unlabelled.any():
         one_class = sum(map(bool, classes.counts)) == 1
         notes += missing_truth(next(iter(scores.values())), unlabelled & ~stray, one_class)
-    faults.append(Fault(truth < 0, "no true label"))
+    faults.append(Fault(truth < 0, "no true label", lambda row: _no_label(texts[codes[row]])))
 
     sifted = sift(table, faults)
     if len(scores) > 1 and len({fault.rows.tobytes() for fault in faults[:-1]}) > 1:
@@ -164,49 +164,15 @@ def _read(table: Table, detector: Detector, report: Progress) -> Predictions:
     )
 
 
+def _no_label(cell: str) -> str | None:
+    return f"{quoted(cell)} is not a class" if cell.strip() else None
+
+
 def _used(roles: Roles, amounts: Mapping[str, str | None]) -> list[str]:
     models = [
         [model.name(roles.positive)] if roles.positive else model.columns for model in roles.models
     ]
     return [name for names in models for name in names] + [n for n in amounts.values() if n]
-
-
-def _label_counts(
-    codes: NDArray[np.int32],
-    texts: list[str],
-    count: Floats | None,
-    values: Values,
-    scores: list[str],
-) -> tuple[dict[str, float], list[int]]:
-    """The cases with each label, and apart from them the labels that are headings or totals."""
-    rows = np.bincount(codes, minlength=len(texts))
-    strays = []
-    if 2 < np.count_nonzero(rows) <= MAX_CLASSES and scores:
-        scored = np.logical_or.reduce([values.is_scored(name) for name in scores])
-        seen = np.bincount(codes[scored], minlength=len(texts)) > 0
-        common = [code for code in np.flatnonzero(seen).tolist() if texts[code].strip()]
-        if len(common) >= 2:
-            strays = np.flatnonzero((rows > 0) & ~seen).tolist()
-        last = int(codes[-1])
-        ones = sum(int(rows[code]) for code in common if texts[code].strip() == "1")
-        summed = {texts[code].strip() for code in common} == {"0", "1", str(ones)} and ones > 2
-        if len(common) == 3:
-            strays += [
-                c
-                for c in common
-                if TOTAL.fullmatch(texts[c].strip().casefold())
-                and rows[c] < rows.sum() / 5
-                and {texts[o] for o in common if o != c} == {"0", "1"}
-            ]
-            strays += (
-                [last] if summed and rows[last] == 1 and texts[last].strip() == str(ones) else []
-            )
-    cases = rows if count is None else np.bincount(codes, np.nan_to_num(count), len(texts))
-    counts: dict[str, float] = {}
-    for code in np.flatnonzero(rows).tolist():
-        if code not in strays:
-            counts[texts[code]] = counts.get(texts[code], 0) + float(cases[code])
-    return counts, strays
 
 
 def _count_as_negative(

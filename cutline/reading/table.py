@@ -56,7 +56,7 @@ def column_names(header: Sequence[str]) -> tuple[str, ...]:
         copy = 1
         while name in names:
             copy += 1
-            name = f"{base} ({copy})"
+            name = f"{base} (copy {copy})"
         names[name] = None
     return tuple(names)
 
@@ -96,6 +96,9 @@ class Table(ABC):
     @cached_property
     def sample(self) -> pa.Table:
         """Rows from all through the table, since a sorted file's first rows are not typical."""
+        return self._spread_rows()
+
+    def _spread_rows(self) -> pa.Table:
         rows = min(len(self), SAMPLE_ROWS, max(50, 500_000 // len(self.names)))
         return self.take(np.linspace(0, len(self) - 1, rows).round().astype(np.intp))
 

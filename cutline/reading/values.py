@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from cutline.reading import arrays
 from cutline.reading.arrays import Cells, Floats, Mask
 from cutline.reading.classes import Classes, is_fraction, key_of, spelling, too_many
+from cutline.reading.confidence import doubtful_meaning, looks_like_confidence
 from cutline.reading.limits import MAX_CLASSES
 from cutline.reading.models import Model
 from cutline.reading.numbers import Numbers, read_numbers, read_vectors
 from cutline.reading.predictions import Note
-from cutline.reading.roles import doubtful_meaning, looks_like_confidence
 from cutline.reading.skipping import Fault
 from cutline.reading.table import Table
 from cutline.reading.vocabulary import may_be_gap
@@ -56,17 +56,19 @@ class Values:
     def predicted(self, name: str, classes: Classes) -> tuple[Classes, NDArray[np.int16]]:
         """The predicted labels, and the classes with any that only they hold."""
         codes, texts = self.labels(name, "predicted")
-        places, known = [classes.meant_by(text) for text in texts], classes
+        places = [classes.meant_by(text) for text in texts]
+        known = [name for name, count in zip(classes.names, classes.counts, strict=True) if count]
+        shared = any(place >= 0 and classes.counts[place] for place in places)
         for code, text in enumerate(texts):
             if places[code] < 0 and not may_be_gap(key_of(text)):
                 classes = classes if classes.index(text) >= 0 else classes.adding(spelling(text))
                 places[code] = classes.index(text)
         if len(classes.names) > MAX_CLASSES:
             raise too_many(name, len(classes.names), "predicted")
-        if not any(0 <= place < len(known.names) for place in places):
+        if not shared and len(known) > 1:
             raise Refusal(
                 f"The predicted labels in {quoted(name)} ({listed(texts[:-1], 4)}) match none of "
-                f"the true classes ({listed(known.names, 4)}). Spell both the same way, or choose "
+                f"the true classes ({listed(known, 4)}). Spell both the same way, or choose "
                 "another column.",
                 "predicted",
             )

@@ -40,8 +40,8 @@ FILLER = _set("y is has test val valid value values class label labels id ids na
 PREDICTED = _set(
     "pred preds predict predicted prediction predictions ypred yhat hat assigned scored estimate "
     "estimated forecast guess output decision flagged alert inferred classified classification "
-    "into pgr vorhersage vorhergesagt prognose prédit prédite predicho predicción previsto "
-    "previsão predizione voorspelling 预测 予測 прогноз"
+    "into pgr fitted likely vorhersage vorhergesagt prognose prédit prédite predicho predicción "
+    "previsto previsão predizione voorspelling 预测 予測 прогноз"
 )
 PROBABILITY = _set(
     "p pr prob probs proba probas probability probabilities yprob phat likelihood propensity "
@@ -62,7 +62,7 @@ ID = _set("id ids idx index uuid guid key row rowid inst instance unnamed nr ide
 WEIGHT = _set("weight weights w wt wgt gewicht poids peso")
 COUNT = _set("count counts n freq frequency cases anzahl")
 NOT_A_SCORE = WEIGHT | _set(
-    "loss error residual threshold cutoff fold rank date time timestamp year version count std"
+    "loss error resid residual threshold cutoff fold rank date time timestamp year version count"
 )
 NOT_TRUTH = _set(
     "sex gender male female race region site country group segment fold split set resample model "
@@ -101,7 +101,7 @@ GAPS_OR_CLASSES = frozenset(["not available", "not applicable", "no data"]) | _s
 SPREADSHEET_ERROR = re.compile(r"#(n/?a( n/a)?|nv|n/d|[\w/¡]+[!?]|#+)")
 TOTAL = re.compile(
     r"(grand |overall )?(totals?|totale|totaal|totaux|sum|summe|somme|suma|gesamt\w*|average|avg"
-    r"|mean|mittelwert|moyenne|promedio|итого|合计|合計)( rows| count)?\s*(:.*|\(.*\))?"
+    r"|count|mean|mittelwert|moyenne|promedio|итого|合计|合計)( rows| count)?\s*(:.*|\(.*\))?"
 )
 
 
