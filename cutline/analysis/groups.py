@@ -9,7 +9,7 @@ from cutline.analysis.core import Analysis
 from cutline.analysis.dataset import Dataset
 from cutline.analysis.grouping import grouping
 from cutline.analysis.limits import limits_of
-from cutline.metrics import Tally
+from cutline.metrics import Floats, Tally
 from cutline.reading.predictions import Predictions
 from cutline.refusal import Refusal
 from cutline.settings import Settings
@@ -32,7 +32,8 @@ def group_analyses(analysis: Analysis, pooled: bool = False) -> dict[str, Analys
     column = analysis.settings.group
     if column is None:
         return {}
-    key = (column, analysis.model, pooled)
+    reweighting = analysis.settings.prevalence and analysis.sweep.scale
+    key = (column, analysis.model, pooled, reweighting)
     known, parts = _latest.get(analysis.dataset, (None, {}))
     if known != key:
         parts = _split(analysis, column, pooled)
@@ -42,11 +43,21 @@ def group_analyses(analysis: Analysis, pooled: bool = False) -> dict[str, Analys
 
 def _as_part_of(whole: Analysis, part: Dataset) -> Analysis:
     """At the whole's threshold and on its scale, so that the parts add up."""
-    settings = without_goal(whole.settings).changed(threshold=whole.threshold, group=None)
-    own = Analysis(part, settings.changed(prevalence=None), whole.model)
-    # Another prevalence reweights the classes of the whole; each group keeps a rate of its own.
-    own.settings, own.sweep.scale = settings, whole.sweep.scale
-    return own
+    volume = None
+    if whole.settings.volume is not None and whole.settings.prevalence is None:
+        volume = part.tally(whole.model).total * whole.sweep.scale[0]
+    settings = without_goal(whole.settings).changed(
+        threshold=whole.threshold, group=None, prevalence=None, volume=volume
+    )
+    return Analysis(part, settings, whole.model)
+
+
+def _weights(analysis: Analysis, rows: Predictions) -> Floats | None:
+    """Another prevalence is the whole's alone. Within a group it is a weight on each class."""
+    if analysis.settings.prevalence is None:
+        return rows.weight
+    by_class = np.where(rows.is_positive, *analysis.sweep.scale)
+    return by_class if rows.weight is None else by_class * rows.weight
 
 
 def _split(analysis: Analysis, column: str, pooled: bool) -> dict[str, Dataset]:
@@ -65,9 +76,9 @@ def _split(analysis: Analysis, column: str, pooled: bool) -> dict[str, Dataset]:
     codes = groups.codes.astype(np.min_scalar_type(len(sizes)))
     members = np.split(np.argsort(codes, kind="stable"), np.cumsum(sizes)[:-1])
     model, truth, scores = analysis.model, rows.is_positive, analysis.dataset.scores(analysis.model)
-    parts = {}
+    parts, weights = {}, _weights(analysis, rows)
     for name, own in zip(groups.names, members, strict=True):
-        weight, count = (None if each is None else each[own] for each in (rows.weight, rows.count))
+        weight, count = (None if each is None else each[own] for each in (weights, rows.count))
         if not len(own) or not (tally := Tally.of(truth[own], scores[own], weight, count)).total:
             continue
         about = replace(rows.about, rows=len(own), rows_skipped=0, skipped=(), notes=())

@@ -1,7 +1,7 @@
 """Models, groups, probabilities and many classes as tables of plain text."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -33,7 +33,9 @@ class StillTable:
 def still_tables(dataset: Dataset, settings: Settings) -> list[StillTable]:
     """Every table that this data supports."""
     if dataset.has_many_classes:
-        tables = [averages_table(dataset, settings), classes_table(dataset, settings)]
+        averages = averages_table(dataset, settings)
+        opening = f"{confusions.overall(dataset, settings)} {averages.sentence}".strip()
+        tables = [replace(averages, sentence=opening), classes_table(dataset, settings)]
         if len(dataset.about.classes) <= _MOST_IN_A_PRINTED_MATRIX:
             tables.append(_matrix_table(dataset, settings))
         return tables
@@ -144,19 +146,15 @@ def probabilities_table(analysis: Analysis, with_threshold: bool = True) -> Stil
 
 def averages_table(dataset: Dataset, settings: Settings) -> StillTable:
     values, reasons, _ = many_classes(dataset, settings)
-    rows = []
+    rows, said = [], [confusions.zeros_in_averages(dataset, settings)]
     for id, value in values.items():
         average, _, rest = id.partition("_")
         metric = id if id in TERMS else rest
         how = {"macro": ", mean of the classes", "weighted": ", weighted by class size"}
         shown = numerals.of_kind(TERMS[metric].kind, value)
-        rows.append(
-            [
-                named(metric) + how.get(average, ""),
-                f"{shown} ({reasons[id]})" if id in reasons else shown,
-            ]
-        )
-    said = [confusions.overall(dataset, settings), confusions.zeros_in_averages(dataset, settings)]
+        rows.append([named(metric) + how.get(average, ""), shown])
+        if value is None:
+            said.append(f"{TERMS[metric].name} has no value, because {reasons[id]}.")
     return StillTable("How good is it overall?", " ".join(said).strip(), ["Figure", "Value"], rows)
 
 

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from cutline.analysis.intervals import intervals_at
 from cutline.analysis.sections import group_analyses
 from cutline.refusal import Refusal
 from tests.built_data import two_classes
@@ -15,7 +16,15 @@ def sizes(values, pooled=False, **more):
     return {name: each.tally.total for name, each in group_analyses(whole, pooled).items()}
 
 
-@pytest.mark.parametrize("more", [{}, {"prevalence": 0.01}, {"volume": 1e6, "min_recall": 0.8}])
+@pytest.mark.parametrize(
+    "more",
+    [
+        {},
+        {"prevalence": 0.01},
+        {"prevalence": 0.9, "volume": 7},
+        {"volume": 1e6, "min_recall": 0.8},
+    ],
+)
 @pytest.mark.parametrize("seed", range(10))
 def test_groups_sum_to_the_whole_at_every_threshold(seed, more):
     truth, scores, weight = random_rows(seed, weighted=seed % 2)
@@ -38,6 +47,19 @@ def test_a_group_counts_its_own_rows_when_others_were_skipped():
     assert {cell: getattr(point, cell) for cell in CELLS} == direct_count(
         truth[own], scores[own], 0
     )
+
+
+def test_under_another_prevalence_a_groups_interval_covers_its_own_precision():
+    shares, covered = np.array([0.2, 0.05, 0.1, 0.15, 0.02, 0.05, 0.03, 0.4]), 0
+    truth, scores, column = [1, 0, 1, 0] * 2, [1, 1, 0, 0] * 2, "aaaabbbb"
+    caught, alarms = 0.2 * 0.1 / 0.35, 0.05 * 0.9 / 0.65
+    for seed in range(200):
+        count = np.random.default_rng(seed).multinomial(2000, shares)
+        whole = two_classes(truth, scores, None, count, {"g": column}, group="g", prevalence=0.1)
+        low, high = intervals_at(group_analyses(whole)["a"], 0.5)["precision"]
+        covered += low <= caught / (caught + alarms) <= high
+        assert high - low < 0.2
+    assert covered >= 184
 
 
 def test_missing_values_are_one_group():

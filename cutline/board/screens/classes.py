@@ -15,7 +15,6 @@ _LONGEST_LEVEL_NAME = 4
 def classes_board(dataset: Dataset, settings: Settings) -> Board:
     averages = tables.averages_table(dataset, settings)
     classes = tables.classes_table(dataset, settings)
-    zeros = confusions.zeros_in_averages(dataset, settings)
     is_wide = len(dataset.about.classes) > 12
     return still_board(
         el("p.cl-answer", confusions.overall(dataset, settings)),
@@ -36,7 +35,7 @@ def classes_board(dataset: Dataset, settings: Settings) -> Board:
                 "section",
                 el("h2", averages.title),
                 still_table(averages),
-                el("p.cl-caption", zeros) if zeros else None,
+                el("p.cl-caption", averages.sentence),
             ),
         ),
         el("section.cl-section", el("h2", classes.title), still_table(classes, _opener)),

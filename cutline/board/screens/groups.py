@@ -8,7 +8,7 @@ from cutline.board.columns import Column, cell_columns, metric_column
 from cutline.board.screens.threshold import threshold_bar, threshold_board
 from cutline.board.spec import Board
 from cutline.board.still import scrolling
-from cutline.board.views import View, el
+from cutline.board.views import Child, View, el
 from cutline.metrics import METRICS, Floats
 
 _CELLS = ("tp", "fn", "fp", "tn")
@@ -68,7 +68,7 @@ def _row(found: gaps.GroupRates, row: int, ends: dict[str, Floats]) -> View:
     prefix, as_zero = f"groups.{name}.", analysis.settings.undefined_as_zero
     words, total = analysis.words, float(counts.total[0])
     base_rate = numerals.percent(float(counts.positives[0]) / total)
-    heading = [
+    heading: list[Child] = [
         name,
         [" ", el("span.cl-small", "small")] if name in found.small else None,
         el("span.cl-rate-term", f"{words.case.counted(total)}, {base_rate} {words.positive.many}"),

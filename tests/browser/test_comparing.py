@@ -1,0 +1,156 @@
+"""Models, Groups, Probabilities and many classes, against counts made straight from the files."""
+
+import re
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.stage import drag, field, watched_page
+from cutline.samples import SAMPLES
+from tests.browser.acts import choose, upload
+from tests.random_data import direct_count
+
+LOANS, DIGITS = (pd.read_csv(SAMPLES[each].path) for each in ("loans", "digits"))
+TRUE_DIGIT = DIGITS[SAMPLES["digits"].settings.label]
+NEW, OLD = SAMPLES["loans"].settings.score
+
+
+def visit(page, server, address, text):
+    page.goto(server.url + address)
+    expect(page.get_by_text(text).first).to_be_visible()
+
+
+def go_to(page, name, text):
+    page.get_by_role("link", name=name).click()
+    expect(page.get_by_text(text).first).to_be_visible()
+
+
+def shown_counts(page, prefix=""):
+    return {cell: field(page, prefix + cell) for cell in ("tp", "fp", "fn", "tn")}
+
+
+def checked_models(page):
+    found = {}
+    for name in (NEW, OLD):
+        found[name] = shown_counts(page, f"models.{name}.")
+        threshold = field(page, f"models.{name}.threshold")
+        assert found[name] == direct_count(LOANS.is_default, LOANS[name], threshold)
+    return found
+
+
+def test_models_follow_their_own_slider_and_leave_the_threshold_alone(page, server):
+    visit(page, server, "/models?sample=loans&threshold=0.3", "To catch 90% of defaults")
+    drag(page, 0.5, "Share caught")
+    share, counts = field(page, "share"), checked_models(page)
+    assert 0.45 < share < 0.55
+    assert all(share <= c["tp"] / (c["tp"] + c["fn"]) < share + 0.01 for c in counts.values())
+    fewer = counts[OLD]["fp"] - counts[NEW]["fp"]
+    expect(page.locator(".cl-answer")).to_contain_text(f"“{NEW}” raises {fewer:,.0f} fewer")
+    page.mouse.up()
+    go_to(page, "Groups", "largest gap")
+    assert field(page, "threshold") == 0.3
+
+
+def test_models_compare_at_equal_workload_and_at_their_best(page, server):
+    visit(page, server, "/models?sample=loans", "paired DeLong test, p < 0.001")
+    page.get_by_text("Equal workload").click()
+    expect(page.locator(".cl-answer")).to_contain_text("Flagging at most")
+    drag(page, 0.5, "Share flagged")
+    page.mouse.up()
+    budget = field(page, "share") * len(LOANS)
+    assert all(0.9 * budget < c["tp"] + c["fp"] <= budget for c in checked_models(page).values())
+    page.get_by_text("Each at its best").click()
+    expect(page.locator(".cl-answer")).to_contain_text(f"for F1, “{NEW}” leads")
+    checked_models(page)
+    expect(page.get_by_role("slider")).to_have_count(0)
+
+
+def test_one_model_asks_for_a_second_column(page, server):
+    visit(page, server, f"/models?sample=loans&score={NEW}", "needs a second column of scores")
+    choose(page, "Columns of scores", OLD)
+    expect(page.locator(".cl-answer")).to_contain_text(f"than “{OLD}”")
+
+
+def test_a_second_file_is_joined_by_id_and_the_rest_are_noted(page, server):
+    visit(page, server, "/models", "needs a second column of scores")
+    first = LOANS[["loan_id", "is_default", NEW]].rename(columns={NEW: "score"})
+    second = LOANS[["loan_id", OLD]].rename(columns={OLD: "score"}).iloc[:99:-1]
+    upload(page, first.to_csv(index=False).encode(), "new.csv")
+    expect(page.get_by_text("12,000 rows")).to_be_visible()
+    upload(page, second.to_csv(index=False).encode(), "old.csv", "scores")
+    expect(page.get_by_text(re.compile("11,900 rows.*100 more were"))).to_be_visible()
+    expect(page.locator(".cl-card")).to_have_count(2)
+
+
+def test_groups_move_with_the_one_threshold(page, server):
+    visit(page, server, "/groups?sample=loans", "largest gap")
+    before = page.locator(".cl-answer").inner_text()
+    drag(page, 0.3)
+    threshold = field(page, "threshold")
+    for name, rows in LOANS.groupby(LOANS.region.fillna("(missing)")):
+        wanted = direct_count(rows.is_default, rows[NEW], threshold)
+        assert shown_counts(page, f"groups.{name}.") == wanted
+        assert field(page, f"groups.{name}.recall") == wanted["tp"] / rows.is_default.sum()
+    assert page.locator(".cl-answer").inner_text() != before
+    expect(page.get_by_role("rowheader", name="Islands small")).to_be_visible()
+    page.mouse.up()
+    expect(page).to_have_url(re.compile("threshold="))
+    go_to(page, "Probabilities", "Decision curve")
+    assert field(page, "threshold") == threshold
+
+
+def test_groups_ask_for_a_column_and_offer_a_sample(page, server):
+    visit(page, server, "/groups?sample=breast-cancer", "needs a column")
+    expect(page.get_by_role("button", name="Try the sample")).to_be_visible()
+    choose(page, "Group by", "mean_radius")
+    expect(page.get_by_role("rowheader", name="and over")).to_be_visible()
+
+
+def test_a_groups_name_stays_text(page, server):
+    visit(page, server, "/groups", "needs a column")
+    name = "<b>R&D</b> *north*"
+    upload(page, f"label,score,site\n1,.9,{name}\n0,.2,{name}\n0,.7,x\n".encode())
+    expect(page.get_by_text("3 rows")).to_be_visible()
+    choose(page, "Group by", "site")
+    expect(page.get_by_role("rowheader").first).to_contain_text(name)
+
+
+def test_net_benefit_follows_the_slider(page, server):
+    visit(page, server, "/probabilities?sample=loans", "The probabilities match what happened")
+    expect(page.locator(".cl-plotly .errorbar")).to_have_count(10)
+    drag(page, 0.3)
+    t = field(page, "threshold")
+    counts = direct_count(LOANS.is_default, LOANS[NEW], t)
+    wanted = (counts["tp"] - counts["fp"] * t / (1 - t)) / len(LOANS)
+    assert field(page, "net_benefit") == pytest.approx(wanted)
+
+
+def test_scores_that_are_not_probabilities_say_why(page, server):
+    visit(page, server, f"/probabilities?sample=loans&score={OLD}", "they are not probabilities")
+    choose(page, "Scores", NEW)
+    expect(page.get_by_text("Reliability diagram")).to_be_visible()
+
+
+def test_a_class_opens_against_the_rest_with_a_way_back(page, server):
+    predicted = DIGITS.filter(like="prob_").to_numpy().argmax(axis=1)
+    right = f"Gets {(predicted == TRUE_DIGIT).sum():,} of 1,797 images right"
+    visit(page, server, "/?sample=digits", right)
+    eights = page.locator(".cl-class-matrix tbody tr").nth(8)
+    wanted = [(predicted[TRUE_DIGIT == 8] == each).sum() for each in range(10)]
+    assert [int(each or 0) for each in eights.locator("td").all_inner_texts()] == wanted
+    eights.get_by_role("button").click()
+    expect(page.get_by_role("slider")).to_be_visible()
+    assert shown_counts(page) == direct_count(TRUE_DIGIT == 8, DIGITS.prob_8, 0.5)
+    page.get_by_role("button", name="All 10 classes").click()
+    expect(page.get_by_text(right)).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    "address", ["/models?sample=loans", "/groups?sample=loans", "/probabilities", "/?sample=digits"]
+)
+def test_no_view_is_wider_than_a_phone(browser, server, address):
+    with watched_page(browser, viewport={"width": 390, "height": 800}) as page:
+        page.goto(server.url + address)
+        expect(page.locator(".cl-answer")).to_be_visible()
+        assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390
