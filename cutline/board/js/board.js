@@ -11,6 +11,7 @@ import { mount as entry } from "./entry.js";
 import { mount as guess } from "./guess.js";
 import { mount as jump } from "./jump.js";
 import { mount as person } from "./person.js";
+import { mount as range } from "./range.js";
 import { mount as seats } from "./seats.js";
 import { mount as slider } from "./slider.js";
 import { mount as surface } from "./surface.js";
@@ -26,6 +27,7 @@ const VIEWS = {
   guess,
   jump,
   person,
+  range,
   seats,
   slider,
   surface,

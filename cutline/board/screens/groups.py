@@ -8,7 +8,7 @@ from cutline.board.columns import Column, cell_columns, metric_column
 from cutline.board.screens.threshold import threshold_bar, threshold_board
 from cutline.board.spec import Board
 from cutline.board.still import scrolling
-from cutline.board.views import Child, View, el
+from cutline.board.views import Child, View, el, view
 from cutline.metrics import METRICS, Floats
 
 _CELLS = ("tp", "fn", "fp", "tn")
@@ -80,11 +80,7 @@ def _row(found: gaps.GroupRates, row: int, ends: dict[str, Floats]) -> View:
             np.minimum(each[row] / ends[id], 1).round(3)
             for each in (rate.value, rate.low, rate.high)
         )
-        plot = el(
-            "span.cl-range",
-            variables={"at": at, "low": low, "high": high},
-            when=np.isfinite(at),
-        )
+        plot = view("range", at=at, low=low, high=high)
         interval = el("span.cl-rate-interval", _interval(rate.low[row], rate.high[row]))
         cells.append(el("td", el("div.cl-rate-cell", el("b", value), interval, plot)))
     tallies = cell_columns(counts, prefix)
