@@ -2,15 +2,17 @@
 
 import streamlit as st
 
-from cutline.server import routes
+from cutline.server import lifespan, routes
 from cutline.ui import state
 from cutline.ui.data_bar import show_data_bar
 from cutline.ui.frame import apologise, show_frame
+from cutline.ui.hosting import keep_history_short, look_up_no_address
 from cutline.ui.navigation import navigate
 
 
 def main() -> None:
     show_frame()
+    keep_history_short()
     page, uses_data = navigate()
     if not uses_data:
         page.run()
@@ -19,4 +21,5 @@ def main() -> None:
         page.run()
 
 
-app = st.App(main, routes=routes(), on_script_error=apologise)
+look_up_no_address()
+app = st.App(main, routes=routes(), lifespan=lifespan, on_script_error=apologise)

@@ -51,7 +51,9 @@ def serve(
     port = free_port()
     args = [str(each) for each in (*command, "--no-browser", "--port", port, *cli_args)]
     environment = {**os.environ, **(env or {})}
-    base = f"/{environment.get('STREAMLIT_SERVER_BASE_URL_PATH', '').strip('/')}".rstrip("/")
+    path = environment.get("STREAMLIT_SERVER_BASE_URL_PATH", "")
+    path = args[args.index("--base-path") + 1] if "--base-path" in args else path
+    base = f"/{path.strip('/')}".rstrip("/")
     with tempfile.TemporaryFile() as log:
         process = subprocess.Popen(
             args, env=environment, cwd=cwd, stdin=subprocess.DEVNULL, stdout=log, stderr=log

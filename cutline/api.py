@@ -11,32 +11,49 @@ from cutline.loading import load
 from cutline.messages import remedy, suggestion
 from cutline.refusal import Refusal
 from cutline.settings import Settings, options_of
+from cutline.settings.saved import with_file
 
 _PER_ROW = ("predicted", "weight", "count", "group")
 _OF_TABLES = ("label", "score", "id", "sheet")
 
 
-def evaluate(y_true: Any, y_score: Any = None, **options: Any) -> Result:
+class Evaluation(Result):
+    """What `cutline.evaluate` returns. Print it for a summary; `to_dict` and `show` are public."""
+
+    def show(self, *, port: int | None = None, browser: bool = True) -> None:
+        """Open the app on this result, on this computer only, and wait until interrupted."""
+        from cutline.showing import show
+
+        show(self._dataset, self._settings, port, browser)
+
+
+def evaluate(y_true: Any, y_score: Any = None, **options: Any) -> Evaluation:
     """Evaluate predictions, as `cutline evaluate` does.
 
     Give arrays, as in `evaluate(y_true, y_score)`, or a path or data frame, as in
     `evaluate(table, label="is_fraud", score="risk")`. Every flag of the command is an option,
     with `_` for `-`. Beside arrays, `predicted`, `weight` (or `sample_weight`), `count` and
-    `group` are arrays too.
+    `group` are arrays too. A folder or pattern of files, a Polars lazy frame, a DuckDB relation
+    and a Spark frame are counted where they are, without being loaded.
 
     Printing the result gives a summary, and its `to_dict()` is the command's JSON. Input that
     cannot be used raises `ValueError`; a broken limit does not, and shows under "checks".
     """
     options = _checked(options)
     labels = options.pop("labels_file", None)
+    saved = options.pop("settings", None)
+    if not isinstance(saved, str | os.PathLike | None):
+        raise Refusal("`settings` is the path of a settings file. Give other options by name.")
     arrays = {name: options.pop(name) for name in _PER_ROW if _is_array(options.get(name))}
     try:
-        settings = Settings(**options)
-        settings.refuse_threshold_with_goal()
+        settings = with_file(saved, options)
         if y_score is None and "predicted" not in arrays:
-            return Result(_from_table(y_true, settings, labels, arrays), settings)
+            return Evaluation(_from_table(y_true, settings, labels, arrays), settings)
+        # A saved file names columns, and arrays have none.
+        settings = settings.changed(**dict.fromkeys({*_OF_TABLES, *_PER_ROW} - options.keys()))
         dataset = _from_arrays(y_true, y_score, settings, labels, arrays)
-        return Result(dataset, settings.changed(group="group") if "group" in arrays else settings)
+        grouped = settings.changed(group="group") if "group" in arrays else settings
+        return Evaluation(dataset, grouped)
     except Refusal as refusal:
         if refusal.setting is None:
             raise
@@ -45,7 +62,7 @@ def evaluate(y_true: Any, y_score: Any = None, **options: Any) -> Result:
 
 
 def _checked(options: dict[str, Any]) -> dict[str, Any]:
-    known = [*options_of(Settings), "labels_file", "sample_weight"]
+    known = [*options_of(Settings), "labels_file", "sample_weight", "settings"]
     for name in options:
         if name not in known:
             hint = suggestion(name, known) or f" The options are {', '.join(known)}."

@@ -19,8 +19,10 @@ from cutline.settings import Settings
 
 if TYPE_CHECKING:
     from cutline.analysis import Dataset
+    from cutline.analysis.result import Result
 
 BROKEN_LIMIT, REFUSED, INTERRUPTED = 1, 2, 130
+_STATUSES = "Exit status: 0 when every limit is met, 1 when one is broken, 2 when input is refused."
 _PLAIN_SIGNS = {"≥": ">=", "≤": "<=", "−": "-", "–": "-", "—": "-", "“": '"', "”": '"', "β": "beta"}
 
 
@@ -36,6 +38,10 @@ def open_app(argv: Sequence[str]) -> int:
     parser.add_argument(
         "--host", default="localhost", help="the address to listen on (default: localhost)"
     )
+    parser.add_argument("--base-path", metavar="PATH", help="a proxy's prefix, such as /cutline")
+    parser.add_argument(
+        "--show-rows", action="store_true", help="let other people see the rows of FILE"
+    )
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
     parser.add_argument("--version", action="version", version=f"cutline {__version__}")
     arguments = parser.read(argv)
@@ -48,7 +54,14 @@ def open_app(argv: Sequence[str]) -> int:
     from cutline.server import launch
 
     return launch(
-        dataset, settings, host=arguments.host, port=port, browser=not arguments.no_browser
+        dataset,
+        settings,
+        host=arguments.host,
+        port=port,
+        browser=not arguments.no_browser,
+        base_path=arguments.base_path,
+        show_rows=arguments.show_rows,
+        has_labels_file=arguments.labels_file is not None,
     )
 
 
@@ -58,7 +71,7 @@ def evaluate(argv: Sequence[str]) -> int:
         "cutline evaluate",
         "FILE [FILE ...] [options]",
         "Print the results for a file of predictions, in words or as JSON.",
-        "Exit status: 0 when every limit is met, 1 when one is broken, 2 when input is refused.",
+        _STATUSES,
     )
     parser.add_argument("--json", action="store_true", help="print JSON in place of the summary")
     arguments = parser.read(argv)
@@ -70,13 +83,58 @@ def evaluate(argv: Sequence[str]) -> int:
     result = Result(dataset, settings)
     # ASCII JSON survives any console's encoding.
     _print(json.dumps(result.to_dict(), indent=2, allow_nan=False) if arguments.json else result)
+    return _status(result)
+
+
+def report(argv: Sequence[str]) -> int:
+    """Write the brief, one HTML file with the live board."""
+    parser = Parser(
+        "cutline report",
+        "FILE [FILE ...] -o brief.html [options]",
+        "Write the brief: one HTML file, for the person who signs off the threshold.",
+        _STATUSES,
+    )
+    parser.add_argument(
+        "-o",
+        "--output",
+        default="brief.html",
+        metavar="FILE",
+        help="where to write it, or - for standard output (default: brief.html)",
+    )
+    arguments = parser.read(argv)
+    settings, output = settings_of(arguments), Path(arguments.output)
+    for each in filter(None, [*arguments.files, arguments.labels_file, arguments.settings]):
+        with contextlib.suppress(OSError):
+            if output.samefile(each):
+                raise Refusal(f"The brief would overwrite {each}. Give -o another name.")
+    dataset = _load(arguments, settings)
+
+    from cutline.analysis.result import Result
+    from cutline.report.brief import brief_html
+
+    # Making the result refuses whatever `evaluate` would refuse.
+    result, page = Result(dataset, settings), brief_html(dataset, settings)
+    if arguments.output == "-":
+        _print(page.encode("ascii", "xmlcharrefreplace").decode())
+        return _status(result)
+    try:
+        output.write_bytes(page.encode())
+    except OSError as error:
+        raise Refusal(
+            f"{output} cannot be written: {error.strerror}. Give -o a file in a folder of yours."
+        ) from None
+    _print(printable(f"Wrote {output}."))
+    return _status(result)
+
+
+def _status(result: "Result") -> int:
     broken = [each for each in result._checks if not each.met]
     for each in broken:
         _complain(f"Broken limit {flag_of(each.limit)} ({each.limit}). {each.sentence}")
     return BROKEN_LIMIT if broken else 0
 
 
-COMMANDS: dict[str, Callable[[Sequence[str]], int]] = {"evaluate": evaluate}
+COMMANDS: dict[str, Callable[[Sequence[str]], int]] = {"evaluate": evaluate, "report": report}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -105,7 +163,7 @@ def _load(arguments: Namespace, settings: Settings) -> "Dataset":
 
     given = [*arguments.files, arguments.labels_file]
     data, *others, labels = (standard_input() if each == "-" else each for each in given)
-    return load(data, settings, labels=labels, others=others)
+    return load(data, settings, labels=labels, others=others, progress=True)
 
 
 def _port(typed: str | None) -> int | None:

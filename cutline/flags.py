@@ -8,6 +8,7 @@ from cutline.messages import suggestion
 from cutline.refusal import Refusal
 from cutline.settings import Settings, options_of
 from cutline.settings.fields import switch, texts
+from cutline.settings.saved import with_file
 
 
 def flag_of(setting: str) -> str:
@@ -34,6 +35,9 @@ class Parser(argparse.ArgumentParser):
         )
         self.add_argument(
             "--labels-file", metavar="FILE", help="a second file that holds the true labels"
+        )
+        self.add_argument(
+            "--settings", metavar="FILE", help="a saved settings file; other flags override it"
         )
         topics: dict[str, Any] = {}
         for name, option in options_of(Settings).items():
@@ -76,6 +80,5 @@ class Parser(argparse.ArgumentParser):
 
 
 def settings_of(arguments: argparse.Namespace) -> Settings:
-    settings = Settings(**{name: getattr(arguments, name) for name in options_of(Settings)})
-    settings.refuse_threshold_with_goal()
-    return settings
+    given = {name: getattr(arguments, name) for name in options_of(Settings)}
+    return with_file(arguments.settings, given)

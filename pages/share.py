@@ -1,1 +1,19 @@
-"""Share."""
+"""Share: the brief, a link, saved settings and the exports."""
+
+import streamlit as st
+
+from cutline.ui import sharing, state
+
+session = state.session()
+st.title("Share")
+brief, others = st.columns(2, gap="medium", border=True)
+with brief:
+    sharing.show_brief(session)
+with others:
+    sharing.show_link(session)
+    sharing.show_settings(session)
+sharing.show_exports(session)
+if not session.data.dataset.has_many_classes:
+    if session.analysis.has_scores:
+        sharing.show_images(session.analysis)
+    sharing.show_paper(session.analysis)

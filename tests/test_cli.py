@@ -127,8 +127,9 @@ def test_the_app_gets_the_data_the_settings_and_the_address(run, file, monkeypat
     assert run(file, "--port", "8600", "--no-browser", "--beta", "2")[0] == run()[0] == 0
     (dataset, settings, how), bare = calls
     assert (dataset.about.rows, settings.beta) == (4, 2)
-    assert how == {"host": "localhost", "port": 8600, "browser": False}
-    assert bare == (None, Settings(), {"host": "localhost", "port": None, "browser": True})
+    usual = {"host": "localhost", "base_path": None, "show_rows": False, "has_labels_file": False}
+    assert how == usual | {"port": 8600, "browser": False}
+    assert bare == (None, Settings(), usual | {"port": None, "browser": True})
     assert run("--port", "70000")[0] == 2
 
 

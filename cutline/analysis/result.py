@@ -21,9 +21,9 @@ SCHEMA = 1
 AVERAGES = ("macro_precision", "macro_recall", "macro_f1", "weighted_f1", "macro_roc_auc")
 _KEYS = tuple(dict.fromkeys((*TERMS, *AVERAGES)))
 _RANKING = ("roc_auc", "average_precision")
-_NEED_SCORES = ("threshold", "best", "today")
-_NEED_TWO_CLASSES = (
-    *_NEED_SCORES,
+NEED_SCORES = ("threshold", "best", "today")
+NEED_TWO_CLASSES = (
+    *NEED_SCORES,
     *("min_recall", "min_precision", "min_specificity", "max_flagged"),
     *("cost_fn", "cost_fp", "prevalence", "lower_is_positive", "group"),
 )
@@ -51,6 +51,11 @@ class Result:
 
     def __repr__(self) -> str:
         return summary(self._json, self._dataset, self._settings, self._analysis, self._checks)
+
+    def _repr_html_(self) -> str:
+        from cutline.report.notebook import notebook_html
+
+        return notebook_html(self._dataset, self._settings)
 
     def _outline(self) -> Json:
         """Every key, in order, so that the shape never depends on the data."""
@@ -93,7 +98,7 @@ class Result:
 
 def _two_classes(analysis: Analysis) -> Json:
     dataset, settings = analysis.dataset, analysis.settings
-    if not analysis.has_scores and settings.chosen().keys() & _NEED_SCORES:
+    if not analysis.has_scores and settings.chosen().keys() & NEED_SCORES:
         raise Refusal(
             "The data holds predicted labels and no scores, so there is no threshold to set or "
             "choose. Use a column of scores, or leave out the threshold and the goal.",
@@ -118,7 +123,7 @@ def _two_classes(analysis: Analysis) -> Json:
 
 
 def _many_classes(dataset: Dataset, settings: Settings) -> Json:
-    if settings.chosen().keys() & _NEED_TWO_CLASSES:
+    if settings.chosen().keys() & NEED_TWO_CLASSES:
         raise Refusal(
             f"There are {len(dataset.about.classes)} classes. Thresholds, goals, limits, costs and "
             "groups apply to one class against the rest, so choose that class.",

@@ -1,5 +1,6 @@
 """The files that a browser needs to run a board."""
 
+import gzip
 import hashlib
 from functools import cache
 from importlib.metadata import version
@@ -28,6 +29,11 @@ def plotly_js() -> bytes:
     if package is None or package.origin is None:
         raise ModuleNotFoundError("Cutline needs the plotly package. Install it with pip.")
     return (Path(package.origin).parent / "package_data" / "plotly.min.js").read_bytes()
+
+
+@cache
+def plotly_gzipped() -> bytes:
+    return gzip.compress(plotly_js(), 6, mtime=0)
 
 
 @cache

@@ -12,7 +12,7 @@ import pyarrow.csv
 
 from cutline.reading.arrays import Cells, as_text, is_number
 
-# The openings that OWASP lists under "CSV Injection", with their full-width forms.
+# The openings that CWE-1236 names, with their full-width forms and any blanks before them.
 _FORMULA = r"^([\t\r\n]|[\s\p{Z}\x{FEFF}]*[-+=@－＋＝＠])"
 _HARMLESS = r"^ *[-+]((\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)? ?%?)? *$"
 

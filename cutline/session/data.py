@@ -8,6 +8,7 @@ from typing import Literal
 from cutline.analysis import Dataset
 from cutline.cache import Cache
 from cutline.reading import Source, Table, open_table, read_predictions
+from cutline.reading.joining import JoinedTable
 from cutline.refusal import Refusal
 from cutline.samples import Sample
 from cutline.settings import ReadingSettings, Settings
@@ -24,6 +25,19 @@ class Files:
     main: Source
     labels: Source | None = None
     others: tuple[Source, ...] = ()
+
+    @staticmethod
+    def behind(dataset: Dataset, has_labels_file: bool) -> "Files | None":
+        """The files that a dataset was read from, when they are all still in memory."""
+        table = dataset.predictions.columns if dataset.predictions else None
+        if not isinstance(table, Table) or table.origin.source is None:
+            return None
+        links = table.links if isinstance(table, JoinedTable) else ()
+        others = [source for each in links if (source := each.table.origin.source)]
+        if len(others) < len(links):
+            return None
+        labels = others.pop() if has_labels_file else None
+        return Files(table.origin.source, labels, tuple(others))
 
     def read(self, how: ReadingSettings, progress: Progress | None = None) -> Dataset:
         labels = open_table(self.labels, how) if self.labels else None
@@ -54,6 +68,8 @@ class Data:
     files: Files | None = None
     sample: Sample | None = None
     shows_rows: bool = True
+    for_class: Callable[[str | None], Dataset] | None = None
+    """Where rows are hidden: the same columns with another positive class, which reveals none."""
 
     @property
     def table(self) -> Table | None:

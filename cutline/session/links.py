@@ -4,7 +4,7 @@ from cutline.refusal import Refusal
 from cutline.samples import SAMPLES
 from cutline.session.data import Data, sample_data
 from cutline.session.viewer import Session
-from cutline.settings import Settings
+from cutline.settings import ReadingSettings, Settings
 from cutline.settings.saved import LINK_VERSION, Query, from_query, to_query
 
 FIRST_SAMPLE = "spam"
@@ -17,12 +17,15 @@ def link_of(session: Session, served: Data | None) -> dict[str, list[str]]:
     query = to_query(session.settings, data.settings)
     if data.kind == "upload":
         query = {"data": ["upload"], **query}
-    elif data.sample and (query or served or data.sample.id != FIRST_SAMPLE):
-        query = {"sample": [data.sample.id], **query}
+    elif data.sample:
+        if query or served or session.defaults.chosen() or data.sample.id != FIRST_SAMPLE:
+            query = {"sample": [data.sample.id], **query}
+    elif query:
+        query = {"data": ["served"], **query}
     return {"v": [LINK_VERSION], **query} if query else {}
 
 
-def session_from(query: Query, served: Data | None) -> Session:
+def session_from(query: Query, served: Data | None, defaults: Settings | None = None) -> Session:
     """Whatever is damaged falls back to its default, and the session's notice says so."""
     faults = []
     if query.get("v", [LINK_VERSION])[-1] != LINK_VERSION:
@@ -33,10 +36,17 @@ def session_from(query: Query, served: Data | None) -> Session:
         faults.append(f"There is no sample called “{name[:60]}”.")
         query, name = {}, ""
     session = Session(served if served and not name else sample_data(SAMPLES[name or FIRST_SAMPLE]))
-    if "upload" in query.get("data", []):
-        session.waiting, damaged = from_query(query, Settings())
+    session.defaults = defaults = defaults or Settings()
+    words = {"title": defaults.title, "note": defaults.note}
+    wanted = query.get("data", [""])[-1]
+    if wanted == "upload" or (wanted == "served" and not served):
+        session.waiting, damaged = from_query(query, Settings().changed(**words))
+    elif not query and (defaults.reading != ReadingSettings() or defaults.group):
+        # Columns were named, and no sample will have them.
+        session.waiting, damaged = defaults, []
     else:
-        settings, damaged = from_query(query, session.settings)
+        base = session.settings.changed(**(words if query else defaults.chosen()))
+        settings, damaged = from_query(query, session.settings if served else base)
         damaged += _apply(session, settings)
     if faults := faults + damaged:
         start = "Part of this link could not be used, so the defaults stand in for it."

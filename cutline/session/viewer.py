@@ -29,6 +29,8 @@ class Session:
     def __init__(self, data: Data, settings: Settings | None = None) -> None:
         self.data = data
         self.settings = settings or data.settings
+        self.defaults = Settings()
+        """What an upload starts with."""
         self.draft: Draft | None = None
         self.waiting: Settings | None = None
         """Settings from a link or a settings file, kept for the next upload."""
@@ -80,7 +82,7 @@ class Session:
         self, files: Files, settings: Settings | None = None, progress: Progress | None = None
     ) -> bool:
         """Read uploaded files. If that is refused, they only become the draft."""
-        settings = settings or self.waiting or self._carried_over(Settings())
+        settings = settings or self.waiting or self._carried_over(self.defaults)
         try:
             dataset = files.read(settings.reading, progress)
             self.open(Data("upload", dataset, Settings(), files), settings)
@@ -95,8 +97,23 @@ class Session:
             return self.change(progress, **changes)
         return self.read(self.draft.files, self.draft.settings.changed(**changes), progress)
 
+    def load(self, settings: Settings, progress: Progress | None = None) -> None:
+        """Apply saved settings to the open data if they fit it, or keep them for the next file."""
+        if self.draft:
+            self.read(self.draft.files, settings, progress)
+            return
+        rows = self.data.dataset.predictions
+        has_group = settings.group in (None, *(rows.columns.names if rows and rows.columns else ()))
+        if self.waiting or not has_group or not self.change(progress, **vars(settings)):
+            self.waiting, self.draft, self.message = settings, None, None
+
     def _read_again(self, settings: Settings, changes: Any, progress: Progress | None) -> bool:
         data = self.data
+        same_columns = settings.changed(positive=self.settings.positive).reading
+        if data.for_class and same_columns == self.settings.reading:
+            settings = settings.changed(threshold=changes.get("threshold"))
+            self._adopt(replace(data, dataset=data.for_class(settings.positive)), settings)
+            return True
         if data.files is None:
             raise Refusal(
                 "This data was read when Cutline started, so its columns cannot change here. "
@@ -118,6 +135,11 @@ class Session:
         return True
 
     def _adopt(self, data: Data, settings: Settings) -> None:
+        if not data.shows_rows and settings.group not in (None, data.settings.group):
+            raise Refusal(
+                "This file's rows are hidden, so it cannot be grouped by another column. "
+                "Ask whoever shares it to start Cutline with that group, or with --show-rows."
+            )
         # Making the analysis refuses what cannot apply, before anything has changed.
         analysis = None if data.dataset.has_many_classes else Analysis(data.dataset, settings)
         if data.kind == "upload":

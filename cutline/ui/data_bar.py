@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from cutline import server
 from cutline.reading import Source
 from cutline.samples import SAMPLES
 from cutline.session import Files, Session
@@ -36,7 +35,7 @@ def show_data_bar() -> bool:
             say(session.notice, "warning")
         if session.waiting and not session.draft:
             say(
-                "Your settings are ready, but a link never holds the data itself. "
+                "Your settings are ready, but a link or a settings file never holds the data. "
                 "Upload the file to see the same view, or choose a sample."
             )
         else:
@@ -52,9 +51,9 @@ def _read(source: Source) -> None:
 
 
 def _source_choice(session: Session) -> None:
-    data = session.data
+    data, served = session.data, state.served()
     own = data if data.kind == "upload" else session.upload and session.upload[0]
-    loaded = {_OWN: own, _SERVED: server.served}
+    loaded = {_OWN: own, _SERVED: served}
     names = {key: each.dataset.about.name for key, each in loaded.items() if each}
     names |= {key: f"Sample: {sample.title}" for key, sample in SAMPLES.items()}
     current = data.sample.id if data.sample else _OWN if data.kind == "upload" else _SERVED
@@ -62,8 +61,8 @@ def _source_choice(session: Session) -> None:
     def choose(key: str | None) -> None:
         if key in SAMPLES:
             session.open(sample_data(SAMPLES[key]))
-        elif key == _SERVED and server.served:
-            session.open(server.served)
+        elif key == _SERVED and served:
+            session.open(served)
         elif key == _OWN and session.upload:
             session.open(*session.upload)
 
@@ -74,7 +73,7 @@ def _source_choice(session: Session) -> None:
         format_func=names.__getitem__,
         placeholder="Choose a sample",
         label_visibility="collapsed",
-        width=215,
+        width=262,
         **state.bound("source", None if session.waiting else current, choose),
     )
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from typing import Any, TypeVar
+from urllib.parse import urlencode, urljoin
 
 import streamlit as st
 
 from cutline import server
-from cutline.session import Session
+from cutline.session import Data, Session
 from cutline.session.links import link_of, session_from
-from cutline.settings import Settings
 from cutline.settings.saved import from_query
 
 T = TypeVar("T")
@@ -17,13 +17,25 @@ T = TypeVar("T")
 def session() -> Session:
     """This viewer's session, opened from the address the first time that it is wanted."""
     if "session" not in st.session_state:
-        st.session_state["session"] = session_from(_arrival(), server.served)
+        st.session_state["session"] = session_from(_arrival(), served(), server.serving.defaults)
     current: Session = st.session_state["session"]
     return current
 
 
+def served() -> Data | None:
+    """The file that the server was started with, as this viewer may see it."""
+    return server.serving.data_for(st.context.headers)
+
+
+def link() -> str:
+    """The address that opens the Results page as this viewer has it now."""
+    query = urlencode(link_of(session(), served()), doseq=True)
+    # Every page is one step below the app's own address.
+    return urljoin(st.context.url or "", ".") + (f"?{query}" if query else "")
+
+
 def write_address() -> None:
-    _write(link_of(session(), server.served))
+    _write(link_of(session(), served()))
 
 
 def keep_address() -> None:
@@ -88,7 +100,8 @@ def switch(name: str) -> dict[str, Any]:
     """As `setting`, for a switch on a page without data, where it opens no session."""
     if "session" in st.session_state:
         return setting(name)
-    settings, _ = from_query(_arrival(), server.served.settings if server.served else Settings())
+    data = served()
+    settings, _ = from_query(_arrival(), data.settings if data else server.serving.defaults)
 
     def change(on: bool) -> None:
         _arrival()[name] = [str(on).lower()]

@@ -1,0 +1,47 @@
+"""The live board with everything that it needs, inside one page."""
+
+import base64
+import gzip
+import json
+import re
+
+from cutline.board import Board, assets
+
+_ENTRY = "alone.js"
+_IMPORT = re.compile(r'from "\./([\w-]+\.js)"')
+
+
+def embedded(board: Board, with_charts: bool) -> str:
+    """The tags that end a page, and mount the board in its element with the id "board"."""
+    packed = {"board": board.packed().data, "style": gzip.compress(assets.stylesheet().encode())}
+    if with_charts:
+        packed["plotly"] = assets.plotly_gzipped()
+    blocks = [
+        f'<script type="application/gzip" id="packed-{name}">{_base64(data)}</script>'
+        for name, data in packed.items()
+    ]
+    return "\n".join(
+        [
+            *blocks,
+            f'<script type="importmap">{json.dumps({"imports": _modules()})}</script>',
+            f'<script type="module">import "cutline/{_ENTRY}";</script>',
+        ]
+    )
+
+
+def _modules() -> dict[str, str]:
+    """Each module that the entry needs, as an address that holds its own source."""
+    found: dict[str, str] = {}
+    wanted = [_ENTRY]
+    while wanted:
+        if (key := f"cutline/{(name := wanted.pop())}") not in found:
+            source = assets.modules()[name]
+            wanted += _IMPORT.findall(source)
+            # Such an address has no folder for "./" to mean.
+            linked = _IMPORT.sub(r'from "cutline/\1"', source)
+            found[key] = f"data:text/javascript;base64,{_base64(linked.encode())}"
+    return found
+
+
+def _base64(data: bytes) -> str:
+    return base64.b64encode(data).decode()

@@ -1,0 +1,75 @@
+"""The table of thresholds, the JSON, and the settings that they are made with."""
+
+import json
+import re
+
+import numpy as np
+
+from cutline.analysis import Analysis, Dataset
+from cutline.analysis.groups import group_analyses
+from cutline.analysis.result import NEED_SCORES, NEED_TWO_CLASSES, Result
+from cutline.metrics import CELLS, METRICS
+from cutline.reading import Table
+from cutline.refusal import Refusal
+from cutline.report.spreadsheet import csv_bytes
+from cutline.settings import Settings
+
+# Past this, every metric at every threshold would come to more than about 100 MB.
+MOST_WITH_METRICS = 250_000
+
+
+def thresholds_csv(analysis: Analysis, stops_only: bool = False) -> bytes:
+    """A row for each distinct score, and one that flags nobody, from fewest flagged to most."""
+    sweep, tally = analysis.sweep, analysis.tally
+    if stops_only:
+        thresholds = analysis.stops
+    else:
+        scores = np.union1d(tally.positive.scores, tally.negative.scores)
+        thresholds = np.union1d(scores, [sweep.nobody.threshold])
+    thresholds = thresholds[::-1] if sweep.sign > 0 else thresholds
+    counts = sweep.counts(thresholds)
+    columns = {"threshold": thresholds} | {cell: getattr(counts, cell) for cell in CELLS}
+    if len(thresholds) <= MOST_WITH_METRICS:
+        ids = [id for id in METRICS if id != "cost" or analysis.params.has_costs]
+        columns |= {id: METRICS[id].formula(counts, analysis.params) for id in ids}
+    return csv_bytes(columns)
+
+
+def result_json(dataset: Dataset, settings: Settings) -> str:
+    if not dataset.has_many_classes and (analysis := Analysis(dataset, settings)).conflict:
+        # The command refuses limits that no threshold meets. The app shows them as broken.
+        settings = settings.changed(threshold=analysis.threshold)
+    return json.dumps(Result(dataset, settings).to_dict(), indent=2, allow_nan=False) + "\n"
+
+
+def applicable(dataset: Dataset, settings: Settings) -> Settings:
+    """Without the settings that the app keeps though this data has no use for them."""
+    if dataset.has_many_classes:
+        return settings.changed(**dict.fromkeys(NEED_TWO_CLASSES))
+    if not dataset.about.scores:
+        settings = settings.changed(**dict.fromkeys(NEED_SCORES))
+    try:
+        group_analyses(Analysis(dataset, settings), pooled=False)
+    except Refusal:
+        return settings.changed(group=None)
+    return settings
+
+
+def pinned(dataset: Dataset, settings: Settings) -> Settings:
+    """With what was detected written down, so that another file cannot be read another way."""
+    about, rows = dataset.about, dataset.predictions
+    table = rows.columns if rows and isinstance(rows.columns, Table) else None
+    # Among many classes, a class's score can be worked out from several columns.
+    names_scores = len(about.classes) <= 2 and table and set(about.scores) <= set(table.names)
+    return settings.changed(
+        label=settings.label or about.label,
+        positive=about.positive,
+        score=settings.score or (about.scores if names_scores else None),
+        predicted=settings.predicted or (None if about.scores else about.predicted),
+    )
+
+
+def file_name(dataset: Dataset, ending: str) -> str:
+    """Such as "fraud-brief.html", safe on any file system."""
+    words = re.findall(r"\w+", dataset.about.name.split(".")[0])
+    return f"{'-'.join(words)[:60] or 'cutline'}-{ending}"

@@ -1,0 +1,70 @@
+"""A board's views as still HTML or SVG. Every string is escaped here, and nowhere else."""
+
+import html
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from cutline.analysis.tables import StillTable
+from cutline.board.views import Child, View, el
+
+_VOID = {"col", "meta"}
+# XML allows none of these, and a lone surrogate, as from a badly encoded file name, is not UTF-8.
+_UNWRITABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def markup(*children: Child) -> str:
+    """Elements and values, at their first stop.
+
+    A board's classes change from "cl-" to "still-", out of reach of its stylesheet, which needs a
+    recent browser.
+    """
+    return _joined(el("div", *children)["children"])
+
+
+def table(still: StillTable) -> View:
+    head = el("tr", [el("th", each, attrs={"scope": "col"}) for each in still.header])
+    rows = [
+        el("tr", el("th", name, attrs={"scope": "row"}), [el("td", each) for each in cells])
+        for name, *cells in still.rows
+    ]
+    return el("table.figures", el("thead", head), el("tbody", rows))
+
+
+def document(title: str, style: str, body: str, meta: dict[str, str] | None = None) -> str:
+    """A whole page, which the browser will not let fetch anything."""
+    policy = "default-src 'unsafe-inline' 'unsafe-eval' data: blob:"
+    named = {"viewport": "width=device-width, initial-scale=1", **(meta or {})}
+    head = markup(
+        el("meta", attrs={"charset": "utf-8"}),
+        el("meta", attrs={"http-equiv": "Content-Security-Policy", "content": policy}),
+        [el("meta", attrs={"name": name, "content": each}) for name, each in named.items()],
+        el("title", title),
+    )
+    return (
+        f'<!doctype html>\n<html lang="en">\n<head>{head}\n<link rel="icon" href="data:,">\n'
+        f"<style>\n{style}</style>\n</head>\n<body>\n{body}\n</body>\n</html>\n"
+    )
+
+
+def _joined(children: Sequence[str | View]) -> str:
+    # Without a stylesheet, neighbouring elements would run together.
+    apart = all(isinstance(each, dict) and each["view"] == "element" for each in children)
+    return ("\n" if apart else "").join(map(_one, children))
+
+
+def _one(view: str | View) -> str:
+    if isinstance(view, str):
+        return _escaped(view)
+    if view["view"] == "value":
+        return _escaped(str(np.ravel(view["texts"])[0]))
+    tag, attrs = view["tag"], dict(view.get("attrs", {}))
+    if "classes" in view:
+        attrs["class"] = view["classes"].replace("cl-", "still-")
+    opening = " ".join([tag, *(f'{name}="{_escaped(each)}"' for name, each in attrs.items())])
+    return f"<{opening}>" + ("" if tag in _VOID else f"{_joined(view['children'])}</{tag}>")
+
+
+def _escaped(text: str) -> str:
+    return html.escape(_UNWRITABLE.sub("\ufffd", text))

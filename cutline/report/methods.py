@@ -1,0 +1,95 @@
+"""How the numbers were worked out, for the brief and for a paper."""
+
+from cutline import __version__
+from cutline.analysis import Analysis, Dataset, numerals
+from cutline.analysis.core import SET_BY_YOU, TUNED
+from cutline.analysis.decision import goal_in_words
+from cutline.analysis.intervals import NO_WEIGHTS, intervals
+from cutline.metrics import MATRIX_RESAMPLES
+from cutline.reading.wording import counted, quoted
+
+
+def tuned_for(analysis: Analysis) -> str | None:
+    """The aim that the threshold in force was tuned to, even if it was then typed or dragged to."""
+    point, origin = analysis.unmoved
+    if not analysis.has_scores or origin != TUNED or point.threshold != analysis.point.threshold:
+        return None
+    return goal_in_words(analysis) if analysis.recommended else "get the best F1"
+
+
+def methods(analysis: Analysis) -> str:
+    about = analysis.about
+    judged = quoted(analysis.model or about.predicted)
+    parts = [
+        f"{judged} was compared with the true class in {quoted(about.label)}, taking "
+        f"{quoted(about.positive)} as positive.",
+        _rows(analysis.dataset),
+        _threshold(analysis),
+        _population(analysis),
+        _intervals(analysis),
+        f"The analysis used Cutline {__version__}.",
+    ]
+    return " ".join(filter(None, parts))
+
+
+def many_class_methods(dataset: Dataset) -> str:
+    about = dataset.about
+    return (
+        f"Each case's predicted class was compared with its true class in {quoted(about.label)}. "
+        f"{_rows(dataset)} The figures for each of the {len(about.classes)} classes set it against "
+        f"all the others. The analysis used Cutline {__version__}."
+    )
+
+
+def _rows(dataset: Dataset) -> str:
+    about = dataset.about
+    excluded = f"{counted(about.rows_skipped)} with a missing or unusable value"
+    said = [
+        f"The analysis covered {counted(about.rows)}, "
+        + (f"after excluding {excluded}." if about.rows_skipped else "and none was excluded.")
+    ]
+    if about.count:
+        said.append(f"Each row was counted as many times as {quoted(about.count)} says.")
+    if about.weight:
+        said.append(f"Rows were weighted by {quoted(about.weight)}.")
+    return " ".join(said)
+
+
+def _threshold(analysis: Analysis) -> str:
+    if analysis.threshold is None:
+        return "The data held predicted labels and no scores, so no threshold was applied."
+    rule = f"A case was flagged as positive when {analysis.words.rule(analysis.threshold)}"
+    if aim := tuned_for(analysis):
+        return (
+            f"{rule}. This threshold was chosen on the same data to {aim}, so the results at it "
+            "may be optimistic."
+        )
+    origin = "set by the author" if analysis.origin == SET_BY_YOU else "that is the usual default"
+    return f"{rule}, a threshold {origin}."
+
+
+def _population(analysis: Analysis) -> str:
+    settings, said = analysis.settings, []
+    if settings.prevalence is not None:
+        share = numerals.percent(settings.prevalence)
+        said.append(f"The classes were reweighted to a prevalence of {share}, taken as known.")
+    if settings.volume is not None:
+        said.append(f"Counts were scaled to {analysis.words.case.counted(settings.volume)}.")
+    return " ".join(said)
+
+
+def _intervals(analysis: Analysis) -> str:
+    found = intervals(analysis)
+    if NO_WEIGHTS in found.withheld.values():
+        return f"No confidence interval is given, because {NO_WEIGHTS}."
+    used = ["the Wilson score method for proportions"]
+    if analysis.settings.prevalence is not None:
+        used.append("combined Wilson limits (MOVER) for proportions that depend on the prevalence")
+    used.append("the log method for likelihood ratios (combined Wilson limits where it fails)")
+    if "roc_auc" in found.bounds:
+        used.append("DeLong's method for the area under the ROC curve (AUC)")
+    if "cost" in found.bounds:
+        used.append(f"a percentile bootstrap of {MATRIX_RESAMPLES:,} resamples for the cost")
+    weighted = " With weights they rest on effective sample sizes." * analysis.tally.weighted
+    listing = f"{', '.join(used[:-1])}, and {used[-1]}"
+    return f"The 95% confidence intervals treat cases as independent, and use {listing}.{weighted}"

@@ -1,0 +1,39 @@
+"""A result as a notebook displays it."""
+
+import html
+
+from cutline.analysis import Analysis, Dataset, sentences
+from cutline.analysis.tables import still_tables
+from cutline.board.screens.results import results_board
+from cutline.board.views import el
+from cutline.report.embedding import embedded
+from cutline.report.markup import document, markup, table
+from cutline.settings import Settings
+
+_STYLE = """body { margin: 0; padding: 4px 12px 12px; font-family: system-ui, sans-serif; }
+html { background: light-dark(#fff, #12161c); }"""
+
+
+def notebook_html(dataset: Dataset, settings: Settings) -> str:
+    """The board in a frame of its own, so that neither it nor the notebook restyles the other."""
+    if dataset.has_many_classes:
+        return markup(
+            [
+                [el("p", el("b", each.title), f" {each.sentence}"), table(each)]
+                for each in still_tables(dataset, settings)
+            ]
+        )
+    analysis = Analysis(dataset, settings)
+    board = embedded(results_board(analysis), analysis.has_scores)
+    page = document("Cutline", _STYLE, f'<main id="board"></main>\n{board}')
+    frame = (
+        '<iframe class="cutline-frame" title="The live board" height="960" '
+        f'style="width: 100%; border: 0" srcdoc="{html.escape(page)}"></iframe>'
+    )
+    # An untrusted notebook, or one shown on a code host, drops the frame and keeps these lines.
+    said = sentences.as_text(sentences.headline(analysis.point.counts, analysis.words))
+    if analysis.threshold is not None:
+        said = f"At {analysis.words.rule(analysis.threshold)}: {said}"
+    warnings = [each.text for each in analysis.notes if each.level == "warning"]
+    warnings += [each.sentence for each in analysis.checks if not each.met]
+    return markup(el("p", said), [el("p", el("b", "Warning: "), each) for each in warnings]) + frame

@@ -1,0 +1,58 @@
+"""Keeping a file's own cells from readers who may see only its counts."""
+
+import copy
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from cutline.analysis import Dataset
+from cutline.reading.predictions import Columns, Note
+from cutline.reading.wording import quoted
+
+_LEFT_OUT = "“…”"
+
+
+def discreet(note: Note, dataset: Dataset) -> Note:
+    """The note without the ids and stray cells that it quotes. Column and class names stay."""
+    about, rows = dataset.about, dataset.predictions
+    columns = rows.columns.names if rows and rows.columns else ()
+    roles = (about.label, about.predicted, about.weight, about.count, *about.scores)
+    names = {quoted(each) for each in (*columns, *about.classes, *roles) if each}
+    parts = re.split(f"({'|'.join(map(re.escape, names))})", note.text)
+    # From the first quotation mark to the last, because a cell can hold such marks itself.
+    parts[::2] = [re.sub("“.*”|“.*|.*”", _LEFT_OUT, each) for each in parts[::2]]
+    return replace(note, text="".join(parts))
+
+
+def without_rows(dataset: Dataset, group: str | None) -> Dataset:
+    """The same results, with no way to reach any column but the one that it is grouped by."""
+    hidden = copy.copy(dataset)
+    notes = tuple(discreet(each, dataset) for each in dataset.about.notes)
+    hidden.about = replace(dataset.about, notes=notes, skipped=())
+    if rows := dataset.predictions:
+        columns = _Only(rows.columns, (group,) if group else ()) if rows.columns else None
+        hidden.predictions = replace(rows, about=hidden.about, columns=columns)
+    return hidden
+
+
+@dataclass(frozen=True)
+class _Only:
+    every: Columns
+    names: tuple[str, ...]
+
+    def text(self, name: str) -> pa.Array:
+        return self.every.text(self._allowed(name))
+
+    def numbers(self, name: str) -> NDArray[np.float64] | None:
+        return self.every.numbers(self._allowed(name))
+
+    def lines(self, rows: NDArray[np.intp]) -> NDArray[np.intp]:
+        return self.every.lines(rows)
+
+    def _allowed(self, name: str) -> str:
+        if name not in self.names:
+            raise KeyError(name)
+        return name

@@ -1,0 +1,94 @@
+"""A square, greyscale ROC curve as SVG. Plotly cannot draw one without a browser."""
+
+from collections.abc import Sequence
+
+from cutline.analysis import Analysis, numerals
+from cutline.analysis.intervals import intervals
+from cutline.board.views import View, el
+from cutline.metrics import METRICS
+
+SIZE = 480
+_LEFT, _TOP, _SIDE = 70, 16, 394
+_TICKS = (0, 0.2, 0.4, 0.6, 0.8, 1)
+_LONGEST_RULE = 36
+TECHNICAL = ("1 − Specificity", "Sensitivity")
+
+
+def roc_figure(analysis: Analysis, axes: Sequence[str] = TECHNICAL, font: int = 15) -> View | None:
+    """None when there is no curve: without scores, or with one class."""
+    if (auc := analysis.value("roc_auc")) is None:
+        return None
+    threshold = analysis.point.threshold
+    curve, here = (
+        [METRICS[each].formula(counts, analysis.params) for each in ("fpr", "recall")]
+        for counts in (analysis.sweep.counts(analysis.stops), analysis.point.counts)
+    )
+    area = f"AUC {numerals.index(auc)}"
+    if bounds := intervals(analysis).bounds.get("roc_auc"):
+        area += f" (95% CI {' to '.join(map(numerals.index, bounds))})"
+    rule = analysis.words.rule(threshold)
+    if len(rule) > _LONGEST_RULE:
+        rule = f"Score {analysis.words.sign} {numerals.exact(threshold)}"
+    # A curve under the diagonal leaves the opposite corner free.
+    x, y = (0.2, 0.14) if auc >= 0.5 else (0.03, 0.93)
+    attrs = {
+        "xmlns": "http://www.w3.org/2000/svg",
+        "viewBox": f"0 0 {SIZE} {SIZE}",
+        "width": "120mm",
+        "height": "120mm",
+        "font-family": "Helvetica, Arial, sans-serif",
+        "font-size": str(font),
+        "role": "img",
+        "aria-label": f"ROC curve. {area}. A dot marks {rule}.",
+    }
+    return el(
+        "svg",
+        _shape("rect", width=SIZE, height=SIZE, fill="#fff"),
+        _axes(*axes),
+        _line([0, 1], [0, 1], stroke="#777", stroke_dasharray="5 5"),
+        _line(curve[0].tolist(), curve[1].tolist(), stroke_width=2.2, stroke_linejoin="round"),
+        _dot(float(here[0]), float(here[1])),
+        _line([x, x + 0.05], [y, y], stroke_width=2.2),
+        _dot(x + 0.025, y - 0.075),
+        _shape("text", area, x=_x(x + 0.07), y=_y(y) + 5),
+        _shape("text", rule, x=_x(x + 0.07), y=_y(y - 0.075) + 5),
+        attrs=attrs,
+    )
+
+
+def _axes(across: str, up: str) -> list[View]:
+    parts = [_line([0, 1, 1, 0, 0], [0, 0, 1, 1, 0], stroke="#444")]
+    for tick in _TICKS:
+        parts += [
+            _line([tick, tick], [0, -0.015], stroke="#444"),
+            _line([0, -0.015], [tick, tick], stroke="#444"),
+            _shape("text", f"{tick:.1f}", x=_x(tick), y=_y(0) + 26, text_anchor="middle"),
+            _shape("text", f"{tick:.1f}", x=_LEFT - 11, y=_y(tick) + 5, text_anchor="end"),
+        ]
+    turned = f"translate(20 {_y(0.5)}) rotate(-90)"
+    return [
+        *parts,
+        _shape("text", across, x=_x(0.5), y=SIZE - 14, text_anchor="middle"),
+        _shape("text", up, transform=turned, text_anchor="middle"),
+    ]
+
+
+def _line(xs: Sequence[float], ys: Sequence[float], stroke: str = "#000", **more: object) -> View:
+    points = " ".join(f"{_x(x)},{_y(y)}" for x, y in zip(xs, ys, strict=True))
+    return _shape("polyline", "", points=points, fill="none", stroke=stroke, **more)
+
+
+def _dot(x: float, y: float) -> View:
+    return _shape("circle", cx=_x(x), cy=_y(y), r=6, fill="#fff", stroke="#000", stroke_width=2.5)
+
+
+def _shape(tag: str, text: str = "", **attrs: object) -> View:
+    return el(tag, text, attrs={name.replace("_", "-"): str(each) for name, each in attrs.items()})
+
+
+def _x(share: float) -> float:
+    return round(_LEFT + share * _SIDE, 2)
+
+
+def _y(share: float) -> float:
+    return round(_TOP + (1 - share) * _SIDE, 2)

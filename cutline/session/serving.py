@@ -1,0 +1,67 @@
+"""What a server offers its viewers, and which of them may see the served file's rows."""
+
+import ipaddress
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+from urllib.parse import urlsplit
+
+from cutline.analysis import Dataset
+from cutline.report.privacy import without_rows
+from cutline.session.data import Data
+from cutline.settings import Settings
+
+_SET_BY_PROXIES = ("forwarded", "x-forwarded-", "x-real-ip", "via")
+_CLASSES_KEPT = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Serving:
+    """`defaults` are the options that a server without a file was started with."""
+
+    data: Data | None = None
+    defaults: Settings = field(default_factory=Settings)
+    is_shared: bool = False
+    allows_rows: bool = False
+
+    def data_for(self, headers: Mapping[str, str]) -> Data | None:
+        """The served file as the viewer who sent these headers may see it."""
+        is_owner = not self.is_shared and _is_direct(headers)
+        return self.data if self.allows_rows or is_owner else self._hidden
+
+    @cached_property
+    def _hidden(self) -> Data | None:
+        if (data := self.data) is None:
+            return None
+        files, settings = data.files, data.settings
+        dataset = without_rows(data.dataset, settings.group)
+
+        @lru_cache(_CLASSES_KEPT)
+        def for_class(positive: str | None) -> Dataset:
+            if files is None or positive == settings.positive:
+                return dataset
+            reading = settings.changed(positive=positive).reading
+            return without_rows(files.read(reading), settings.group)
+
+        offered = for_class if files else None
+        return replace(data, dataset=dataset, files=None, shows_rows=False, for_class=offered)
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+def _is_direct(headers: Mapping[str, str]) -> bool:
+    """A proxy or a tunnel also arrives over loopback, but under another name or with its marks."""
+    sent = {name.lower(): value for name, value in headers.items()}
+    if any(name.startswith(_SET_BY_PROXIES) for name in sent):
+        return False
+    try:
+        host = urlsplit(f"//{sent.get('host', '')}")
+        origin = urlsplit(sent["origin"]) if "origin" in sent else host
+    except ValueError:
+        return False
+    return is_loopback(host.hostname or "") and origin.netloc == host.netloc

@@ -1,0 +1,178 @@
+"""The parts of the Share page. Each file is made only when its button is pressed."""
+
+import base64
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from cutline.analysis import Analysis, Dataset
+from cutline.board import assets
+from cutline.board.screens.images import images_board
+from cutline.reading import Source
+from cutline.refusal import Refusal
+from cutline.report import exports, paper
+from cutline.report.brief import brief_html
+from cutline.report.methods import methods
+from cutline.report.rows import classed_rows_csv, rows_csv
+from cutline.session import Session
+from cutline.settings import Settings
+from cutline.settings.saved import from_file, to_file
+from cutline.ui import state
+from cutline.ui.board import show_threshold_board
+from cutline.ui.messages import say
+from cutline.ui.uploads import progress_bar, upload_button
+
+_TYPES = {
+    "html": "text/html",
+    "csv": "text/csv",
+    "json": "application/json",
+    "svg": "image/svg+xml",
+}
+_BUTTON_STYLE = """button {
+  min-height: 2.5rem; padding: 0 0.75rem; border: 1px solid var(--st-border-color);
+  border-radius: 8px; background: none; color: inherit; font: inherit; font-size: 0.875rem;
+  cursor: pointer; white-space: nowrap;
+}
+button:hover { background: var(--st-secondary-background-color); }"""
+
+
+def show_brief(session: Session) -> None:
+    st.subheader("A brief to sign off")
+    say(
+        "One file to send by email. It opens in any browser, offline: the decision in plain "
+        "words, the slider, and two pages to print and sign.",
+        "caption",
+    )
+    st.text_input(
+        "Title", placeholder="A new threshold for card payments", **state.setting("title")
+    )
+    st.text_area("A note to the reader", height=68, **state.setting("note"))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        _download("Download the brief", "brief.html", brief_html, type="primary")
+        with st.container(width="stretch"):
+            groups = " It names each group." * (session.settings.group is not None)
+            say(
+                f"It holds counts and curves, never ids or other columns.{groups} "
+                "On a small file, the counts reveal each score's label.",
+                "caption",
+            )
+
+
+def show_link(session: Session) -> None:
+    st.subheader("A link to these results")
+    link = state.link()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.code(link, language=None, width="stretch")
+        _browser_button("Copy the link", copies={"text/plain": link})
+    said = "It keeps the threshold, β and the goal, for anyone who can reach this server."
+    if session.data.kind == "upload":
+        said += " It never holds your data: whoever opens it is asked for the file."
+    say(said, "caption")
+
+
+def show_settings(session: Session) -> None:
+    def load(source: Source) -> None:
+        try:
+            settings = from_file(source.data, source.name)
+        except Refusal as refusal:
+            session.message = refusal.message
+            return
+        with progress_bar() as progress:
+            session.load(settings, progress)
+        if not session.waiting:
+            st.toast("The settings are loaded.")
+
+    st.subheader("The same analysis next month")
+    with st.container(horizontal=True):
+        _download("Save the settings", "settings.json", lambda d, s: to_file(exports.pinned(d, s)))
+        upload_button("Load settings", "settings", load)
+    kept = "Columns, goal, costs and words, without the data."
+    if session.settings.threshold is not None:
+        kept += " The threshold that you set stays fixed."
+    elif not session.data.dataset.has_many_classes and session.analysis.goal:
+        kept += " The threshold is tuned again on each file."
+    say(kept, "caption")
+
+
+def show_exports(session: Session) -> None:
+    data, many = session.data, session.data.dataset.has_many_classes
+
+    def thresholds(dataset: Dataset, settings: Settings) -> bytes:
+        # A row for every score would give hidden rows away, and a database may have rounded them.
+        return exports.thresholds_csv(Analysis(dataset, settings), stops_only=data.table is None)
+
+    def rows(dataset: Dataset, settings: Settings) -> bytes:
+        return classed_rows_csv(dataset) if many else rows_csv(Analysis(dataset, settings))
+
+    st.subheader("Exports")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if not many and session.analysis.has_scores:
+            _download("All thresholds (CSV)", "thresholds.csv", thresholds)
+        if data.table is not None:
+            _download("Rows with their outcomes (CSV)", "rows.csv", rows)
+        _download("Every result (JSON)", "results.json", exports.result_json)
+    if not data.shows_rows:
+        say("Whoever shares this file has kept its rows hidden.", "caption")
+
+
+def show_images(analysis: Analysis) -> None:
+    panel = st.expander("Charts as images", key="images-open", on_change="rerun")
+    if panel.open:
+        with panel:
+            show_threshold_board(analysis, images_board)
+
+
+def show_paper(analysis: Analysis) -> None:
+    panel = st.expander("For a paper", key="paper-open", on_change="rerun")
+    if not panel.open:
+        return
+    table, svg, said = paper.paper_table(analysis), paper.roc_svg(analysis), methods(analysis)
+    left, right = panel.columns([3, 2], gap="large")
+    with left:
+        written = paper.table_html(table)
+        st.html(written)
+        with st.container(horizontal=True):
+            formats = {"text/html": written, "text/plain": paper.table_text(table)}
+            _browser_button("Copy the table for Word", copies=formats)
+            _browser_button("Copy the methods", copies={"text/plain": said})
+            _download(
+                "All in one file", "paper.html", lambda d, s: paper.paper_html(Analysis(d, s))
+            )
+        say(said, "caption")
+    if svg:
+        with right:
+            source = f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"
+            st.html(
+                f'<img src="{source}" alt="The ROC curve in greyscale" style="max-width: 100%">'
+            )
+            with st.container(horizontal=True):
+                _download("Figure as SVG", "roc.svg", lambda *_: svg)
+                name = exports.file_name(analysis.dataset, "roc.png")
+                _browser_button("Figure as PNG", svg=svg, name=name)
+
+
+def _download(
+    label: str, ending: str, make: Callable[[Dataset, Settings], str | bytes], **look: Any
+) -> None:
+    session = state.session()
+    dataset = session.data.dataset
+
+    def made() -> str | bytes:
+        # The settings as they are at the press, which may follow an edit before the page does.
+        return make(dataset, exports.applicable(dataset, session.settings))
+
+    kind = _TYPES[ending.rpartition(".")[2]]
+    st.download_button(
+        label, made, exports.file_name(dataset, ending), kind, on_click="ignore", **look
+    )
+
+
+def _browser_button(label: str, **data: Any) -> None:
+    button = st.components.v2.component(
+        "cutline_button",
+        html='<button type="button" aria-live="polite"></button>',
+        css=_BUTTON_STYLE,
+        js=assets.modules()["sharing.js"],
+    )
+    button(key=f"button-{label}", data={"label": label, **data}, width="content")
