@@ -53,7 +53,7 @@ def with_meaning(
         top = higher_side(column, hard[0], classes)
         cut = top is not None and usual_positive(classes.names) in (top, None)
         if meaning or named or (both and not cut and not column.is_whole):
-            return replace(model, confidence=True)
+            return replace(model, confidence=True, predicted=hard[0].name)
         return model
     if meaning:
         raise Refusal(

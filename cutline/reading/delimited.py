@@ -22,7 +22,7 @@ from cutline.reading.table import SKIPPED_LISTED, Origin, Table, column_names
 from cutline.reading.wording import counted
 from cutline.refusal import Refusal
 
-SAMPLE_BYTES = 2**17
+SAMPLE_BYTES = 2**16
 SAMPLE_PIECES = 16
 TYPED_GAPS = ["", "NA", "N/A", "#N/A", "NULL", "null", "None", "?", "."]
 
@@ -98,7 +98,7 @@ class DelimitedTable(Table):
         """Whether Arrow's own reading of this column's numbers is the right one."""
         if self.origin.decimal:
             return self.origin.decimal == "point"
-        shown = marks_shown(self.sample[name])
+        shown = marks_shown(self.sample[name][:1000])
         doubt = self.origin.semicolons or self.marks.elsewhere == "comma"
         return shown == ["point"] or not (shown or doubt)
 
@@ -125,7 +125,7 @@ class DelimitedTable(Table):
     def sample(self) -> pa.Table:
         types = dict.fromkeys(self.names, pa.string())
         text, start, end = self._text, self._dialect.start, self._dialect.end
-        size = max(SAMPLE_BYTES, 500 * len(self.names)) // SAMPLE_PIECES
+        size = max(SAMPLE_BYTES, min(8000 * len(self.names), 2**21)) // SAMPLE_PIECES
         if end - start <= 2 * size * SAMPLE_PIECES:
             with self._refusing():
                 return self._parse(self._body, types)

@@ -136,7 +136,7 @@ def find_dialect(name: str, data: bytes) -> tuple[bytes, Dialect]:
     if top.header is not None:
         header = _fit_header(name, list(rows[top.header]), body, width, separator)
         again = lines[starts[top.header]].rstrip(b"\r\n")
-        if width > 1 and data.find(b"\n" + again, start) >= 0:
+        if width > 1 and _recurs(data, again, start):
             rest, times = re.subn(rb"(?m)^" + re.escape(again) + rb"(?=\r?$)", b"", data[start:])
             data = data[:start] + rest
             notes += ["Ignored the header where it is repeated among the rows."] if times else []
@@ -150,6 +150,12 @@ def find_dialect(name: str, data: bytes) -> tuple[bytes, Dialect]:
         first_line=first_line,
         notes=notes + below,
     )
+
+
+def _recurs(data: bytes, header: bytes, start: int) -> bool:
+    # Looking for one byte is far quicker, and rows of numbers lack the header's letters.
+    letters = set(re.findall(rb"[a-zA-Z]", header)[:8])
+    return all(data.find(each, start) >= 0 for each in letters) and data.find(header, start) >= 0
 
 
 def _empty(name: str) -> Refusal:

@@ -9,10 +9,11 @@ import pyarrow.compute as pc
 
 from cutline.reading import arrays
 from cutline.reading.arrays import Cells, Mask, Rows
+from cutline.reading.classes import key_of
 from cutline.reading.predictions import Note, SkippedRow
 from cutline.reading.profile import Profile, profiles_of
 from cutline.reading.table import Table, is_unnamed
-from cutline.reading.vocabulary import ID, ROLES
+from cutline.reading.vocabulary import ID, ROLES, may_be_gap
 from cutline.reading.wording import counted, listed, quoted
 from cutline.refusal import Refusal
 
@@ -161,6 +162,23 @@ class JoinedTable(Table):
             notes += [replace(note, text=f"{each.table.name}: {note.text}") for note in theirs]
             notes += each.notes
         super().__init__(replace(base.origin, notes=tuple(notes)), tuple(names))
+
+    def check_same(self, name: str) -> None:
+        """Refuse files that each hold the true labels `name`, and disagree about them."""
+        for each, own in zip(self.links, self.renamed, strict=True):
+            if own.get(name, name) == name or not profiles_of(each.table)[name].is_categorical:
+                continue
+            cells = self.fetch([name, own[name]])
+            (a, ours), (b, theirs) = (arrays.encode(cells[n]) for n in (name, own[name]))
+            keys = [None if may_be_gap(key_of(text)) else key_of(text) for text in ours + theirs]
+            ids = np.array([-1 if key is None else keys.index(key) for key in keys])
+            left, right = ids[a], ids[len(ours) + b]
+            if len(rows := np.flatnonzero((left != right) & (left >= 0) & (right >= 0))):
+                raise Refusal(
+                    f"{self.name} and {each.table.name} disagree about {quoted(name)} in "
+                    f"{counted(len(rows))}, first on line {self.lines(rows[:1])[0]:,}. They may "
+                    "hold other cases, or be in a different order. Give both an id for each case."
+                )
 
     def fetch(self, texts: Sequence[str] = (), numbers: Sequence[str] = ()) -> dict[str, Cells]:
         found = {}

@@ -46,6 +46,8 @@ class Model:
     logits: bool = False
     confidence: bool = False
     """Whether the score is the confidence in the predicted class."""
+    predicted: str | None = None
+    """The column of that class."""
     rank: Rank = Rank.NONE
     notes: tuple[Note, ...] = ()
 

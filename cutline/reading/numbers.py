@@ -239,7 +239,9 @@ def read_vectors(cells: Cells) -> Floats | None:
     if not arrays.is_list(cells):
         cells = arrays.as_text(cells)
         inside = r"(?s)^\s*(?:[\w.]*\()?[\[({]+\s*([-+.\d][^\])}]*?)[\s,]*[\])}].*$"
-        if _first(cells[:1000], inside) is None:
+        if _first(cells[:1000], r"[\[({]") is None:
+            return None
+        if _matching(cells[:1000], inside).sum() * 2 <= _matching(cells[:1000], r"\d").sum():
             return None
         bare = pc.replace_substring_regex(cells, r"(np|numpy)\.\w+\(([^)]*)\)", r"\2")
         bare = pc.replace_substring_regex(bare, inside, r"\1")

@@ -48,20 +48,24 @@ class Profile:
         return [spelling(text) for text in self._encoded[1] if not may_be_gap(key_of(text))]
 
     @cached_property
-    def _encoded(self) -> tuple[list[int], list[str]]:
-        codes, texts = arrays.encode(self._cells)
-        return codes.tolist(), texts
+    def _encoded(self) -> tuple[NDArray[np.int32], list[str]]:
+        return arrays.encode(self._cells)
 
     @cached_property
     def keys(self) -> list[str]:
         """Each row's value, as a class would be known by."""
         codes, texts = self._encoded
         keys = [key_of(text) for text in texts]
-        return [keys[code] for code in codes]
+        return [keys[code] for code in codes.tolist()]
 
     @cached_property
     def values(self) -> Counter[str]:
-        return Counter(key for key in self.keys if not may_be_gap(key))
+        codes, texts = self._encoded
+        values: Counter[str] = Counter()
+        for text, count in zip(texts, np.bincount(codes).tolist(), strict=False):
+            if count and not may_be_gap(key := key_of(text)):
+                values[key] += count
+        return values
 
     @cached_property
     def is_categorical(self) -> bool:

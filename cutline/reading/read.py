@@ -1,5 +1,6 @@
 """From a table to `Predictions`."""
 
+import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -39,6 +40,9 @@ def read_predictions(
     """`labels` holds the truth, when `table` does not. `others` hold more models' scores."""
     report = progress or (lambda _share, _step: None)
     report(0.05, "Finding the columns")
+    if source := table.origin.source:
+        # Hashing frees the interpreter, so it runs beside the detection.
+        threading.Thread(target=lambda: source.sha256).start()
     label, notes, sources = None, list[Note](), list[Sequence[str]]()
     if labels is not None or others:
         linked = [*others, labels] if labels is not None else others
@@ -49,6 +53,8 @@ def read_predictions(
             settings = replace(settings, label=joined.renamed[-1][label])
         table = joined
     detector = Detector(table, settings, sources)
+    if isinstance(table, JoinedTable) and labels is None:
+        table.check_same(detector.label)
     predictions = _read(table, detector, report)
     about = predictions.about
     about = replace(about, label=label or about.label, notes=(*notes, *about.notes))
@@ -97,7 +103,12 @@ def _read(table: Table, detector: Detector, report: Progress) -> Predictions:
             faults.append(Fault(~np.isfinite(matrix.sum(axis=1)), "a missing score"))
             continue
         name = model.name(positive)
-        scores[name] = values.score(model, classes, positive, predicted, settings.score_means)
+        said = predicted
+        if model.predicted and model.predicted != roles.predicted:
+            values.load([model.predicted], [])
+            said = values.predicted(model.predicted, classes)[1]
+            faults.append(Fault(said < 0, "no predicted label"))
+        scores[name] = values.score(model, classes, positive, said, settings.score_means)
         faults.append(
             values.fault(name, scores[name], "no score" if len(roles.models) == 1 else None)
         )

@@ -53,7 +53,10 @@ class Detector:
         taken = {*self.scores, self.predicted, self.weight, self.count, settings.id}
         self._notes: list[Note] = []
         if settings.label is None:
-            free = (each for each in self.columns.values() if each.name not in taken)
+            # Several models' files may each repeat the truth.
+            titles = {each.title: each for each in reversed(self.columns.values())}
+            copies = {c.name for c in self.columns.values() if sources and titles[c.title] is not c}
+            free = (each for each in self.columns.values() if each.name not in taken | copies)
             self.label, self._notes = find_label(table.name, free)
         else:
             self.label = table.find(settings.label, "label")
@@ -77,12 +80,9 @@ class Detector:
         """`counts` has the number of cases for each distinct label, as written."""
         classes = group_classes(self.label, counts, self._vouched())
         notes = [*self._notes, *classes.notes]
-        if self.predicted:
-            hard = [self.columns[self.predicted]]
-        else:
-            hard = predicted_columns(self._free.values(), self.columns[self.label], classes)
+        hard = self._hard(classes, self._sources[0])
         guide = hard[0] if len(hard) == 1 else None
-        models = self._models(classes, hard, notes)
+        models = self._models(classes, notes)
         for name in dict.fromkeys(name for model in models for name in model.classes):
             classes = classes if name in classes.names else classes.adding(name)
         if not models and guide and usual_positive(classes.names) is None:
@@ -99,11 +99,7 @@ class Detector:
         if len(classes.names) > 2:
             models = self._among_many(models, classes, positive, bool(hard), notes)
         else:
-            meaning = self.settings.score_means
-            models = [
-                with_meaning(model, self.columns[model.columns[0]], classes, hard, meaning)
-                for model in models
-            ]
+            models = [self._with_meaning(model, classes) for model in models]
         needed = not models or positive is None or any(model.confidence for model in models)
         if not models and len(hard) > 1:
             names = [each.name for each in hard]
@@ -129,18 +125,35 @@ class Detector:
                 vouched.add(column.words[-1])
         return vouched
 
-    def _models(self, classes: Classes, hard: list[Profile], notes: list[Note]) -> list[Model]:
-        label, guide = self.columns[self.label], hard[0] if len(hard) == 1 else None
+    def _hard(self, classes: Classes, source: Sequence[str]) -> list[Profile]:
+        """The columns of one file that may hold predicted labels."""
+        if self.predicted and (self.predicted in source or source is self._sources[0]):
+            return [self.columns[self.predicted]]
+        free = (self._free[name] for name in source if name in self._free)
+        return predicted_columns(free, self.columns[self.label], classes)
+
+    def _with_meaning(self, model: Model, classes: Classes) -> Model:
+        column = self.columns[model.columns[0]]
+        source = next((each for each in self._sources if column.name in each), self._sources[0])
+        hard = self._hard(classes, source)
+        return with_meaning(model, column, classes, hard, self.settings.score_means)
+
+    def _models(self, classes: Classes, notes: list[Note]) -> list[Model]:
+        label = self.columns[self.label]
         chosen = [self.columns[name] for name in self.scores]
         if len(chosen) >= len(classes.names) > 2:
-            whole = families(chosen, classes, label, guide)
+            whole = families(chosen, classes, label, None)
             if len(whole) == 1 and len(whole[0].columns) == len(chosen):
                 return whole
         if self.predicted and not chosen:
             return []
         models = []
         for source in self._sources:
-            own = [each for each in chosen if each.name in source]
+            hard = self._hard(classes, source)
+            guide = hard[0] if len(hard) == 1 else None
+            elsewhere = {n for each in self._sources if each is not source for n in each}
+            first = source is self._sources[0]
+            own = [c for c in chosen if c.name in source or (first and c.name not in elsewhere)]
             free = [self._free[name] for name in source if name in self._free]
             titles = {each.title for each in chosen}
             own = own or [each for each in free if each.title in titles]

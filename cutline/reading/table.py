@@ -104,7 +104,7 @@ class Table(ABC):
 
     @cached_property
     def marks(self) -> Marks:
-        texts = [each for each in self.sample.columns[:200] if arrays.is_text(each)]
+        texts = [each for each in self.sample[:500].columns[:200] if arrays.is_text(each)]
         digits = (pc.match_substring_regex(each, r"^[-+<>\s]*[\d.,]+\s*%?$") for each in texts)
         shown = {m for t, d in zip(texts, digits, strict=True) for m in marks_shown(t.filter(d))}
         elsewhere = shown.pop() if len(shown) == 1 else None
