@@ -2,25 +2,24 @@
 
 /** @import { Spec, View } from "./types.js" */
 
-import { make, onChange } from "./dom.js";
+import { make } from "./dom.js";
 
 /**
- * A table holds dozens of these. Transforms cost a fraction of the restyling that variables do.
+ * The dot, the line and the axis are three backgrounds. A table holds dozens of these, and moving
+ * a background only paints, where CSS variables restyle slowly and transforms lay the cell out.
  * @param {Spec} spec
  * @returns {View}
  */
 export function mount({ at, low, high }) {
   const node = make("span", "cl-range");
-  const [setLine, setDot] = ["cl-range-line", "cl-range-dot"].map((name) => {
-    const { style } = node.appendChild(make("span", name));
-    return onChange((/** @type {string} */ transform) => (style.transform = transform));
-  });
   return {
     node,
     update(stop) {
-      const missing = at[stop] === null;
-      setLine(missing ? "scale(0)" : `translateX(${100 * low[stop]}%) scaleX(${high[stop] - low[stop]})`);
-      setDot(missing ? "scale(0)" : `translateX(${100 * at[stop]}%)`);
+      const [width, dot] = [high[stop] - low[stop], at[stop] === null ? 0 : 9];
+      // A position is a share of the room that the image leaves.
+      const start = width < 1 ? low[stop] / (1 - width) : 0;
+      node.style.backgroundSize = `${dot}px 9px, ${100 * width}% 3px, 100% 1px`;
+      node.style.backgroundPositionX = `${100 * at[stop]}%, ${100 * start}%, 0`;
     },
   };
 }
