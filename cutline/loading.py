@@ -3,18 +3,56 @@
 import os
 import sys
 from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from cutline import reading
 from cutline.analysis import Dataset
-from cutline.reading.limits import COMMAND_BYTES
+from cutline.engines.paths import is_parquet, parts_of, size_of
+from cutline.reading.limits import COMMAND_BYTES, UPLOAD_BYTES
+from cutline.reading.table import Origin
 from cutline.refusal import Refusal
 from cutline.settings import ReadingSettings, Settings
 
+_LAZY = ("LazyFrame", "DuckDBPyRelation")
+_EXTRA = 'pip install "cutline[large]"'
 
-def load(data: Any, settings: Settings, labels: Any = None, others: Sequence[Any] = ()) -> Dataset:
-    """`labels` holds the truth, and `others` more models. Each is a path, `Source` or frame."""
+
+def load(
+    data: Any,
+    settings: Settings,
+    labels: Any = None,
+    others: Sequence[Any] = (),
+    progress: bool = False,
+) -> Dataset:
+    """`labels` holds the truth, and `others` more models. Each is a path, `Source` or frame.
+
+    What may not fit in memory is counted by an engine. `progress` shows that on standard error.
+    """
+    alone = labels is None and not others
+    if _is_lazy(data):
+        if not alone:
+            raise _no_join("a lazy frame")
+        from cutline.engines.backends import engine_of
+        from cutline.engines.counting import count
+
+        return count(engine_of(data, Origin(name="the table", decimal=settings.decimal)), settings)
+    if isinstance(data, str | os.PathLike):
+        path = Path(data)
+        if parts := parts_of(path):
+            if not alone:
+                raise _no_join("a folder or a pattern")
+            return _count_files(path, parts, settings, progress)
+        if alone and path.is_file() and (size := size_of(path)) > UPLOAD_BYTES:
+            try:
+                return _count_files(path, [path], settings, progress)
+            except Refusal as refusal:
+                if size > COMMAND_BYTES:
+                    allowed = f"the limit of {COMMAND_BYTES / 2**30:g} GB for loading"
+                    message = f"{path.name} is too large: it is over {allowed}. {refusal.message}"
+                    raise Refusal(message, refusal.setting, refusal.choices) from None
+                # The reader can mend more than an engine can, and this file is within its limit.
     how = settings.reading
     return Dataset.of(
         reading.read_predictions(
@@ -34,7 +72,36 @@ def standard_input() -> reading.Source:
     return reading.Source("standard input", data, COMMAND_BYTES)
 
 
+def _is_lazy(data: Any) -> bool:
+    kind = type(data)
+    return kind.__name__ in _LAZY or kind.__module__.startswith("pyspark.sql")
+
+
+def _count_files(path: Path, parts: list[Path], settings: Settings, progress: bool) -> Dataset:
+    if find_spec("duckdb") is None:
+        raise Refusal(
+            "Folders, patterns and very large files are counted by DuckDB, which is not "
+            f"installed. Add it with the extra “large”: {_EXTRA}"
+        )
+    from cutline.engines.counting import count
+    from cutline.engines.files import CsvFiles, ParquetFiles
+
+    origin = Origin(name=path.name or str(path), decimal=settings.decimal)
+    engine = (ParquetFiles if is_parquet(parts[0]) else CsvFiles)(origin, parts, progress)
+    with engine.connection:
+        return count(engine, settings)
+
+
+def _no_join(kind: str) -> Refusal:
+    return Refusal(
+        f"Only single files and tables in memory can be joined, and this is {kind}. "
+        "Join the labels and scores into one table first."
+    )
+
+
 def _table(data: Any, how: ReadingSettings, name: str) -> reading.Table:
+    if _is_lazy(data):
+        raise _no_join("a lazy frame")
     if isinstance(data, str | os.PathLike):
         data = reading.Source.from_path(Path(data))
     if isinstance(data, reading.Source):

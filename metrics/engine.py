@@ -32,7 +32,7 @@ class Sweep:
     ) -> None:
         self.tally = tally
         self.sign = -1.0 if lower_is_positive else 1.0
-        self.oriented = tally.mirrored() if lower_is_positive else tally
+        self.oriented = (tally.mirrored() if lower_is_positive else tally).floored()
         total = tally.total if volume is None else volume
         self.scale = (1.0, 1.0) if volume is None else (total / tally.total,) * 2
         if prevalence is not None:
@@ -45,6 +45,7 @@ class Sweep:
         """The counts when a case is flagged at or beyond the threshold."""
         if math.isnan(threshold):
             raise ValueError("The threshold must be a number, not NaN.")
+        threshold = self._kept(threshold)
         c = self.counts(threshold)
         return Point(float(threshold), float(c.tp), float(c.fp), float(c.fn), float(c.tn))
 
@@ -123,7 +124,7 @@ class Sweep:
             place = int(np.searchsorted(scores, self.sign * threshold))
             low = max(low, float(scores[place - 1])) if place else low
             high = min(high, float(scores[place])) if place < len(scores) else high
-        return self.sign * shortest_between(low, high) + 0.0
+        return self._kept(self.sign * shortest_between(low, high)) + 0.0
 
     @property
     def nobody(self) -> Point:
@@ -132,6 +133,11 @@ class Sweep:
     @property
     def everybody(self) -> Point:
         return self.at(self.shortest(-self.sign * math.inf))
+
+    def _kept(self, threshold: float) -> float:
+        if self.tally.edges is None:
+            return threshold
+        return self.sign * float(self.oriented.kept(self.sign * threshold)) + 0.0
 
     @cached_property
     def _leading_cuts(self) -> list[float]:

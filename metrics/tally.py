@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from .counts import Floats
 
@@ -73,6 +73,15 @@ class ClassTally:
     def cases(self) -> float:
         return float(self.count.sum()) if self.weighted else self.total
 
+    def floored(self, edges: Floats) -> "ClassTally":
+        """With each score moved down to an edge."""
+        scores = edges[(np.searchsorted(edges, self.scores, "right") - 1).clip(0)]
+        if (starts := _run_starts(scores)) is None:
+            return ClassTally(scores, self.count, self.weight)
+        count = np.add.reduceat(self.count, starts)
+        weight = np.add.reduceat(self.weight, starts) if self.weighted else count
+        return ClassTally(scores[starts], count, weight)
+
     def mirrored(self) -> "ClassTally":
         count = self.count[::-1]
         return ClassTally(-self.scores[::-1], count, self.weight[::-1] if self.weighted else count)
@@ -82,6 +91,11 @@ class ClassTally:
 class Tally:
     positive: ClassTally
     negative: ClassTally
+    edges: Floats | None = None
+    """When an engine rounded the scores: the only thresholds with exact counts, ascending.
+
+    A score is then an edge, or stands for all those strictly between two edges.
+    """
 
     @staticmethod
     def of(
@@ -131,7 +145,22 @@ class Tally:
 
     def mirrored(self) -> "Tally":
         """The same cases with every score negated, which is exact."""
-        return Tally(self.positive.mirrored(), self.negative.mirrored())
+        edges = None if self.edges is None else -self.edges[::-1]
+        return Tally(self.positive.mirrored(), self.negative.mirrored(), edges)
+
+    def floored(self) -> "Tally":
+        """Without the splits that no kept threshold makes."""
+        if (edges := self.edges) is None:
+            return self
+        return Tally(self.positive.floored(edges), self.negative.floored(edges), edges)
+
+    def kept(self, thresholds: ArrayLike) -> Floats:
+        """Each threshold if its counts are exact, or else the next above it whose counts are."""
+        cuts = np.asarray(thresholds, dtype=np.float64)
+        if (edges := self.edges) is None:
+            return cuts
+        inside = (edges[0] < cuts) & (cuts < edges[-1])
+        return np.where(inside, edges.take(np.searchsorted(edges, cuts), mode="clip"), cuts)
 
 
 def _of_sorted(scores: Floats) -> ClassTally:

@@ -1,0 +1,120 @@
+"""What to count in an engine's table: the columns' roles, and how many distinct rows to expect."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import narwhals as nw
+import numpy as np
+
+from cutline.engines.backends import Engine, group_by
+from cutline.engines.columns import Column, finite
+from cutline.reading import arrays
+from cutline.reading.classes import too_many
+from cutline.reading.frames import flat_table
+from cutline.reading.limits import MAX_CLASSES
+from cutline.reading.models import Model
+from cutline.reading.roles import Detector
+from cutline.reading.strays import count_labels
+from cutline.reading.wording import quoted
+from cutline.settings import Settings
+
+
+@dataclass(frozen=True)
+class Score:
+    """One model's score as a single number in the engine."""
+
+    name: str
+    model: Model
+    column: Column
+    place: int | None
+
+    @property
+    def number(self) -> nw.Expr:
+        return self.column.number(self.place)
+
+
+@dataclass(frozen=True)
+class Survey:
+    cells: int
+    distinct: dict[str, int]
+    ranges: dict[str, tuple[float, float]]
+    odd: dict[str, str]
+    """For a column of text, an example of a number that the engine cannot read."""
+
+
+class Plan:
+    def __init__(self, engine: Engine, settings: Settings) -> None:
+        self.engine, self.settings = engine, settings
+        with engine.step("Finding the columns"):
+            self.sample = engine.sample()
+        self.column = cache(lambda name: Column(engine, self.sample, name))
+        self.detector = found = Detector(self.sample, settings.reading)
+        group = settings.group and self.sample.find(settings.group, "group")
+        self.roles = roles = found.roles(self._label_counts())
+        self.texts = list(dict.fromkeys(filter(None, (roles.label, roles.predicted, group))))
+        self.amounts = list(filter(None, (found.weight, found.count)))
+        self.every = [*self.texts, *self.amounts, *(c for m in roles.models for c in m.columns)]
+        self.scores = [score for model in roles.models if (score := self._score(model))]
+
+    def _label_counts(self) -> dict[str, float]:
+        found = self.detector
+        label, likely = self.column(found.label), map(self.column, found.likely_scores())
+        for setting, name in (("label", found.label), ("predicted", found.predicted)):
+            doubtful = name and not found.columns[name].is_categorical
+            if name and doubtful and (about := self.distinct(name)) > 20 * MAX_CLASSES:
+                raise too_many(name, about, setting)
+        scored = [each.has_number.fill_null(False) for each in likely]
+        sums = {}
+        if scored:
+            sums["scored"] = nw.any_horizontal(*scored, ignore_nulls=True).cast(nw.Int32())
+        if found.count:
+            sums["cases"] = finite(self.column(found.count).number())
+        with self.engine.step("Counting the labels"):
+            query = group_by(self.engine.frame, {"label": label.raw}, sums)
+            table = self.engine.collect(query)
+        codes, texts = arrays.encode(flat_table("the labels", [("label", table["label"])])[0])
+        cases = np.nan_to_num(arrays.to_floats(table["cases" if found.count else "rows"]))
+        return count_labels(
+            codes, texts, cases, arrays.to_floats(table["scored"]) > 0 if scored else None
+        )[0]
+
+    def distinct(self, name: str) -> int:
+        frame = self.engine.frame.select(k=self.column(name).raw)
+        with self.engine.step(f"Estimating the distinct values in {quoted(name)}"):
+            return int(self.engine.survey(frame, [["k"]], [])[0])
+
+    def _score(self, model: Model) -> Score | None:
+        """None when it takes several columns to work the score out."""
+        positive = self.roles.positive
+        if positive is None or model.logits:
+            return None
+        column = self.column(name := model.name(positive))
+        if model.vector != column.is_list:
+            return None
+        place = model.classes.index(positive) if positive in model.classes else 1
+        return Score(name, model, column, place if model.vector else None)
+
+    def survey(self) -> Survey:
+        raw = {name: f"r{at}" for at, name in enumerate(dict.fromkeys(self.every))}
+        numbers = {each.name: f"n{at}" for at, each in enumerate(self.scores)}
+        texts = [*numbers, *self.amounts]
+        odd = {n: f"o{at}" for at, n in enumerate(texts) if self.column(n).odd is not None}
+        frame = self.engine.frame.select(
+            **{key: self.column(name).raw for name, key in raw.items()},
+            **{numbers[each.name]: each.number for each in self.scores},
+            **{key: self.column(name).odd for name, key in odd.items()},  # type: ignore[arg-type]
+        )
+        if numbers:
+            frame = frame.with_columns(*(finite(nw.col(key)) for key in numbers.values()))
+        sets = [list(raw.values())]
+        if not (alone := len(raw) == len(self.texts) + 1 and len(numbers) == 1):
+            sets += [[*(raw[name] for name in self.texts), key] for key in numbers.values()]
+        with self.engine.step("Estimating the distinct scores"):
+            found = self.engine.survey(frame, sets, [*numbers.values(), *odd.values()])
+        ends = list(zip(found[len(sets) :: 2], found[len(sets) + 1 :: 2], strict=True))
+        return Survey(
+            found[0],
+            dict(zip(numbers, found if alone else found[1:], strict=False)),
+            dict(zip(numbers, ends, strict=False)),
+            {name: low for name, (low, _) in zip(odd, ends[len(numbers) :], strict=True) if low},
+        )

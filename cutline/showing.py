@@ -1,0 +1,44 @@
+"""Opening a result in the app, from Python.
+
+The app runs in a process of its own, because Streamlit starts only once in a process and never
+beside a notebook's event loop. The data goes there through a pipe, and so never touches the disk.
+"""
+
+import contextlib
+import pickle
+import subprocess
+import sys
+
+from cutline.analysis import Dataset
+from cutline.refusal import Refusal
+from cutline.settings import Settings
+
+
+def show(dataset: Dataset, settings: Settings, port: int | None, browser: bool) -> None:
+    if port is not None and not (isinstance(port, int) and 0 < port < 2**16):
+        raise Refusal(f"The port must be a whole number from 1 to 65535, not {port!r}.")
+    models = dataset.about.scores
+    parts = (dataset.about, dataset.predictions, {name: dataset.tally(name) for name in models})
+    command = [sys.executable, "-u", "-m", __name__]
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT) as app:
+        assert app.stdin and app.stdout
+        try:
+            with contextlib.suppress(BrokenPipeError), app.stdin:
+                pickle.dump((type(dataset), parts, settings, port, browser), app.stdin)
+            # Passed on by hand, since a notebook shows only what its own process prints.
+            for line in app.stdout:
+                print(line.decode(errors="replace"), end="", flush=True)
+            if app.wait():
+                raise Refusal("The app could not run, for the reason printed above.")
+        except KeyboardInterrupt:
+            pass
+        finally:
+            app.terminate()
+
+
+if __name__ == "__main__":
+    from cutline.server import launch
+
+    kind, parts, settings, port, browser = pickle.load(sys.stdin.buffer)
+    sys.exit(launch(kind(*parts), settings, host="localhost", port=port, browser=browser))

@@ -1,0 +1,158 @@
+"""Every engine against the in-memory reader, on simulated data."""
+
+import re
+
+import numpy as np
+import polars as pl
+import pyarrow as pa
+import pytest
+
+import cutline
+
+ROWS = 1200
+random = np.random.default_rng(0)
+TRUTH = random.random(ROWS) < 0.3
+SCORE = 1 / (1 + np.exp(-(random.normal(size=ROWS) + 1.5 * TRUTH - 1)))
+COARSE = SCORE.round(2)
+OTHER = (SCORE + random.random(ROWS)).round(1) / 2
+WEIGHT = random.exponential(size=ROWS) * (random.random(ROWS) > 0.1)
+ANIMALS = np.array(["cat", "dog", "fox"])
+KIND = random.integers(3, size=ROWS)
+SHARES = random.dirichlet([1, 1, 1], ROWS)
+
+
+def spoilt(values, *faults, every=37):
+    cells = list(values.tolist() if hasattr(values, "tolist") else values)
+    for at, row in enumerate(range(5, ROWS, every)):
+        cells[row] = faults[at % len(faults)]
+    return cells
+
+
+SPELT = [random.choice(["yes", "Yes ", "Y"] if each else ["no", "NO"]).item() for each in TRUTH]
+GAPS = (None, np.nan, np.inf, -np.inf)
+CASES = {
+    "spellings, gaps and blank rows": (
+        {"label": spoilt(SPELT, None, "NA", "", every=74), "score": spoilt(SCORE, *GAPS)},
+        {"best": "f1"},
+    ),
+    "missing as negative": (
+        {"label": spoilt(TRUTH * 1.0, None, np.nan, every=11), "score": spoilt(COARSE, None)},
+        {"missing_as_negative": True},
+    ),
+    "the rarer class, by count": (
+        {"label": np.where(TRUTH, "a", "b"), "score": COARSE, "n": np.where(TRUTH, 9, 1)},
+        {"count": "n", "lower_is_positive": True},
+    ),
+    "weights, counts and groups": (
+        {
+            "label": TRUTH,
+            "score": COARSE,
+            "w": spoilt(WEIGHT, None),
+            "n": KIND,
+            "region": spoilt(ANIMALS[KIND[::-1]], None),
+        },
+        {"weight": "w", "count": "n", "group": "region", "threshold": 0.29},
+    ),
+    "models with awkward names": (
+        {"the.truth": TRUTH * 1, "a `b`": spoilt(COARSE, None), "^c.*$": OTHER.astype("f4")},
+        {"label": "the.truth", "score": ["a `b`", "^c.*$"]},
+    ),
+    "predicted labels": (
+        {"actual": SPELT, "predicted": spoilt(np.where(SCORE > 0.5, "yes", "no"), None)},
+        {},
+    ),
+    "confidence": (
+        {
+            "actual": TRUTH * 1,
+            "predicted": (SCORE > 0.5) * 1,
+            "confidence": 0.5 + abs(COARSE - 0.5),
+        },
+        {},
+    ),
+    "decimal commas and laboratory values": (
+        {"label": TRUTH, "score": spoilt([f"{x}".replace(".", ",") for x in COARSE], "<0,01", "?")},
+        {},
+    ),
+    "many classes": (
+        {"label": ANIMALS[KIND]} | {f"prob_{a}": SHARES[:, at] for at, a in enumerate(ANIMALS)},
+        {},
+    ),
+    "vectors": (
+        {"label": TRUTH * 1, "probability": np.column_stack([1 - COARSE, COARSE]).tolist()},
+        {},
+    ),
+}
+
+
+def flat(value, path=""):
+    if isinstance(value, dict | list):
+        pairs = value.items() if isinstance(value, dict) else enumerate(value)
+        return {k: v for key, each in pairs for k, v in flat(each, f"{path}/{key}").items()}
+    return {path: value}
+
+
+def near(value, rel):
+    if isinstance(value, dict):
+        return {key: near(each, rel) for key, each in value.items()}
+    return pytest.approx(value, rel=rel) if isinstance(value, float) else value
+
+
+def outcome(data, **options):
+    result = cutline.evaluate(data, **options).to_dict()
+    # An engine knows no line numbers, and the reader counts cells where a repair is counted.
+    unknown = r" The first is line.*|\d+ (?=values past)"
+    result["input"]["notes"] = sorted(re.sub(unknown, "", n) for n in result["input"]["notes"])
+    return flat(result)
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_engine_gives_the_in_memory_result(held, case):
+    columns, options = CASES[case]
+    counted, loaded = held(pa.table(columns))
+    assert outcome(counted, **options) == near(outcome(loaded, **options), rel=1e-9)
+
+
+def test_eager_polars_gives_the_in_memory_result():
+    table = pa.table(CASES["spellings, gaps and blank rows"][0])
+    assert outcome(pl.from_arrow(table)) == outcome(table)
+
+
+def test_weights_summed_in_the_engine_give_the_same_intervals(held, few_cells):
+    columns, options = CASES["weights, counts and groups"]
+    counted, loaded = held(pa.table(columns | {"score": SCORE.round(1)}))
+    assert outcome(counted, **options) == near(outcome(loaded, **options), rel=1e-7)
+
+
+def test_models_counted_one_by_one_lose_only_the_paired_test(held, few_cells):
+    models = {"a": spoilt(COARSE, None), "b": spoilt(random.random(ROWS).round(2), np.inf, every=9)}
+    counted, loaded = held(pa.table({"label": TRUTH} | models))
+    found, wanted = (outcome(each, score=["a", "b"]) for each in (counted, loaded))
+    assert "needs the rows" in found["/comparisons/0/reason"]
+    same = [key for key in wanted if "comparisons" not in key or "auc_difference" in key]
+    assert [found[key] for key in same] == [near(wanted[key], rel=1e-9) for key in same]
+
+
+def test_spark_ml_vectors_are_read(spark):
+    from pyspark.ml.functions import array_to_vector
+
+    table = pa.table(CASES["vectors"][0])
+    frame = spark.createDataFrame(table).withColumn("probability", array_to_vector("probability"))
+    assert outcome(frame) == near(outcome(table), rel=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("columns", "options", "remedy"),
+    [
+        ({"score": spoilt(SCORE.astype(str), "<0.01")}, {}, "must hold plain numbers"),
+        ({"predicted": KIND % 2, "confidence": 0.5 + SCORE / 2}, {}, "1 minus the confidence"),
+        ({"logit_0": -9 * SCORE, "logit_1": 9 * SCORE}, {}, "not logits"),
+        ({"score": SCORE, "income": WEIGHT}, {"group": "income"}, "bands first"),
+        ({"score": SCORE, "w": spoilt(WEIGHT, -2.0)}, {"weight": "w"}, "negative weight. A"),
+        ({"score": SCORE, "n": spoilt(KIND * 1.0, 0.5)}, {"count": "n"}, "fractional count"),
+    ],
+)
+@pytest.mark.parametrize("held", ["duckdb", "polars"], indirect=True)
+def test_what_cannot_be_done_the_same_is_refused(held, few_cells, columns, options, remedy):
+    counted, _ = held(pa.table({"actual": TRUTH * 1} | columns))
+    with pytest.raises(ValueError, match=remedy):
+        cutline.evaluate(counted, **options)
