@@ -11,7 +11,7 @@ import { make } from "./dom.js";
  * @returns {View}
  */
 export function mount({ at, low, high }) {
-  const node = make("span", "cl-range");
+  const node = make("span", "cl-estimate");
   return {
     node,
     update(stop) {
