@@ -10,7 +10,7 @@ from cutline.analysis import numerals
 from cutline.board.views import View, view
 from cutline.metrics import Floats
 
-_TICK_SPACING = 0.085
+_ENOUGH_TICKS = 7
 
 
 def slider(
@@ -47,7 +47,7 @@ def spread(values: Floats, among: Floats) -> Floats:
     """Positions half by value and half by rank `among` stops, so that crowded scores get room."""
     by_rank = np.interp(values, among, np.linspace(0, 1, len(among)))
     span = among[-1] / 2 - among[0] / 2
-    by_value = np.clip((values / 2 - among[0] / 2) / span, 0, 1) if span else by_rank
+    by_value = (values.clip(among[0], among[-1]) / 2 - among[0] / 2) / span if span else by_rank
     places: Floats = (by_rank + by_value) / 2
     return places
 
@@ -68,11 +68,22 @@ def _round_ticks(values: Floats, place: Callable[[float], float]) -> list[float]
         candidates += [10.0 ** (power - 1)]
     candidates += [float(f"1e{power}") for power in range(top - 4, top - 8, -1)]
     ticks: list[float] = []
-    for each in candidates:
-        has_room = all(abs(place(each) - place(other)) > _TICK_SPACING for other in ticks)
+    for each in sorted(candidates, key=_digits):
+        if _digits(each) > 1 and len(ticks) >= _ENOUGH_TICKS:
+            break
+        has_room = all(abs(place(each) - place(x)) > _room(each) + _room(x) for x in ticks)
         if low <= each <= high and has_room and len(numerals.exact(each)) <= 9:
             ticks.append(each)
     return sorted(ticks)
+
+
+def _digits(tick: float) -> int:
+    return max(1, len(numerals.exact(tick).replace(".", "").strip("-0")))
+
+
+def _room(tick: float) -> float:
+    """The share of a phone's track that a tick needs on each side."""
+    return 0.008 + 0.008 * len(numerals.exact(tick))
 
 
 def _runs(chosen: NDArray[np.bool_] | None, places: Floats) -> list[tuple[float, float]]:

@@ -43,8 +43,12 @@ class Tiles:
         if column.reasons is not None:
             why = (sentence_case(self.words.adapt(each)) + "." for each in column.reasons)
             reason = el("p.cl-reason", Column.words(why), when=np.not_equal(column.reasons, ""))
+        meter = None
+        if column.values is not None and metric.kind in ("share", "index"):
+            meter = el("div.cl-meter", variables={"value": column.values.clip(0, 1).round(3)})
         return el(
             "div.cl-tile",
+            meter,
             el("p.cl-tile-name", el("b", metric.plain), f" ({metric.mid_sentence})"),
             el("p.cl-tile-value", column),
             el(

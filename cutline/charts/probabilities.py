@@ -12,14 +12,12 @@ PER = 1000
 def reliability_figure(analysis: Analysis) -> Figure:
     found = bands(analysis)
     said, seen = found.of.predicted, found.of.observed
-    sizes = found.of.positives * analysis.sweep.scale[0]
-    sizes += found.of.negatives * analysis.sweep.scale[1]
     dots = line(said, seen, "Observed", width=1.5) | {
         "mode": "lines+markers",
         "marker": {"size": 8, "color": color("tp")},
         "error_y": {"array": found.high - seen, "arrayminus": seen - found.low, "width": 3}
         | {"color": color("tp"), "thickness": 1.2},
-        "customdata": [numerals.count(each) for each in sizes],
+        "customdata": [numerals.count(each) for each in found.of.size],
         "hovertemplate": "Said %{x:.3~%}<br>Happened %{y:.3~%}<br>Of %{customdata}<extra></extra>",
     }
     top = min(1.0, 1.1 * float(np.nanmax([said, seen, found.high]))) or 1.0

@@ -106,7 +106,7 @@ def _edges(analysis: Analysis) -> Floats:
         return analysis.plain_stops[[0, -1]]
     bars = _BARS if analysis.tally.total >= 500 else _BARS // 2
     along = np.linspace(0, 1, bars + 1)
-    return low * (1 - along) + high * along
+    return np.sort(low * (1 - along) + high * along)
 
 
 def _histogram(one_class: ClassTally, edges: Floats) -> Floats:

@@ -29,7 +29,7 @@ def figure(traces: Sequence[Part], x: Part, y: Part, legend: bool = False, **lay
         "layout": {
             "xaxis": x,
             "yaxis": y,
-            "margin": {"l": 54, "r": 14, "t": 30 if legend else 8, "b": 44},
+            "margin": {"l": 58, "r": 14, "t": 30 if legend else 8, "b": 44},
             "font": {"color": color("soft"), "size": 12},
             "paper_bgcolor": color("clear"),
             "plot_bgcolor": color("clear"),

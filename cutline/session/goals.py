@@ -28,7 +28,7 @@ class Goal:
         return self.changes(settings.changed(best=None, **emptied), **emptied)
 
     def describes(self, settings: Settings) -> bool:
-        return self.changes(settings)["best"] == settings.best
+        return bool(self.changes(settings)["best"] == settings.best)
 
 
 GOALS = {

@@ -76,9 +76,13 @@ def _score_columns(session: Session) -> list[str]:
 
 def _read_scores(names: list[str]) -> None:
     session = state.session()
-    with progress_bar() as progress:
-        # Naming the class keeps a new column's name from changing it.
-        session.change(progress, score=names, positive=session.data.dataset.about.positive)
+
+    def read() -> None:
+        with progress_bar() as progress:
+            # Naming the class keeps a new column's name from changing it.
+            session.change(progress, score=names, positive=session.data.dataset.about.positive)
+
+    state.defer(read)
 
 
 def _join(source: Source) -> None:

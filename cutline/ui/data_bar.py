@@ -17,7 +17,14 @@ _OWN, _SERVED = "(own)", "(served)"
 def show_data_bar() -> bool:
     """False when the page must wait for a file."""
     session = state.session()
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    bar = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+    # One container for whatever comes and goes, so that the board below keeps its place.
+    below = st.container(gap="xsmall")
+    progress = below.empty()
+    with progress.container():
+        state.do_deferred()
+    progress.empty()
+    with bar:
         upload_button("Upload your predictions", "predictions", _read)
         _source_choice(session)
         with st.popover("Paste"):
@@ -29,8 +36,7 @@ def show_data_bar() -> bool:
                 session.data.sample and session.data.sample.story
             ):
                 say(story, "caption")
-    # One container for whatever comes and goes, so that the board below keeps its place.
-    with st.container(gap="xsmall"):
+    with below:
         if session.notice:
             say(session.notice, "warning")
         if session.waiting and not session.draft:
@@ -80,7 +86,8 @@ def _source_choice(session: Session) -> None:
 
 def _paste() -> None:
     def read() -> None:
-        _read(Source("pasted cells", (state.widget_value("pasted") or "").encode()))
+        source = Source("pasted cells", (state.widget_value("pasted") or "").encode())
+        state.defer(lambda: _read(source))
 
     with st.form("paste", border=False, clear_on_submit=True):
         st.text_area(

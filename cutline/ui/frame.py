@@ -9,6 +9,10 @@ from cutline.refusal import Refusal
 from cutline.ui.messages import say
 
 _HERE = Path(__file__).parent
+_OFFLINE = (
+    "Disconnected from the server. The slider and charts still work; "
+    "other changes must wait until it is back."
+)
 
 
 def show_frame() -> None:
@@ -17,6 +21,7 @@ def show_frame() -> None:
     )
     st.logo(_read("logo.svg"), icon_image=_read("icon.svg"), size="large")
     st.html(f"<style>{_read('frame.css')}</style>")
+    st.html(f'<p class="cutline-say cutline-warning cutline-offline" role="status">{_OFFLINE}</p>')
 
 
 def apologise(error: Exception) -> bool:

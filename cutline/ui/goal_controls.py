@@ -28,7 +28,7 @@ _BLANKS = {
 
 
 def goal_controls(analysis: Analysis) -> None:
-    session, words = state.session(), analysis.words
+    session = state.session()
     settings = session.settings
     if analysis.goal and settings.best:
         settings = settings.changed(best=analysis.goal.id)
@@ -107,15 +107,16 @@ def _metric_choice(analysis: Analysis, goal: Goal) -> None:
 
 def _more(analysis: Analysis, goal: Goal) -> None:
     words, session = analysis.words, state.session()
+
+    def pin() -> None:
+        session.change(today=session.analysis.threshold)
+
     if goal.best != "cost":
         _costs(analysis, goal)
     _sentence(goal, "Clear at least", "min_specificity", f"of {words.negatives}.")
     _sentence(goal, "In real use", "prevalence", f"{words.case.many} are {words.positive.many}.")
     _sentence(goal, "State results for", "volume", f"{words.case.many}, such as a month's.")
-    st.button(
-        "Pin the slider's threshold as today's",
-        on_click=lambda: session.change(today=session.analysis.threshold),
-    )
+    st.button("Pin the slider's threshold as today's", on_click=pin)
 
 
 def _line(name: str) -> Any:

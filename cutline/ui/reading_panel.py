@@ -196,8 +196,12 @@ def _choice(session: Session, name: str, choices: Sequence[str], current: Any) -
 
 def _answer(session: Session, name: str, value: Any) -> None:
     cleared = dict.fromkeys(_OUTDATES.get(name, ())) if value else {}
-    with progress_bar() as progress:
-        session.answer(progress, **cleared, **{name: value})
+
+    def read() -> None:
+        with progress_bar() as progress:
+            session.answer(progress, **cleared, **{name: value})
+
+    state.defer(read)
 
 
 def _truth_file(session: Session) -> None:

@@ -71,6 +71,28 @@ def keep(name: str, value: object) -> None:
     st.session_state[f"kept:{name}"] = value
 
 
+def defer(work: Callable[[], object]) -> None:
+    """Leave slow work for `do_deferred`.
+
+    A callback that showed progress would shift every element on the page, and would lose its work
+    to any rerun that interrupted it.
+    """
+    st.session_state["deferred"] = work
+
+
+def do_deferred() -> None:
+    if (work := st.session_state.get("deferred")) is None:
+        return
+    try:
+        work()
+    except Exception:
+        st.session_state["deferred"] = None
+        raise
+    # An interruption is no `Exception`, so it leaves the work for the run that follows.
+    if st.session_state["deferred"] is work:
+        st.session_state["deferred"] = None
+
+
 def widget_value(key: str) -> Any:
     return st.session_state.get(key)
 

@@ -26,13 +26,14 @@ def upload_button(label: str, name: str, on_upload: Callable[[Source], object]) 
         context = get_script_run_ctx()
         if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
             context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
-        on_upload(source)
+        state.defer(lambda: on_upload(source))
 
-    st.file_uploader(label, key=key, on_change=take, width=60 + 7 * len(label))
+    st.file_uploader(label, key=key, on_change=take, width=30 + 7 * len(label))
 
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
+    """For work that `state.defer` has put off."""
     slot = st.empty()
 
     def report(share: float, doing: str) -> None:

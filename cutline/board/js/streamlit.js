@@ -23,7 +23,10 @@
 
 /** @type {any} */
 const page = window;
-page.cutlineBoards ??= { loaded: new Map(), slots: new Map() };
+if (!page.cutlineBoards) {
+  page.cutlineBoards = { loaded: new Map(), slots: new Map() };
+  new MutationObserver(dismissConnectionDialog).observe(document.body, { childList: true });
+}
 /** @type {{loaded: Map<string, Promise<unknown>>, slots: Map<HTMLElement, Slot>}} */
 const shared = page.cutlineBoards;
 
@@ -40,6 +43,13 @@ function load(tag, address) {
     });
   shared.loaded.set(address, loading);
   return loading;
+}
+
+/** Streamlit covers the page when its server goes, though the board needs no server. */
+function dismissConnectionDialog() {
+  if (document.querySelector('[data-test-connection-state="CONNECTED"]')) return;
+  const close = document.querySelector('[data-testid="stDialog"] button[aria-label="Close"]');
+  if (close instanceof HTMLElement) close.click();
 }
 
 /** The app's address, behind any path prefix, judged by where Streamlit's own script came from. */

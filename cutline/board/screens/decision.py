@@ -11,7 +11,7 @@ from cutline.board.matrix import matrix
 from cutline.board.screens.threshold import restatement, threshold_bar, threshold_board
 from cutline.board.spec import Board
 from cutline.board.tiles import Tiles
-from cutline.board.views import View, chart, el, point, rule, view
+from cutline.board.views import Child, View, chart, el, point, rule, view
 from cutline.charts.decision import cost_figure, gains_figure
 from cutline.metrics import METRICS, Counts
 
@@ -122,7 +122,7 @@ def _cost_chart(analysis: Analysis, counts: Counts) -> View:
     else:
         cost = counts.fn + counts.fp
         name, caption = "Mistakes", "Each mistake counts as one until you give their costs. "
-    caption += "Grey breaks a limit." if analysis.limits else ""
+    caption += "Thresholds in the grey band break a limit." if analysis.limits else ""
     figure = cost_figure(analysis, cost, name)
     marks = rule(stops), point(stops, cost, name="cost")
     return chart(
@@ -132,7 +132,7 @@ def _cost_chart(analysis: Analysis, counts: Counts) -> View:
 
 def _gains_chart(analysis: Analysis, counts: Counts) -> View:
     x, y = (METRICS[each].formula(counts, analysis.params) for each in ("flagged_share", "recall"))
-    caption = [
+    caption: Child = [
         "Review ",
         Column.of(x, numerals.percent),
         " to catch ",
@@ -155,7 +155,12 @@ def _rates(analysis: Analysis, counts: Counts) -> View:
             return None
         show = numerals.BY_KIND[METRICS[metric].kind]
         low, high = (Column.of(end, show) for end in bounds[metric])
-        return el("span", "likely ", low, " to ", high, when=np.isfinite(bounds[metric][0]))
+        return el(
+            "span",
+            "likely ",
+            el("span.cl-range", low, " to ", high),
+            when=np.isfinite(bounds[metric][0]),
+        )
 
     each = [tiles.tile(metric, likely(metric)) for metric in shown]
     return el("section.cl-headline", each, attrs={"aria-label": "Rates, with 95% intervals"})

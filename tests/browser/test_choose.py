@@ -1,0 +1,72 @@
+import io
+
+import numpy as np
+import pandas as pd
+from playwright.sync_api import expect
+
+from benchmarks.stage import drag, field
+from cutline.samples import SAMPLES
+from tests.browser.acts import choose, counts, settled, type_in
+from tests.random_data import direct_count
+
+FRAUD = pd.read_csv(SAMPLES["fraud"].path)
+TRUTH, SCORES = FRAUD["is_fraud"].to_numpy(bool), FRAUD["fraud_probability"].to_numpy()
+
+
+def cost(cells):
+    return 500 * cells["fn"] + 8 * cells["fp"]
+
+
+def test_the_fraud_job_takes_six_actions(page, server):
+    page.goto(server.url)
+    choose(page, "Data", "Sample: Card fraud")
+    expect(page.locator(".cl-answer")).to_contain_text("payments")
+    page.get_by_role("link", name="Choose a threshold").click()
+    type_in(page, "Cost of a miss", "500")
+    type_in(page, "Cost of a false alarm", "8")
+    type_in(page, "Flag at most", "6,000")
+    type_in(page, "Today's threshold", "0.5")
+    expect(page.locator(".cl-change")).to_contain_text("today's 0.5")
+
+    options = [direct_count(TRUTH, SCORES, each) for each in np.unique(SCORES[TRUTH])]
+    best = min((each for each in options if each["tp"] + each["fp"] <= 6000), key=cost)
+    today = direct_count(TRUTH, SCORES, 0.5)
+    assert counts(page) == best == direct_count(TRUTH, SCORES, field(page, "recommended"))
+    expect(page.locator(".cl-change")).to_contain_text(
+        f"{best['tp'] - today['tp']:,.0f} more frauds caught, "
+        f"{best['fp'] - today['fp']:,.0f} more false alarms, {cost(today) - cost(best):,.0f} saved"
+    )
+    expect(page.get_by_text("was tuned on this file, so")).to_be_visible()
+
+    drag(page, 0.02)
+    extra = cost(direct_count(TRUTH, SCORES, field(page, "threshold"))) - cost(best)
+    expect(page.locator(".cl-straying")).to_contain_text(f"{extra:,.0f} more spent")
+    expect(page.get_by_text("Breaks your limit: at most 6,000 flagged")).to_be_visible()
+    page.mouse.up()
+    page.get_by_role("button", name="Recommended").click()
+    assert counts(page) == best
+
+
+def test_a_new_goal_takes_over_from_a_drag_and_a_conflict_is_explained(page, server):
+    page.goto(f"{server.url}/choose?sample=fraud&threshold=0.9")
+    choose(page, "Goal", "Catch enough")
+    settled(page)
+    type_in(page, "Catch at least", "90")
+    expect(page.locator(".cl-verdict")).to_contain_text("catching at least 90% of frauds")
+    assert field(page, "tp") == 0.9 * TRUTH.sum()
+    type_in(page, "Be right at least", "150%")
+    expect(page.get_by_role("alert")).to_contain_text("between 0 and 1")
+    type_in(page, "Be right at least", "95%")
+    expect(page.locator(".cl-conflict")).to_contain_text("the highest precision is")
+
+
+def test_a_cell_lists_its_rows_most_confident_first(page, server):
+    page.goto(f"{server.url}/choose?sample=fraud")
+    page.locator("[data-cell=fp]").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download these rows").click()
+    rows = pd.read_csv(io.BytesIO(download.value.path().read_bytes()), encoding="utf-8-sig")
+    wanted = FRAUD[~TRUTH & (SCORES >= 0.5)].sort_values(
+        "fraud_probability", ascending=False, kind="stable"
+    )
+    assert rows[FRAUD.columns[0]].tolist() == wanted[FRAUD.columns[0]].tolist()
