@@ -61,14 +61,12 @@ def net_benefit(counts: Counts, threshold: Floats | float) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Reliability:
-    """Bands of scores, ascending. Positives and negatives are weights, before any rescaling."""
+    """Bands of scores, ascending. `size` is on the sweep's scale."""
 
     lowest: Floats
-    highest: Floats
     predicted: Floats
     observed: Floats
-    positives: Floats
-    negatives: Floats
+    size: Floats
 
 
 def reliability(sweep: Sweep, most: int = 10) -> Reliability:
@@ -89,15 +87,12 @@ def reliability(sweep: Sweep, most: int = 10) -> Reliability:
     starts = np.arange(len(scores))
     if len(scores) > most:
         starts = np.flatnonzero(np.diff(band, prepend=-1))
-    positives, negatives = np.add.reduceat(weights, starts, axis=1)
     size = np.add.reduceat(mass, starts)
     return Reliability(
         lowest=scores[starts],
-        highest=scores[np.append(starts[1:], len(scores)) - 1],
         predicted=np.add.reduceat(expected, starts) / size,
-        observed=sweep.scale[0] * positives / size,
-        positives=positives,
-        negatives=negatives,
+        observed=np.add.reduceat(sweep.scale[0] * weights[0], starts) / size,
+        size=size,
     )
 
 

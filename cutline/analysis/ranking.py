@@ -23,7 +23,7 @@ def verdict(analysis: Analysis) -> str:
     if area_a == area_b:
         said = f"“{a}” and “{b}” rank {analysis.words.case.many} equally well ({areas})."
     else:
-        said = f"“{a}” ranks {analysis.words.case.many} better than “{b}” ({areas})."
+        said = f"Overall, “{a}” ranks {analysis.words.case.many} better than “{b}” ({areas})."
     if test["p"] is None:
         return f"{said} Chance was not tested, because {test['reason']}."
     low, high = test["interval"] if test["a"] == a else (-each for each in test["interval"][::-1])

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from cutline.analysis import numerals
 from cutline.analysis.core import Analysis
@@ -56,14 +56,10 @@ def trust(analysis: Analysis) -> str:
     """Whether the probabilities can be taken at face value, with the worst band as the example."""
     found, words = bands(analysis), analysis.words
     said, seen = found.of.predicted, found.of.observed
-    gap, cases = seen - said, cases_behind(seen, (found.low, found.high))
-    off = share_strays(seen, cases, said, len(said)) | np.isnan(cases)
-    off &= abs(gap) > _CLOSE * np.minimum(said, 1 - said)
+    cases = cases_behind(seen, (found.low, found.high))
+    gap, off = seen - said, _strays(seen, cases, said)
     if not off.any():
-        size = analysis.tally.positive.cases + analysis.tally.negative.cases
-        return (
-            f"The probabilities match what happened, as far as {words.case.counted(size)} can show."
-        )
+        return _on_the_whole(analysis, found, cases)
     too_high = gap[off] < 0
     if too_high.all() or not too_high.any():
         fault = "run too high" if too_high.all() else "run too low"
@@ -73,9 +69,29 @@ def trust(analysis: Analysis) -> str:
         fault = "are off in places"
     worst = np.where(off, abs(gap), 0).argmax()
     return (
-        f"The probabilities {fault}. Where the model says about {numerals.percent(said[worst])}, "
-        f"{numerals.percent(seen[worst])} of {words.case.many} are {words.positive.many}."
+        f"The probabilities {fault}. Among {words.case.many} rated near "
+        f"{numerals.percent(said[worst])}, the share of {words.positive.many} is "
+        f"{numerals.percent(seen[worst])}."
     )
+
+
+def _on_the_whole(analysis: Analysis, found: Bands, cases: Floats) -> str:
+    """Bands that each pass may still all lean one way."""
+    words, size = analysis.words, found.of.size
+    said, seen = (each @ size for each in (found.of.predicted, found.of.observed))
+    total = size.sum(keepdims=True)
+    if _strays(seen / total, total**2 / (size**2 / cases).sum(), said / total)[0]:
+        return (
+            f"The probabilities run too {'high' if said > seen else 'low'} on the whole: they add "
+            f"up to {words.positive.counted(said)}, against {numerals.count(seen)} in fact."
+        )
+    rows = analysis.tally.positive.cases + analysis.tally.negative.cases
+    return f"The probabilities match what happened, as far as {words.case.counted(rows)} can show."
+
+
+def _strays(seen: Floats, cases: Floats, said: Floats) -> NDArray[np.bool_]:
+    beyond_chance = share_strays(seen, cases, said, len(said)) | np.isnan(cases)
+    return beyond_chance & (abs(seen - said) > _CLOSE * np.minimum(said, 1 - said))
 
 
 def benefits(analysis: Analysis, thresholds: ArrayLike) -> tuple[Floats, Floats]:

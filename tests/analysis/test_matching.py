@@ -51,7 +51,7 @@ def test_a_lead_within_chance_is_not_called_a_win():
 def test_the_interval_is_of_the_leaders_lead_in_either_order():
     models, count = {"old": POOR, "new": GOOD}, [100] * 8
     said = ranking.verdict(two_classes(TRUTH, models, count=count))
-    assert said.startswith("“new” ranks cases better than “old”")
+    assert said.startswith("Overall, “new” ranks cases better than “old”")
     assert "−" not in said
     assert said == ranking.verdict(two_classes(TRUTH, dict(reversed(models.items())), count=count))
 

@@ -89,8 +89,8 @@ def test_a_missing_figure_has_its_reason(truth, scores, settings, figure, reason
 def test_each_reliability_band_describes_its_own_rows(seed):
     truth, p = forecasts(seed)
     bands = reliability(two_classes(truth, p).sweep)
-    assert (bands.positives + bands.negatives).sum() == len(p)
-    for index, (low, high) in enumerate(zip(bands.lowest, bands.highest, strict=True)):
-        own = (low <= p) & (p <= high)
+    assert bands.size.sum() == len(p)
+    for index, (low, high) in enumerate(zip(bands.lowest, [*bands.lowest[1:], 2], strict=True)):
+        own = (low <= p) & (p < high)
         assert bands.observed[index] == pytest.approx(truth[own].mean())
         assert bands.predicted[index] == pytest.approx(p[own].mean())

@@ -30,10 +30,21 @@ def test_the_verdict_names_the_fault_that_was_put_in(fault, verdict):
     assert verdict in trust.trust(forecast(**fault))
 
 
+def test_a_lean_too_slight_for_any_one_band_shows_in_the_total():
+    said = np.arange(30, 70, 4) / 100
+    positives = np.round(100 * said) - 7
+    analysis = two_classes(
+        [1] * 10 + [0] * 10, [*said, *said], count=[*positives, *(100 - positives)]
+    )
+    assert trust.trust(analysis).endswith(
+        "too high on the whole: they add up to 480 positives, against 410 in fact."
+    )
+
+
 def test_each_band_has_its_own_wilson_interval():
     found = trust.bands(forecast())
-    for index, (hits, rest) in enumerate(zip(found.of.positives, found.of.negatives, strict=True)):
-        wanted = binomtest(int(hits), int(hits + rest)).proportion_ci(method="wilson")
+    for index, (share, size) in enumerate(zip(found.of.observed, found.of.size, strict=True)):
+        wanted = binomtest(round(share * size), int(size)).proportion_ci(method="wilson")
         assert (found.low[index], found.high[index]) == pytest.approx(tuple(wanted))
 
 
