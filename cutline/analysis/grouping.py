@@ -1,5 +1,6 @@
 """A column's values, as the group that each row belongs to."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from cutline.analysis import numerals
 from cutline.metrics import Floats, shortest_between
 from cutline.reading.predictions import Predictions
+from cutline.reading.vocabulary import is_gap, may_be_gap
 from cutline.refusal import Refusal
 
 MISSING = "(missing)"
@@ -63,20 +65,28 @@ def grouping(rows: Predictions, column: str) -> Grouping:
     text = pc.utf8_trim_whitespace(text)
     if numbers is None or pc.any(pc.match_substring_regex(text, _CODE)).as_py():
         return _by_text(text)
-    return _by_number(numbers, rows.count)
+    known = np.isfinite(numbers)
+    measured = _by_number(numbers[known], None if rows.count is None else rows.count[known])
+    # Among numbers, "NA" is a gap, but "other" or "5+" is a group of its own.
+    rest = text.filter(~known)
+    words = pc.unique(rest).drop_null().to_pylist()
+    gaps = [each for each in words if is_gap(each.casefold()) or may_be_gap(each.casefold())]
+    worded = _by_text(rest, gaps)
+    codes = np.empty(len(numbers), dtype=np.intp)
+    codes[known], codes[~known] = measured.codes, worded.codes + len(measured.names)
+    return Grouping(measured.names + worded.names, codes)
 
 
-def _by_text(text: pa.Array) -> Grouping:
+def _by_text(text: pa.Array, gaps: Sequence[str] = ()) -> Grouping:
     values = pc.unique(text).drop_null().sort()
-    values = values.filter(pc.invert(pc.is_in(values, pa.array(["", MISSING], values.type))))
+    values = values.filter(pc.invert(pc.is_in(values, pa.array(["", MISSING, *gaps], values.type))))
     codes = np.asarray(pc.index_in(text, values).fill_null(len(values)), dtype=np.intp)
     return Grouping((*values.to_pylist(), MISSING), codes)
 
 
 def _by_number(numbers: Floats, count: Floats | None) -> Grouping:
-    known = np.isfinite(numbers)
-    values, places = np.unique(numbers[known], return_inverse=True)
-    cases = np.bincount(places, None if count is None else count[known], len(values))
+    values, places = np.unique(numbers, return_inverse=True)
+    cases = np.bincount(places, count, len(values))
     if np.count_nonzero(cases) <= MOST_SHOWN:
         names = [numerals.exact(each) for each in values]
     else:
@@ -85,9 +95,7 @@ def _by_number(numbers: Floats, count: Floats | None) -> Grouping:
         middle = [f"{low} to under {high}" for low, high in pairwise(shown)]
         names = [f"under {shown[0]}", *middle, f"{shown[-1]} and over"]
         places = np.searchsorted(edges, values, side="right")[places]
-    codes = np.full(len(numbers), len(names))
-    codes[known] = places
-    return Grouping((*names, MISSING), codes)
+    return Grouping(tuple(names), places)
 
 
 def _band_edges(values: Floats, cases: np.typing.NDArray[np.number]) -> Floats:

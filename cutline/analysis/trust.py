@@ -78,7 +78,7 @@ def trust(analysis: Analysis) -> str:
 def _on_the_whole(analysis: Analysis, found: Bands, cases: Floats) -> str:
     """Bands that each pass may still all lean one way."""
     words, size = analysis.words, found.of.size
-    said, seen = (each @ size for each in (found.of.predicted, found.of.observed))
+    said, seen = (float(each @ size) for each in (found.of.predicted, found.of.observed))
     total = size.sum(keepdims=True)
     if _strays(seen / total, total**2 / (size**2 / cases).sum(), said / total)[0]:
         return (

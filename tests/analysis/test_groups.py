@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+import cutline
 from cutline.analysis.intervals import intervals_at
 from cutline.analysis.sections import group_analyses
 from cutline.refusal import Refusal
@@ -69,6 +70,17 @@ def test_missing_values_are_one_group():
 def test_few_numbers_are_kept_in_order():
     found = sizes([10.0, 1.0, 2.5, None, 1])
     assert list(found.items()) == [("1", 2), ("2.5", 1), ("10", 1), ("(missing)", 1)]
+
+
+def test_a_word_among_numbers_is_a_group_unless_it_means_missing(tmp_path):
+    file = tmp_path / "visits.csv"
+    visits = ["1", "2"] * 20 + ["5+", "NA", ""]
+    file.write_text(
+        "label,score,g\n" + "".join(f"{i % 2},0.{i},{g}\n" for i, g in enumerate(visits))
+    )
+    groups = cutline.evaluate(file, group="g").to_dict()["groups"]
+    found = {name: sum(each["counts"].values()) for name, each in groups.items()}
+    assert found == {"1": 20, "2": 20, "5+": 1, "(missing)": 2}
 
 
 def test_codes_keep_their_leading_zeros():
