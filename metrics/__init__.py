@@ -7,7 +7,7 @@ from .classes import against_the_rest, class_matrix, class_summary
 from .counts import CELLS, Counts, Floats, Point, ratio
 from .delong import auc_variance
 from .engine import Sweep, sweep
-from .imagined import f1_contour, from_precision, from_rates, plain_average, two_bells
+from .imagined import bell_counts, f1_contour, from_precision, from_rates, plain_average, two_bells
 from .intervals import FEW_CASES, Bounds, Seen, Z, closed_form, share_of, wilson
 from .metric import Metric, Params, Term
 from .paired import Difference, paired_variance, placements
@@ -44,6 +44,7 @@ __all__ = [
     "Z",
     "against_the_rest",
     "auc_variance",
+    "bell_counts",
     "best_index",
     "calibration",
     "cases_behind",

@@ -1,5 +1,6 @@
 """Matrices and scores made from a description, where there is no data."""
 
+import math
 from statistics import NormalDist
 
 import numpy as np
@@ -43,3 +44,19 @@ def two_bells(gap: float, size: int = 1000) -> Tally:
     bell = np.array([NormalDist().inv_cdf((rank + 0.5) / size) for rank in range(size)])
     is_positive = np.arange(2 * size) < size
     return Tally.of(is_positive, np.concatenate([bell + gap / 2, bell - gap / 2]), None)
+
+
+def bell_counts(gap: ArrayLike, threshold: ArrayLike, prevalence: ArrayLike = 0.5) -> Counts:
+    """The same two curves without steps, as shares of all cases. The arguments broadcast."""
+
+    def beyond(distance: Floats) -> Floats:
+        return np.asarray(np.vectorize(math.erfc)(distance / math.sqrt(2)) / 2)
+
+    half, cut = np.divide(gap, 2), np.asarray(threshold, dtype=np.float64)
+    positives, negatives = np.asarray(prevalence), np.subtract(1, prevalence)
+    return Counts.of(
+        positives * beyond(cut - half),
+        negatives * beyond(cut + half),
+        positives * beyond(half - cut),
+        negatives * beyond(-half - cut),
+    )

@@ -22,6 +22,7 @@ with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         "Start from",
         list(WAYS),
         horizontal=True,
+        label_visibility="collapsed",
         width="stretch",
         **state.kept("way", "Four counts"),
     )

@@ -109,10 +109,12 @@ def path(x: Floats, y: Floats, color: str = "tp", from_end: bool = False) -> Vie
     return {"kind": "path", "x": x, "y": y, "color": color, "fromEnd": from_end}
 
 
-def curve(x: Floats, y: Floats, color: str = "tp", dashed: bool = False) -> View:
-    """A whole line at each stop: `x` and `y` have a row of points for each."""
+def curve(
+    x: Floats, y: Floats, color: str = "tp", look: Literal["line", "dashed", "area"] = "line"
+) -> View:
+    """A whole line, or the area inside it, at each stop: `x` and `y` have a row for each."""
     x, y = (each.round(4) for each in np.broadcast_arrays(x, y))
-    return {"kind": "curve", "x": x, "y": y, "color": color, "dashed": dashed}
+    return {"kind": "curve", "x": x, "y": y, "color": color, "look": look}
 
 
 def view(kind: str, **options: Any) -> View:

@@ -1,9 +1,11 @@
 """Lesson 5: β says how much more recall matters, and the best threshold follows it."""
 
+from string import Formatter
+
 import numpy as np
 
 from cutline.analysis import numerals
-from cutline.board import Board, Column, Control, chart, el
+from cutline.board import Board, Column, Control, cell_columns, chart, el
 from cutline.board.slider import slider
 from cutline.board.views import curve, point, rule
 from cutline.charts.style import axis, figure
@@ -39,6 +41,10 @@ def _beta(display: Display) -> Board:
         point(best, peaks),
     )
     meters = Meters(counts, PATIENTS, display)
+    blanks = cell_columns(counts) | {"beta": Column(beta.texts)}
+    formula = [
+        [text, blanks.get(name or "")] for text, name, _, _ in Formatter().parse(fbeta.written)
+    ]
     even, keen = (sweep.best("fbeta", beta=each) for each in (1, 2))
     return screen(
         Control("β", BETAS, Column.of(BETAS, lambda each: f"β = {each:g}. {_meaning(each)}")),
@@ -69,7 +75,11 @@ def _beta(display: Display) -> Board:
             beside(
                 picture,
                 [meters.of(each, asks=False) for each in ("recall", "precision")],
-                meter(el("b", fbeta.name), Column.of(peaks, numerals.index, "fbeta")),
+                meter(
+                    el("b", fbeta.name),
+                    Column.of(peaks, numerals.index, "fbeta"),
+                    el("p.cl-gauge-formula", formula),
+                ),
             ),
         ],
         remember="Choose β above 1 when misses are worse, and below 1 when false alarms are.",
@@ -80,6 +90,6 @@ LESSON = Lesson(
     "f-beta",
     "F-beta",
     "Say what matters more, and the best threshold moves.",
-    (Step("F-beta", "What if recall matters more than precision?", _beta),),
+    (Step("The dial", "What if recall matters more than precision?", _beta),),
     ("results", "Try a β on your own data"),
 )

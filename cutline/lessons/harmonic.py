@@ -56,7 +56,7 @@ def _mean_meters(counts: Counts) -> list[View]:
     )
     return [
         meter(
-            [el("b", name), el("span", f" {kind}")],
+            [el("b", name), " ", el("span", kind)],
             Column.of(values[mean], numerals.index, mean),
             el("p.cl-gauge-formula", [{"P": precision, "R": recall}.get(c, c) for c in written]),
             classes=f".cl-in-{shade}",
@@ -169,7 +169,8 @@ def _not_accuracy(display: Display) -> Board:
         prose=[
             "It is often said that F1 equals accuracy when the data is *balanced*, with as many "
             f"ill people as healthy. Here are {BALANCED.positives:.0f} of each.",
-            f"Accuracy is {accuracy} and F1 is {f1}, so the saying is wrong. Accuracy gives credit "
+            f"With {BALANCED.tn:.0f} healthy people cleared, accuracy is {accuracy} and F1 is "
+            f"{f1}, so the saying is wrong. Accuracy gives credit "
             "for clearing a healthy person; F1 does not count that cell.",
         ],
         guess=guess(

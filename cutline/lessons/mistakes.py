@@ -43,7 +43,7 @@ class _Story:
         shown = ("recall", "precision", "accuracy")
         return screen(
             threshold_control(),
-            0.5 if self.wants == "recall" else 0.3,
+            0.7 if self.wants == "recall" else 0.3,
             prose=self.prose,
             guess=self.guess,
             stage=[

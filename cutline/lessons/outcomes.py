@@ -21,8 +21,9 @@ def _cells(display: Display) -> Board:
             f"A *model* is a program that makes a guess. This one gives {len(CLINIC.queue)} "
             "imaginary people a *score* from 0 to 1: the higher, the more it suspects illness.",
             "You choose the *threshold*. Everyone who scores that or more is *flagged*, or called "
-            "“positive”. Each call is true or false, so there are four outcomes. Their table is "
-            "the *confusion matrix*.",
+            "“positive”.",
+            "That can go wrong in two ways: a *miss* (ill, but not flagged) or a *false alarm* "
+            "(healthy, but flagged). The table of all four outcomes is the *confusion matrix*.",
         ],
         guess=guess(
             "Lower the threshold until no ill person is missed. What happens to the false alarms?",

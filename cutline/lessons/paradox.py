@@ -6,6 +6,7 @@ from cutline.analysis import numerals
 from cutline.analysis.words import Noun
 from cutline.board import Board, Column, Control, cell_columns, el
 from cutline.board.slider import slider
+from cutline.board.views import Child
 from cutline.lessons.lesson import Display, Lesson, Step
 from cutline.lessons.parts import (
     PATIENTS,
@@ -38,7 +39,7 @@ _ACCURACY = stated("accuracy", flagging_nobody(ILL, CROWD))
 def _illness(display: Display) -> Board:
     ill = np.arange(1.0, CROWD // 2 + 1)
     counts = flagging_nobody(ill, CROWD)
-    cells, meters = cell_columns(counts), Meters(counts, PATIENTS, display)
+    cells, meters = cell_columns(counts), Meters(counts, PATIENTS, display, formulas=False)
     rarity = Column.of(ill, lambda each: f"{each:.0f} in {CROWD:,}")
     track = slider(
         ill,
@@ -46,7 +47,7 @@ def _illness(display: Display) -> Board:
         ticks=(ILL, 10, 50, 250),
         show=lambda each: f"1 in {CROWD / each:.0f}",
     )
-    captions = {
+    captions: dict[str, Child] = {
         "fn": [cells["fn"], " ill", el("span.cl-spoiler", ", and missed")],
         "tn": [cells["tn"], " healthy"],
     }
@@ -54,8 +55,8 @@ def _illness(display: Display) -> Board:
         Control("How rare the illness is", ill, rarity),
         ILL,
         prose=[
-            f"An illness affects 1 person in {CROWD // ILL}. A test is meant to *flag* the ill: "
-            "to pick them out for a doctor to see.",
+            f"An illness affects 1 person in {CROWD // ILL}. A test, or *model*, is meant to "
+            "*flag* the ill: to pick them out for a doctor.",
             "Its *accuracy* is the share of all its answers that are right. Its *recall* is the "
             "share of the ill that it flags. Its *precision* is the share of its flags that are "
             "right.",
@@ -83,8 +84,8 @@ def _illness(display: Display) -> Board:
             crowd({"fn": counts.fn, "tn": counts.tn}, captions, scattered=True),
             el(
                 "div.cl-gauges.cl-abreast",
-                meters.of("accuracy", asks=False),
-                [meters.of(each, ".cl-veiled", asks=False) for each in ("recall", "precision")],
+                meters.of("accuracy"),
+                [meters.of(each, ".cl-veiled") for each in ("recall", "precision")],
             ),
         ],
         remember="When what you seek is rare, finding nothing is almost always “right”.",
@@ -92,7 +93,7 @@ def _illness(display: Display) -> Board:
 
 
 def _airport(display: Display) -> Board:
-    rounded = [float(f"{each:.2g}") for each in np.geomspace(100, PASSENGERS, 160)[:-1]]
+    rounded = [float(f"{each:.2g}") for each in np.geomspace(200, PASSENGERS, 160)[:-1]]
     passengers = np.union1d(rounded, [CROWD, PASSENGERS])
     counts = flagging_nobody(ATTACKERS, passengers)
     shown = Column.of(passengers, numerals.count)
@@ -105,12 +106,13 @@ def _airport(display: Display) -> Board:
     )
     field = el(
         "div.cl-field",
-        el("i", variables={"side": np.sqrt(counts.positives / counts.total)}),
+        [el("i"), el("i")],
         el("b", f"The {ATTACKERS} attackers"),
         el("span", "Everyone else, to scale"),
         attrs={"role": "img", "aria-label": "The attackers' share of all passengers, by area"},
+        variables={"across": np.sqrt(passengers).round(2)},
     )
-    meters = Meters(counts, _TRAVELLERS, display)
+    meters = Meters(counts, _TRAVELLERS, display, formulas=False)
     in_full = stated("accuracy", counts[-1])
     return screen(
         Control("Passengers", passengers, shown),

@@ -104,12 +104,16 @@ def meter(
 
 @dataclass(frozen=True, eq=False)
 class Meters:
-    """Makes meters for the counts at every stop. `decimals` writes 0.724 for 72.4%."""
+    """Makes meters for the counts at every stop. `decimals` writes 0.724 for 72.4%.
+
+    Without `formulas` they need no knowledge of the four cells.
+    """
 
     counts: Counts
     words: Words
     display: Display
     decimals: bool = False
+    formulas: bool = True
 
     def of(self, metric_id: str, classes: str = "", asks: bool = True) -> View:
         metric = METRICS[metric_id]
@@ -122,10 +126,10 @@ class Meters:
             why = Column.words(f" ({self.words.adapt(each)})" for each in column.reasons)
             reason = el("i", why, when=np.not_equal(column.reasons, ""))
         return meter(
-            [el("b", metric.name), el("span", f" {metric.plain.lower()}")],
+            [el("b", metric.name), " ", el("span", metric.plain.lower())],
             column,
             el("p.cl-gauge-question", self.words.adapt(metric.question)) if asks else None,
-            el("p.cl-gauge-formula", tiles.formula(metric_id), reason),
+            el("p.cl-gauge-formula", tiles.formula(metric_id) if self.formulas else None, reason),
             lights=metric.cells,
             classes=classes,
         )

@@ -77,8 +77,13 @@ def queue(cast: Cast, thresholds: Floats, name: str | None = None) -> View:
     label = f"{name or cast.names.case.counted(len(people))}, from the lowest score to the highest"
     return el(
         "div.cl-queue",
-        el("div.cl-queue-cut", variables={"cut": thresholds}),
-        el("p.cl-queue-sides", el("b" if name else "i", name or "Not flagged"), el("i", "Flagged")),
+        el(
+            "div.cl-queue-cut",
+            None if name else el("span.cl-queue-left", "← Not flagged"),
+            el("span", "Flagged →"),
+            variables={"cut": thresholds},
+        ),
+        el("p.cl-queue-name", name),
         el("div.cl-queue-people", people),
         attrs={"role": "img", "aria-label": label},
     )

@@ -1,22 +1,24 @@
 """Lesson 6: a threshold moves along a ROC curve, a model moves it, and rarity leaves it alone."""
 
+from statistics import NormalDist
+
 import numpy as np
 
 from cutline.analysis import numerals
 from cutline.board import Board, Column, Control, chart, el
 from cutline.board.slider import slider
-from cutline.board.views import curve, path, point
+from cutline.board.views import Child, curve, path, point
 from cutline.charts.style import Figure, Part, axis, figure, guide, label, line, share_axis
 from cutline.lessons.lesson import Display, Lesson, Step
 from cutline.lessons.parts import PATIENTS, Meters, beside, guess, handle, meter, says, screen
 from cutline.lessons.people import CLINIC, on_the_queue, threshold_control
-from cutline.metrics import METRICS, Counts, Floats, Params, Sweep, two_bells
+from cutline.metrics import METRICS, Counts, Floats, Params, Sweep, bell_counts, two_bells
 
 GAPS = np.arange(81) / 20
 GOOD_GAP, GOOD_RECALL = 2.0, 0.8
 ONE_IN = np.unique([float(f"{each:.2g}") for each in np.geomspace(2, 1000, 80)] + [10, 100])
-_CUTS = np.linspace(-5.5, 5.5, 111)
-_AUC = [el("b", "AUC"), el("span", " area under the ROC curve")]
+_CUTS = np.linspace(-6, 6, 101)
+_AUC: Child = [el("b", "AUC"), " ", el("span", "area under the ROC curve")]
 
 
 def roc_axes(*traces: Part) -> Figure:
@@ -40,7 +42,7 @@ def _tracing(display: Display) -> Board:
     x, y = roc_points(CLINIC.counts)
     picture = chart(
         "What does catching more cost?",
-        roc_axes(line(x, y, "The whole curve", "grid", hoverinfo="skip")),
+        roc_axes(line(x, y, "The whole curve", "line", hoverinfo="skip")),
         path(x, y, from_end=True),
         point(x, y, name="roc"),
         pick=(x, y),
@@ -75,7 +77,7 @@ def _tracing(display: Display) -> Board:
 def _quality(_: Display) -> Board:
     sweeps = [Sweep(two_bells(each)) for each in GAPS]
     auc = Column.of([each.roc_auc or 0.0 for each in sweeps], numerals.index, "roc_auc")
-    x, y = np.array([roc_points(each.counts(_CUTS)) for each in sweeps]).swapaxes(0, 1)
+    x, y = roc_points(bell_counts(GAPS[:, None], _CUTS))
     halves, height = GAPS[:, None] / 2, np.exp(-(_CUTS**2) / 2)
     blank = {"showticklabels": False, "showgrid": False}
     nothing = np.full(1, np.nan)
@@ -88,10 +90,13 @@ def _quality(_: Display) -> Board:
             axis("People", range=[-0.03, 1.1], **blank),
             legend=True,
         ),
-        curve(_CUTS - halves, height, "tn", dashed=True),
+        curve(_CUTS - halves, height, "tn", "area"),
+        curve(_CUTS + halves, height, "tp", "area"),
+        curve(_CUTS - halves, height, "tn", "dashed"),
         curve(_CUTS + halves, height),
     )
-    roc = chart("What does its ROC curve do?", roc_axes(), curve(x, y))
+    under = curve(np.insert(x, 0, 1, axis=1), np.insert(y, 0, 0, axis=1), look="area")
+    roc = chart("What does its ROC curve do?", roc_axes(), under, curve(x, y))
     names = {0.0: "none", 1.0: "fair", 2.0: "good", 3.0: "very good"}
     chance = auc.texts[0]
     return screen(
@@ -127,25 +132,22 @@ def _quality(_: Display) -> Board:
 
 
 def _rarity(_: Display) -> Board:
-    tally = two_bells(GOOD_GAP, 20_000)
+    tally = two_bells(GOOD_GAP)
     sweeps = [Sweep(tally, prevalence=1 / each) for each in ONE_IN]
-    cut = float(np.quantile(tally.positive.scores, 1 - GOOD_RECALL))
-
-    def across(metric_id: str, cuts: Floats | float) -> Floats:
-        return np.array([_value(metric_id, each.counts(cuts)) for each in sweeps])
-
-    cuts = _CUTS[tally.negative.scores.max() > _CUTS]
-    recall, precision = across("recall", cut), across("precision", cut)
+    cut = NormalDist(GOOD_GAP / 2).inv_cdf(1 - GOOD_RECALL)
+    whole = bell_counts(GOOD_GAP, _CUTS, 1 / ONE_IN[:, None])
+    fixed = bell_counts(GOOD_GAP, cut, 1 / ONE_IN)
+    recall, precision = _value("recall", fixed), _value("precision", fixed)
     roc = chart(
         "Does the ROC curve notice?",
         roc_axes(),
-        curve(across("fpr", _CUTS), across("recall", _CUTS)),
-        point(across("fpr", cut), recall),
+        curve(*roc_points(whole)),
+        point(*roc_points(fixed)),
     )
     precision_recall = chart(
         "Does precision notice?",
         figure([], share_axis("Recall"), share_axis("Precision")),
-        curve(across("recall", cuts), across("precision", cuts), "fn"),
+        curve(_value("recall", whole), _value("precision", whole), "fn"),
         point(recall, precision),
     )
     auc = Column.of([each.roc_auc or 0.0 for each in sweeps], numerals.index, "roc_auc")

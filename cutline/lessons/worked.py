@@ -38,7 +38,8 @@ TOWNS = {
 
 
 def _eleven_stops() -> list[View]:
-    return [threshold_handle(thresholds=ELEVEN, places=1), slider(ELEVEN, ticks=ELEVEN.tolist())]
+    name = threshold_handle("Counts by Will Koehrsen", thresholds=ELEVEN, places=1)
+    return [name, slider(ELEVEN, ticks=ELEVEN.tolist())]
 
 
 def _formulas(display: Display) -> Board:
@@ -56,7 +57,7 @@ def _formulas(display: Display) -> Board:
         threshold_control(ELEVEN),
         0.2,
         prose=[
-            "Will Koehrsen's essay on precision and recall tests 100 patients at eleven "
+            "Will Koehrsen's essay on precision and recall imagines 100 patients at eleven "
             "thresholds. Here are his counts, with each formula filled in.",
             f"His number of ill patients drifts between {KOEHRSEN.positives.min():.0f} and "
             f"{KOEHRSEN.positives.max():.0f}, so no one group of patients gives all eleven. Read "
@@ -88,8 +89,11 @@ def _curve(display: Display) -> Board:
         y,
         "ROC curve",
         mode="lines+markers+text",
-        text=[f"{each:.1f}" for each in ELEVEN],
-        textposition=["bottom center"] * 3 + ["top left"] * 4 + ["middle right"] * 4,
+        text=[f"  {each:.1f}  " for each in ELEVEN],
+        textposition=["bottom center"]
+        + ["top center"] * 3
+        + ["top left"] * 3
+        + ["middle right"] * 4,
         textfont={"color": color("ink")},
         marker={"size": 7, "color": color("tp")},
         cliponaxis=False,
@@ -165,9 +169,19 @@ def _who_bears_it(_: Display) -> Board:
             threshold_handle(key(PATIENTS)),
             view("surface", child=queues),
             slider(THRESHOLDS, ticks=TICKS),
-            says("Ill people missed: ", missed[0], " in Town A, and ", missed[1], " in Town B."),
+            says(
+                el("span.cl-teaser", "Make your guess, or move the threshold."),
+                el(
+                    "span.cl-spoiler",
+                    "It misses ",
+                    missed[0],
+                    " in Town A and ",
+                    missed[1],
+                    " in Town B.",
+                ),
+            ),
             el(
-                "div.cl-gauges.cl-abreast",
+                "div.cl-gauges.cl-roomy",
                 meter([el("b", "Recall"), " overall"], overall),
                 [
                     meter([el("b", "Recall"), f" in {name}"], each, classes=".cl-veiled")

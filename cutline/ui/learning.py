@@ -11,7 +11,7 @@ from cutline.ui import state
 
 def open_learning_page() -> None:
     state.keep_address()
-    st.html(f"<style>{_style()}</style>")
+    st.html(f"<style>{_read('learning.css')}</style>")
 
 
 def display_choices() -> Display:
@@ -24,6 +24,12 @@ def display_choices() -> Display:
     return Display(transpose, as_zero)
 
 
+def start_at_top(screen: str) -> None:
+    """On a phone, Next is at the foot of one screen, and the next must open at its title."""
+    component = st.components.v2.component("cutline_to_top", js=_read("to_top.js"))
+    component(key="to-top", data=screen)
+
+
 @cache
-def _style() -> str:
-    return Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
+def _read(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")

@@ -1,7 +1,6 @@
 """A lesson's page: its steps, its board, the way on, and presenting."""
 
 import html
-from functools import partial
 
 import streamlit as st
 
@@ -10,11 +9,11 @@ from cutline.lessons.course import LESSONS
 from cutline.lessons.lesson import Lesson
 from cutline.ui import state
 from cutline.ui.board import show_board
-from cutline.ui.learning import display_choices, open_learning_page
+from cutline.ui.learning import display_choices, open_learning_page, start_at_top
 from cutline.ui.messages import say
 from cutline.ui.navigation import page_file
 
-# Every step of every lesson in order, which is the way that Back and Next go.
+# Every step of every lesson in order, which is the way that Previous and Next go.
 _ROUTE = [(lesson, step) for lesson in LESSONS for step in range(len(lesson.steps))]
 
 
@@ -30,13 +29,17 @@ def show_index() -> None:
         for number, lesson in enumerate(LESSONS, 1):
             with st.container(border=True, gap=None):
                 st.page_link(page_file(lesson.address), label=f"{number}\\. {lesson.name}")
-                say(lesson.summary, "caption")
+                st.text(lesson.summary)
+                say(" · ".join(step.name for step in lesson.steps), "caption")
     say("To teach from them, open a lesson and switch on Present.", "caption")
 
 
 def show_lesson(lesson: Lesson) -> None:
+    if elsewhere := state.recall("leaving for", ""):
+        state.keep("leaving for", "")
+        st.switch_page(page_file(elsewhere))
     open_learning_page()
-    at, presenting = state.recall(_place(lesson), 0), state.recall("presenting", False)
+    at, presenting = state.recall(_place(lesson.address), 0), state.recall("presenting", False)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="lesson-bar"):
         label = f"Lesson {LESSONS.index(lesson) + 1} of {len(LESSONS)}"
         st.page_link(page_file("lessons"), label=label)
@@ -50,6 +53,7 @@ def show_lesson(lesson: Lesson) -> None:
     step = lesson.steps[at]
     st.title(step.question, anchor=False)
     show_board(step.packed(display), f"{lesson.address}-{at}")
+    start_at_top(f"{lesson.address}-{at}")
     if presenting:
         _address()
         return
@@ -60,8 +64,8 @@ def show_lesson(lesson: Lesson) -> None:
         _back_and_next(lesson, at, brief=False)
 
 
-def _place(lesson: Lesson) -> str:
-    return f"step:{lesson.address}"
+def _place(address: str) -> str:
+    return f"step:{address}"
 
 
 def _steps(lesson: Lesson) -> None:
@@ -72,35 +76,42 @@ def _steps(lesson: Lesson) -> None:
             format_func=lambda each: lesson.steps[each].name,
             required=True,
             label_visibility="collapsed",
-            **state.kept(_place(lesson), 0),
+            **state.kept(_place(lesson.address), 0),
         )
+    else:
+        say(lesson.name, "caption")
 
 
 def _back_and_next(lesson: Lesson, at: int, brief: bool) -> None:
     here = _ROUTE.index((lesson, at))
     for word, there, beyond in (("Previous", here - 1, "lessons"), ("Next", here + 1, "groups")):
-        address, name, remember = beyond, "Check by group", None
+        address, step, name = beyond, 0, "Check by group"
         if 0 <= there < len(_ROUTE):
             other, step = _ROUTE[there]
             address, name = other.address, other.steps[step].name if other is lesson else other.name
-            remember = partial(state.keep, _place(other), step)
-        pressed = st.button(
+        st.button(
             word if brief or there < here else f"{word}: {name}",
             key=f"lesson-{word.lower()}",
             type="primary" if there > here else "secondary",
-            on_click=remember,
+            on_click=_go,
+            args=(address, step, address != lesson.address),
         )
-        if pressed and address != lesson.address:
-            st.switch_page(page_file(address))
+
+
+def _go(address: str, step: int, leaves: bool) -> None:
+    state.keep(_place(address), step)
+    # A callback cannot change page, so the run that follows it does.
+    state.keep("leaving for", address if leaves else "")
 
 
 def _address() -> None:
     address = st.context.url or ""
     shown = html.escape(address)
+    site, _, page = shown.rpartition("/")
     with st.container(key="presenting", gap="xsmall"):
         st.html(
             f'<p class="cutline-scan"><img src="{qr_code(address)}" alt="QR code for {shown}">'
-            f"<span>Follow along at <b>{shown}</b></span></p>"
+            f"<span>Follow along at <b>{site}/</b><b>{page}</b></span></p>"
         )
         if is_local(address):
             say(

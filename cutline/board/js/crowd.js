@@ -63,11 +63,12 @@ export function mount({ runs, places, label, ringed }, board) {
     /** @param {number} columns */
     const pitchOf = (columns) =>
       Math.floor(Math.min(width / columns, height / Math.ceil(places.length / columns)));
-    across = pitchOf(50) >= pitchOf(40) ? 50 : 40;
+    across = [50, 40, 32].reduce((best, each) => (pitchOf(each) > pitchOf(best) ? each : best));
     pitch = pitchOf(across);
     [canvas.width, canvas.height] = [across * pitch, Math.ceil(places.length / across) * pitch];
     node.style.setProperty("--person", `${pitch / devicePixelRatio}px`);
     node.style.setProperty("--across", String(across));
+    node.style.setProperty("--down", String(canvas.height / pitch));
     stamps = Object.fromEntries(
       runs.map((/** @type {Spec} */ { cell }) => [cell, stamp(cell, pitch, node)]),
     );

@@ -48,7 +48,10 @@ export function mount({ question, choices, right, why, shownAt }, board) {
     button.addEventListener("click", () => {
       for (const each of buttons) each.ariaPressed = String(each === button);
       buttons[right].classList.add("cl-guess-right");
-      answer.replaceChildren(make("b", "", button === buttons[right] ? "Yes. " : "Not so. "), why);
+      answer.replaceChildren(
+        make("b", "", button === buttons[right] ? "Right. " : "Not so. "),
+        why,
+      );
       reveal();
       glide(stopAt(board.control.values, shownAt));
     });

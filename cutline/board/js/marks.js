@@ -139,7 +139,9 @@ export const MARKS = {
     const line = node.appendChild(document.createElementNS(SVG, "polyline"));
     node.classList.add("cl-path");
     node.style.color = colorOf(spec);
-    if (spec.dashed) node.style.strokeDasharray = "7 5";
+    if (spec.look === "dashed") node.style.strokeDasharray = "7 5";
+    if (spec.look === "area")
+      node.style.cssText += "fill: currentcolor; stroke: none; opacity: 0.16";
     return {
       node,
       update(stop, { x, y }) {
@@ -149,8 +151,14 @@ export const MARKS = {
       },
       draw(stop, figure) {
         const [x, y] = [spec.x[stop], spec.y[stop]];
-        const style = { color: colorOf(spec), width: 3, dash: spec.dashed ? "dash" : "solid" };
-        figure.data.push({ x, y, mode: "lines", line: style, showlegend: false });
+        const style = {
+          color: colorOf(spec),
+          width: 3,
+          dash: spec.look === "dashed" ? "dash" : "solid",
+        };
+        const area = { mode: "none", fill: "toself", fillcolor: colorOf(spec), opacity: 0.16 };
+        const drawn = spec.look === "area" ? area : { mode: "lines", line: style };
+        figure.data.push({ x, y, showlegend: false, ...drawn });
       },
     };
   },

@@ -57,7 +57,7 @@ export function mount({ matrix, teams, icon }, board) {
     const most = Math.max(...teams.map((/** @type {Spec} */ team) => team.size));
     const width = Math.min(...Object.values(rooms).map((room) => room.width));
     const height = Math.min(...Object.values(rooms).map((room) => room.height));
-    const fits = [1, 2, 3, 4, 5, 6].map((rows) =>
+    const fits = [1, 2, 3, 4, 5, 6, 7, 8].map((rows) =>
       Math.min(height / rows, width / Math.ceil(most / rows)),
     );
     const pitch = Math.max(...fits);

@@ -1,0 +1,165 @@
+"""The lessons, presenting and the calculator, as a reader meets them."""
+
+import re
+from statistics import harmonic_mean
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+from sklearn.metrics import confusion_matrix, fbeta_score
+
+from benchmarks.stage import drag, field, serve, watched_page
+from cutline.lessons import mistakes
+from cutline.lessons.address import qr_code
+from cutline.lessons.course import LESSONS
+from cutline.lessons.people import CLINIC
+from tests.browser.acts import counts, settled, type_in
+
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+
+
+def cells(cast, threshold):
+    matrix = confusion_matrix(cast.truth, cast.scores >= threshold).ravel()
+    return dict(zip(("tn", "fp", "fn", "tp"), matrix, strict=True))
+
+
+def best_f(beta):
+    return max(fbeta_score(CLINIC.truth, CLINIC.scores >= cut, beta=beta) for cut in CLINIC.scores)
+
+
+EXPECTED = {
+    "accuracy-paradox": lambda ill: {"fn": ill, "accuracy": 1 - ill / 1000},
+    "four-outcomes": lambda cut: cells(CLINIC, cut),
+    "which-mistake": lambda cut: cells(mistakes.SCREENING, cut),
+    "harmonic-mean": lambda recall: {"f1": harmonic_mean([1, recall]), "average": (1 + recall) / 2},
+    "f-beta": lambda beta: {"fbeta": best_f(beta)},
+    "roc-curve": lambda cut: {"fpr": cells(CLINIC, cut)["fp"] / 24},
+    "worked-example": lambda cut: {0.3: {"tp": 45, "fp": 31, "f1": 90 / 129}}[cut],
+}
+
+
+def visit(page, server, address):
+    page.goto(f"{server.url}/{address}")
+    expect(page.locator(".cl-board")).to_be_visible()
+
+
+def control(page):
+    return float(page.get_by_role("slider").get_attribute("aria-valuenow"))
+
+
+def go_next(page):
+    board = page.wait_for_selector(".cl-lesson")
+    page.get_by_role("button", name="Next").click()
+    page.wait_for_function("board => !board.isConnected", arg=board)
+
+
+def test_each_lesson_opens_on_a_cold_server_and_follows_a_hand_that_is_still_down(browser):
+    assert [each.address for each in LESSONS] == list(EXPECTED)
+    with serve() as cold, watched_page(browser) as page:
+        for address, expected_at in EXPECTED.items():
+            visit(page, cold, address)
+            before = page.locator(".cl-stage").inner_text(), control(page)
+            drag(page, 0.3)
+            expected = expected_at(control(page))
+            assert {name: field(page, name) for name in expected} == pytest.approx(expected)
+            assert control(page) != before[1]
+            assert page.locator(".cl-stage").inner_text() != before[0]
+            page.mouse.up()
+
+
+def test_a_finger_drags_on_a_phone_without_scrolling_the_page(browser, server):
+    with watched_page(browser, **PHONE) as page:
+        visit(page, server, "four-outcomes")
+        page.locator(".cl-stage").evaluate("stage => stage.scrollIntoView()")
+        slider, touch = page.get_by_role("slider"), page.context.new_cdp_session(page)
+        box = slider.bounding_box()
+        for step, along in enumerate(np.linspace(0.5, 0.2, 10)):
+            # A real finger wanders down the screen as it goes.
+            point = {"x": box["x"] + along * box["width"], "y": box["y"] + 15 + 6 * step}
+            kind = "touchMove" if step else "touchStart"
+            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+        expect(slider).to_have_attribute("aria-valuenow", "0.2")
+        assert counts(page) == cells(CLINIC, 0.2)
+        assert slider.bounding_box() == box
+        expect(page.locator(".cl-matrix")).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.parametrize("device", [{}, PHONE], ids=["laptop", "phone"])
+def test_next_passes_every_step_with_its_picture_in_view_and_ends_at_groups(
+    browser, server, device
+):
+    with watched_page(browser, **device) as page:
+        visit(page, server, LESSONS[0].address)
+        for step in (step for lesson in LESSONS for step in lesson.steps):
+            expect(page.get_by_role("heading", name=step.question)).to_be_in_viewport()
+            stage = page.locator(".cl-stage")
+            if device:
+                stage.evaluate("stage => stage.scrollIntoView()")
+            expect(stage).to_be_in_viewport(ratio=0.99)
+            assert stage.evaluate("stage => stage.scrollHeight - stage.clientHeight") <= 1, (
+                step.name
+            )
+            go_next(page)
+        expect(page).to_have_url(re.compile("/groups"))
+
+
+def test_a_guess_moves_people_to_the_cells_that_answer_it(page, server):
+    visit(page, server, "four-outcomes")
+    page.get_by_role("button", name="Fewer").click()
+    expect(page.locator(".cl-guess-answer")).to_contain_text("Not so. From 0.5 to 0.15")
+    expect(page.get_by_role("slider")).to_have_attribute("aria-valuenow", "0.15")
+    seated = """wanted => Object.entries(wanted).every(([name, count]) => {
+      const cell = document.querySelector(`[data-cell=${name}]`).getBoundingClientRect();
+      return count === [...document.querySelectorAll('.cl-seats > .cl-person')]
+        .map(each => each.getBoundingClientRect())
+        .filter(box => box.left >= cell.left && box.right <= cell.right
+          && box.top >= cell.top && box.bottom <= cell.bottom).length;
+    })"""
+    page.wait_for_function(seated, arg={"tp": 16, "fn": 0, "fp": 18, "tn": 6})
+
+
+def test_presenting_works_by_keyboard_and_lasts_into_the_next_lesson(page, server):
+    visit(page, server, "f-beta")
+    page.get_by_role("link", name="Lesson 5 of 7").focus()
+    page.keyboard.press("Tab")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Space")
+    expect(page.get_by_text("works only on this computer")).to_be_in_viewport()
+    settled(page)
+    page.keyboard.press("Shift+Tab")
+    page.keyboard.press("Shift+Tab")
+    page.keyboard.press("Enter")
+    address = f"{server.url}/roc-curve"
+    expect(page.get_by_alt_text(f"QR code for {address}")).to_have_attribute(
+        "src", qr_code(address)
+    )
+    expect(page.locator(".cl-stage")).to_be_in_viewport(ratio=1)
+    expect(page.locator(".cl-prose")).to_be_hidden()
+    expect(page.get_by_test_id("stSidebar")).to_be_hidden()
+
+
+def test_a_lesson_keeps_the_settings_it_was_opened_with_and_never_sets_the_threshold(page, server):
+    visit(page, server, "four-outcomes?v=1&threshold=0.77&transpose=true")
+    expect(page.locator(".cl-matrix thead")).to_contain_text("Really")
+    drag(page, 0.2)
+    page.mouse.up()
+    page.get_by_role("button", name="Display").click()
+    page.get_by_text("Transpose the matrix").click()
+    expect(page.locator(".cl-matrix thead")).to_contain_text("The model")
+    page.keyboard.press("Escape")
+    page.get_by_role("link", name="See your own four outcomes").click()
+    expect(page.locator(".cl-rule")).to_contain_text("0.77")
+    expect(page.locator(".cl-matrix thead").first).to_contain_text("The model")
+    page.get_by_role("link", name="Glossary").click()
+    expect(page).to_have_url(re.compile(r"/glossary\?.*threshold=0.77"))
+
+
+def test_the_calculator_takes_billions_and_refuses_a_negative_count(page, server):
+    visit(page, server, "calculator")
+    type_in(page, "Cleared (true negatives)", "7,000,000,000")
+    expect(page.locator('[data-field="tn"]')).to_have_text("7,000,000,000")
+    assert field(page, "fpr") == 90 / 7_000_000_090
+    expect(page.get_by_text("Caught: under 1")).to_be_visible()
+    type_in(page, "Missed (false negatives)", "-2")
+    expect(page.get_by_role("alert")).to_contain_text("never negative")
+    expect(page.locator(".cl-board")).to_have_count(0)
