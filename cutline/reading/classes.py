@@ -92,7 +92,7 @@ def group_classes(
         message = f"The column {quoted(column)} holds no labels. Choose the one with the truth."
         raise Refusal(message, "label")
     groups = _synonyms(list(spellings))
-    merged = [sum_of([spellings[key] for key in group]) for group in groups]
+    merged = [_sum_of([spellings[key] for key in group]) for group in groups]
     names = [max(sorted(each), key=each.__getitem__) for each in merged]
     for name, each in zip(names, merged, strict=True):
         if len(each) > 1 and len(notes) < 5:
@@ -106,7 +106,7 @@ def group_classes(
     )
 
 
-def sum_of(counters: list[Counter[str]]) -> Counter[str]:
+def _sum_of(counters: list[Counter[str]]) -> Counter[str]:
     total: Counter[str] = Counter()
     for each in counters:
         total.update(each)

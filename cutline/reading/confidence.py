@@ -28,15 +28,20 @@ def doubtful_meaning(name: str, sign: str) -> Refusal:
     )
 
 
+def _sides(column: Profile, predicted: Profile, classes: Classes) -> list[Floats]:
+    """The scores of the rows predicted to be each of two classes."""
+    if column.numbers is None:
+        return [np.zeros(0)] * 2
+    said = predicted.places_in(classes)
+    return [column.numbers[(said == place) & np.isfinite(column.numbers)] for place in (0, 1)]
+
+
 def higher_side(column: Profile, predicted: Profile, classes: Classes) -> int | None:
     """The predicted class whose scores all lie above the other's, as after a cut."""
-    if column.numbers is None:
+    sides = _sides(column, predicted, classes)
+    if not all(map(len, sides)) or np.ptp(np.concatenate(sides)) == 0:
         return None
-    said = predicted.places_in(classes)
-    sides = [column.numbers[(said == place) & np.isfinite(column.numbers)] for place in (0, 1)]
-    if not all(map(len, sides)):
-        return None
-    return next((top for top in (1, 0) if sides[top].min() > sides[1 - top].max()), None)
+    return next((top for top in (1, 0) if sides[top].min() >= sides[1 - top].max()), None)
 
 
 def with_meaning(
@@ -45,23 +50,33 @@ def with_meaning(
     """`column` is the model's own, and `hard` may hold the predicted labels."""
     if meaning == "positive" or column.numbers is None or len(model.columns) > 1:
         return model
-    if meaning is None and (model.classes or not looks_like_confidence(column.finite)):
+    if meaning is None and model.classes:
         return model
     named = column.says(words.CONFIDENCE) or column.words == ("prediction", "score")
-    if len(hard) == 1:
-        both = {0, 1} <= set(hard[0].places_in(classes))
-        top = higher_side(column, hard[0], classes)
-        cut = top is not None and usual_positive(classes.names) in (top, None)
-        if meaning or named or (both and not cut and not column.is_whole):
-            return replace(model, confidence=True, predicted=hard[0].name)
+    high = looks_like_confidence(column.finite)
+    if len(hard) != 1:
+        if meaning:
+            raise Refusal(
+                f"To read {quoted(column.name)} as the confidence in the predicted class, "
+                "choose the column of predicted labels.",
+                "predicted",
+                [each.name for each in hard],
+            )
+        if named and high:
+            raise doubtful_meaning(column.name, "is never under a half")
         return model
-    if meaning:
-        raise Refusal(
-            f"To read {quoted(column.name)} as the confidence in the predicted class, "
-            "choose the column of predicted labels.",
-            "predicted",
-            [each.name for each in hard],
+    # Marks out of 100 are often all over 50, and are no confidence.
+    high = high and (column.finite.max() <= 1 or named or column.says(words.PROBABILITY))
+    sides, usual = _sides(column, hard[0], classes), usual_positive(classes.names)
+    top = higher_side(column, hard[0], classes)
+    uncut = all(map(len, sides)) and (top is None or usual not in (top, None))
+    if meaning or (high and (named or uncut)):
+        return replace(model, confidence=True, predicted=hard[0].name)
+    mostly_high = column.is_share and all(len(s) and (s >= 0.5).mean() > 0.8 for s in sides)
+    if uncut and top is None and (named or mostly_high):
+        raise doubtful_meaning(column.name, f"does not rise with {quoted(hard[0].name)}")
+    if high and usual is not None and not len(sides[usual]) and len(sides[1 - usual]) > 2:
+        raise doubtful_meaning(
+            column.name, "is never under a half, yet no case is predicted positive"
         )
-    if named:
-        raise doubtful_meaning(column.name, "is never under a half")
     return model

@@ -14,7 +14,7 @@ import pyarrow as pa
 from pyarrow import csv as arrow_csv
 
 from cutline.reading.arrays import Cells, Rows
-from cutline.reading.dialect import LONGEST_ROW, find_dialect
+from cutline.reading.dialect import LONGEST_ROW, NUMBER, find_dialect
 from cutline.reading.layout import is_blank
 from cutline.reading.numbers import marks_shown
 from cutline.reading.predictions import SkippedRow
@@ -32,6 +32,15 @@ class _Scan:
     lines: Rows
     ragged: int
     first_ragged: tuple[SkippedRow, ...]
+
+
+def _are_rows(lines: list[str], separator: str, width: int) -> bool:
+    """Whether the lines of one quoted cell look like rows, as between two ditto marks."""
+    shapes = {
+        tuple(bool(NUMBER.fullmatch(cell.strip())) for cell in line.split(separator))
+        for line in lines
+    }
+    return len(shapes) == 1 and len(shape := shapes.pop()) == width and any(shape)
 
 
 class DelimitedTable(Table):
@@ -73,7 +82,7 @@ class DelimitedTable(Table):
         try:
             yield
         except pa.ArrowInvalid:
-            self._scan  # noqa: B018 (it refuses with a line number, when it can find one)
+            _ = self._scan  # This refuses with a line number, when it can find one.
             raise Refusal(
                 f"{self.name} cannot be read as rows and columns. Look for a quotation mark that "
                 "is never closed, or save the file again as CSV."
@@ -99,8 +108,7 @@ class DelimitedTable(Table):
         if self.origin.decimal:
             return self.origin.decimal == "point"
         shown = marks_shown(self.sample[name][:1000])
-        doubt = self.origin.semicolons or self.marks.elsewhere == "comma"
-        return shown == ["point"] or not (shown or doubt)
+        return shown == ["point"] or (not shown and self.marks.points_are_safe)
 
     def batches(self) -> Iterator[pa.Table]:
         types = dict.fromkeys(self.names, pa.string())
@@ -179,6 +187,8 @@ class DelimitedTable(Table):
                 if len(pending) > 1:
                     # A stray quote would swallow the rows below it without a trace.
                     list(csv.reader(pending, delimiter=dialect.separator, strict=True))
+                    if _are_rows(pending, dialect.separator, width):
+                        raise csv.Error
                 if len(row) == width:
                     lines.append(line)
                 elif not is_blank(row):
@@ -190,7 +200,7 @@ class DelimitedTable(Table):
                 pending.clear()
         except csv.Error:
             raise Refusal(
-                f"A quotation mark on line {line:,} of {self.name} is never closed, so the rows "
-                "below it cannot be told apart. Close it or remove it."
+                f"A quotation mark on line {line:,} of {self.name} is not closed there, so the "
+                "rows below it cannot be told apart. Close it or remove it."
             ) from None
         return _Scan(np.array(lines, np.intp), ragged, tuple(first))

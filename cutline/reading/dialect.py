@@ -78,7 +78,7 @@ def _single_spaced(text: bytes) -> bytes:
 def _separator(lines: list[bytes]) -> str:
     """The one that cuts the most lines alike and leaves the most numbers whole."""
     found = {}
-    filled = [line for line in lines[:HEAD_ROWS] if line.strip()]
+    filled = [line for line in lines if line.strip()][:HEAD_ROWS] or [b""]
     for each in SEPARATORS:
         rows, _ = _records([*map(_single_spaced, filled)] if each == " " else filled, each)
         width, alike = _width(rows)
@@ -108,6 +108,14 @@ def find_dialect(name: str, data: bytes) -> tuple[bytes, Dialect]:
         raise _empty(name)
     check_width(name, min(max(line.count(s.encode()) for s in "\t;,|") for line in lines[-2:]))
     separator = declared[1].decode() if declared and declared[1] != b'"' else _separator(lines)
+    if separator == NO_SEPARATOR and re.fullmatch(rb'"(?=.*[a-zA-Z]).*[,;\t].*"\s*', lines[0]):
+        # A spreadsheet that opened the file as one column saves each whole line in quotes.
+        bare = (
+            re.sub(rb'^"(.*)"$', rb"\1", line).replace(b'""', b'"') for line in data.splitlines()
+        )
+        data = b"\n".join(bare)
+        lines = _head(name, data)
+        separator = _separator(lines)
     if separator == " ":
         data = re.sub(rb"\A# ", b"", _single_spaced(data))
         # Weka's table has a column that is empty except for a + beside each mistake.

@@ -4,6 +4,7 @@ import codecs
 import re
 
 from cutline.reading.limits import MEGABYTE
+from cutline.reading.vocabulary import ROLES, plain, polarity
 from cutline.refusal import Refusal
 
 BYTE_ORDER_MARKS = {
@@ -71,6 +72,13 @@ def _code_page(data: bytes) -> str:
     start = max(0, first.start() - 40) if first else 0
     words = re.findall(rb"[A-Za-z\x80-\xff]+", data[start : start + 100_000])
     foreign = [word for word in dict.fromkeys(words) if not word.isascii()]
+
+    def known(page: str) -> int:
+        texts = (plain(word.decode(page, "replace")) for word in foreign[:500])
+        return sum(text in ROLES or polarity(text) is not None for text in texts)
+
+    if known(familiar := max([*CODE_PAGES, "mac_roman"], key=known)):
+        return familiar
     # A lone accent among Latin letters is too little for statistics, and nearly always Western.
     if not any(re.search(rb"[\x80-\xff]{3}|[\x81\x8d\x8f\x90\x9d]", word) for word in foreign):
         return "cp1252"

@@ -25,7 +25,7 @@ def table_from_frame(frame: Any, name: str = "the data") -> Table:
         if index is not None and index.name is not None and index.name not in frame.columns:
             columns.append((str(index.name), to_cells(str(index.name), index)))
     elif hasattr(frame, "__arrow_c_stream__") and hasattr(frame, "schema"):
-        data = pa.table(frame)
+        data = pa.table(frame.to_arrow() if hasattr(frame, "to_arrow") else frame)
         columns = list(zip(data.column_names, data.columns, strict=True))
     else:
         raise Refusal(
@@ -87,7 +87,10 @@ def _flatten(name: str, cells: Cells) -> Iterator[tuple[str, Cells]]:
             return
         for key, part in fields.items():
             yield from _flatten(f"{name}.{key}", part)
-    elif arrays.is_list(cells) and not pa.types.is_map(kind):
+    elif pa.types.is_map(kind):
+        pairs = pa.list_(pa.struct([kind.key_field, kind.item_field]))
+        yield from _flatten_list(name, arrays.whole(cells).cast(pairs))
+    elif arrays.is_list(cells):
         yield from _flatten_list(name, arrays.whole(cells))
     elif pa.types.is_string_view(kind) or pa.types.is_null(kind):
         yield name, cells.cast(pa.large_string())
@@ -104,6 +107,8 @@ def _flatten_list(name: str, cells: pa.Array) -> Iterator[tuple[str, Cells]]:
     fields = items.flatten() if pa.types.is_struct(items.type) else []
     fields.sort(key=lambda each: pa.types.is_floating(each.type))
     named = _by_class(name, fields[0], fields[1], sizes) if len(fields) == 2 else []
+    if pa.types.is_string_view(items.type):
+        cells = cells.cast(pa.large_list(pa.large_string()))
     yield from named or [(name, cells)]
 
 

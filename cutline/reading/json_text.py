@@ -102,9 +102,10 @@ def _documents(name: str, text: str) -> Iterator[tuple[int, Any]]:
         except RecursionError:
             raise _too_deep(name) from None
         except ValueError as error:
+            cause = re.sub(" (starting )?at$", "", getattr(error, "msg", "a number is too long"))
             raise Refusal(
                 f"{name} is not valid JSON at line {getattr(error, 'lineno', line):,}: "
-                f"{getattr(error, 'msg', 'a number is too long')}. Mend it, or save it again."
+                f"{cause}. Mend it, or save it again."
             ) from None
         yield line, document
 

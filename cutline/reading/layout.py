@@ -122,7 +122,7 @@ def find_start(rows: list[Row], width: int) -> Start:
             first = next(each for each in places if each > place)
             notes.append(f"Ignored {quoted(' '.join(rows[place]).strip())} under the header.")
     if above := [place for place in places if place < top]:
-        title = quoted(" ".join(rows[above[0]]).strip())
+        title = quoted(" ".join(" ".join(rows[above[0]]).split()))
         notes.append(f"Ignored {counted(len(above), 'line')} above the table, from {title}.")
     return Start(header, first, notes)
 

@@ -68,8 +68,7 @@ def rank_of(column: Profile, label: Profile | None = None) -> Rank:
         in_range = column.finite.min() >= 0 and column.finite.max() <= 100
         return Rank.PROBABILITY if in_range else Rank.RAW
     if column.is_share:
-        run_together = any(part in "".join(column.words) for part in ("pred", "prob", "score"))
-        return Rank.SHARE if named or run_together else Rank.UNNAMED_SHARE
+        return Rank.SHARE if named or runs_together(column) else Rank.UNNAMED_SHARE
     known = SCORING | words.MODEL | words.LOGIT | words.SOUGHT | set(label.words if label else ())
     bare = column.says_only(known | {w for w in column.words if len(w) == 1 or w.isdigit()})
     if bare and column.says((words.SCORE - {"decision"}) | words.PROBABILITY):
@@ -79,6 +78,11 @@ def rank_of(column: Profile, label: Profile | None = None) -> Rank:
     if bare and (named or column.says(words.LOGIT)):
         return Rank.RAW
     return Rank.NAMED_FEATURE if column.says(words.SCORE | words.PREDICTED) else Rank.NUMBER
+
+
+def runs_together(column: Profile) -> bool:
+    """Whether a name without breaks, such as riskscore, speaks of a score."""
+    return any(part in "".join(column.words) for part in ("pred", "prob", "score"))
 
 
 def _is_other_measure(column: Profile) -> bool:
@@ -187,7 +191,11 @@ def single_model(
     # score_0 and pred_2 may as well count models as name classes.
     if name.isdigit() and rest and not (words.PROBABILITY | {"class"}).intersection(rest):
         return model
-    sure = column.is_share and not column.is_id and (not rest or model.rank > Rank.UNNAMED_SHARE)
+    sure = (
+        column.is_share
+        and not column.is_id
+        and (rest in ((), ("class",)) or model.rank > Rank.UNNAMED_SHARE)
+    )
     rank = (
         max(model.rank, Rank.PROBABILITY if len(rest) < 2 else Rank.SHARE) if sure else model.rank
     )
@@ -198,11 +206,10 @@ def families(
     columns: list[Profile], classes: Classes, label: Profile, predicted: Profile | None
 ) -> list[Model]:
     """Sets of columns that hold one model's score for each class."""
-    numeric = [each for each in columns if each.numbers is not None]
     named: dict[Words, dict[str, Profile]] = defaultdict(dict)
     stems: dict[Words, dict[str, Profile]] = defaultdict(dict)
-    for column in numeric:
-        if found := named_class(column, classes, label):
+    for column in columns:
+        if (found := named_class(column, classes, label)) and column.numbers is not None:
             named[found[1]].setdefault(classes.names[found[0]], column)
         if column.words:
             stems[column.words[:-1]][column.words[-1]] = column
@@ -211,7 +218,7 @@ def families(
         # A class that never occurs among the labels still has its column.
         extra = {k: c for k, c in stems.get(stem, {}).items() if c not in members.values()}
         if (stem or all(map(str.isdigit, extra))) and not sums_to_one(_matrix(members.values())):
-            whole = members | extra
+            whole = members | {k: c for k, c in extra.items() if c.numbers is not None}
             members = whole if sums_to_one(_matrix(whole.values())) else members
         if len(members) >= max(2, len(classes.names)) and (rank := _rank(stem, members)):
             names = tuple(each.name for each in members.values())
@@ -221,7 +228,9 @@ def families(
     for stem, members in stems.items():
         places = sorted((key for key in members if key.isdecimal()), key=int)
         numbered = {key: members[key] for key in places if members[key].name not in taken}
-        if len(numbered) == len(classes.names) > 1 and (rank := _rank(stem, numbered)):
+        one_each = len(numbered) == len(classes.names) > 1
+        numeric = one_each and all(each.numbers is not None for each in numbered.values())
+        if numeric and (rank := _rank(stem, numbered)):
             model = Model(columns=tuple(each.name for each in numbered.values()), rank=rank)
             models.append(_by_place(model, _matrix(numbered.values()), classes, predicted))
     return models

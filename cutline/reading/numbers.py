@@ -1,5 +1,6 @@
 """Cells to numbers, however they were written. Each is the double nearest to its digits."""
 
+import contextlib
 import math
 import re
 from dataclasses import dataclass, field, replace
@@ -62,6 +63,12 @@ class Marks:
     chosen: str | None = None
     elsewhere: str | None = None
     semicolons: bool = False
+
+    @property
+    def points_are_safe(self) -> bool:
+        """Whether 1.234 can only be a little over 1."""
+        doubt = self.semicolons or self.elsewhere == "comma"
+        return self.chosen == "point" or not (self.chosen or doubt)
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,7 +140,7 @@ def _decimal_mark(name: str, cells: Cells, marks: Marks) -> tuple[str, list[Note
     if (doubt := _first(cells, EITHER_WAY)) is None:
         mixed = Note(f"{quoted(name)} mixes decimal points and decimal commas. Both were read.")
         return "point", [mixed] if shown else []
-    if not shown and "," not in doubt and not marks.semicolons and marks.elsewhere != "comma":
+    if not shown and "," not in doubt and marks.points_are_safe:
         return "point", []
     if not shown and marks.elsewhere:
         text = f"{quoted(name)} was read with a decimal {marks.elsewhere}, like the other columns."
@@ -160,6 +167,9 @@ def read_numbers(name: str, cells: Cells, marks: Marks) -> Numbers:
     if arrays.is_number(cells) or pa.types.is_boolean(cells.type):
         return Numbers(arrays.to_floats(cells))
     cells = pc.utf8_trim(arrays.as_text(cells), BLANKS)
+    if marks.points_are_safe:
+        with contextlib.suppress(pa.ArrowInvalid):
+            return Numbers(arrays.to_floats(cells))
     if len(cells) > 10 * PROBE:
         # Reading every cell of a long column of words would be slow, and for nothing.
         probe = read_numbers(name, cells[:: len(cells) // PROBE], replace(marks, chosen="point"))

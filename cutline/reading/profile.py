@@ -71,6 +71,8 @@ class Profile:
     def is_categorical(self) -> bool:
         if len(self._encoded[1]) > 2 * MAX_CLASSES:
             return False
+        if sum(is_fraction(key_of(text)) for text in self._encoded[1][:12]) > 10:
+            return False
         fractions = sum(count for key, count in self.values.items() if is_fraction(key))
         few = 0 < len(self.values) <= MAX_CLASSES and fractions <= self.values.total() / 10
         return few and (self.vectors is None or self.is_one_hot)

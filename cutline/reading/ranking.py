@@ -13,7 +13,9 @@ from cutline.reading.models import (
     Rank,
     families,
     is_negated,
+    named_class,
     rank_of,
+    runs_together,
     single_model,
     sums_to_one,
 )
@@ -45,6 +47,9 @@ class Search:
         names = self._names(best)
         if self.hard and top <= Rank.NAMED_FEATURE:
             best = [model for model in best if self._explains_predictions(model)]
+            if len(best) != 1 and (unusable := self._unusable()):
+                text = f"With no numbers in {listed(unusable)}, the predicted labels were used."
+                return [], [Note(text, "warning")]
             if len(best) != 1:
                 text = f"{listed(names)} might be a score, but the predicted labels were used."
                 return [], [Note(text)] if top > Rank.NUMBER else []
@@ -77,13 +82,27 @@ class Search:
     def _candidates(self) -> list[Model]:
         found = families(list(self.free.values()), self.classes, self.label, self.guide)
         grouped = {name for model in found for name in model.columns}
-        for column in self.free.values():
+        columns = list(self.free.values())
+        named = [each for each in columns if self._promises(each)]
+        # A clear name spares a look at the values of what may be thousands of features.
+        if any(rank >= Rank.RAW for rank in (*(m.rank for m in found), *map(rank_of, named))):
+            columns = named
+        for column in columns:
             if column.name not in grouped and rank_of(column, self.label):
                 # A vector that fits no classes is a feature, such as an embedding.
                 fits = column.vectors is None or column.vectors.shape[1] == len(self.classes.names)
                 if fits or column.says(words.PROBABILITY):
                     found.append(single_model(column, self.classes, self.label, self.guide))
         return found
+
+    def _promises(self, column: Profile) -> bool:
+        said = column.says(SCORING | words.MODEL | words.LOGIT) or column.words == self.label.words
+        return said or runs_together(column) or bool(named_class(column, self.classes, self.label))
+
+    def _unusable(self) -> list[str]:
+        """The columns that are called scores, but hold no numbers."""
+        named = (c for c in self.free.values() if c.says_only(words.SCORE | words.PROBABILITY))
+        return [each.name for each in named if not len(each.finite)]
 
     def _distinct(self, models: list[Model]) -> list[Model]:
         """Without the columns that are worked out from another."""
@@ -127,6 +146,8 @@ class Search:
     def _no_score(self, found: list[Model]) -> Refusal:
         if names := self._names(found):
             seen = f"{listed(names)} could be a score, or only something known about each case."
+        elif unusable := self._unusable():
+            seen = f"There are no usable numbers in {listed(unusable)}."
         elif self.free:
             seen = f"Nothing in {listed(list(self.free))} looks like one."
         else:

@@ -123,6 +123,15 @@ class Detector:
         for column in self._free.values():
             if column.words[-1:] and column.words[-1] in words.GAPS_OR_CLASSES and column.is_share:
                 vouched.add(column.words[-1])
+        hard = [c for c in self._free.values() if says_predicted(c)]
+        hard += [self.columns[self.predicted]] if self.predicted else []
+        scored = self.scores or any(c.is_share for c in hard) or self.likely_scores()
+        for column in () if scored else hard:
+            names = list(column.values)
+            if column.numbers is None and not any(
+                words.polarity(name) is not None for name in names
+            ):
+                vouched.update(column.keys)
         return vouched
 
     def _hard(self, classes: Classes, source: Sequence[str]) -> list[Profile]:

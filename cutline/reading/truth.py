@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import islice
 
 import numpy as np
 
@@ -41,6 +42,8 @@ def _evidence(
 ) -> float:
     """The name's evidence, with the values'. `spelt` has the words in the other columns' names."""
     named = _name_evidence(column)
+    if column.says(words.NOT_TRUTH) and any(each.echoes(column) for each in predicted):
+        named = named or 1
     if not named or not column.is_categorical or (column.is_id and len(column.values) > 2):
         return 0
     kinds, rows = len(column.values), column.values.total()
@@ -205,7 +208,7 @@ def predicted_columns(
         if found := [each for each in columns if says(each) and fits(each)]:
             return found
     # Beside the truth, a lone column of the same classes can only be the prediction.
-    rest = [each for each in columns if not each.is_id]
+    rest = list(islice((each for each in columns if not each.is_id), 2))
     if len(rest) == 1 and not rest[0].says(SCORED | words.NOT_TRUTH) and fits(rest[0]):
         return rest
     return []

@@ -27,6 +27,7 @@ def _set(words: str) -> frozenset[str]:
 SURELY_TRUTH = _set(
     "true truth actual actuals observed obs gold ground groundtruth gt ytrue ytest truelabel real "
     "reference references expected confirmed tatsächlich wahr wahrheit ist beobachtet réel réelle "
+    "gerçek "
     "vérité observé verdadero verdad observado reale werkelijk 真实 真实标签 実際 正解 факт"
 )
 TRUTH = _set(
@@ -46,6 +47,7 @@ PREDICTED = _set(
 PROBABILITY = _set(
     "p pr prob probs proba probas probability probabilities yprob phat likelihood propensity "
     "posterior softmax sigmoid chance pd ip wahrscheinlichkeit probabilité probabilidad "
+    "olasılık pravděpodobnost "
     "probabilidade probabilità kans sannolikhet prawdopodobieństwo вероятность 概率 確率"
 )
 CONFIDENCE = _set("confidence conf certainty konfidenz confiance confianza")

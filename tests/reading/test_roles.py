@@ -88,6 +88,8 @@ def test_nested_scores_are_matched_to_their_classes(record):
         ("Purchase,Label,Score_0,Score_1", "{y},{d},{q},{p}", "label", ("Purchase", "Label")),
         ("smoker,left,score", "{odd},{y},{p}", "label", ("smoker", "left")),
         ("actual,confidence", "{y},{top}", "score_means", ("positive", "confidence")),
+        ("actual,predicted,confidence", "{y},{odd},{p}", "score_means", None),
+        ("actual,predicted,probability", "{y},0,{top}", "score_means", None),
     ],
 )
 def test_doubt_is_a_question(header, row, setting, choices):
@@ -184,3 +186,8 @@ def test_a_sample_and_the_labels_counts_are_enough():
     roles = detector.roles({"cat": 10**9, "dog": 5, "Dog ": 2, "": 3})
     assert (roles.positive, roles.classes.counts) == ("dog", (10**9, 7))
     assert roles.models[0].name(roles.positive) == "p_dog"
+
+
+def test_na_is_a_class_when_the_model_predicts_it():
+    about = read("region,predicted_region\nNA,NA\nEU,NA\nAS,EU\nEU,AS\n").about
+    assert (about.classes, about.rows) == (("AS", "EU", "NA"), 4)

@@ -42,6 +42,8 @@ SAVED = {
     "French percentages": written("Réel;Probabilité", "{y};{p:.0%}").replace("%", "\u202f%"),
     "a unit in each cell": written("label,score", "{y},{p} mg/L"),
     "an end-of-file mark": CLEAN + "\x1a",
+    "whole lines in quotes": written('"label,score"', '"{y},{p}"'),
+    "Polish": written("y;prawdopodobieństwo", "{y};{comma}").encode("cp1250"),
 }
 
 
@@ -121,6 +123,7 @@ def test_skipped_rows_have_their_lines_and_reasons():
 def test_a_stray_quote_never_swallows_rows():
     text = written("label,score,note", "{y},{p},x").replace("0.4,x", '0.4,"x')
     assert "line 4" in refusal(text).message
+    assert "line 4" in refusal(text.replace("0.55,x", '0.55,"')).message
 
 
 @pytest.mark.parametrize(
