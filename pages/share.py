@@ -5,7 +5,7 @@ import streamlit as st
 from cutline.ui import sharing, state
 
 session = state.session()
-st.title("Share")
+sharing.show_title()
 brief, others = st.columns(2, gap="medium", border=True)
 with brief:
     sharing.show_brief(session)

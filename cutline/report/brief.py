@@ -25,8 +25,8 @@ from cutline.settings.saved import to_flags
 
 FORMAT = 1
 _MOST_ROWS = 200
-# What fits on two pages beside everything else. A table's heading and sentence take four rows.
-_PRINTED_ROWS, _PRINTED_ROWS_OF_CLASSES, _HEADING_ROWS, _PRINTED_COLUMNS = 18, 48, 4, 13
+# What fits on two pages beside everything else.
+_PRINTED_ROWS, _PRINTED_COLUMNS = 36, 13
 
 
 def brief_html(dataset: Dataset, settings: Settings, day: date | None = None) -> str:
@@ -38,12 +38,12 @@ def brief_html(dataset: Dataset, settings: Settings, day: date | None = None) ->
     results: Child
     if analysis:
         results = [proposal(analysis, warnings), still_results(analysis), _live(analysis)]
-        results = [results, _tables(tables, _PRINTED_ROWS)]
+        results = [results, _findings(tables)]
         scripts = embedded(_board(analysis), analysis.has_scores)
     else:
         answer = el("section.decision", el("p.answer", tables[0].sentence), warnings)
         tables[0] = replace(tables[0], sentence="")
-        results = [answer, _tables(tables, _PRINTED_ROWS_OF_CLASSES)]
+        results = [answer, _class_tables(tables)]
     subject = "A threshold for" if analysis and analysis.has_scores else "Results for"
     title = settings.title.strip() or f"{subject} {dataset.about.name}"
     written = f"{day.day} {day:%B %Y}"
@@ -78,11 +78,11 @@ def _board(analysis: Analysis) -> Board:
     """The app's own board, with a way back to the proposal, which its reader did not set."""
     board, proposed = results_board(analysis), analysis.point.threshold
     is_recommended = analysis.recommended and analysis.recommended.threshold == proposed
-    name = "recommended" if is_recommended else "proposed"
+    name = "recommended" if is_recommended else "the proposal"
     for part in _elements(board.root):
         if part.get("classes") == "cl-bar-tools":
-            others = [each for each in part["children"] if each.get("value") != proposed]
-            part["children"] = [*others, jump(f"Back to the {name} threshold", proposed)]
+            others = [each for each in part["children"] if each.get("value", proposed) != proposed]
+            part["children"] = [*others, jump(f"Back to {name}", proposed)]
         elif part.get("classes") == "cl-origin":
             said = np.where(analysis.stops == proposed, "as proposed", "only a trial")
             part["children"] = el("span", ", ", Column.words(said.tolist()))["children"]
@@ -96,25 +96,44 @@ def _elements(view: View) -> Iterator[View]:
             yield from _elements(child)
 
 
-def _tables(tables: Sequence[StillTable], room: int) -> list[View]:
+def _findings(tables: Sequence[StillTable]) -> View | None:
+    """Comparisons, each as its sentence. The figures behind it are one press away."""
+    findings = [
+        el(
+            "div.finding",
+            el("h2", each.title),
+            el("p", each.sentence),
+            el("details.on-screen", el("summary", "The figures"), _table(each)),
+        )
+        for each in tables
+    ]
+    return el("section.findings", findings) if findings else None
+
+
+def _class_tables(tables: Sequence[StillTable]) -> list[View]:
     """A table that would take the brief past two pages prints only its finding."""
-    sections = []
+    sections, room = [], _PRINTED_ROWS
     for each in tables:
-        needs = len(each.rows) + _HEADING_ROWS
-        prints = needs <= room and len(each.header) <= _PRINTED_COLUMNS
-        room -= needs if prints else _HEADING_ROWS
-        more = len(each.rows) - _MOST_ROWS
+        prints = len(each.rows) <= room and len(each.header) <= _PRINTED_COLUMNS
+        room -= len(each.rows) * prints
         sections.append(
             el(
-                "section.finding" + ("" if prints else ".abridged"),
+                "section.finding",
                 el("h2", each.title),
                 el("p", each.sentence) if each.sentence else None,
-                scrolling(each.title, table(replace(each, rows=each.rows[:_MOST_ROWS]))),
-                el("p.hint", f"{more:,} more rows are in the JSON.") if more > 0 else None,
+                el("div" if prints else "div.on-screen", _table(each)),
                 None if prints else el("p.hint.on-paper", "The table is in this brief's file."),
             )
         )
     return sections
+
+
+def _table(still: StillTable) -> Child:
+    more = len(still.rows) - _MOST_ROWS
+    return [
+        scrolling(still.title, table(replace(still, rows=still.rows[:_MOST_ROWS]))),
+        el("p.hint", f"{more:,} more rows are in the JSON export.") if more > 0 else None,
+    ]
 
 
 def _approval(analysis: Analysis | None) -> View:

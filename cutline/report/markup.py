@@ -24,10 +24,19 @@ def markup(*children: Child) -> str:
 
 
 def table(still: StillTable) -> View:
-    head = el("tr", [el("th", each, attrs={"scope": "col"}) for each in still.header])
+    names, *columns = zip(*still.rows, strict=True)
+    kinds = [".words" * all(each[:1].isalpha() for each in column) for column in columns]
+    is_matrix = tuple(still.header[1:]) == names
+
+    def cell(row: int, column: int) -> View:
+        kind = ".diagonal" if is_matrix and row == column else kinds[column]
+        return el(f"td{kind}", columns[column][row])
+
+    headings = zip(["", *kinds], still.header, strict=True)
+    head = el("tr", [el(f"th{kind}", each, attrs={"scope": "col"}) for kind, each in headings])
     rows = [
-        el("tr", el("th", name, attrs={"scope": "row"}), [el("td", each) for each in cells])
-        for name, *cells in still.rows
+        el("tr", el("th", name, attrs={"scope": "row"}), [cell(r, c) for c in range(len(columns))])
+        for r, name in enumerate(names)
     ]
     return el("table.figures", el("thead", head), el("tbody", rows))
 

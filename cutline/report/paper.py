@@ -46,7 +46,7 @@ def paper_table(analysis: Analysis) -> StillTable:
     }
     judged = analysis.words.rule(point.threshold) if analysis.has_scores else about.predicted
     return StillTable(
-        f"Accuracy of {judged} against {about.label} (positive: {about.positive})",
+        f"Performance of {judged} against {about.label} (positive: {about.positive})",
         "",
         ["Measure", "Estimate", "95% CI"],
         [

@@ -23,7 +23,7 @@ def discreet(note: Note, dataset: Dataset) -> Note:
     names = {quoted(each) for each in (*columns, *about.classes, *roles) if each}
     parts = re.split(f"({'|'.join(map(re.escape, names))})", note.text)
     # From the first quotation mark to the last, because a cell can hold such marks itself.
-    parts[::2] = [re.sub("“.*”|“.*|.*”", _LEFT_OUT, each) for each in parts[::2]]
+    parts[::2] = [re.sub("“.*”|“.*|^[^“]*”", _LEFT_OUT, each) for each in parts[::2]]
     return replace(note, text="".join(parts))
 
 

@@ -1,5 +1,7 @@
 """The brief's opening: the decision in plain words, and the figures behind it."""
 
+from collections.abc import Sequence
+
 from cutline.analysis import Analysis, numerals, sentences
 from cutline.analysis.certainty import how_sure
 from cutline.analysis.core import SET_BY_YOU
@@ -18,7 +20,6 @@ _PLAIN_AXES = ("Share wrongly flagged", "Share caught")
 
 def proposal(analysis: Analysis, warnings: Child) -> View:
     counts, words = analysis.point.counts, analysis.words
-    flatters = bool(sentences.accuracy_flatters(counts))
     cautions = [
         analysis.conflict,
         *(f"A limit is broken. {each.sentence}" for each in analysis.checks if not each.met),
@@ -33,10 +34,9 @@ def proposal(analysis: Analysis, warnings: Child) -> View:
         el(
             "div.points",
             _point("What changes", [_change(analysis)]),
-            _point("The counts", _scale(analysis)),
-            _point("Limits met", [each.sentence for each in analysis.checks if each.met]),
+            _point("The counts", [sentences.restated(analysis.settings, words)]),
+            _point("Within limits", [each.sentence for each in analysis.checks if each.met]),
             _point("How sure", how_sure(analysis)),
-            _point("Take care", [sentences.as_text(sentences.flattery(counts, words))] * flatters),
         ),
     )
 
@@ -48,13 +48,17 @@ def still_results(analysis: Analysis) -> View:
     if "fbeta" in names:
         names["fbeta"] += f", β = {numerals.exact(analysis.params.beta)}"
     figures = StillTable("", "", ["Figure", "Value", "95% interval"], measures(analysis, names))
-    outcomes = matrix(analysis.point.counts, analysis.words, analysis.settings.transpose)
+    counts, words = analysis.point.counts, analysis.words
+    outcomes = matrix(counts, words, analysis.settings.transpose)
+    flattery = None
+    if sentences.accuracy_flatters(counts):
+        flattery = el("p.hint", sentences.as_text(sentences.flattery(counts, words)))
     curve = roc_figure(analysis, _PLAIN_AXES, font=18)
     return el(
         "section.still",
-        el("div.half", el("h2", f"Where did the {analysis.words.case.many} go?"), outcomes),
+        el("div.half", el("h2", f"Where did the {words.case.many} go?"), outcomes),
         el("div.half.curve", el("h2", "What does catching more cost?"), curve) if curve else None,
-        el("div.whole", table(figures)),
+        el("div.whole", table(figures), flattery),
         el("p.hint.on-screen", "Open this file in a browser to try other thresholds.")
         if analysis.has_scores
         else None,
@@ -114,16 +118,6 @@ def _change(analysis: Analysis) -> str:
     return sentences.as_text(change_from_today(analysis.point.counts, analysis))
 
 
-def _scale(analysis: Analysis) -> list[str]:
-    settings, words, said = analysis.settings, analysis.words, []
-    if settings.prevalence is not None:
-        share = numerals.percent(settings.prevalence)
-        said.append(f"They are reweighted so that {share} are {words.positive.many}.")
-    if settings.volume is not None:
-        said.append(f"They are scaled to {words.case.counted(settings.volume)}.")
-    return said
-
-
-def _point(title: str, said: list[str]) -> View | None:
+def _point(title: str, said: Sequence[str | None]) -> View | None:
     paragraphs = [el("p", each) for each in said if each]
     return el("div.point", el("h3", title), el("div", paragraphs)) if paragraphs else None

@@ -10,7 +10,6 @@ from cutline.metrics import METRICS
 SIZE = 480
 _LEFT, _TOP, _SIDE = 70, 16, 394
 _TICKS = (0, 0.2, 0.4, 0.6, 0.8, 1)
-_LONGEST_RULE = 36
 TECHNICAL = ("1 − Specificity", "Sensitivity")
 
 
@@ -23,14 +22,11 @@ def roc_figure(analysis: Analysis, axes: Sequence[str] = TECHNICAL, font: int = 
         [METRICS[each].formula(counts, analysis.params) for each in ("fpr", "recall")]
         for counts in (analysis.sweep.counts(analysis.stops), analysis.point.counts)
     )
-    area = f"AUC {numerals.index(auc)}"
-    if bounds := intervals(analysis).bounds.get("roc_auc"):
-        area += f" (95% CI {' to '.join(map(numerals.index, bounds))})"
-    rule = analysis.words.rule(threshold)
-    if len(rule) > _LONGEST_RULE:
-        rule = f"Score {analysis.words.sign} {numerals.exact(threshold)}"
+    area, cut = f"AUC {numerals.index(auc)}", f"Threshold {numerals.exact(threshold)}"
+    bounds = intervals(analysis).bounds.get("roc_auc")
+    ends = f"95% CI {' to '.join(map(numerals.index, bounds))}" if bounds else ""
     # A curve under the diagonal leaves the opposite corner free.
-    x, y = (0.2, 0.14) if auc >= 0.5 else (0.03, 0.93)
+    x, y = (0.3, 0.2) if auc >= 0.5 else (0.03, 0.94)
     attrs = {
         "xmlns": "http://www.w3.org/2000/svg",
         "viewBox": f"0 0 {SIZE} {SIZE}",
@@ -39,7 +35,7 @@ def roc_figure(analysis: Analysis, axes: Sequence[str] = TECHNICAL, font: int = 
         "font-family": "Helvetica, Arial, sans-serif",
         "font-size": str(font),
         "role": "img",
-        "aria-label": f"ROC curve. {area}. A dot marks {rule}.",
+        "aria-label": f"ROC curve. {area}. A dot marks {analysis.words.rule(threshold)}.",
     }
     return el(
         "svg",
@@ -49,9 +45,10 @@ def roc_figure(analysis: Analysis, axes: Sequence[str] = TECHNICAL, font: int = 
         _line(curve[0].tolist(), curve[1].tolist(), stroke_width=2.2, stroke_linejoin="round"),
         _dot(float(here[0]), float(here[1])),
         _line([x, x + 0.05], [y, y], stroke_width=2.2),
-        _dot(x + 0.025, y - 0.075),
+        _dot(x + 0.025, y - 0.135),
         _shape("text", area, x=_x(x + 0.07), y=_y(y) + 5),
-        _shape("text", rule, x=_x(x + 0.07), y=_y(y - 0.075) + 5),
+        _shape("text", ends, x=_x(x + 0.07), y=_y(y - 0.06) + 5),
+        _shape("text", cut, x=_x(x + 0.07), y=_y(y - 0.135) + 5),
         attrs=attrs,
     )
 

@@ -105,6 +105,10 @@ class Session:
         rows = self.data.dataset.predictions
         has_group = settings.group in (None, *(rows.columns.names if rows and rows.columns else ()))
         if self.waiting or not has_group or not self.change(progress, **vars(settings)):
+            if not self.waiting and not self.data.sample:
+                why = self.draft.refusal.message if self.draft else self.message
+                why = why if has_group else f"It has no column “{settings.group}” to group by."
+                self.notice = f"These settings do not fit {self.data.dataset.about.name}. {why}"
             self.waiting, self.draft, self.message = settings, None, None
 
     def _read_again(self, settings: Settings, changes: Any, progress: Progress | None) -> bool:

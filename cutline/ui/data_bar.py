@@ -69,8 +69,8 @@ def _source_choice(session: Session) -> None:
             session.open(sample_data(SAMPLES[key]))
         elif key == _SERVED and served:
             session.open(served)
-        elif key == _OWN and session.upload:
-            session.open(*session.upload)
+        elif key == _OWN:
+            session.open(*(session.upload or (data, session.settings)))
 
     st.selectbox(
         "Data",

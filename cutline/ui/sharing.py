@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -37,6 +38,11 @@ _BUTTON_STYLE = """button {
 button:hover { background: var(--st-secondary-background-color); }"""
 
 
+def show_title() -> None:
+    st.html(Path(__file__).with_suffix(".css"))
+    st.title("Share")
+
+
 def show_brief(session: Session) -> None:
     st.subheader("A brief to sign off")
     say(
@@ -44,10 +50,7 @@ def show_brief(session: Session) -> None:
         "words, the slider, and two pages to print and sign.",
         "caption",
     )
-    st.text_input(
-        "Title", placeholder="A new threshold for card payments", **state.setting("title")
-    )
-    st.text_area("A note to the reader", height=68, **state.setting("note"))
+    _authors_words()
     with st.container(horizontal=True, vertical_alignment="center"):
         _download("Download the brief", "brief.html", brief_html, type="primary")
         with st.container(width="stretch"):
@@ -57,6 +60,13 @@ def show_brief(session: Session) -> None:
                 "On a small file, the counts reveal each score's label.",
                 "caption",
             )
+
+
+# A fragment, because redrawing the button would lose a press that comes straight from typing.
+@st.fragment
+def _authors_words() -> None:
+    st.text_input("Title", placeholder="A new threshold for payments", **state.setting("title"))
+    st.text_area("A note to the reader", height=68, **state.setting("note"))
 
 
 def show_link(session: Session) -> None:
