@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from cutline.analysis import numerals
 from cutline.metrics import Floats, shortest_between
 from cutline.reading.predictions import Predictions
-from cutline.reading.vocabulary import is_gap, may_be_gap
+from cutline.reading.vocabulary import may_be_gap
 from cutline.refusal import Refusal
 
 MISSING = "(missing)"
@@ -70,7 +70,7 @@ def grouping(rows: Predictions, column: str) -> Grouping:
     # Among numbers, "NA" is a gap, but "other" or "5+" is a group of its own.
     rest = text.filter(~known)
     words = pc.unique(rest).drop_null().to_pylist()
-    gaps = [each for each in words if is_gap(each.casefold()) or may_be_gap(each.casefold())]
+    gaps = [each for each in words if may_be_gap(each)]
     worded = _by_text(rest, gaps)
     codes = np.empty(len(numbers), dtype=np.intp)
     codes[known], codes[~known] = measured.codes, worded.codes + len(measured.names)
