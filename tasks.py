@@ -122,6 +122,7 @@ def run(args: list[str]) -> int:
 def test(args: list[str]) -> int:
     need_project(dev=True)
     need_programs("chromium", "git", "java", "nginx")
+    need_node_packages()
     return call(PYTHON, "-m", "pytest", *args)
 
 

@@ -12,7 +12,7 @@ from cutline.reading import Note, Source, Table
 from cutline.reading.predictions import About
 from cutline.session import Session
 from cutline.session.viewer import Draft
-from cutline.settings import Settings, options_of
+from cutline.settings import Settings
 from cutline.ui import state
 from cutline.ui.messages import literal, say
 from cutline.ui.uploads import progress_bar, upload_button
@@ -25,10 +25,10 @@ _OFFERS = {
 _QUESTIONS = {
     "label": "Truth",
     "score": "Score",
-    "predicted": "Predicted label, in place of a score",
+    "predicted": "Or a predicted label",
     "positive": "Positive class",
-    "weight": "Weight",
-    "count": "Count",
+    "weight": "Weight of each row",
+    "count": "Cases in each row",
     "id": "Id, to join the files",
     "sheet": "Sheet",
     "decimal": "Decimal mark",
@@ -91,9 +91,9 @@ def _ask(session: Session, draft: Draft) -> None:
 
     refusal = draft.refusal
     with st.container(border=True, key="question"):
-        say(
-            f"{draft.files.main.name}: {refusal.message}", "warning" if refusal.choices else "error"
-        )
+        name = draft.files.main.name
+        message = refusal.message if name in refusal.message else f"{name}: {refusal.message}"
+        say(message, "warning" if refusal.choices else "error")
         _choices(session, draft.table, draft.settings, None)
         with st.container(horizontal=True, vertical_alignment="center"):
             if draft.table:
@@ -174,24 +174,30 @@ def _column_names(session: Session, table: Table | None) -> list[str]:
 
 def _current(name: str, settings: Settings, about: About | None, table: Table | None) -> Any:
     if name == "score":
-        return list(settings.score or (about.scores if about else ()))
+        scores = about.scores if about else settings.score
+        return scores[0] if scores else None
     if name == "predicted" and about and about.scores:
         return None
     found = table.sheet if name == "sheet" and table else getattr(about, name, None)
     return getattr(settings, name) if found is None else found
 
 
-def _choice(session: Session, name: str, choices: Sequence[str], current: Any) -> None:
-    shown = [each for each in (current if name == "score" else [current]) if each is not None]
-    options = list(dict.fromkeys([*choices, *shown]))
-    tied = state.bound(f"role-{name}", current, lambda value: _answer(session, name, value))
-    hint = options_of(Settings)[name].help.split(";")[0]
-    common: dict[str, Any] = {"placeholder": "None" if name in ("weight", "count") else "Choose"}
-    if name == "score":
-        hint = "The first is shown. Add more to compare models."
-        st.multiselect(_QUESTIONS[name], options, help=hint, width=320, **common, **tied)
-    else:
-        st.selectbox(_QUESTIONS[name], options, None, help=hint, width=220, **common, **tied)
+def _choice(session: Session, name: str, choices: Sequence[str], current: str | None) -> None:
+    def choose(value: str | None) -> None:
+        models = () if session.draft else session.data.dataset.about.scores
+        # Picking one of the models being compared brings it to the front and keeps the rest.
+        _answer(session, name, (value, *models) if name == "score" and value in models else value)
+
+    is_asked = session.draft is not None and session.draft.refusal.setting == name
+    is_optional = name in ("weight", "count", "predicted") or not session.draft
+    st.selectbox(
+        _QUESTIONS[name],
+        list(dict.fromkeys([*choices, *([] if current is None else [current])])),
+        None,
+        placeholder="Choose" if is_asked else "None" if is_optional else "Detect",
+        width=240,
+        **state.bound(f"role-{name}", current, choose),
+    )
 
 
 def _answer(session: Session, name: str, value: Any) -> None:

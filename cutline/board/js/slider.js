@@ -23,6 +23,8 @@ export function mount({ positions, ticks, marks, shaded, underlined }, board) {
   node.ariaValueMin = String(values[0]);
   node.ariaValueMax = String(values[last]);
   node.classList.toggle("cl-marked", marks.length > 0);
+  // On a phone two names this close would run into each other, so one goes above the other.
+  node.classList.toggle("cl-stacked", Math.abs(marks[0]?.[0] - marks[1]?.[0]) < 0.3);
 
   /** @type {(classes: string, from: number, to?: number, text?: string) => HTMLElement} */
   const place = (classes, from, to, text) => {
@@ -36,14 +38,11 @@ export function mount({ positions, ticks, marks, shaded, underlined }, board) {
   for (const [from, to] of shaded) place("cl-shaded", from, to);
   for (const [from, to] of underlined) place("cl-underlined", from, to);
   for (const [at, text] of ticks) place("cl-tick", at, undefined, text);
-  const middle = marks.reduce((/** @type {number} */ sum, /** @type {any} */ [at]) => sum + at, 0);
-  marks.forEach((/** @type {[number, string]} */ [at, text], /** @type {number} */ index) => {
-    // Names point away from each other, unless that would take one off the end.
-    const outward = at === middle / marks.length ? index > 0 : at < middle / marks.length;
+  for (const [at, text] of marks) {
     const mark = place("cl-flag", at, undefined, text);
     mark.dataset.name = text;
-    mark.classList.toggle("cl-leftward", at > 0.8 || (outward && at > 0.12));
-  });
+    mark.classList.toggle("cl-leftward", at > 0.72);
+  }
   const carriage = place("cl-carriage", 0, 1);
   carriage.append(make("span", "cl-thumb"));
 
