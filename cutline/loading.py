@@ -7,6 +7,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
+
 from cutline import reading
 from cutline.analysis import Dataset
 from cutline.engines.paths import is_parquet, parts_of, size_of
@@ -54,7 +56,7 @@ def load(
                     raise Refusal(message, refusal.setting, refusal.choices) from None
                 # The reader can mend more than an engine can, and this file is within its limit.
     how = settings.reading
-    return Dataset.of(
+    dataset = Dataset.of(
         reading.read_predictions(
             _table(data, how, "the table"),
             how,
@@ -62,6 +64,9 @@ def load(
             others=[_table(each, how, "another table") for each in others],
         )
     )
+    # Arrow would keep the parser's memory, and the analysis would come on top of it.
+    pa.default_memory_pool().release_unused()
+    return dataset
 
 
 def standard_input() -> reading.Source:

@@ -1,10 +1,10 @@
 """What to count in an engine's table: the columns' roles, and how many distinct rows to expect."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
 import narwhals as nw
-import numpy as np
 
 from cutline.engines.backends import Engine, group_by
 from cutline.engines.columns import Column, finite
@@ -58,25 +58,29 @@ class Plan:
 
     def _label_counts(self) -> dict[str, float]:
         found = self.detector
-        label, likely = self.column(found.label), map(self.column, found.likely_scores())
         for setting, name in (("label", found.label), ("predicted", found.predicted)):
             doubtful = name and not found.columns[name].is_categorical
             if name and doubtful and (about := self.distinct(name)) > 20 * MAX_CLASSES:
                 raise too_many(name, about, setting)
-        scored = [each.has_number.fill_null(False) for each in likely]
-        sums = {}
-        if scored:
+        counts = self._count_labels(())
+        # Only a third label can be a heading, which shows itself by never having a score.
+        likely = found.likely_scores()
+        return self._count_labels(likely) if likely and len(counts.keys() - {""}) > 2 else counts
+
+    def _count_labels(self, scores: Sequence[str]) -> dict[str, float]:
+        found, sums = self.detector, {}
+        if scores:
+            scored = (self.column(name).has_number.fill_null(False) for name in scores)
             sums["scored"] = nw.any_horizontal(*scored, ignore_nulls=True).cast(nw.Int32())
         if found.count:
             sums["cases"] = finite(self.column(found.count).number())
-        with self.engine.step("Counting the labels"):
-            query = group_by(self.engine.frame, {"label": label.raw}, sums)
+        with self.engine.step("Checking the labels" if scores else "Counting the labels"):
+            query = group_by(self.engine.frame, {"label": self.column(found.label).raw}, sums)
             table = self.engine.collect(query)
         codes, texts = arrays.encode(flat_table("the labels", [("label", table["label"])])[0])
-        cases = np.nan_to_num(arrays.to_floats(table["cases" if found.count else "rows"]))
-        return count_labels(
-            codes, texts, cases, arrays.to_floats(table["scored"]) > 0 if scored else None
-        )[0]
+        cases = arrays.to_floats(table["cases" if found.count else "rows"])
+        seen = arrays.to_floats(table["scored"]) > 0 if scores else None
+        return count_labels(codes, texts, cases, seen)[0]
 
     def distinct(self, name: str) -> int:
         frame = self.engine.frame.select(k=self.column(name).raw)
