@@ -1,8 +1,13 @@
-"""Results: the live board."""
+"""Results: the live board, or the full matrix when there are many classes."""
 
 from cutline.board.screens.results import results_board
 from cutline.ui import state
 from cutline.ui.board import show_threshold_board
+from cutline.ui.many_classes import show_many_classes, show_way_back
 
 session = state.session()
-show_threshold_board(session.analysis, results_board)
+if session.data.dataset.has_many_classes:
+    show_many_classes()
+else:
+    show_way_back()
+    show_threshold_board(session.analysis, results_board)

@@ -39,7 +39,7 @@ class Analysis:
         self.about = dataset.about
         self.model = model or next(iter(self.about.scores), None)
         self.has_scores = self.model is not None
-        self.words = Words.of(settings, self.about.positive, self.model)
+        self.words = Words.of(settings, self.about.positive, self.model, len(self.about.classes))
         self.params = Params(settings.beta, settings.cost_fn, settings.cost_fp)
         self.limits = limits_of(settings)
         self.goal = self._goal()

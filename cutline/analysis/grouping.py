@@ -78,7 +78,10 @@ def grouping(rows: Predictions, column: str) -> Grouping:
 
 
 def _by_text(text: pa.Array, gaps: Sequence[str] = ()) -> Grouping:
-    values = pc.unique(text).drop_null().sort()
+    values = pc.unique(text).drop_null()
+    # With the digits padded, B2 comes before B10.
+    padded = pc.replace_substring_regex(values, r"(\d+)", "0" * 12 + r"\1")
+    values = values.take(pc.sort_indices(pc.replace_substring_regex(padded, r"0*(\d{12})", r"\1")))
     values = values.filter(pc.invert(pc.is_in(values, pa.array(["", MISSING, *gaps], values.type))))
     codes = np.asarray(pc.index_in(text, values).fill_null(len(values)), dtype=np.intp)
     return Grouping((*values.to_pylist(), MISSING), codes)

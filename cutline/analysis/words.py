@@ -66,11 +66,13 @@ class Words:
     sign: str = "≥"
 
     @staticmethod
-    def of(settings: Settings, positive_class: str | None, score: str | None) -> "Words":
+    def of(
+        settings: Settings, positive_class: str | None, score: str | None, classes: int = 2
+    ) -> "Words":
         case = Noun.of(settings.cases.strip() or "cases")
         if settings.positive_name.strip():
             positive = Noun.of(settings.positive_name)
-        elif positive_class and not _SAYS_NOTHING.fullmatch(positive_class):
+        elif positive_class and (classes > 2 or not _SAYS_NOTHING.fullmatch(positive_class)):
             positive = Noun(f"“{positive_class}” {case.one}", f"“{positive_class}” {case.many}")
         else:
             positive = Words.positive
