@@ -16,6 +16,7 @@ from pyarrow import csv as arrow_csv
 from cutline.reading.arrays import Cells, Rows
 from cutline.reading.dialect import LONGEST_ROW, NUMBER, find_dialect
 from cutline.reading.layout import is_blank
+from cutline.reading.limits import MEGABYTE
 from cutline.reading.numbers import marks_shown
 from cutline.reading.predictions import SkippedRow
 from cutline.reading.table import SKIPPED_LISTED, Origin, Table, column_names
@@ -24,6 +25,7 @@ from cutline.refusal import Refusal
 
 SAMPLE_BYTES = 2**16
 SAMPLE_PIECES = 16
+LABELS = pa.dictionary(pa.int32(), pa.string())
 TYPED_GAPS = ["", "NA", "N/A", "#N/A", "NULL", "null", "None", "?", "."]
 
 
@@ -59,7 +61,9 @@ class DelimitedTable(Table):
         # Arrow can hang at exit when its own threads call back into Python.
         return {
             "read_options": arrow_csv.ReadOptions(
-                column_names=self.names, block_size=LONGEST_ROW, use_threads=not lenient
+                column_names=self.names,
+                block_size=LONGEST_ROW if lenient or len(self.names) > 50 else MEGABYTE,
+                use_threads=not lenient,
             ),
             "parse_options": arrow_csv.ParseOptions(
                 delimiter=self._dialect.separator,
@@ -91,15 +95,16 @@ class DelimitedTable(Table):
     def fetch(self, texts: Sequence[str] = (), numbers: Sequence[str] = ()) -> dict[str, Cells]:
         types = dict.fromkeys((*texts, *numbers), pa.string())
         typed = {name: pa.float64() for name in numbers if name not in texts and self._plain(name)}
-        try:
-            parsed = self._parse(self._body, types | typed, lenient=False)
-            self._regular = True
-        except pa.ArrowInvalid:
-            try:
-                parsed = self._parse(self._body, types | typed)
-            except pa.ArrowInvalid:
-                with self._refusing():
-                    parsed = self._parse(self._body, types)
+        if typed:
+            typed |= {name: LABELS for name in texts if len(self.sample[name].unique()) < 50}
+        for attempt in (types | typed, types) if typed else (types,):
+            with contextlib.suppress(pa.ArrowInvalid):
+                parsed = self._parse(self._body, attempt, lenient=False)
+                self._regular = True
+                break
+        else:
+            with self._refusing():
+                parsed = self._parse(self._body, types)
         self._length = len(parsed)
         return {name: parsed[name] for name in types}
 

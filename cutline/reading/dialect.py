@@ -79,7 +79,8 @@ def _separator(lines: list[bytes]) -> str:
     """The one that cuts the most lines alike and leaves the most numbers whole."""
     found = {}
     filled = [line for line in lines if line.strip()][:HEAD_ROWS] or [b""]
-    for each in SEPARATORS:
+    text = b"".join(filled)
+    for each in (each for each in SEPARATORS if each.encode() in text):
         rows, _ = _records([*map(_single_spaced, filled)] if each == " " else filled, each)
         width, alike = _width(rows)
         cells = (cell.strip() for row in rows if len(row) == width for cell in row[:WIDEST])

@@ -64,8 +64,9 @@ class _Body:
         """Whether this is a row of units or types: words, none of which the data uses."""
         cells = [(c.strip(), seen) for c, seen in zip(row, self.seen, strict=False) if c.strip()]
         over_numbers = any(c.strip() and n for c, n in zip(row, self.numeric, strict=False))
+        cells = [(cell, seen) for cell, seen in cells if not may_be_gap(cell)]
         strange = all(_is_word(c) and polarity(c) is None and s[c.casefold()] < 2 for c, s in cells)
-        return len(row) == self.width and over_numbers and strange
+        return len(row) == self.width and over_numbers and bool(cells) and strange
 
     def as_header(self, row: Row) -> float:
         """How much this looks like the columns' names. At 2 it does."""

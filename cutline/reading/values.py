@@ -39,7 +39,8 @@ class Values:
 
     def labels(self, name: str, setting: str) -> tuple[NDArray[np.int32], list[str]]:
         cells = self._cells[name]
-        if not arrays.is_list(cells) and len(pc.unique(cells[:20_000])) > 20 * MAX_CLASSES:
+        plain = arrays.is_text(cells) or arrays.is_number(cells)
+        if plain and len(pc.unique(cells[:20_000])) > 20 * MAX_CLASSES:
             raise too_many(name, len(pc.unique(cells)), setting)
         codes, texts = arrays.encode(cells)
         if len(texts) > 20 * MAX_CLASSES:
