@@ -20,11 +20,13 @@ _OF_TABLES = ("label", "score", "id", "sheet")
 class Evaluation(Result):
     """What `cutline.evaluate` returns. Print it for a summary; `to_dict` and `show` are public."""
 
+    _has_labels_file = False
+
     def show(self, *, port: int | None = None, browser: bool = True) -> None:
         """Open the app on this result, on this computer only, and wait until interrupted."""
         from cutline.showing import show
 
-        show(self._dataset, self._settings, port, browser)
+        show(self._dataset, self._settings, port, browser, self._has_labels_file)
 
 
 def evaluate(y_true: Any, y_score: Any = None, **options: Any) -> Evaluation:
@@ -48,7 +50,9 @@ def evaluate(y_true: Any, y_score: Any = None, **options: Any) -> Evaluation:
     try:
         settings = with_file(saved, options)
         if y_score is None and "predicted" not in arrays:
-            return Evaluation(_from_table(y_true, settings, labels, arrays), settings)
+            result = Evaluation(_from_table(y_true, settings, labels, arrays), settings)
+            result._has_labels_file = labels is not None
+            return result
         # A saved file names columns, and arrays have none.
         settings = settings.changed(**dict.fromkeys({*_OF_TABLES, *_PER_ROW} - options.keys()))
         dataset = _from_arrays(y_true, y_score, settings, labels, arrays)

@@ -14,18 +14,21 @@ from cutline.refusal import Refusal
 from cutline.settings import Settings
 
 
-def show(dataset: Dataset, settings: Settings, port: int | None, browser: bool) -> None:
+def show(
+    dataset: Dataset, settings: Settings, port: int | None, browser: bool, has_labels_file: bool
+) -> None:
     if port is not None and not (isinstance(port, int) and 0 < port < 2**16):
         raise Refusal(f"The port must be a whole number from 1 to 65535, not {port!r}.")
     models = dataset.about.scores
     parts = (dataset.about, dataset.predictions, {name: dataset.tally(name) for name in models})
+    how = {"port": port, "browser": browser, "has_labels_file": has_labels_file}
     command = [sys.executable, "-u", "-m", __name__]
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT) as app:
         assert app.stdin and app.stdout
         try:
             with contextlib.suppress(BrokenPipeError), app.stdin:
-                pickle.dump((type(dataset), parts, settings, port, browser), app.stdin)
+                pickle.dump((type(dataset), parts, settings, how), app.stdin)
             # Passed on by hand, since a notebook shows only what its own process prints.
             for line in app.stdout:
                 print(line.decode(errors="replace"), end="", flush=True)
@@ -40,5 +43,8 @@ def show(dataset: Dataset, settings: Settings, port: int | None, browser: bool) 
 if __name__ == "__main__":
     from cutline.server import launch
 
-    kind, parts, settings, port, browser = pickle.load(sys.stdin.buffer)
-    sys.exit(launch(kind(*parts), settings, host="localhost", port=port, browser=browser))
+    kind, parts, settings, how = pickle.load(sys.stdin.buffer)
+    try:
+        sys.exit(launch(kind(*parts), settings, host="localhost", **how))
+    except Refusal as refusal:
+        sys.exit(refusal.message)
