@@ -1,12 +1,15 @@
 """The shell: navigation, the data source and the controls that every page shares."""
 
 import streamlit as st
+from starlette.middleware import Middleware
 
-from cutline.server import lifespan, routes
+from cutline.intake import Intake
+from cutline.server import routes
 from cutline.ui import state
 from cutline.ui.data_bar import show_data_bar
 from cutline.ui.frame import apologise, show_frame
 from cutline.ui.hosting import keep_history_short, look_up_no_address
+from cutline.ui.housekeeping import lifespan
 from cutline.ui.navigation import navigate
 
 
@@ -22,4 +25,10 @@ def main() -> None:
 
 
 look_up_no_address()
-app = st.App(main, routes=routes(), lifespan=lifespan, on_script_error=apologise)
+app = st.App(
+    main,
+    routes=routes(),
+    middleware=[Middleware(Intake)],
+    lifespan=lifespan,
+    on_script_error=apologise,
+)

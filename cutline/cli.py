@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cutline import __version__
+from cutline import __version__, budget
 from cutline.flags import Parser, flag_of, settings_of
 from cutline.messages import printable, remedy, suggestion
 from cutline.refusal import Refusal
@@ -42,6 +42,11 @@ def open_app(argv: Sequence[str]) -> int:
     parser.add_argument(
         "--show-rows", action="store_true", help="let other people see the rows of FILE"
     )
+    parser.add_argument(
+        "--upload-memory",
+        metavar="SIZE",
+        help=f"memory for everyone's uploads (default: ${budget.VARIABLE} or {budget.DEFAULT})",
+    )
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
     parser.add_argument("--version", action="version", version=f"cutline {__version__}")
     arguments = parser.read(argv)
@@ -61,6 +66,7 @@ def open_app(argv: Sequence[str]) -> int:
         browser=not arguments.no_browser,
         base_path=arguments.base_path,
         show_rows=arguments.show_rows,
+        upload_memory=arguments.upload_memory,
         has_labels_file=arguments.labels_file is not None,
     )
 

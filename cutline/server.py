@@ -19,6 +19,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from cutline import budget
 from cutline.analysis import Dataset
 from cutline.analysis.groups import group_analyses
 from cutline.board import assets
@@ -35,6 +36,7 @@ _USUAL_PORTS = range(8501, 8601)
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 
 serving = Serving()
+_upload_memory: str | None = None
 _when_ready: list[Callable[[], None]] = []
 
 # Starlette would otherwise spool an upload to a temporary file, and uploads never touch the disk.
@@ -51,9 +53,11 @@ def launch(
     base_path: str | None = None,
     show_rows: bool = False,
     has_labels_file: bool = False,
+    upload_memory: str | None = None,
 ) -> int:
     """Run the app until it is stopped."""
-    global serving
+    global serving, _upload_memory
+    budget.chosen_bytes(_upload_memory := upload_memory)
     host, prefix = host.strip("[]"), _prefix(base_path)
     is_shared = bool(prefix) or not is_loopback(host)
     if dataset is None:
@@ -81,6 +85,7 @@ def launch(
 
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[dict[str, Any] | None]:
+    budget.uploads.most_bytes = budget.chosen_bytes(_upload_memory)
     for step in _when_ready:
         step()
     yield None
@@ -136,6 +141,7 @@ def _announce(host: str, rest: str, browser: bool) -> None:
         lines.append(f"Others on your network can try http://{socket.gethostname()}{rest}")
     if serving.is_shared:
         lines.append("Cutline has no login: whoever can reach it can use it.")
+        lines.append(f"Their uploads may take {budget.uploads.size} of memory (--upload-memory).")
     if serving.is_shared and serving.data:
         rows = "and its rows" if serving.allows_rows else "but not its rows (see --show-rows)"
         lines.append(f"They see the results for {serving.data.dataset.about.name}, {rows}.")

@@ -134,6 +134,9 @@ class DelimitedTable(Table):
             return len(self.fetch(self.names[:1])[self.names[0]])
         return self._length
 
+    def rows_roughly(self) -> int:
+        return self._text.count(b"\n") or self._text.count(b"\r")
+
     @cached_property
     def sample(self) -> pa.Table:
         types = dict.fromkeys(self.names, pa.string())
@@ -155,8 +158,9 @@ class DelimitedTable(Table):
     def nbytes(self) -> int:
         source = self.origin.source
         own = 0 if source and source.data is self._text else len(self._text)
-        scan = self.__dict__.get("_scan")
-        return super().nbytes + own + int(self.sample.nbytes) + (scan.lines.nbytes if scan else 0)
+        scan, sample = self.__dict__.get("_scan"), self.__dict__.get("sample")
+        made = (sample.nbytes if sample else 0) + (scan.lines.nbytes if scan else 0)
+        return super().nbytes + own + int(made)
 
     @cached_property
     def _one_line_each(self) -> bool:

@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from cutline.budget import claim
 from cutline.reading.frames import flat_table, to_cells
 from cutline.reading.layout import HEAD_ROWS, find_start
-from cutline.reading.limits import MAX_JSON_DEPTH, MEGABYTE, check_width
+from cutline.reading.limits import JSON_COPIES, MAX_JSON_DEPTH, MEGABYTE, check_width
 from cutline.reading.table import ArrowTable, Origin, Table, column_names
 from cutline.reading.wording import listed, quoted
 from cutline.refusal import Refusal
@@ -33,6 +34,7 @@ def is_json(text: bytes) -> bool:
 
 
 def json_table(origin: Origin, text: bytes) -> Table:
+    claim(origin.name, JSON_COPIES * len(text))
     _check_depth(origin.name, text)
     lines = None
     if (quick := _regular_lines(text)) is not None:

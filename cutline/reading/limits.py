@@ -1,5 +1,6 @@
 """How much input is accepted. Each limit is checked before the expensive work."""
 
+from cutline.budget import claim
 from cutline.refusal import Refusal
 
 MEGABYTE = 2**20
@@ -8,6 +9,9 @@ COMMAND_BYTES = 1024 * MEGABYTE
 MAX_COLUMNS = 10_000
 MAX_JSON_DEPTH = 20
 MAX_CLASSES = 200
+# Measured: at its peak, reading takes up to this many times a file's unpacked size.
+READING_COPIES = 5
+JSON_COPIES = 10
 
 
 def check_size(name: str, size: int, limit: int, *, unpacked: bool = False) -> None:
@@ -18,6 +22,7 @@ def check_size(name: str, size: int, limit: int, *, unpacked: bool = False) -> N
             f"{name} is too large: {'unpacked, ' if unpacked else ''}it is over the limit of "
             f"{amount}. Save only the columns with the true labels and the scores."
         )
+    claim(name, READING_COPIES * size)
 
 
 def check_width(name: str, columns: int) -> None:

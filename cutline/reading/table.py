@@ -81,6 +81,10 @@ class Table(ABC):
     @abstractmethod
     def __len__(self) -> int: ...
 
+    def rows_roughly(self) -> int:
+        """The length, as far as it can be told without parsing."""
+        return len(self)
+
     @property
     def nbytes(self) -> int:
         """The memory that this table keeps alive."""

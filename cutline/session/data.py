@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from cutline.analysis import Dataset
+from cutline.budget import claim
 from cutline.cache import Cache
 from cutline.reading import Source, Table, open_table, read_predictions
 from cutline.reading.joining import JoinedTable
@@ -43,7 +44,11 @@ class Files:
         labels = open_table(self.labels, how) if self.labels else None
         others = [open_table(each, how) for each in self.others]
         table = open_table(self.main, how)
-        return Dataset.of(read_predictions(table, how, labels, others, progress))
+        rows = sum(each.rows_roughly() for each in (table, labels, *others) if each is not None)
+        claim(_parsed_bytes, _parsed_bytes(rows, len(how.score)))
+        dataset = Dataset.of(read_predictions(table, how, labels, others, progress))
+        claim(_parsed_bytes, _parsed_bytes(dataset.about.rows, len(dataset.about.scores)))
+        return dataset
 
     def more_columns(self, how: ReadingSettings) -> list[str]:
         """The names in the files beside the main one. A file that cannot be opened has none."""
@@ -70,6 +75,8 @@ class Data:
     shows_rows: bool = True
     for_class: Callable[[str | None], Dataset] | None = None
     """Where rows are hidden: the same columns with another positive class, which reveals none."""
+    is_own: bool = False
+    """Whether it was read for one viewer alone, and so counts against the memory for uploads."""
 
     @property
     def table(self) -> Table | None:
@@ -81,8 +88,13 @@ class Data:
     @property
     def nbytes(self) -> int:
         """Roughly: the bytes, the columns parsed from them, and the tallies."""
-        per_row = 24 + 40 * max(1, len(self.dataset.about.scores))
-        return (self.files.nbytes if self.files else 0) + per_row * self.dataset.about.rows
+        about, table = self.dataset.about, self.table
+        kept = max(self.files.nbytes if self.files else 0, 0 if table is None else table.nbytes)
+        return kept + _parsed_bytes(about.rows, len(about.scores))
+
+
+def _parsed_bytes(rows: int, models: int) -> int:
+    return rows * (24 + 40 * max(1, models))
 
 
 def sample_data(sample: Sample, how: ReadingSettings | None = None) -> Data:

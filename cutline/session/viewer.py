@@ -1,8 +1,11 @@
 """What one viewer has loaded and chosen. A change that is refused leaves both as they were."""
 
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from typing import Any
+from uuid import uuid4
 
+from cutline import budget
 from cutline.analysis import Analysis
 from cutline.reading import Table, open_table
 from cutline.refusal import Refusal
@@ -24,6 +27,11 @@ class Draft:
     refusal: Refusal
     table: Table | None
 
+    @property
+    def nbytes(self) -> int:
+        unpacked = 0 if self.table is None else self.table.nbytes - len(self.files.main.data)
+        return self.files.nbytes + unpacked
+
 
 class Session:
     def __init__(self, data: Data, settings: Settings | None = None) -> None:
@@ -41,7 +49,16 @@ class Session:
         self.notice: str | None = None
         self.revision = 0
         """Counts the changes that the board must follow, which are all but its own drags."""
+        self.viewer = uuid4().hex
+        """What the web server calls this viewer."""
         self._analysis: Analysis | None = None
+
+    @property
+    def nbytes(self) -> int:
+        """The memory that this viewer alone keeps in use."""
+        upload, draft = self.upload, self.draft
+        own = [each for each in (self.data, upload[0] if upload else None) if each and each.is_own]
+        return sum(each.nbytes for each in own) + (draft.nbytes if draft else 0)
 
     @property
     def analysis(self) -> Analysis:
@@ -84,10 +101,11 @@ class Session:
         """Read uploaded files. If that is refused, they only become the draft."""
         settings = settings or self.waiting or self._carried_over(self.defaults)
         try:
-            dataset = files.read(settings.reading, progress)
-            self.open(Data("upload", dataset, Settings(), files), settings)
+            with self._lease():
+                dataset = files.read(settings.reading, progress)
+                self.open(Data("upload", dataset, Settings(), files, is_own=True), settings)
         except Refusal as refusal:
-            self.draft = Draft(files, settings, refusal, _table_of(files, settings))
+            self._ask_about(files, settings, refusal)
             return False
         return True
 
@@ -130,13 +148,36 @@ class Session:
             if data.sample:
                 self._adopt(sample_data(data.sample, settings.reading), settings)
             else:
-                dataset = data.files.read(settings.reading, progress)
-                self._adopt(replace(data, dataset=dataset), settings)
+                with self._lease():
+                    dataset = data.files.read(settings.reading, progress)
+                    self._adopt(replace(data, dataset=dataset, is_own=True), settings)
         except Refusal as refusal:
-            self.draft = Draft(data.files, settings, refusal, _table_of(data.files, settings))
+            self._ask_about(data.files, settings, refusal)
             return False
         self.draft = None
         return True
+
+    def _lease(self) -> AbstractContextManager[None]:
+        budget.uploads.hold(self)
+        return budget.uploads.lease(self.viewer)
+
+    def _ask_about(self, files: Files, settings: Settings, refusal: Refusal) -> None:
+        """Make the files the draft, if there is room for them beside the open data."""
+        if isinstance(refusal, budget.NoRoom):
+            self.message = refusal.message
+            return
+        # The refusal's traceback would keep all that was parsed on the way.
+        bare = Refusal(refusal.message, refusal.setting, refusal.choices)
+        try:
+            with self._lease():
+                draft = Draft(files, settings, bare, _table_of(files, settings))
+            with self._lease():
+                budget.claim(
+                    Draft, self.nbytes - (self.draft.nbytes if self.draft else 0) + draft.nbytes
+                )
+                self.draft, self.message = draft, None
+        except budget.NoRoom as full:
+            self.message = full.message
 
     def _adopt(self, data: Data, settings: Settings) -> None:
         if not data.shows_rows and settings.group not in (None, data.settings.group):

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 from urllib.parse import urlencode, urljoin
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from cutline import server
 from cutline.session import Data, Session
@@ -18,6 +19,8 @@ def session() -> Session:
     """This viewer's session, opened from the address the first time that it is wanted."""
     if "session" not in st.session_state:
         st.session_state["session"] = session_from(_arrival(), served(), server.serving.defaults)
+        if context := get_script_run_ctx():
+            st.session_state["session"].viewer = context.session_id
     current: Session = st.session_state["session"]
     return current
 

@@ -7,6 +7,7 @@ import streamlit as st
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from cutline.intake import refusal_in
 from cutline.reading import Source
 from cutline.session.data import Progress
 from cutline.ui import state
@@ -26,7 +27,10 @@ def upload_button(label: str, name: str, on_upload: Callable[[Source], object]) 
         context = get_script_run_ctx()
         if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
             context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
-        state.defer(lambda: on_upload(source))
+        if refusal := refusal_in(source.data):
+            state.session().message = refusal
+        else:
+            state.defer(lambda: on_upload(source))
 
     st.file_uploader(label, key=key, on_change=take, width=30 + 7 * len(label))
 

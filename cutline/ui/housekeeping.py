@@ -1,0 +1,80 @@
+"""Giving memory back. Streamlit tidies only when a viewer acts, and allocators keep freed pages."""
+
+import asyncio
+import ctypes
+import gc
+import logging
+import sys
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+import pyarrow as pa
+from streamlit import runtime
+
+from cutline import budget, server
+
+EVERY_SECONDS = 5
+UNTAKEN_SECONDS = 120
+# Only glibc has these, and only glibc needs them.
+_C_LIBRARY = ctypes.CDLL(None) if sys.platform == "linux" else None
+
+
+class Housekeeper:
+    """Streamlit offers no public way into its stores. Its version is pinned, and tests cover it."""
+
+    def __init__(self, streamlit: Any) -> None:
+        self._disconnected = streamlit._session_mgr._session_storage._cache
+        self._uploads = streamlit.uploaded_file_mgr
+        self._downloads = streamlit.media_file_mgr
+        self._first_seen: dict[tuple[str, str], float] = {}
+
+    def waiting_bytes(self) -> int:
+        downloads = list(self._downloads._storage._files_by_id.values())
+        return int(self._uploads._total_bytes + sum(len(each.content) for each in downloads))
+
+    def tidy(self, now: float) -> None:
+        for _, ended in self._disconnected.expire():
+            ended.session.shutdown()
+        # One call marks a download and the next removes it, which leaves time to fetch it.
+        self._downloads.remove_orphaned_files()
+        stored = list(self._uploads.file_storage.items())
+        files = [(viewer, file) for viewer, own in stored for file in list(own)]
+        self._first_seen = {each: self._first_seen.get(each, now) for each in files}
+        for each, since in self._first_seen.items():
+            if now - since >= UNTAKEN_SECONDS:
+                self._uploads.remove_file(*each)
+
+
+def release_memory() -> None:
+    gc.collect()
+    pa.default_memory_pool().release_unused()
+    if trim := getattr(_C_LIBRARY, "malloc_trim", None):
+        trim(0)
+
+
+async def _keep_house(keeper: Housekeeper) -> None:
+    while True:
+        await asyncio.sleep(EVERY_SECONDS)
+        try:
+            # On the event loop, because the store of sessions is not safe in another thread.
+            keeper.tidy(time.monotonic())
+            release_memory()
+        except Exception:
+            logging.getLogger(__name__).exception("Housekeeping failed, and will be tried again.")
+
+
+@asynccontextmanager
+async def lifespan(app: object) -> AsyncIterator[dict[str, Any] | None]:
+    keeper = Housekeeper(runtime.get_instance())
+    budget.uploads.waiting = keeper.waiting_bytes
+    # What is loaded by now stays for good, and collections are quick if they pass it over.
+    gc.collect()
+    gc.freeze()
+    task = asyncio.create_task(_keep_house(keeper))
+    try:
+        async with server.lifespan(app) as state:
+            yield state
+    finally:
+        task.cancel()
