@@ -42,6 +42,8 @@ class Grouped:
 
     columns: Mapping[str, Cells]
     rows: Floats
+    groups: tuple[str, ...]
+    """The column to group by, if there is one."""
     sums: Sums | None = None
 
 
@@ -165,7 +167,7 @@ def read_cells(
         class_scores=own(matrix),
         weight=weight,
         count=count,
-        columns=_GroupColumn(table, table.names),
+        columns=_GroupColumn(table, grouped.groups),
         kept=kept,
     )
 
@@ -223,7 +225,8 @@ def _weighed(
         cases = sums.cases[kept]
         mean, rest = sums.mass[kept] / cases.clip(1), (cases - 1).clip(0)
         spread = np.sqrt((sums.squares[kept] / cases.clip(1) - mean**2).clip(0) / rest.clip(1))
-        weight = np.concatenate([mean + spread * rest, (mean - spread).clip(mean * 1e-16)])
+        light = (mean - spread).clip(mean * 1e-16)
+        weight = np.concatenate([sums.mass[kept] - light * rest, light])
         kept, count = np.tile(kept, 2), np.concatenate([cases - rest, rest])
     with np.errstate(over="ignore", invalid="ignore"):
         total = count.sum() if weight is None else weight @ count

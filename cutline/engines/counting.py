@@ -66,11 +66,11 @@ class _Counting(Plan):
                 f"{many}, so {quoted(name)} must hold plain numbers, but it has {quoted(example)}. "
                 "Turn the column into numbers first, with one decimal mark and no other signs."
             )
-        if (group := self.settings.group) is not None:
+        if group := self.group:
             if len(self.scores) > 1:
                 message = f"{many}, so groups can be checked for one model at a time. Choose one."
                 raise Refusal(message, "score", [each.name for each in self.scores])
-            if (about := self.distinct(self.sample.find(group))) > MAX_CLASSES:
+            if (about := self.distinct(group)) > MAX_CLASSES:
                 raise Refusal(
                     f"{many}, and {quoted(group)} has about {about:,} values. Put them into at "
                     f"most {MAX_CLASSES} bands first, or group by another column.",
@@ -86,8 +86,8 @@ class _Counting(Plan):
                 "score",
             )
         groups = 1
-        if self.settings.group:
-            groups = len(set(self.detector.columns[self.sample.find(self.settings.group)].keys))
+        if self.group:
+            groups = len(set(self.detector.columns[self.group].keys))
         low, high = survey.ranges[score.name]
         return Grid.over(low, high, score.column.seen(score.place), math.ceil(groups / 4))
 
@@ -140,7 +140,7 @@ class _Counting(Plan):
             columns[score.name] = arrays.from_numpy(grid.settled(values, self._thresholds))
         cases = _floats(table, "cases") if found.count else grouped.rows
         weights = [_floats(table, name) for name in ("mass", "squares") if name in sums]
-        return Grouped(columns, grouped.rows, Sums(cases, *weights))
+        return replace(grouped, columns=columns, sums=Sums(cases, *weights))
 
     def _grouped(self, keys: Mapping[str, nw.Expr]) -> Grouped:
         return self._collect(self.engine.frame, keys, {}, {}, "Counting the rows")[0]
@@ -157,7 +157,7 @@ class _Counting(Plan):
         with self.engine.step(step):
             table = self.engine.collect(group_by(frame, {**safe, **more}, sums))
         columns = {name: table[key] for name, key in zip(keys, safe, strict=True)}
-        return Grouped(columns, _floats(table, "rows")), table
+        return Grouped(columns, _floats(table, "rows"), (self.group,) if self.group else ()), table
 
     def _read(self, grouped: Grouped, reduced: Sequence[Score] | None) -> Predictions:
         roles = self.roles

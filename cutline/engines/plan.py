@@ -49,7 +49,7 @@ class Plan:
             self.sample = engine.sample()
         self.column = cache(lambda name: Column(engine, self.sample, name))
         self.detector = found = Detector(self.sample, settings.reading)
-        group = settings.group and self.sample.find(settings.group, "group")
+        self.group = group = settings.group and self.sample.find(settings.group, "group")
         self.roles = roles = found.roles(self._label_counts())
         self.texts = list(dict.fromkeys(filter(None, (roles.label, roles.predicted, group))))
         self.amounts = list(filter(None, (found.weight, found.count)))
@@ -101,8 +101,8 @@ class Plan:
     def survey(self) -> Survey:
         raw = {name: f"r{at}" for at, name in enumerate(dict.fromkeys(self.every))}
         numbers = {each.name: f"n{at}" for at, each in enumerate(self.scores)}
-        texts = [*numbers, *self.amounts]
-        odd = {n: f"o{at}" for at, n in enumerate(texts) if self.column(n).odd is not None}
+        read = [*numbers, *self.amounts]
+        odd = {n: f"o{at}" for at, n in enumerate(read) if self.column(n).odd is not None}
         frame = self.engine.frame.select(
             **{key: self.column(name).raw for name, key in raw.items()},
             **{numbers[each.name]: each.number for each in self.scores},
@@ -110,9 +110,13 @@ class Plan:
         )
         if numbers:
             frame = frame.with_columns(*(finite(nw.col(key)) for key in numbers.values()))
-        sets = [list(raw.values())]
-        if not (alone := len(raw) == len(self.texts) + 1 and len(numbers) == 1):
-            sets += [[*(raw[name] for name in self.texts), key] for key in numbers.values()]
+        # Two classes can only double the cells, which is not worth reading the labels for.
+        two = len(self.roles.classes.names) == 2 and len(raw) > 1
+        keys = {name: key for name, key in raw.items() if not (two and name == self.roles.label)}
+        texts = [keys[name] for name in self.texts if name in keys]
+        sets = [list(keys.values())]
+        if not (alone := len(keys) == len(texts) + 1 and len(numbers) == 1):
+            sets += [[*texts, key] for key in numbers.values()]
         with self.engine.step("Estimating the distinct scores"):
             found = self.engine.survey(frame, sets, [*numbers.values(), *odd.values()])
         ends = list(zip(found[len(sets) :: 2], found[len(sets) + 1 :: 2], strict=True))
