@@ -9,7 +9,7 @@ from cutline.analysis import Analysis, Dataset
 from cutline.analysis.groups import group_analyses
 from cutline.analysis.result import NEED_SCORES, NEED_TWO_CLASSES, Result
 from cutline.metrics import CELLS, METRICS
-from cutline.reading import Table
+from cutline.reading import Predictions
 from cutline.refusal import Refusal
 from cutline.report.spreadsheet import csv_bytes
 from cutline.settings import Settings
@@ -58,14 +58,15 @@ def applicable(dataset: Dataset, settings: Settings) -> Settings:
 def pinned(dataset: Dataset, settings: Settings) -> Settings:
     """With what was detected written down, so that another file cannot be read another way."""
     about, rows = dataset.about, dataset.predictions
-    table = rows.columns if rows and isinstance(rows.columns, Table) else None
-    # Among many classes, a class's score can be worked out from several columns.
-    names_scores = len(about.classes) <= 2 and table and set(about.scores) <= set(table.names)
+    has_scores = about.scores or (rows and rows.class_scores is not None)
+    are_columns = (
+        rows and len(about.classes) <= 2 and all(_is_column(rows, n) for n in about.scores)
+    )
     return settings.changed(
         label=settings.label or about.label,
         positive=about.positive,
-        score=settings.score or (about.scores if names_scores else None),
-        predicted=settings.predicted or (None if about.scores else about.predicted),
+        score=settings.score or (about.scores if are_columns else None),
+        predicted=settings.predicted or (None if has_scores else about.predicted),
     )
 
 
@@ -73,3 +74,12 @@ def file_name(dataset: Dataset, ending: str) -> str:
     """Such as "fraud-brief.html", safe on any file system."""
     words = re.findall(r"\w+", dataset.about.name.split(".")[0])
     return f"{'-'.join(words)[:60] or 'cutline'}-{ending}"
+
+
+def _is_column(rows: Predictions, score: str) -> bool:
+    """A score that was worked out from several columns would change if only one were named."""
+    if rows.columns is None or score not in rows.columns.names:
+        return False
+    if (cells := rows.columns.numbers(score)) is None:
+        return False
+    return np.array_equal(cells if rows.kept is None else cells[rows.kept], rows.scores[score])

@@ -9,6 +9,7 @@ import numpy as np
 from cutline.analysis.tables import StillTable
 from cutline.board.views import Child, View, el
 
+_INTERVAL = re.compile(r"(\(\S+ to \S+\))$")
 _VOID = {"col", "meta"}
 # XML allows none of these, and a lone surrogate, as from a badly encoded file name, is not UTF-8.
 _UNWRITABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -30,7 +31,8 @@ def table(still: StillTable) -> View:
 
     def cell(row: int, column: int) -> View:
         kind = ".diagonal" if is_matrix and row == column else kinds[column]
-        return el(f"td{kind}", columns[column][row])
+        text, *interval = _INTERVAL.split(columns[column][row])
+        return el(f"td{kind}", text, [el("span.interval", each) for each in interval[:1]])
 
     headings = zip(["", *kinds], still.header, strict=True)
     head = el("tr", [el(f"th{kind}", each, attrs={"scope": "col"}) for kind, each in headings])

@@ -67,8 +67,11 @@ def from_file(data: bytes, name: str) -> Settings:
         saved = json.loads(data) if len(data) <= _MOST_FILE_BYTES else None
     except (ValueError, RecursionError):
         saved = None
-    values = saved.get("settings") if isinstance(saved, dict) and _FILE_KEY in saved else None
-    if not isinstance(values, dict):
+    if not (
+        isinstance(saved, dict)
+        and _FILE_KEY in saved
+        and isinstance(values := saved.get("settings"), dict)
+    ):
         raise Refusal(
             f"{name} is not a Cutline settings file, or it is damaged. "
             "Save one from the app's Share page."

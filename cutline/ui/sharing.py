@@ -1,6 +1,7 @@
 """The parts of the Share page. Each file is made only when its button is pressed."""
 
 import base64
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -30,6 +31,8 @@ _TYPES = {
     "json": "application/json",
     "svg": "image/svg+xml",
 }
+# Leaving a text box and pressing a button can be one gesture, and the text may arrive second.
+_TYPING_SECONDS = 0.5
 _BUTTON_STYLE = """button {
   min-height: 2.5rem; padding: 0 0.75rem; border: 1px solid var(--st-border-color);
   border-radius: 8px; background: none; color: inherit; font: inherit; font-size: 0.875rem;
@@ -44,7 +47,7 @@ def show_title() -> None:
 
 
 def show_brief(session: Session) -> None:
-    st.subheader("A brief to sign off")
+    st.header("A brief to sign off")
     say(
         "One file to send by email. It opens in any browser, offline: the decision in plain "
         "words, the slider, and two pages to print and sign.",
@@ -52,7 +55,7 @@ def show_brief(session: Session) -> None:
     )
     _authors_words()
     with st.container(horizontal=True, vertical_alignment="center"):
-        _download("Download the brief", "brief.html", brief_html, type="primary")
+        _download("Download the brief", "brief.html", brief_html, _TYPING_SECONDS, type="primary")
         with st.container(width="stretch"):
             groups = " It names each group." * (session.settings.group is not None)
             say(
@@ -70,10 +73,10 @@ def _authors_words() -> None:
 
 
 def show_link(session: Session) -> None:
-    st.subheader("A link to these results")
+    st.header("A link to these results")
     link = state.link()
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.code(link, language=None, width="stretch")
+        st.code(link, language=None, wrap_lines=True, width="stretch")
         _browser_button("Copy the link", copies={"text/plain": link})
     said = "It keeps the threshold, β and the goal, for anyone who can reach this server."
     if session.data.kind == "upload":
@@ -93,7 +96,7 @@ def show_settings(session: Session) -> None:
         if not session.waiting:
             st.toast("The settings are loaded.")
 
-    st.subheader("The same analysis next month")
+    st.header("The same analysis next month")
     with st.container(horizontal=True):
         _download("Save the settings", "settings.json", lambda d, s: to_file(exports.pinned(d, s)))
         upload_button("Load settings", "settings", load)
@@ -115,7 +118,7 @@ def show_exports(session: Session) -> None:
     def rows(dataset: Dataset, settings: Settings) -> bytes:
         return classed_rows_csv(dataset) if many else rows_csv(Analysis(dataset, settings))
 
-    st.subheader("Exports")
+    st.header("Exports")
     with st.container(horizontal=True, vertical_alignment="center"):
         if not many and session.analysis.has_scores:
             _download("All thresholds (CSV)", "thresholds.csv", thresholds)
@@ -127,16 +130,12 @@ def show_exports(session: Session) -> None:
 
 
 def show_images(analysis: Analysis) -> None:
-    panel = st.expander("Charts as images", key="images-open", on_change="rerun")
-    if panel.open:
-        with panel:
-            show_threshold_board(analysis, images_board)
+    with st.expander("Charts as images"):
+        show_threshold_board(analysis, images_board)
 
 
 def show_paper(analysis: Analysis) -> None:
-    panel = st.expander("For a paper", key="paper-open", on_change="rerun")
-    if not panel.open:
-        return
+    panel = st.expander("For a paper")
     table, svg, said = paper.paper_table(analysis), paper.roc_svg(analysis), methods(analysis)
     left, right = panel.columns([3, 2], gap="large")
     with left:
@@ -163,13 +162,17 @@ def show_paper(analysis: Analysis) -> None:
 
 
 def _download(
-    label: str, ending: str, make: Callable[[Dataset, Settings], str | bytes], **look: Any
+    label: str,
+    ending: str,
+    make: Callable[[Dataset, Settings], str | bytes],
+    wait: float = 0,
+    **look: Any,
 ) -> None:
     session = state.session()
     dataset = session.data.dataset
 
     def made() -> str | bytes:
-        # The settings as they are at the press, which may follow an edit before the page does.
+        time.sleep(wait)
         return make(dataset, exports.applicable(dataset, session.settings))
 
     kind = _TYPES[ending.rpartition(".")[2]]

@@ -95,6 +95,13 @@ def test_saved_settings_name_what_was_detected():
     assert pinned == Settings(label="label", score=["score"], positive="1")
 
 
+def test_saved_settings_leave_unnamed_a_score_made_of_several_columns():
+    data = b"label,logit_0,logit_1\n1,2,3\n0,5,4\n0,-1,-3\n1,-4,-2"
+    first = analysed(data)
+    again = analysed(data, **exports.pinned(first.dataset, first.settings).chosen())
+    assert again.value("roc_auc") == first.value("roc_auc") == 1
+
+
 def test_the_papers_table_agrees_with_scipy_and_scikit_learn():
     table = paper.paper_table(two_classes(TRUTH, SCORES))
     rows = {name: cells for name, *cells in table.rows}
