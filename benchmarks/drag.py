@@ -1,0 +1,49 @@
+"""A drag at a million distinct scores, beside an idle frame and beside a plain app's delay."""
+
+import statistics
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from playwright.sync_api import Page
+
+from benchmarks.frames import drag_budget
+from benchmarks.measure import Result, as_csv, simulated
+from benchmarks.plain import give, serve_plain, settle
+from benchmarks.stage import chromium, serve, watched_page
+
+ROWS = 1_000_000
+# The benchmarks `compare` and `lessons` drag the other pages.
+PAGES = {
+    "Results": "",
+    "Choose, with costs and a limit": "choose?best=cost&cost_fn=500&cost_fp=8&max_flagged=5%25",
+    "Probabilities": "probabilities",
+}
+
+
+def run() -> Iterator[Result]:
+    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
+        (file := Path(folder, "simulated.csv")).write_bytes(as_csv(*simulated(ROWS)))
+        with serve(file) as server:
+            for name, address in PAGES.items():
+                with watched_page(browser) as page:
+                    page.goto(f"{server.url}/{address}")
+                    yield from drag_budget(page, name)
+        with serve_plain() as server, watched_page(browser) as page:
+            page.goto(server.url)
+            give(page, file)
+            delay = 1000 * statistics.median(_plain_delays(page))
+    yield Result("The plain app, from a step of its slider to new numbers", delay, "ms")
+
+
+def _plain_delays(page: Page) -> Iterator[float]:
+    page.wait_for_selector(".js-plotly-plot .trace", timeout=120_000)
+    page.get_by_role("slider").focus()
+    for step in range(1, 6):
+        settle(page)
+        start = time.perf_counter()
+        page.keyboard.press("ArrowRight")
+        shown = f"At {0.5 + step / 100:.2f}:"
+        page.wait_for_function("text => document.body.textContent.includes(text)", arg=shown)
+        yield time.perf_counter() - start

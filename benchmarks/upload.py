@@ -1,0 +1,75 @@
+"""From choosing a CSV of a million rows to drawn charts, beside a plain app; then a new goal."""
+
+import statistics
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from playwright.sync_api import Page
+
+from benchmarks.measure import Result, as_csv, simulated
+from benchmarks.plain import give, serve_plain, settle
+from benchmarks.stage import chromium, serve, watched_page
+
+ROWS, ROUNDS = 1_000_000, 3
+_PLAIN_DRAWN = "document.querySelector('.js-plotly-plot .trace')"
+# A board that was not there before, with every chart drawn that is not folded away.
+_NEW_BOARD = "document.querySelector('.cl-board:not([data-old]) [role=slider]')"
+_DRAWN = f"{_NEW_BOARD} && !document.querySelector('.cl-overlay[hidden]:not(details *)')"
+
+
+def run() -> Iterator[Result]:
+    plain, live, drawn, goal = [], [], [], []
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        chromium() as browser,
+        serve() as ours,
+        serve_plain() as theirs,
+    ):
+        file = Path(folder, "simulated.csv")
+        # The first round only warms both servers, so that neither is timed on its imports.
+        for turn in range(1 + ROUNDS):
+            file.write_bytes(as_csv(*simulated(ROWS, seed=turn)))
+            with watched_page(browser) as page:
+                page.goto(theirs.url)
+                page.wait_for_selector("input[type=file]", state="attached")
+                plain += _times(page, partial(give, page, file), _PLAIN_DRAWN)
+            with watched_page(browser) as page:
+                page.goto(ours.url)
+                page.wait_for_function(_DRAWN)
+                first, second = _times(page, partial(give, page, file), _NEW_BOARD, _DRAWN)
+                live.append(first)
+                drawn.append(second)
+                if f"{ROWS:,}" not in page.locator(".cl-answer").first.inner_text():
+                    raise RuntimeError("The board that was timed does not show the upload.")
+                goal.append(_new_goal(page))
+    yardstick, load = statistics.median(plain[1:]), statistics.median(drawn[1:])
+    for work, times, beside, unit, at_most in (
+        ("Upload to a live slider", live, yardstick, "times the plain app", None),
+        ("Upload to every chart drawn", drawn, yardstick, "times the plain app", 1),
+        ("A change of goal, to every chart drawn", goal, load, "times the first load", None),
+    ):
+        taken = statistics.median(times[1:])
+        detail = f"{taken:.2f} s against {beside:.2f} s"
+        yield Result(work, taken / beside, unit, at_most=at_most, detail=detail)
+
+
+def _new_goal(page: Page) -> float:
+    _times(page, page.get_by_role("link", name="Choose a threshold").first.click, _DRAWN)
+    box = page.get_by_role("textbox", name="Catch at least").first
+    box.fill("90%")
+    return _times(page, partial(box.press, "Enter"), _DRAWN)[0]
+
+
+def _times(page: Page, act: Callable[[], object], *conditions: str) -> list[float]:
+    """The seconds from an act on a page at rest until each condition holds."""
+    settle(page)
+    page.evaluate("document.querySelectorAll('.cl-board').forEach(each => each.dataset.old = '')")
+    start, times = time.perf_counter(), []
+    act()
+    for each in conditions:
+        page.wait_for_function(f"Boolean({each})", timeout=120_000)
+        times.append(time.perf_counter() - start)
+    return times
