@@ -33,7 +33,9 @@ def run() -> Iterator[Result]:
                 table = pa.table({"label": truth.astype(np.int8), "score": score})
                 parquet.write_table(table, folder / f"{part}.parquet")
             own = timed(_IMPORTS, _OWN.format(key=key), folder)
-            ours = evaluated(folder, ROWS, f"{_IMPORTS}, cutline.engines.files")
+            ours = evaluated(
+                folder, ROWS, f"{_IMPORTS}, cutline.engines.files, cutline.engines.counting"
+            )
         detail = f"{ours.seconds:.2f} s against {own.seconds:.2f} s"
         work = f"Scores {scores}"
         yield Result(work, ours.seconds / own.seconds, "times as long", None, 2, detail)
