@@ -43,8 +43,8 @@ def _illness(display: Display) -> Board:
     rarity = Column.of(ill, lambda each: f"{each:.0f} in {CROWD:,}")
     track = slider(
         ill,
-        positions=np.log(ill) / np.log(ill[-1]),
-        ticks=(ILL, 10, 50, 250),
+        positions=(np.sqrt(ill) - 1) / (np.sqrt(ill[-1]) - 1),
+        ticks=(ILL, 25, 100, 250),
         show=lambda each: f"1 in {CROWD / each:.0f}",
     )
     captions: dict[str, Child] = {
@@ -107,7 +107,9 @@ def _airport(display: Display) -> Board:
     field = el(
         "div.cl-field",
         [el("i"), el("i")],
-        el("b", f"The {ATTACKERS} attackers"),
+        el(
+            "b", f"The {ATTACKERS} attackers", el("span", ": too few to see", when=passengers > 5e6)
+        ),
         el("span", "Everyone else, to scale"),
         attrs={"role": "img", "aria-label": "The attackers' share of all passengers, by area"},
         variables={"across": np.sqrt(passengers).round(2)},

@@ -14,7 +14,7 @@ from cutline.lessons.parts import PATIENTS, Meters, beside, guess, handle, meter
 from cutline.lessons.people import CLINIC, on_the_queue, threshold_control
 from cutline.metrics import METRICS, Counts, Floats, Params, Sweep, bell_counts, two_bells
 
-GAPS = np.arange(81) / 20
+GAPS = np.arange(69) / 20
 GOOD_GAP, GOOD_RECALL = 2.0, 0.8
 ONE_IN = np.unique([float(f"{each:.2g}") for each in np.geomspace(2, 1000, 80)] + [10, 100])
 _CUTS = np.linspace(-6, 6, 101)
