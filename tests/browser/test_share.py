@@ -141,13 +141,15 @@ def test_markup_stays_text_in_the_app_the_brief_and_the_exports(page, server, tm
     page.get_by_role("textbox", name="A note to the reader").fill(marked("note"))
     page.get_by_text("For a paper").click()
     expect(page.get_by_role("button", name="All in one file")).to_be_visible()
-    assert is_inert("title", "score", "bad")
+    assert is_inert("score", "bad")
 
     for row in csv.reader(io.StringIO(download(page, "Rows with their outcomes").decode())):
         assert row[2].startswith("'=g")
         assert not any(each.startswith("=") for each in row)
     (brief := tmp_path / "brief.html").write_bytes(download(page, "Download the brief"))
     (paper := tmp_path / "paper.html").write_bytes(download(page, "All in one file"))
+    go_to(page, "Results")
+    assert is_inert("title")
     page.goto(brief.as_uri())
     expect(page.locator(".cl-overlay:visible")).to_have_count(4)
     expect(page.locator(".record")).to_contain_text("<img src=x-pic>![a](x-pic).csv")
