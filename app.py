@@ -8,7 +8,7 @@ from cutline.server import routes
 from cutline.ui import state
 from cutline.ui.data_bar import show_data_bar
 from cutline.ui.frame import apologise, show_frame
-from cutline.ui.hosting import keep_history_short, look_up_no_address
+from cutline.ui.hosting import keep_history_short, look_for_no_prompt, look_up_no_address
 from cutline.ui.housekeeping import lifespan
 from cutline.ui.navigation import navigate
 
@@ -25,6 +25,7 @@ def main() -> None:
 
 
 look_up_no_address()
+look_for_no_prompt()
 app = st.App(
     main,
     routes=routes(),

@@ -86,6 +86,8 @@ def launch(
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[dict[str, Any] | None]:
     budget.uploads.most_bytes = budget.chosen_bytes(_upload_memory)
+    # Packing plotly.js takes about as long as a browser takes to start.
+    threading.Thread(target=assets.plotly_gzipped, daemon=True).start()
     for step in _when_ready:
         step()
     yield None

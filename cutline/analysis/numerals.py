@@ -9,7 +9,9 @@ DASH = "—"
 
 def count(value: float) -> str:
     """Cases or money. Fractions, from weights or another prevalence, show while they matter."""
-    if abs(value) >= 100 or abs(value - round(value)) <= 1e-9 * abs(value):
+    if value >= 100:
+        return f"{value:,.0f}"
+    if value <= -100 or abs(value - round(value)) <= 1e-9 * abs(value):
         return _signed(f"{value + 0.0:,.0f}")
     return _significant(value, 3)
 

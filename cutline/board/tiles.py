@@ -41,7 +41,8 @@ class Tiles:
         metric, column = METRICS[metric_id], self.column(metric_id)
         reason = None
         if column.reasons is not None:
-            why = (sentence_case(self.words.adapt(each)) + "." for each in column.reasons)
+            said = {each: sentence_case(self.words.adapt(each)) for each in set(column.reasons)}
+            why = (f"{said[each]}." for each in column.reasons)
             reason = el("p.cl-reason", Column.words(why), when=np.not_equal(column.reasons, ""))
         meter = None
         if column.values is not None and metric.kind in ("share", "index"):

@@ -46,7 +46,13 @@ def show_threshold_board(
     """Show `build(analysis, *arguments)`, tied to the app's one threshold."""
     revision = state.session().revision
     board = packed(analysis, build, *arguments)
-    show_board(board, f"board-{build.__name__}", analysis.point.threshold, revision, _heard)
+    key = f"board-{build.__name__}"
+    # After its own drag a board is sent as it was, and Streamlit then sends only its hash.
+    shown, start = state.recall("board-start", (None, 0.0))
+    if shown != (key, board.id, revision):
+        start = analysis.point.threshold
+        state.keep("board-start", ((key, board.id, revision), start))
+    show_board(board, key, start, revision, _heard)
     show_pressed_cell(analysis)
 
 

@@ -70,7 +70,7 @@ async def lifespan(app: object) -> AsyncIterator[dict[str, Any] | None]:
     keeper = Housekeeper(runtime.get_instance())
     budget.uploads.waiting = keeper.waiting_bytes
     # What is loaded by now stays for good, and collections are quick if they pass it over.
-    gc.collect()
+    release_memory()
     gc.freeze()
     task = asyncio.create_task(_keep_house(keeper))
     try:

@@ -1,5 +1,8 @@
 """The pages and their addresses. An address, once released, never changes."""
 
+from copy import copy
+from functools import cache
+
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
@@ -21,6 +24,14 @@ def page_file(address: str) -> str:
 
 def navigate() -> tuple[StreamlitPage, bool]:
     """The page to show, and whether it shows the viewer's data."""
+    # A page notes whether it may run, so each run has its own copies.
+    sections = {section: [copy(each) for each in pages] for section, pages in _sections().items()}
+    page = st.navigation(sections, expanded=True)
+    return page, any((page.url_path or "results") in titles for titles in _WITH_DATA.values())
+
+
+@cache
+def _sections() -> dict[str, list[StreamlitPage]]:
     sections = {
         section: [
             st.Page(page_file(name), title=title, url_path=name, default=name == "results")
@@ -28,7 +39,6 @@ def navigate() -> tuple[StreamlitPage, bool]:
         ]
         for section, titles in _WITH_DATA.items()
     }
-    with_data = {each.url_path for pages in sections.values() for each in pages}
     sections["Learn"] = [
         st.Page(page_file(name), title=title, url_path=name) for name, title in _LEARN.items()
     ] + [
@@ -37,5 +47,4 @@ def navigate() -> tuple[StreamlitPage, bool]:
         )
         for each in LESSONS
     ]
-    page = st.navigation(sections, expanded=True)
-    return page, page.url_path in with_data
+    return sections

@@ -9,7 +9,7 @@
  * @typedef {object} Header
  * @property {string} assets Where the board's files are, under the app's own address.
  * @property {string} id Differs when the spec does.
- * @property {number | null} value Where Python believes the control stands.
+ * @property {number | null} value Where the control stood before any drag on this board.
  * @property {number} revision Differs when Python, and not a hand, has moved it.
  */
 
@@ -27,7 +27,7 @@ if (!page.cutlineBoards) {
   page.cutlineBoards = { loaded: new Map(), slots: new Map() };
   new MutationObserver(dismissConnectionDialog).observe(document.body, { childList: true });
 }
-/** @type {{loaded: Map<string, Promise<unknown>>, slots: Map<HTMLElement, Slot>}} */
+/** @type {{loaded: Map<string, Promise<unknown>>, slots: Map<HTMLElement, Slot>, dragged?: [string, number]}} */
 const shared = page.cutlineBoards;
 
 /**
@@ -82,6 +82,8 @@ function keepPlace(host) {
  * @param {Uint8Array<ArrayBuffer>} gzipped
  */
 async function show(host, slot, header, gzipped) {
+  const [draggedUnder, draggedTo] = shared.dragged ?? [];
+  const wanted = draggedUnder === JSON.stringify(header) ? draggedTo : header.value;
   const setByPython = header.revision !== slot.header?.revision;
   if (slot.board && header.id === slot.header?.id) {
     // Any other value is an echo of an earlier release, and would pull the slider back.
@@ -98,13 +100,16 @@ async function show(host, slot, header, gzipped) {
     await slot.board?.released();
     const held = slot.board?.value() ?? NaN;
     const keeps = !setByPython && spec.control.values.includes(held);
-    const start = keeps ? held : (header.value ?? spec.start);
+    const start = keeps ? held : (wanted ?? spec.start);
     const restore = keepPlace(host);
     slot.board?.destroy();
-    slot.board = mount(host, spec, (name, value) => slot.send("commit", { name, value }), {
-      plotly,
-      start,
-    });
+    /** @type {(name: string, value: unknown) => void} */
+    const commit = (name, value) => {
+      // Python does not echo a drag, so it is kept for when this board is mounted again.
+      if (typeof value === "number") shared.dragged = [JSON.stringify(slot.header), value];
+      slot.send("commit", { name, value });
+    };
+    slot.board = mount(host, spec, commit, { plotly, start });
     restore();
   }
   slot.header = header;

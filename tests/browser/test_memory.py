@@ -1,0 +1,37 @@
+from playwright.sync_api import expect
+
+from benchmarks.measure import as_csv, simulated
+from benchmarks.stage import drag, field, serve
+from tests.browser.acts import answer, settled, upload
+
+
+def test_an_upload_without_room_is_explained_and_the_earlier_data_stays(page):
+    with serve("--upload-memory", "5MB") as server:
+        page.goto(server.url)
+        upload(page, as_csv(*simulated(3000)))
+        expect(answer(page)).to_contain_text("3,000")
+        upload(page, as_csv(*simulated(300_000)))
+        expect(page.get_by_text("keeps 5 MB of memory for uploads")).to_be_visible()
+        expect(answer(page)).to_contain_text("3,000")
+        upload(page, as_csv(*simulated(4000)))
+        expect(answer(page)).to_contain_text("4,000")
+        expect(page.get_by_text("no room")).to_have_count(0)
+
+
+def test_a_release_does_not_bring_the_board_again_and_outlasts_a_page_without_data(page, server):
+    sizes = []
+    page.on("websocket", lambda each: each.on("framereceived", lambda x: sizes.append(len(x))))
+    page.goto(server.url)
+    drag(page, 0.3)
+    first, dragged = max(sizes), field(page, "threshold")
+    sizes.clear()
+    page.mouse.up()
+    page.wait_for_url("**threshold=**")
+    settled(page)
+    assert 0 < sum(sizes) < first / 4
+    for name in ("Glossary", "Results"):
+        page.get_by_role("link", name=name).first.click()
+        settled(page)
+    assert field(page, "threshold") == dragged
+    page.reload()
+    assert field(page, "threshold") == dragged
