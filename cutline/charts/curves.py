@@ -44,6 +44,7 @@ def mark_named_points(figure: Figure, analysis: Analysis, x: str, y: str) -> Non
         if point is None:
             continue
         across, up = (METRICS[each].formula(point.counts, analysis.params) for each in (x, y))
+        side = "right" if across < 0.6 else "center" if up <= 0.25 and across < 0.85 else "left"
         figure["data"].append(
             {
                 "type": "scatter",
@@ -51,7 +52,7 @@ def mark_named_points(figure: Figure, analysis: Analysis, x: str, y: str) -> Non
                 "x": np.atleast_1d(across),
                 "y": np.atleast_1d(up),
                 "text": [f"  {name}  "],
-                "textposition": "bottom right" if across < 0.6 else "bottom left",
+                "textposition": f"{'bottom' if up > 0.25 else 'top'} {side}",
                 "marker": {"symbol": symbol, "size": 11, "color": color(name)},
                 "hoverinfo": "skip",
                 "showlegend": False,

@@ -108,6 +108,7 @@ export const MARKS = {
     const isLeft = spec.side === "left";
     const tint = node.appendChild(make("div", "cl-tint"));
     tint.style.transformOrigin = spec.side;
+    node.style.setProperty("--outcome", colorOf(spec));
     node.dataset.side = `${spec.side} ${top === 1 ? "above" : "below"}`;
     node.style.inset = `${(1 - top) * 100}% 0 ${bottom * 100}%`;
     return {
