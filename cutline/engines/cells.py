@@ -17,7 +17,7 @@ from cutline.reading.classes import key_of
 from cutline.reading.frames import flat_table
 from cutline.reading.read import NO_LABEL
 from cutline.reading.roles import Detector, Roles
-from cutline.reading.skipping import missing_truth
+from cutline.reading.skipping import missing_truth, stand_ins
 from cutline.reading.table import ArrowTable
 from cutline.reading.values import Values
 from cutline.reading.vocabulary import may_be_gap
@@ -88,6 +88,9 @@ def read_cells(
             continue
         name = model.name(positive)
         scores[name] = values.score(model, classes, positive, predicted, settings.score_means)
+        for note in stand_ins(name, scores[name]):
+            # It counted cells, not rows.
+            notes.append(replace(note, text=re.sub(r" in [\d,]+ rows?\.", ".", note.text)))
         summary = "no score" if len(roles.models) == 1 else f"no number in {quoted(name)}"
         faults[summary] = ~np.isfinite(scores[name])
     weight, count = (

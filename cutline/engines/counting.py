@@ -19,7 +19,6 @@ from cutline.engines.plan import Plan, Score, Survey
 from cutline.metrics import Floats, Tally
 from cutline.reading import Note, Predictions, arrays
 from cutline.reading.limits import MAX_CLASSES
-from cutline.reading.models import Model
 from cutline.reading.wording import quoted
 from cutline.refusal import Refusal
 from cutline.settings import Settings
@@ -162,7 +161,9 @@ class _Counting(Plan):
     def _read(self, grouped: Grouped, reduced: Sequence[Score] | None) -> Predictions:
         roles = self.roles
         if reduced:
-            models = (Model(columns=(s.name,), confidence=s.model.confidence) for s in reduced)
+            models = (
+                replace(s.model, columns=(s.name,), classes=(), vector=False) for s in reduced
+            )
             roles = replace(roles, models=tuple(models))
         return read_cells(grouped, self.sample, self.detector, roles, lambda: self._blanks)
 

@@ -69,6 +69,7 @@ CASES = {
         },
         {},
     ),
+    "a code for no score": ({"label": TRUTH, "score": spoilt(COARSE, -999.0)}, {}),
     "decimal commas and laboratory values": (
         {"label": TRUTH, "score": spoilt([f"{x}".replace(".", ",") for x in COARSE], "<0,01", "?")},
         {},
@@ -100,7 +101,7 @@ def near(value, rel):
 def outcome(data, **options):
     result = cutline.evaluate(data, **options).to_dict()
     # An engine knows no line numbers, and the reader counts cells where a repair is counted.
-    unknown = r" The first is line.*|\d+ (?=values past)"
+    unknown = r" The first is line.*|\d+ (?=values past)| in \d+ rows(?=\. That)"
     result["input"]["notes"] = sorted(re.sub(unknown, "", n) for n in result["input"]["notes"])
     return flat(result)
 
