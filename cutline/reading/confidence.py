@@ -5,12 +5,16 @@ from dataclasses import replace
 import numpy as np
 
 from cutline.reading import vocabulary as words
+from cutline.reading.agreement import lean
 from cutline.reading.arrays import Floats
 from cutline.reading.classes import Classes, usual_positive
 from cutline.reading.models import Model
+from cutline.reading.predictions import Note
 from cutline.reading.profile import Profile
 from cutline.reading.wording import quoted
 from cutline.refusal import Refusal
+
+TOP = frozenset({"max", "top", "highest"})
 
 
 def looks_like_confidence(scores: Floats) -> bool:
@@ -53,6 +57,7 @@ def with_meaning(
     if meaning is None and model.classes:
         return model
     named = column.says(words.CONFIDENCE) or column.words == ("prediction", "score")
+    named = named or (column.says(TOP) and column.says(words.PROBABILITY))
     high = looks_like_confidence(column.finite)
     if len(hard) != 1:
         if meaning:
@@ -62,7 +67,8 @@ def with_meaning(
                 "predicted",
                 [each.name for each in hard],
             )
-        if named and high:
+        uncut = bool(hard) and all(higher_side(column, each, classes) is None for each in hard)
+        if high and (named or (uncut and column.is_share)):
             raise doubtful_meaning(column.name, "is never under a half")
         return model
     # Marks out of 100 are often all over 50, and are no confidence.
@@ -79,4 +85,10 @@ def with_meaning(
         raise doubtful_meaning(
             column.name, "is never under a half, yet no case is predicted positive"
         )
+    if min(map(len, sides)) >= 3 and abs(lean(sides[1], sides[0])[0]) < 0.3:
+        text = (
+            f"{quoted(column.name)} does not rise with {quoted(hard[0].name)}. If it says how sure "
+            "the model was of the class that it predicted, it is no score, and the results mislead."
+        )
+        return replace(model, notes=(*model.notes, Note(text, "warning")))
     return model

@@ -51,7 +51,9 @@ class DelimitedTable(Table):
         origin = replace(origin, semicolons=dialect.separator == ";").noting(*dialect.notes)
         super().__init__(origin, column_names(dialect.header))
         if dialect.start >= dialect.end:
-            raise Refusal(f"{self.name} has a header and no rows. Add one row for each case.")
+            across = sum(bool(NUMBER.fullmatch(name)) for name in dialect.header) > 2
+            hint = " If the cases run across the page, transpose it." if across else ""
+            raise Refusal(f"{self.name} has a header and no rows. Add one row for each case.{hint}")
         self._body = pa.py_buffer(text)[dialect.start : dialect.end]
         self._quoted = text.find(b'"', dialect.start, dialect.end) >= 0
         self._length: int | None = None

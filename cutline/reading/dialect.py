@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from cutline.reading.layout import HEAD_ROWS, WIDEST, Row, find_end, find_start, is_blank, is_header
 from cutline.reading.limits import MEGABYTE, check_width
+from cutline.reading.wording import counted
 from cutline.refusal import Refusal
 
 SEPARATORS = "\t;,| "
@@ -75,6 +76,14 @@ def _single_spaced(text: bytes) -> bytes:
     return re.sub(rb"(?m)^ | (?=\r?$)", b"", text)
 
 
+def _with_names_quoted(data: bytes, lines: list[bytes]) -> bytes:
+    """In aligned columns, a single space may lie inside a name."""
+    names, cells = re.split(rb" {2,}", lines[0].strip()), len(lines[len(lines) // 2].split())
+    if b'"' in lines[0] or not len(names) == cells < len(lines[0].split()):
+        return data
+    return b" ".join(b'"%s"' % name for name in names) + data[len(lines[0].rstrip()) :]
+
+
 def _separator(lines: list[bytes]) -> str:
     """The one that cuts the most lines alike and leaves the most numbers whole."""
     found = {}
@@ -94,6 +103,9 @@ def _separator(lines: list[bytes]) -> str:
         lone = b"," not in filled[0] or all(re.match(rb"0,\d\d", line) for line in filled[:5])
         if not found or lone:
             return NO_SEPARATOR
+    spaced = found.keys() == {",", " "} and found[" "][1] == len(filled)
+    if spaced and b"," not in filled[0] and not re.search(rb"\D,|,\D", text):
+        return " "
     most = max(alike for _, alike in found.values())
     if found.keys() - {" "} and max(found[s][1] for s in found if s != " ") >= 0.9 * most:
         found.pop(" ", None)
@@ -102,6 +114,9 @@ def _separator(lines: list[bytes]) -> str:
 
 def find_dialect(name: str, data: bytes) -> tuple[bytes, Dialect]:
     """The dialect, and the text made regular where it was not. Every line keeps its number."""
+    if blank := re.match(rb"(?:\r?\n){50,}+", data):
+        data, dialect = find_dialect(name, data[blank.end() :])
+        return data, replace(dialect, first_line=dialect.first_line + blank[0].count(b"\n"))
     if declared := re.match(rb'"?sep=([ -~\t])"?[,;]*(?=[\r\n])', data, re.IGNORECASE):
         data = data[declared.end() :]
     lines = _head(name, data)
@@ -118,7 +133,7 @@ def find_dialect(name: str, data: bytes) -> tuple[bytes, Dialect]:
         lines = _head(name, data)
         separator = _separator(lines)
     if separator == " ":
-        data = re.sub(rb"\A# ", b"", _single_spaced(data))
+        data = re.sub(rb"\A# ", b"", _single_spaced(_with_names_quoted(data, lines)))
         # Weka's table has a column that is empty except for a + beside each mistake.
         if re.search(rb"(?m)^inst# actual predicted error ", data[:10_000]):
             data = data.replace(b" error ", b" ", 1).replace(b" + ", b" ")
@@ -202,7 +217,7 @@ def _padded(body: bytes, separator: str, least: int, width: int) -> bytes:
 
 def _mismatch(name: str, names: int, width: int) -> Refusal:
     return Refusal(
-        f"The header of {name} names {names} columns, but its rows have {width} cells. "
+        f"The header of {name} names {counted(names, 'column')}, but its rows have {width} cells. "
         "If the numbers have decimal commas, save the file with semicolons between the columns. "
         "Otherwise name every column."
     )

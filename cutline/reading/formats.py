@@ -6,6 +6,8 @@ from cutline.reading.delimited import DelimitedTable
 from cutline.reading.encoding import as_utf8
 from cutline.reading.frames import ParquetTable
 from cutline.reading.json_text import is_json, json_table
+from cutline.reading.printed import with_cells_opened
+from cutline.reading.repairs import repaired
 from cutline.reading.source import Source, is_zip, unpack
 from cutline.reading.table import Origin, Table
 from cutline.reading.workbook import workbook_table
@@ -21,6 +23,7 @@ OTHER_FORMATS = {
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "a picture",
     rb"RD[XA]\d\n|X\n\x00": "an R data file",
     rb"\$FL[23]@": "an SPSS data file",
+    rb"<stata_dta>": "a Stata data file",
     rb"SQLite format": "a database",
     rb"version https://git-lfs": "a Git LFS pointer, not the file that it points to",
     rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml|table)": "a web page or XML",
@@ -35,7 +38,7 @@ def open_table(source: Source, settings: ReadingSettings) -> Table:
     if data.startswith(b"PAR1") and (data.endswith(b"PAR1") or b"\x00" in data[:200]):
         return ParquetTable(origin, data, source.limit)
     if is_zip(data) or data.startswith(OLD_EXCEL):
-        return workbook_table(origin, data, settings.sheet, source.limit)
+        return with_cells_opened(workbook_table(origin, data, settings.sheet, source.limit))
     for signature, kind in OTHER_FORMATS.items():
         if re.match(signature, data[:300]):
             raise Refusal(
@@ -44,4 +47,7 @@ def open_table(source: Source, settings: ReadingSettings) -> Table:
             )
     text, notes = as_utf8(source.name, data)
     origin = origin.noting(*notes)
-    return json_table(origin, text) if is_json(text) else DelimitedTable(origin, text)
+    if is_json(text):
+        return json_table(origin, text)
+    text, notes = repaired(text)
+    return with_cells_opened(DelimitedTable(origin.noting(*notes), text))

@@ -16,6 +16,9 @@ from cutline.reading.vocabulary import PROBABILITY, SCORE, words_of
 from cutline.reading.wording import quoted
 from cutline.refusal import Refusal
 
+CLASS_LISTS = ("labels", "classes", "names")
+"""How the name ends of a list that gives the order of a vector's scores."""
+
 
 def table_from_frame(frame: Any, name: str = "the data") -> Table:
     """A pandas, Polars or Arrow frame, or a dict of columns."""
@@ -101,8 +104,9 @@ def _flatten(name: str, cells: Cells) -> Iterator[tuple[str, Cells]]:
 def _flatten_list(name: str, cells: pa.Array) -> Iterator[tuple[str, Cells]]:
     items = pc.list_flatten(cells)
     sizes = arrays.to_numpy(pc.list_value_length(cells), np.int64, 0)
-    if (sizes == 1).all():
-        yield from _flatten(name, items)
+    if sizes.max(initial=0) == 1:
+        places = pa.array(np.cumsum(sizes) - 1, mask=sizes == 0)
+        yield from _flatten(name, items.take(places))
         return
     fields = items.flatten() if pa.types.is_struct(items.type) else []
     fields.sort(key=lambda each: pa.types.is_floating(each.type))
@@ -126,7 +130,7 @@ def _by_class(name: str, labels: Cells, scores: Cells, sizes: Any) -> list[tuple
 def _paired(columns: list[tuple[str, Cells]]) -> list[tuple[str, Cells]]:
     """A list of classes beside a list of scores gives the scores' order, which may vary by row."""
     lists = {name: cells for name, cells in columns if arrays.is_list(cells)}
-    labels = [name for name in lists if name.lower().endswith(("labels", "classes", "names"))]
+    labels = [name for name in lists if name.lower().endswith(CLASS_LISTS)]
     scores = [name for name in lists if (PROBABILITY | SCORE).intersection(words_of(name))]
     if len(labels) != 1 or len(scores) != 1:
         return columns

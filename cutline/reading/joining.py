@@ -14,7 +14,7 @@ from cutline.reading.predictions import Note, SkippedRow
 from cutline.reading.profile import Profile, profiles_of
 from cutline.reading.table import Table, is_unnamed
 from cutline.reading.vocabulary import ID, ROLES, may_be_gap
-from cutline.reading.wording import counted, listed, quoted
+from cutline.reading.wording import counted, listed, opening, quoted
 from cutline.refusal import Refusal
 
 
@@ -131,10 +131,22 @@ def _by_position(base: Table, other: Table) -> Link:
                 "so the files cannot be matched row by row. Mend it, or give both an id column."
             )
     if len(base) != len(other):
+        longer, hint = max(base, other, key=len), ""
+        if abs(len(base) - len(other)) == 1 and all(map(is_unnamed, longer.names)):
+            hint = f" If the first line of {longer.name} is a heading, make it a word."
         raise Refusal(
-            f"{base.name} has {counted(len(base))} and {other.name} has {counted(len(other))}, "
-            "and they share no id column. Give both an id, or the same rows in the same order."
+            f"{opening(base.name)} has {counted(len(base))} and {other.name} has "
+            f"{counted(len(other))}, and they share no id column. Give both an id, or the same "
+            f"rows in the same order.{hint}"
         )
+    if len(base.names) == len(other.names) == 1:
+        # In a file of one column, an empty cell is a blank line, and so no row.
+        steps = [np.diff(each.lines(np.arange(len(base)))) for each in (base, other)]
+        if all(len(np.unique(each)) > 1 for each in steps) and not (steps[0] == steps[1]).all():
+            raise Refusal(
+                f"{opening(base.name)} and {other.name} have blank lines in different places, so "
+                "they cannot be matched row by row. Write NA on those lines, or give both an id."
+            )
     text = (
         f"{other.name} was matched to {base.name} by position, row by row, for want of an id. "
         "The results hold only if both are in the same order."
@@ -175,7 +187,7 @@ class JoinedTable(Table):
             left, right = ids[a], ids[len(ours) + b]
             if len(rows := np.flatnonzero((left != right) & (left >= 0) & (right >= 0))):
                 raise Refusal(
-                    f"{self.name} and {each.table.name} disagree about {quoted(name)} in "
+                    f"{opening(self.name)} and {each.table.name} disagree about {quoted(name)} in "
                     f"{counted(len(rows))}, first on line {self.lines(rows[:1])[0]:,}. They may "
                     "hold other cases, or be in a different order. Give both an id for each case."
                 )

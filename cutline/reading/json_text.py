@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from cutline.budget import claim
-from cutline.reading.frames import flat_table, to_cells
+from cutline.reading.frames import CLASS_LISTS, flat_table, to_cells
 from cutline.reading.layout import HEAD_ROWS, find_start
 from cutline.reading.limits import JSON_COPIES, MAX_JSON_DEPTH, MEGABYTE, check_width
 from cutline.reading.table import ArrowTable, Origin, Table, column_names
@@ -133,7 +133,11 @@ def _columns(name: str, value: Any) -> tuple[Columns, list[str]]:
         [(key, rows)] = columns.items()
         return _from_rows(name, rows), [key]
     if len(columns) > 1:
-        return columns, []
+        widths = {len(each[0]) for each in columns.values() if isinstance(each[0], list)}
+        # The classes, listed once, give the order of every row's scores.
+        orders = [key for key in lists if key.lower().rstrip("_").endswith(CLASS_LISTS)]
+        orders = [key for key in orders if key not in columns and len(lists[key]) in widths]
+        return columns | {key.rstrip("_"): [lists[key]] * longest for key in orders[:1]}, []
     inner = [(key, *_columns(name, each)) for key, each in value.items() if isinstance(each, dict)]
     if tabular := [each for each in inner if any(len(cells) > 1 for cells in each[1].values())]:
         if len(tabular) > 1:

@@ -58,6 +58,17 @@ class Model:
 
 
 def rank_of(column: Profile, label: Profile | None = None) -> Rank:
+    rank = _rank_alone(column, label)
+    return min(rank, Rank.NAMED_FEATURE) if column.says(words.FROM_A_SCORE) else rank
+
+
+def is_bare(column: Profile, label: Profile | None) -> bool:
+    """Whether every word of a name speaks of a model or of the truth, unlike credit_score."""
+    known = SCORING | words.MODEL | words.LOGIT | words.SOUGHT | set(label.words if label else ())
+    return column.says_only(known | {w for w in column.words if len(w) == 1 or w.isdigit()})
+
+
+def _rank_alone(column: Profile, label: Profile | None) -> Rank:
     if not len(column.finite) or column.is_id or _is_other_measure(column):
         return Rank.NONE
     # A competition's submission gives its scores the name of the truth.
@@ -69,8 +80,7 @@ def rank_of(column: Profile, label: Profile | None = None) -> Rank:
         return Rank.PROBABILITY if in_range else Rank.RAW
     if column.is_share:
         return Rank.SHARE if named or runs_together(column) else Rank.UNNAMED_SHARE
-    known = SCORING | words.MODEL | words.LOGIT | words.SOUGHT | set(label.words if label else ())
-    bare = column.says_only(known | {w for w in column.words if len(w) == 1 or w.isdigit()})
+    bare = is_bare(column, label)
     if bare and column.says((words.SCORE - {"decision"}) | words.PROBABILITY):
         return Rank.RAW
     if column.is_whole and len(np.unique(column.finite)) <= 2:
@@ -89,6 +99,11 @@ def _is_other_measure(column: Profile) -> bool:
     name = "_".join(column.words)
     # The probability given to the true class could only be worked out knowing the answer.
     if re.search(r"^hat$|(^|_)p_?val(ue)?$|(true|actual|correct)_(class|label)(_|$)", name):
+        return True
+    # Weka's margin is also measured from the true class.
+    if re.search(r"^prediction_margin$|^f_1_score$", name) or column.says(words.ABOUT_A_SCORE):
+        return True
+    if column.words[-1:] == ("id",) and column.is_whole:
         return True
     return column.says(words.NOT_A_SCORE) and not column.says(words.PROBABILITY | words.SCORE)
 
@@ -133,7 +148,7 @@ def is_negated(column: Profile) -> bool:
     return any(word in words.NEGATION for word in column.words[:-1])
 
 
-def _matrix(columns: Iterable[Profile]) -> Floats:
+def matrix_of(columns: Iterable[Profile]) -> Floats:
     return np.column_stack([each.numbers for each in columns if each.numbers is not None])
 
 
@@ -217,12 +232,15 @@ def families(
     for stem, members in named.items():
         # A class that never occurs among the labels still has its column.
         extra = {k: c for k, c in stems.get(stem, {}).items() if c not in members.values()}
-        if (stem or all(map(str.isdigit, extra))) and not sums_to_one(_matrix(members.values())):
+        if (stem or all(map(str.isdigit, extra))) and not sums_to_one(matrix_of(members.values())):
             whole = members | {k: c for k, c in extra.items() if c.numbers is not None}
-            members = whole if sums_to_one(_matrix(whole.values())) else members
+            # Beside the labels 0 and 1, score_1 and score_2 count places and name no class.
+            counts_places = "0" in classes.names and "0" not in whole
+            if sums_to_one(matrix_of(whole.values())) and not counts_places:
+                members = whole
         if len(members) >= max(2, len(classes.names)) and (rank := _rank(stem, members)):
             names = tuple(each.name for each in members.values())
-            logits = _are_logits(_matrix(members.values()))
+            logits = _are_logits(matrix_of(members.values()))
             models.append(Model(columns=names, classes=tuple(members), logits=logits, rank=rank))
     taken = {name for model in models for name in model.columns}
     for stem, members in stems.items():
@@ -232,15 +250,22 @@ def families(
         numeric = one_each and all(each.numbers is not None for each in numbered.values())
         if numeric and (rank := _rank(stem, numbered)):
             model = Model(columns=tuple(each.name for each in numbered.values()), rank=rank)
-            models.append(_by_place(model, _matrix(numbered.values()), classes, predicted))
+            models.append(_by_place(model, matrix_of(numbered.values()), classes, predicted))
+    if not stems and len(columns) <= len(classes.names) + 2:
+        shares = [each for each in columns if each.numbers is not None and each.is_share]
+        if len(shares) == len(classes.names) > 1 and sums_to_one(matrix_of(shares)):
+            model = Model(columns=tuple(each.name for each in shares), rank=Rank.PROBABILITY)
+            models.append(_by_place(model, matrix_of(shares), classes, predicted))
     return models
 
 
 def _rank(stem: Words, members: dict[str, Profile]) -> Rank:
     scoring = bool(SCORING.intersection(stem))
     if all(each.is_whole and each.finite.max() <= 1 for each in members.values()):
-        return Rank.PROBABILITY if scoring and sums_to_one(_matrix(members.values())) else Rank.NONE
-    if sums_to_one(_matrix(members.values())):
+        return (
+            Rank.PROBABILITY if scoring and sums_to_one(matrix_of(members.values())) else Rank.NONE
+        )
+    if sums_to_one(matrix_of(members.values())):
         return Rank.PROBABILITY
     if words.LOGIT.intersection(stem):
         return Rank.RAW

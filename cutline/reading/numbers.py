@@ -22,7 +22,7 @@ PROBE = 2000
 WITH_UNIT = re.compile(r"[-<>= ]*[\d.,]+ ([^\W\d_][\w/]{0,9})")
 EITHER_WAY = r"^\D*[1-9]\d{0,2}[.,]\d{3}\D*$"
 WRAPPER = re.compile(
-    r"(?:tf\.Tensor|tensor|array|Array|DenseVector|(?:np|numpy)\.\w+|Decimal|c)"
+    r"(?:tf\.Tensor|tensor|Tensor\w*|array|Array|DenseVector|(?:np|numpy)\.\w+|Decimal|c)"
     r"\((.*?)(?:,\s*(?:device|grad_fn|dtype|shape|requires_grad)=.*)?\)",
     re.DOTALL,
 )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cutline.reading import vocabulary as words
+from cutline.reading.agreement import ranked_alike
 from cutline.reading.classes import Classes, usual_positive
 from cutline.reading.confidence import higher_side, looks_like_confidence
 from cutline.reading.models import (
@@ -12,7 +13,9 @@ from cutline.reading.models import (
     Model,
     Rank,
     families,
+    is_bare,
     is_negated,
+    matrix_of,
     named_class,
     rank_of,
     runs_together,
@@ -62,18 +65,38 @@ class Search:
         elif len(best) > 1:
             if self.hard and len(self.classes.names) > 2 and not best[0].classes:
                 return [], []
-            raise Refusal(
-                f"Several columns could be the score: {listed(names)}. "
-                "Choose one, or more than one to compare them.",
-                "score",
-                names,
-            )
+            raise self._which(best)
+        if rivals := self._plainer_rivals(best[0], found):
+            raise self._which([*best, *rivals])
         name = quoted(self._names(best)[0])
         if top <= Rank.NAMED_FEATURE:
             return best, [Note(f"{name} was taken as the score. Check that it is one.", "warning")]
-        rivals = self._names([m for m in found if m is not best[0] and m.rank >= Rank.RAW])
-        text = f"{name} was preferred as the score to {listed(rivals)}."
-        return best, [Note(text)] if rivals else []
+        others = self._names([m for m in found if m is not best[0] and m.rank >= Rank.RAW])
+        text = f"{name} was preferred as the score to {listed(others)}."
+        return best, [Note(text)] if others else []
+
+    def _which(self, models: list[Model]) -> Refusal:
+        names = self._names(models)
+        return Refusal(
+            f"Several columns could be the score: {listed(names)}. "
+            "Choose one, or more than one to compare them.",
+            "score",
+            names,
+        )
+
+    def _plainer_rivals(self, model: Model, found: list[Model]) -> list[Model]:
+        """A probability of something else, such as rain_prob, must not displace "score"."""
+        column = self.free[model.columns[0]]
+        if model.classes or column.numbers is None or is_bare(column, self.label):
+            return []
+        if self._explains_predictions(model):
+            return []
+        others = [(m, self.free[m.columns[0]]) for m in found if m.rank >= Rank.RAW]
+        bare = [(m, c.numbers) for m, c in others if is_bare(c, self.label)]
+        plain = [(m, numbers) for m, numbers in bare if numbers is not None]
+        if any(ranked_alike(column.numbers, numbers) for _, numbers in plain):
+            return []
+        return [m for m, _ in plain]
 
     def _names(self, models: list[Model]) -> list[str]:
         usual = usual_positive(self.classes.names)
@@ -108,7 +131,7 @@ class Search:
         """Without the columns that are worked out from another."""
         if len(models) > 6:
             return models
-        kept = [model for model in models if len(model.classes) > 1]
+        kept = [m for m in models if len(m.classes) > 1 and not self._repeats(m, models)]
         if kept and len(self.classes.names) > 2:
             return kept
         columns = [self.free[name] for model in models for name in model.columns]
@@ -120,11 +143,23 @@ class Search:
                 kept.append(model)
         return kept
 
+    def _repeats(self, model: Model, models: list[Model]) -> bool:
+        """Whether a vector holds the numbers that also have a named column each."""
+        if (vectors := self.free[model.columns[0]].vectors) is None:
+            return False
+        for other in (each for each in models if len(each.columns) == vectors.shape[1]):
+            columns = matrix_of(self.free[name] for name in other.columns)
+            if np.allclose(np.sort(vectors), np.sort(columns), atol=1e-3, equal_nan=True):
+                return True
+        return False
+
     def _follows(self, column: Profile, other: Profile, is_kept: bool) -> bool:
         """Whether a column is another's copy, its complement, or the larger of it and that."""
-        if column.numbers is None or other.numbers is None:
-            return False
         ours, theirs = column.numbers, other.numbers
+        if other.vectors is not None:
+            theirs = other.vectors[:, -1]
+        if ours is None or theirs is None:
+            return False
         if np.array_equal(ours, theirs, equal_nan=True):
             return is_kept
         if np.allclose(ours, np.maximum(theirs, 1 - theirs), atol=1e-3, equal_nan=True):
@@ -148,6 +183,11 @@ class Search:
             seen = f"{listed(names)} could be a score, or only something known about each case."
         elif unusable := self._unusable():
             seen = f"There are no usable numbers in {listed(unusable)}."
+        elif said := [c for c in self.free.values() if c.says(words.PREDICTED) and c.values]:
+            seen = (
+                f"{quoted(said[0].name)} holds {listed(sorted(said[0].values), 4)}, but the true "
+                f"classes are {listed(self.classes.names, 4)}: spell both the same way."
+            )
         elif self.free:
             seen = f"Nothing in {listed(list(self.free))} looks like one."
         else:

@@ -16,7 +16,7 @@ from cutline.reading.joining import JoinedTable, link
 from cutline.reading.predictions import About, Note, Predictions
 from cutline.reading.profile import profiles_of
 from cutline.reading.roles import Detector, Roles
-from cutline.reading.skipping import Fault, missing_truth, sift
+from cutline.reading.skipping import Fault, missing_truth, sift, stand_ins
 from cutline.reading.strays import count_labels
 from cutline.reading.table import Table
 from cutline.reading.truth import find_label
@@ -109,6 +109,7 @@ def _read(table: Table, detector: Detector, report: Progress) -> Predictions:
             said = values.predicted(model.predicted, classes)[1]
             faults.append(Fault(said < 0, "no predicted label"))
         scores[name] = values.score(model, classes, positive, said, settings.score_means)
+        notes += stand_ins(name, scores[name])
         faults.append(
             values.fault(name, scores[name], "no score" if len(roles.models) == 1 else None)
         )

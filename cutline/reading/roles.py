@@ -4,7 +4,7 @@ Nothing here reads a whole column, so a database can supply both.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,11 +13,12 @@ from cutline.reading.classes import Classes, choose_positive, group_classes, key
 from cutline.reading.confidence import with_meaning
 from cutline.reading.limits import MAX_CLASSES
 from cutline.reading.models import Model, families, is_negated, single_model
+from cutline.reading.predicted import predicted_columns, says_predicted
 from cutline.reading.predictions import Note
 from cutline.reading.profile import Profile, profiles_of
 from cutline.reading.ranking import Search, likely_scores
 from cutline.reading.table import Table
-from cutline.reading.truth import find_label, predicted_columns, says_predicted
+from cutline.reading.truth import find_label
 from cutline.reading.wording import listed, quoted
 from cutline.refusal import Refusal
 from cutline.settings import ReadingSettings
@@ -107,6 +108,12 @@ class Detector:
             raise Refusal(message, "predicted", names)
         if not models and guide and not self.predicted and not says_predicted(guide):
             notes.append(Note(f"{quoted(guide.name)} was taken as the predicted labels."))
+        if not models and guide and "-1" in guide.values and classes.names == ("0", "1"):
+            text = (
+                f"−1 in {quoted(guide.name)} was read as the class “0”. Outlier detectors mean the "
+                "opposite by it: if this is one, write 1 for its outliers and 0 for the rest."
+            )
+            notes.append(Note(text, "warning"))
         notes += [*why, *(n for m in models for n in self._remarks(m, positive)), *self._hints()]
         return Roles(
             label=self.label,
@@ -172,7 +179,13 @@ class Detector:
                 found, remarks = Search(self._name, unused, label, classes, hard).best()
                 models += found
                 notes += remarks
-        return models
+        return [replace(m, classes=()) if self._is_only_numbered(m) else m for m in models]
+
+    def _is_only_numbered(self, model: Model) -> bool:
+        """pandas calls a column without a name 0. Only a column 1 beside it makes that a class."""
+        if model.vector or [self.columns[name].title for name in model.columns] != ["0"]:
+            return False
+        return not any(each.title == "1" and each.is_share for each in self.columns.values())
 
     def _among_many(
         self,
@@ -236,4 +249,11 @@ class Detector:
                 if named and len(column.finite) and not getattr(self, role):
                     text = f"{quoted(column.name)} was not used. Choose it as the {role} column to"
                     notes.append(Note(f"{text} {effect}."))
+            if column.says(words.PARTS) and {"train", "training"} & column.values.keys():
+                rows = "some" if len(column.values) > 1 else "all"
+                text = (
+                    f"By {quoted(column.name)}, the model was trained on {rows} of these rows, "
+                    "which flatters it. Group by that column, or leave those rows out."
+                )
+                notes.append(Note(text, "warning"))
         return notes

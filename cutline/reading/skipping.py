@@ -5,11 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cutline.reading import agreement
 from cutline.reading.arrays import Floats, Mask, Rows
 from cutline.reading.predictions import Note, SkippedRow
 from cutline.reading.table import SKIPPED_LISTED, Table
-from cutline.reading.wording import counted
+from cutline.reading.wording import counted, opening, quoted
 from cutline.refusal import Refusal
+
+STAND_INS = (-1, -9, -99, -999, -9999, 99, 999, 9999)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +55,7 @@ def sift(table: Table, faults: list[Fault]) -> Sifted:
     skipped = ragged + len(rows)
     if not skipped:
         if not len(kept):
-            raise Refusal(f"{table.name} has no rows. Add one row for each case.")
+            raise Refusal(f"{opening(table.name)} has no rows. Add one row for each case.")
         return Sifted(kept, 0, (), [])
     account = f"{', '.join(reasons)}. The first is line {first[0].line:,}: {first[0].reason}."
     if not len(kept) or ragged > len(kept):
@@ -65,16 +68,28 @@ def sift(table: Table, faults: list[Fault]) -> Sifted:
     return Sifted(kept, skipped, tuple(first[:SKIPPED_LISTED]), [note])
 
 
+def stand_ins(name: str, score: Floats) -> list[Note]:
+    """Warn of a code such as −999 among probabilities, which some systems write for no value."""
+    for code in (np.fmin.reduce(score), np.fmax.reduce(score)):
+        if code in STAND_INS:
+            rest = score[(score != code) & np.isfinite(score)]
+            if len(np.unique(rest[:1000])) > 3 and rest.min() >= 0 and rest.max() <= 1:
+                text = (
+                    f"{quoted(name)} lies between 0 and 1, except for {code:g} in "
+                    f"{counted(int((score == code).sum()))}. That was read as a score. If it "
+                    "means no score, empty those cells."
+                )
+                return [Note(text, "warning")]
+    return []
+
+
 def missing_truth(score: Floats, unlabelled: Mask, one_class: bool) -> list[Note]:
     """Warn when labels are missing mostly at one end, as when only flagged cases were checked."""
     scored = np.isfinite(score)
-    without, known = score[unlabelled & scored], np.sort(score[~unlabelled & scored])
+    without, known = score[unlabelled & scored], score[~unlabelled & scored]
     if not len(without) or not len(known):
         return []
-    below = np.searchsorted(known, without, "left") + np.searchsorted(known, without, "right")
-    lean = float(below.mean()) / (2 * len(known)) - 0.5
-    # The spread of Mann and Whitney's statistic when labels are missing at random.
-    chance = np.sqrt((len(known) + len(without) + 1) / (12 * len(known) * len(without)))
+    lean, chance = agreement.lean(without, known)
     if len(without) >= 3 and abs(lean) >= min(0.5, max(0.15, 2.5 * chance)):
         where = f"mostly among the {'lowest' if lean < 0 else 'highest'} scores"
         cause = "If only flagged cases were checked"

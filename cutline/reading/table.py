@@ -17,7 +17,7 @@ from cutline.reading.limits import check_width
 from cutline.reading.numbers import BLANKS, Marks, marks_shown, read_numbers, try_numbers
 from cutline.reading.predictions import Note, SkippedRow
 from cutline.reading.source import Source
-from cutline.reading.wording import listed, quoted
+from cutline.reading.wording import listed, opening, quoted
 from cutline.refusal import Refusal
 
 if TYPE_CHECKING:
@@ -143,7 +143,7 @@ class Table(ABC):
             return alike[0]
         near = difflib.get_close_matches(name, self.names, 1)
         raise Refusal(
-            f"{self.name} has no column {quoted(name)}. "
+            f"{opening(self.name)} has no column {quoted(name)}. "
             + (f"Did you mean {quoted(near[0])}? " if near else "")
             + f"Its columns are {listed(self.names, 20)}.",
             setting,

@@ -11,10 +11,14 @@ def plain(text: str) -> str:
     return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", parts))
 
 
-@lru_cache(maxsize=4096)
 def words_of(name: str) -> tuple[str, ...]:
     """`P_Target1` is p, target, 1. The sign of −1 is kept, and 1.0 is 1."""
-    name = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", name[:200])
+    return _words_of(name[:200])
+
+
+@lru_cache(maxsize=4096)
+def _words_of(name: str) -> tuple[str, ...]:
+    name = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", name)
     name = re.sub(r"(?<=\d)\.0+(?!\d)", "", name)
     return tuple(re.findall(r"(?<![^\W_])-\d+|\d+|[^\W\d_]+", plain(name)))
 
@@ -28,7 +32,8 @@ SURELY_TRUTH = _set(
     "true truth actual actuals observed obs gold ground groundtruth gt ytrue ytest truelabel real "
     "reference references expected confirmed tatsächlich wahr wahrheit ist beobachtet réel réelle "
     "gerçek "
-    "vérité observé verdadero verdad observado reale werkelijk 真实 真实标签 実際 正解 факт"
+    "vérité observé verdadero verdad observado reale werkelijk 真实 真实标签 実際 正解 факт "
+    "실제 정답 rzeczywista skutečnost"
 )
 TRUTH = _set(
     "label labels target targets y outcome étiquette etiqueta rótulo ziel cible 标签 метка"
@@ -42,23 +47,26 @@ PREDICTED = _set(
     "pred preds predict predicted prediction predictions ypred yhat hat assigned scored estimate "
     "estimated forecast guess output decision flagged alert inferred classified classification "
     "into pgr fitted likely vorhersage vorhergesagt prognose prédit prédite predicho predicción "
-    "previsto previsão predizione voorspelling 预测 予測 прогноз"
+    "previsto previsão predizione voorspelling 预测 予測 прогноз tahmin 예측 预测标签 "
+    "预测值 predicha predita"
 )
 PROBABILITY = _set(
     "p pr prob probs proba probas probability probabilities yprob phat likelihood propensity "
     "posterior softmax sigmoid chance pd ip wahrscheinlichkeit probabilité probabilidad "
     "olasılık pravděpodobnost "
-    "probabilidade probabilità kans sannolikhet prawdopodobieństwo вероятность 概率 確率"
+    "probabilidade probabilità kans sannolikhet prawdopodobieństwo вероятность 概率 確率 "
+    "预测概率 予測確率 확률 πιθανότητα"
 )
 CONFIDENCE = _set("confidence conf certainty konfidenz confiance confianza")
-LOGIT = _set("logit logits logodds raw margin log")
+LOGIT = _set("logit logits logodds raw margin log formula")
 SCORE = _set(
     "score scores yscore risk rating logit logits logodds odds decision function pre punktzahl "
     "risiko risque riesgo puntuación puntaje pontuação punteggio 得分 分数 スコア"
 )
 MODEL = _set(
     "model classifier baseline champion challenger xgb xgboost lgb lgbm lightgbm catboost gbm rf "
-    "forest lr logreg logistic glm svm svc knn nn mlp cnn bert bayes ensemble modell modèle modelo"
+    "forest lr logreg logistic glm svm svc knn nn mlp cnn bert bayes ensemble modell modèle modelo "
+    "ai"
 )
 ID = _set("id ids idx index uuid guid key row rowid inst instance unnamed nr identifier")
 WEIGHT = _set("weight weights w wt wgt gewicht poids peso")
@@ -66,10 +74,14 @@ COUNT = _set("count counts n freq frequency cases anzahl")
 NOT_A_SCORE = WEIGHT | _set(
     "loss error resid residual threshold cutoff fold rank date time timestamp year version count"
 )
+ABOUT_A_SCORE = _set("threshold cutoff std stdev sd se stderr variance auc")
+"""No score even beside a word for one, as in prob_threshold."""
+FROM_A_SCORE = _set("percentile decile quantile rank band bin bucket lower upper lcl ucl")
 NOT_TRUTH = _set(
     "sex gender male female race region site country group segment fold split set resample model "
-    "correct error match version age weight count n"
+    "correct error match version age weight count n ai partition"
 )
+PARTS = _set("split set subset dataset partition sample role")
 NEGATION = _set("not no non nicht kein un without")
 ROLES = SURELY_TRUTH | TRUTH | MAYBE_TRUTH | PREDICTED | PROBABILITY | CONFIDENCE | SCORE | ID
 
@@ -80,7 +92,8 @@ OPPOSITES = dict(
         "0/1 -1/1 false/true no/yes n/y f/t negative/positive neg/pos -/+ nein/ja falsch/wahr "
         "non/oui faux/vrai falso/verdadero não/sim nee/ja nej/ja nei/ja nie/tak onwaar/waar "
         "negativ/positiv négatif/positif negativo/positivo нет/да ложь/истина 否/是 いいえ/はい "
-        "hayır/evet falskt/sant fałsz/prawda label_0/label_1"
+        "hayır/evet falskt/sant fałsz/prawda label_0/label_1 __label__0/__label__1 x0/x1 "
+        "ne/ano όχι/ναι nem/igen 陰性/陽性 阴性/阳性 음성/양성 아니오/예"
     ).split()
 )
 NO = frozenset(OPPOSITES)

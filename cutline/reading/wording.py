@@ -15,5 +15,10 @@ def listed(items: Sequence[object], most: int = 8, last: str = "and") -> str:
     return f"{', '.join(shown[:-1])} {last} {shown[-1]}" if len(shown) > 1 else "".join(shown)
 
 
+def opening(name: str) -> str:
+    """A table's name at the start of a sentence. A file's own name keeps its case."""
+    return name.capitalize() if name.startswith("the ") and "." not in name else name
+
+
 def counted(number: int, noun: str = "row") -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -19,6 +19,7 @@ def written(header, row):
         fields = {"i": i, "y": y, "p": p, "q": q, "d": d, "top": max(p, q), "age": 20 + i * i}
         fields |= {"yes": ("no", "yes")[y], "said": ("no", "yes")[d], "true": bool(y)}
         fields |= {"y1": y + 1, "d1": d + 1, "wrong": "+" * (y != d), "odd": i % 2}
+        fields |= {"not_y": 1 - y, "y2": 2 - y, "d2": 2 - d}
         fields |= {"comma": str(p).replace(".", ","), "logit": 1.5 + np.log(p / q)}
         lines.append(row.format(pet=("cat", "dog")[y], **fields))
     return "\n".join(lines) + "\n"
