@@ -34,7 +34,9 @@ _QUESTIONS = {
     "decimal": "Decimal mark",
     "score_means": "What the score means",
 }
+_COLUMN_ROLES = ("label", "score", "predicted", "weight", "count", "id")
 _FIXED_CHOICES = {"decimal": ("point", "comma"), "score_means": ("positive", "confidence")}
+_MEANINGS = {"positive": "Higher means positive", "confidence": "Confidence in the prediction"}
 # Choosing one of these leaves what was chosen for the others without meaning.
 _OUTDATES = {
     "label": ("positive",),
@@ -144,15 +146,18 @@ def _choices(
     columns = _column_names(session, table)
     options: dict[str, Sequence[str]] = {}
     if refusal and refusal.setting in _QUESTIONS:
-        options[refusal.setting] = refusal.choices or _FIXED_CHOICES.get(refusal.setting, columns)
+        # The likely columns come first, but the right one may be none of them.
+        rest = columns if refusal.setting in _COLUMN_ROLES else ()
+        options[refusal.setting] = [*refusal.choices, *_FIXED_CHOICES.get(refusal.setting, rest)]
     usual = {
         "sheet": table.sheets if table and len(table.sheets) > 1 else (),
         "label": columns,
         "score": columns,
         "positive": about.classes if about else (),
         "predicted": columns,
-        "weight": columns,
-        "count": columns,
+        "score_means": _FIXED_CHOICES["score_means"] if about and about.scores else (),
+        "weight": columns if about or settings.weight else (),
+        "count": columns if about or settings.count else (),
     }
     files = session.draft.files if session.draft else session.data.files
     usual |= {"id": columns} if files and (files.labels or files.others) else {}
@@ -189,13 +194,14 @@ def _choice(session: Session, name: str, choices: Sequence[str], current: str | 
         _answer(session, name, (value, *models) if name == "score" and value in models else value)
 
     is_asked = session.draft is not None and session.draft.refusal.setting == name
-    is_optional = name in ("weight", "count", "predicted") or not session.draft
+    is_optional = name in ("weight", "count", "predicted")
     st.selectbox(
         _QUESTIONS[name],
         list(dict.fromkeys([*choices, *([] if current is None else [current])])),
         None,
         placeholder="Choose" if is_asked else "None" if is_optional else "Detect",
         width=240,
+        format_func=lambda choice: _MEANINGS[choice] if name == "score_means" else choice,
         **state.bound(f"role-{name}", current, choose),
     )
 
