@@ -41,6 +41,15 @@ async def _measure(server: Server) -> list[Result]:
                 if screen.payload in (before, b""):
                     raise RuntimeError(f"An upload brought no new board: {screen.html[-500:]}")
 
+    async def upload_and_leave_last() -> Result:
+        async with visit(server) as viewer:
+            await viewer.upload(as_csv(*simulated(20 * ROWS)))
+            full = now()
+        rest = await at_rest()
+        work = f"An upload of {20 * ROWS:,} rows, once the last viewer has left"
+        detail = f"{rest:.0f} against {start:.0f} MiB, down from {full:.0f}"
+        return Result(work, rest / start, "times the start", at_most=1.15, detail=detail)
+
     async def look(turn: int) -> None:
         async def at(page: str) -> None:
             async with visit(server, page) as viewer:
@@ -75,6 +84,7 @@ async def _measure(server: Server) -> list[Result]:
     await upload(UPLOADS)
     start = await at_rest()
     return [
+        await upload_and_leave_last(),
         *await levels(f"{UPLOADS} uploads of {ROWS:,} rows", upload, UPLOADS // 2),
         *await levels(f"{VISITS:,} visits", look, VISITS // len(PAGES)),
     ]

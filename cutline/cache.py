@@ -3,14 +3,28 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
+from dataclasses import fields, is_dataclass
 from typing import Any, TypeVar, cast
 
 T = TypeVar("T")
 _LEAST_CHARGE = 16_384
 
 
+def _size(value: Any) -> int:
+    """The bytes in arrays and texts, however they are nested."""
+    if hasattr(value, "nbytes"):
+        return int(value.nbytes)
+    if isinstance(value, str | bytes):
+        return len(value)
+    if isinstance(value, dict):
+        return _size(list(value.items()))
+    if is_dataclass(value):
+        return _size([getattr(value, each.name) for each in fields(value)])
+    return sum(map(_size, value)) if isinstance(value, list | tuple) else 0
+
+
 class Cache:
-    """Keeps the most recently used values. A value's size is its `nbytes`, when it has one."""
+    """Keeps the most recently used values. An entry's size is that of its key and its value."""
 
     def __init__(self, most_bytes: int) -> None:
         self._most_bytes = most_bytes
@@ -36,7 +50,7 @@ class Cache:
                 self._making.pop(key, None)
 
     def _keep(self, key: Hashable, value: object) -> None:
-        size = max(getattr(value, "nbytes", 0), _LEAST_CHARGE)
+        size = max(_size(key) + _size(value), _LEAST_CHARGE)
         with self._lock:
             if size > self._most_bytes or key in self._entries:
                 return

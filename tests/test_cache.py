@@ -17,7 +17,7 @@ def test_the_least_recently_used_value_goes_when_the_bytes_run_out():
         get(key)
     get("too large", 300_000)
     assert made == ["a", "b", "c", "b", "too large"]
-    assert cache.nbytes == 200_000
+    assert cache.nbytes == 200_000 + len("ab")
 
 
 def test_threads_that_ask_together_get_one_value():
@@ -36,3 +36,10 @@ def test_a_failure_is_not_remembered():
     with pytest.raises(ZeroDivisionError):
         cache.get("key", lambda: 1 / 0)
     assert cache.get("key", lambda: 2) == 2
+
+
+def test_keys_and_nested_values_are_weighed():
+    cache = Cache(1_000_000)
+    for key in range(10):
+        cache.get((key, bytes(100_000)), lambda: {"rows": [bytes(100_000), "x" * 100_000]})
+    assert 900_000 <= cache.nbytes < 901_000

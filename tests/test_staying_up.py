@@ -20,10 +20,11 @@ from cutline.ui.housekeeping import UNTAKEN_SECONDS, Housekeeper
 
 # Past the 1 MB at which Starlette spools. It takes about 16 MB to read, and 8 MB to keep.
 CSV = as_csv(*simulated(100_000))
-# The command, with a note of every file that it opens for writing.
+# The command, with a note of every file that it opens for writing, and of one upload's end.
 WATCHED = """
 import os, sys
 from cutline.cli import main
+from cutline.reading import Source
 
 log = os.open(sys.argv[1], os.O_WRONLY | os.O_APPEND)
 
@@ -31,6 +32,7 @@ def watch(event, args):
     if event == "open" and args[2] & (os.O_WRONLY | os.O_RDWR):
         os.write(log, f"{args[0]}\\n".encode())
 
+Source.__del__ = lambda self: self.name == "last.csv" and os.write(log, b"freed last.csv")
 sys.addaudithook(watch)
 main(sys.argv[2:])
 """
@@ -86,6 +88,20 @@ def test_a_file_past_the_budget_never_comes_into_memory(server):
             assert peak - before < 20 * len(CSV)
 
     asyncio.run(story())
+
+
+def test_the_last_viewers_upload_goes_too(server, log):
+    async def story():
+        async with visit(server, "share") as viewer:
+            log.write_text("")
+            await viewer.upload(CSV[:1000], "last.csv")
+            assert "freed last.csv" not in log.read_text()
+
+    asyncio.run(story())
+    deadline = time.monotonic() + 30
+    while "freed last.csv" not in log.read_text():
+        assert time.monotonic() < deadline
+        time.sleep(0.2)
 
 
 def test_downloads_and_files_that_were_never_taken_count_until_they_are_removed():

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from cutline.analysis import Dataset
+from cutline.analysis.dataset import MOST_REMEMBERED_BYTES
 from cutline.budget import claim
 from cutline.cache import Cache
 from cutline.reading import Source, Table, open_table, read_predictions
@@ -16,7 +17,7 @@ from cutline.settings import ReadingSettings, Settings
 
 Progress = Callable[[float, str], None]
 
-_samples = Cache(96 * 2**20)
+_samples = Cache(160 * 2**20)
 
 
 @dataclass(frozen=True)
@@ -87,10 +88,12 @@ class Data:
 
     @property
     def nbytes(self) -> int:
-        """Roughly: the bytes, the columns parsed from them, and the tallies."""
+        """Roughly: the bytes, the columns parsed from them, the tallies and the results."""
         about, table = self.dataset.about, self.table
         kept = max(self.files.nbytes if self.files else 0, 0 if table is None else table.nbytes)
-        return kept + _parsed_bytes(about.rows, len(about.scores))
+        # A sample is weighed only as it enters its cache, so it is charged all that it may grow to.
+        results = MOST_REMEMBERED_BYTES if self.sample else self.dataset.remembered_bytes
+        return kept + results + _parsed_bytes(about.rows, len(about.scores))
 
 
 def _parsed_bytes(rows: int, models: int) -> int:

@@ -12,6 +12,7 @@ from typing import Any
 
 import pyarrow as pa
 from streamlit import runtime
+from streamlit.runtime.state import SessionState
 
 from cutline import budget, server
 
@@ -37,6 +38,10 @@ class Housekeeper:
     def tidy(self, now: float) -> None:
         for _, ended in self._disconnected.expire():
             ended.session.shutdown()
+            # Streamlit's loop keeps hold of the last session that it served, and the state's own
+            # `clear` would leave the widgets' callbacks, which hold the viewer's data.
+            ended.session._session_state = SessionState()
+            ended.session._fragment_storage.clear()
         # One call marks a download and the next removes it, which leaves time to fetch it.
         self._downloads.remove_orphaned_files()
         stored = list(self._uploads.file_storage.items())
