@@ -18,7 +18,6 @@ from cutline.refusal import Refusal
 from cutline.settings import ReadingSettings, Settings
 
 _LAZY = ("LazyFrame", "DuckDBPyRelation")
-_EXTRA = 'pip install "cutline[large]"'
 
 
 def load(
@@ -86,7 +85,7 @@ def _count_files(path: Path, parts: list[Path], settings: Settings, progress: bo
     if find_spec("duckdb") is None:
         raise Refusal(
             "Folders, patterns and very large files are counted by DuckDB, which is not "
-            f"installed. Add it with the extra “large”: {_EXTRA}"
+            "installed. Install Cutline with its extra “large”, or run: pip install duckdb"
         )
     from cutline.engines.counting import count
     from cutline.engines.files import CsvFiles, ParquetFiles

@@ -19,8 +19,8 @@ def show(
 ) -> None:
     if port is not None and not (isinstance(port, int) and 0 < port < 2**16):
         raise Refusal(f"The port must be a whole number from 1 to 65535, not {port!r}.")
-    models = dataset.about.scores
-    parts = (dataset.about, dataset.predictions, {name: dataset.tally(name) for name in models})
+    tallies = {name: dataset.tally(name) for name in dataset.about.scores}
+    parts = (dataset.about, dataset.predictions, tallies, dataset.is_counted)
     how = {"port": port, "browser": browser, "has_labels_file": has_labels_file}
     command = [sys.executable, "-u", "-m", __name__]
     pipe = subprocess.PIPE
@@ -28,7 +28,7 @@ def show(
         assert app.stdin and app.stdout
         try:
             with contextlib.suppress(BrokenPipeError), app.stdin:
-                pickle.dump((type(dataset), parts, settings, how), app.stdin)
+                pickle.dump((parts, settings, how), app.stdin)
             # Passed on by hand, since a notebook shows only what its own process prints.
             for line in app.stdout:
                 print(line.decode(errors="replace"), end="", flush=True)
@@ -43,8 +43,8 @@ def show(
 if __name__ == "__main__":
     from cutline.server import launch
 
-    kind, parts, settings, how = pickle.load(sys.stdin.buffer)
+    parts, settings, how = pickle.load(sys.stdin.buffer)
     try:
-        sys.exit(launch(kind(*parts), settings, host="localhost", **how))
+        sys.exit(launch(Dataset(*parts), settings, host="localhost", **how))
     except Refusal as refusal:
         sys.exit(refusal.message)

@@ -17,7 +17,7 @@ def stop_thresholds(sweep: Sweep, most: int = MOST_STOPS) -> Floats:
     low, high = outer_edges(*sweep.oriented.range)
     edges = [low, *_anchors(sweep.oriented, most).tolist(), high]
     cuts = np.array([shortest_between(*gap) for gap in pairwise(edges)])
-    return np.unique(sweep.sign * cuts + 0.0)
+    return np.unique(sweep.sign * sweep.oriented.kept(cuts) + 0.0)
 
 
 def _anchors(tally: Tally, most: int) -> Floats:

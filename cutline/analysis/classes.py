@@ -33,7 +33,7 @@ class ClassAnalysis(Analysis):
 
     def scored(self) -> Analysis | None:
         """The same class by its own column of probabilities. It sorts the rows on each call."""
-        rows = self._whole.rows("Ranking a class")
+        rows = self._whole.countable("Ranking a class")
         if rows.class_scores is None:
             return None
         scores = rows.class_scores[:, self._index]
@@ -67,7 +67,7 @@ def many_classes(
 ) -> tuple[dict[str, float | None], dict[str, str], dict[str, Analysis]]:
     """The overall figures, the reason for each that is None, and each class against the rest."""
     matrix, cases = _matrices(dataset)
-    weighted = dataset.rows("Counting").weight is not None
+    weighted = dataset.countable().weight is not None
     by_weight, by_case = against_the_rest(matrix), against_the_rest(cases)
     truth, called = np.array([True, False, True, False]), np.array([1.0, 1.0, 0.0, 0.0])
     classes: dict[str, Analysis] = {}
@@ -113,7 +113,7 @@ def _matrices(dataset: Dataset) -> Floats:
         )
 
     def count() -> Floats:
-        rows = dataset.rows("A matrix of many classes")
+        rows = dataset.countable("A matrix of many classes")
         assert rows.predicted is not None
         cases, mass = rows.count, rows.count
         if rows.weight is not None:

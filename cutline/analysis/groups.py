@@ -61,7 +61,7 @@ def _weights(analysis: Analysis, rows: Predictions) -> Floats | None:
 
 
 def _split(analysis: Analysis, column: str, pooled: bool) -> dict[str, Dataset]:
-    rows = analysis.dataset.rows("Checking groups")
+    rows = analysis.dataset.countable("Checking groups")
     groups = grouping(rows, column)
     if pooled:
         groups = groups.pooled(rows.count)

@@ -30,7 +30,7 @@ NEED_TWO_CLASSES = (
 
 
 class Result:
-    """What `cutline.evaluate` returns. Print it for a summary; only `to_dict` is public."""
+    """Every result at once. Print it for a summary, or take its JSON with `to_dict`."""
 
     def __init__(self, dataset: Dataset, settings: Settings) -> None:
         self._dataset = dataset

@@ -13,7 +13,6 @@ from cutline.analysis import Dataset
 from cutline.engines.backends import Engine, Frame, group_by
 from cutline.engines.cells import Grouped, Sums, read_cells
 from cutline.engines.columns import finite
-from cutline.engines.dataset import Counted
 from cutline.engines.grid import Grid, auc_error
 from cutline.engines.plan import Plan, Score, Survey
 from cutline.metrics import Floats, Tally
@@ -32,7 +31,7 @@ class _Counting(Plan):
         survey = self.survey()
         if survey.cells <= MOST_CELLS:
             cells = self._read(self._grouped({n: self.column(n).raw for n in self.every}), None)
-            return Counted(cells.about, cells)
+            return Dataset(cells.about, cells, is_counted=True)
         self._refuse_irreducible(survey)
         tallies, notes = dict[str, Tally](), list[Note]()
         for score in self.scores or (None,):
@@ -47,7 +46,7 @@ class _Counting(Plan):
                 tallies[score.name] = tally = replace(tally, edges=edges)
                 notes += [_rounded(score.name, grid, tally)] if grid else []
         about = replace(cells.about, notes=(*cells.about.notes, *notes))
-        return Counted(about, cells if len(self.scores) < 2 else None, tallies)
+        return Dataset(about, cells if len(self.scores) < 2 else None, tallies, is_counted=True)
 
     def _refuse_irreducible(self, survey: Survey) -> None:
         many = f"{self.sample.name} has over {MOST_CELLS:,} distinct rows"

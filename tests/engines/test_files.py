@@ -104,11 +104,11 @@ def test_a_file_past_the_upload_limit_is_counted_or_else_loaded(folder, capsys, 
 def test_without_duckdb_the_refusal_names_the_extra(folder, capsys, monkeypatch):
     monkeypatch.setattr("cutline.loading.find_spec", lambda _: None)
     (file := folder / "a.csv").write_text(CSV)
-    assert "cutline[large]" in run(capsys, folder)[1]
+    assert "pip install duckdb" in run(capsys, folder)[1]
     monkeypatch.setattr("cutline.loading.UPLOAD_BYTES", 10)
     assert run(capsys, file)[0]["input"]["rows"] == 5
     monkeypatch.setattr("cutline.loading.COMMAND_BYTES", 20)
-    assert "cutline[large]" in run(capsys, file)[1]
+    assert "pip install duckdb" in run(capsys, file)[1]
 
 
 def test_counts_are_never_listed_as_cases(folder):
