@@ -199,9 +199,9 @@ def _doubt(
         return None
     high = score >= 0.5
     cut = len(set(keys[high])) == len(set(keys[~high])) == 1
-    size, chance = _separation(chosen, shares[-1])
     # A flag may have been raised at any threshold. A plain "label" is trusted further.
-    flagged = size == 0.5 and chance < 0.125 and _name_evidence(chosen) < 3
+    size, chance = _separation(chosen, shares[-1]) if _name_evidence(chosen) < 3 else (0, 0)
+    flagged = size == 0.5 and chance < 0.125
     confident = len(shares) == 1 and bool(np.nanmin(shares[0]) >= 0.5)
     # A confidence is explained when the predicted labels have a column of their own.
     if any(_sides(each) <= _sides(chosen) and not same_split(each, chosen) for each in predicted):
