@@ -77,6 +77,9 @@ async def lifespan(app: object) -> AsyncIterator[dict[str, Any] | None]:
     # What is loaded by now stays for good, and collections are quick if they pass it over.
     release_memory()
     gc.freeze()
+    if hasattr(_C_LIBRARY, "malloc_trim"):
+        # Arrow's own allocator keeps some of what its threads have freed, even when asked for it.
+        pa.set_memory_pool(pa.system_memory_pool())
     task = asyncio.create_task(_keep_house(keeper))
     try:
         async with server.lifespan(app) as state:
