@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 
 from cutline.analysis import numerals
 from cutline.analysis.core import DEFAULT, Analysis
-from cutline.analysis.limits import describe
+from cutline.analysis.limits import keeping
 from cutline.analysis.sentences import Sentence, wording
-from cutline.analysis.words import FALSE_ALARM, Noun, Words, listed
-from cutline.metrics import METRICS, Counts, Limit, Point, merit, within
+from cutline.analysis.words import FALSE_ALARM, Noun, listed
+from cutline.metrics import METRICS, Counts, Point, merit, within
 
 NEARLY = 0.02
 
@@ -34,7 +34,7 @@ def goal_in_words(analysis: Analysis) -> str | None:
         "recall": f"catch the most {words.positive.many}",
         "specificity": "raise the fewest false alarms",
     }.get(goal.id, f"get the best {name}")
-    limits = [_keeping(each, words) for each in analysis.limits]
+    limits = [keeping(each, words) for each in analysis.limits]
     return f"{aim}, while {listed(limits)}" if limits else aim
 
 
@@ -52,12 +52,19 @@ def nearly_best(analysis: Analysis) -> NearlyBest | None:
     first = int(breaks[breaks < place].max(initial=-1)) + 1
     last = int(breaks[breaks > place].min(initial=len(stops))) - 1
     run = (np.arange(len(stops)) >= first) & (np.arange(len(stops)) <= last)
+    if not best.tp + best.fp:
+        return NearlyBest(run, "That flags nobody: no threshold that flags anyone does better.")
     if (counts.flagged[run] == counts.flagged[place]).all():
         return NearlyBest(run, "No threshold close by does nearly as well.")
-    worst = goal.value(counts[first + int(np.argmin(merits[run]))], analysis.params)
+    worst = counts[first + int(np.argmin(merits[run]))]
+    value = numerals.of_kind(goal.kind, goal.value(worst, analysis.params))
+    stays = {
+        "recall": f"it catches at least {analysis.words.positive.counted(float(worst.tp))}",
+        "specificity": f"it raises at most {FALSE_ALARM.counted(float(worst.fp))}",
+    }.get(goal.id, f"{goal.mid_sentence} is no worse than {value}")
     ends = f"from {numerals.exact(stops[first])} to {numerals.exact(stops[last])}"
-    stays = f": {goal.mid_sentence} is no worse than {numerals.of_kind(goal.kind, worst)}"
-    return NearlyBest(run, f"Anything {ends} is nearly as good{'' if worst is None else stays}.")
+    detail = "" if value == numerals.DASH else f": {stays}"
+    return NearlyBest(run, f"Anything {ends} is nearly as good{detail}.")
 
 
 def starting_point(analysis: Analysis) -> tuple[str, Point] | None:
@@ -96,19 +103,9 @@ def difference(counts: Counts, other: Point, analysis: Analysis) -> Sentence:
 def broken_limits(counts: Counts, analysis: Analysis) -> list[tuple[str, NDArray[np.bool_]]]:
     """A sentence for each limit, and the thresholds at which it applies."""
     return [
-        (f"Breaks your limit: {describe(each)}.", ~each.met(counts)) for each in analysis.limits
+        (f"Breaks your limit: {keeping(each, analysis.words)}.", ~each.met(counts))
+        for each in analysis.limits
     ]
-
-
-def _keeping(limit: Limit, words: Words) -> str:
-    share = numerals.exact_percent(limit.wanted)
-    return {
-        "recall": f"catching at least {share} of {words.positive.many}",
-        "precision": f"being right in at least {share} of flags",
-        "specificity": f"clearing at least {share} of {words.negatives}",
-        "flagged_share": f"flagging at most {share} of {words.case.many}",
-        "flagged": f"flagging at most {words.case.counted(limit.wanted)}",
-    }[limit.quantity]
 
 
 def _more(change: float, noun: Noun) -> str:

@@ -43,6 +43,18 @@ def describe(limit: Limit) -> str:
     return f"at most {_shown(limit, limit.wanted)} flagged"
 
 
+def keeping(limit: Limit, words: Words) -> str:
+    """Such as "catching at least 90% of frauds"."""
+    share = numerals.exact_percent(limit.wanted)
+    return {
+        "recall": f"catching at least {share} of {words.positive.many}",
+        "precision": f"being right in at least {share} of flags",
+        "specificity": f"clearing at least {share} of {words.negatives}",
+        "flagged_share": f"flagging at most {share} of {words.case.many}",
+        "flagged": f"flagging at most {words.case.counted(limit.wanted)}",
+    }[limit.quantity]
+
+
 def check(limit: Limit, counts: Counts) -> Check:
     value = float(limit.value(counts))
     known = value if np.isfinite(value) else None
@@ -63,8 +75,9 @@ def explain_conflict(sweep: Sweep, limits: tuple[Limit, ...], words: Words) -> s
     counts = sweep.candidates
     groups = (each for size in range(len(limits)) for each in combinations(limits, size + 1))
     clash = next(group for group in groups if not within(counts, group).any())
-    together = " together" if len(clash) > 1 else ""
-    sentences = [f"No threshold gives {listed([describe(each) for each in clash])}{together}."]
+    named = [keeping(each, words) + (f" ({each.quantity})" * each.at_least) for each in clash]
+    wanted = "these together" if len(clash) > 1 else "this"
+    sentences = [f"No threshold gives {wanted}: {listed(named)}."]
     for limit in clash:
         others = [each for each in clash if each is not limit]
         values = np.where(within(counts, others), limit.value(counts), np.nan)
@@ -73,11 +86,15 @@ def explain_conflict(sweep: Sweep, limits: tuple[Limit, ...], words: Words) -> s
             sentences.append(f"{name} is undefined at every threshold that is left.")
             continue
         nearest = int(np.nanargmax(values if limit.at_least else -values))
-        keeping = f"with {listed([describe(each) for each in others])}, " if others else ""
-        reach = f"the highest {limit.quantity}" if limit.at_least else "the least flagged"
+        held = f"while {listed([keeping(each, words) for each in others])}, " if others else ""
+        reach = {
+            "recall": "the most caught",
+            "precision": "the best share of right flags",
+            "specificity": "the most cleared",
+        }.get(limit.quantity, "the fewest flagged")
         rule = words.rule(sweep.candidate(nearest).threshold)
         value = _shown(limit, float(values[nearest]))
-        sentences.append(sentence_case(f"{keeping}{reach} is {value} ({rule})."))
+        sentences.append(sentence_case(f"{held}{reach} is {value} ({rule})."))
     return " ".join([*sentences, "Loosen a limit."])
 
 

@@ -13,7 +13,8 @@ def count(value: float) -> str:
         return f"{value:,.0f}"
     if value <= -100 or abs(value - round(value)) <= 1e-9 * abs(value):
         return _signed(f"{value + 0.0:,.0f}")
-    return _significant(value, 3)
+    # The zeros stay on 1.00, which is not the same as exactly 1.
+    return _significant(value, 3) if float(f"{value:.3g}") % 1 else _signed(f"{value:.2f}")
 
 
 def money(value: float) -> str:

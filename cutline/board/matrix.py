@@ -5,6 +5,8 @@ from cutline.board.columns import cell_columns
 from cutline.board.views import View, el
 from cutline.metrics import Counts
 
+_LONGEST = 26
+
 
 def matrix(
     counts: Counts,
@@ -15,7 +17,11 @@ def matrix(
 ) -> View:
     """The truth is in rows, unless transposed. `prefix` goes before each cell's `data-field`."""
     columns = cell_columns(counts, prefix)
-    truth = ("Really", [sentence_case(words.positive.many), sentence_case(words.negatives)])
+    classes = {"Positives": words.positive.many, "Others": words.negatives}
+    names = [
+        sentence_case(own) if len(own) <= _LONGEST else plain for plain, own in classes.items()
+    ]
+    truth = ("Really", names)
     model = ("The model", ["Flagged", "Not flagged"])
     (down, row_names), (across, column_names) = (model, truth) if transpose else (truth, model)
     rows = (("tp", "fp"), ("fn", "tn")) if transpose else (("tp", "fn"), ("fp", "tn"))

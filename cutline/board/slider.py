@@ -57,6 +57,8 @@ def _round_ticks(values: Floats, place: Callable[[float], float]) -> list[float]
     low, high = float(values[0]), float(values[-1])
     if not 1e-290 < high - low < 1e290:
         return []
+    if len(values) <= _ENOUGH_TICKS + 5:
+        return _fitting(values.tolist(), low, high, place)
     top = math.ceil(math.log10(high - low))
     candidates: list[float] = []
     for power in range(top, top - 3, -1):
@@ -67,6 +69,12 @@ def _round_ticks(values: Floats, place: Callable[[float], float]) -> list[float]
                 candidates += [float(f"{n * step}e{power - 1}") for n in multiples]
         candidates += [10.0 ** (power - 1)]
     candidates += [float(f"1e{power}") for power in range(top - 4, top - 8, -1)]
+    return _fitting(candidates, low, high, place)
+
+
+def _fitting(
+    candidates: list[float], low: float, high: float, place: Callable[[float], float]
+) -> list[float]:
     ticks: list[float] = []
     for each in sorted(candidates, key=_digits):
         if _digits(each) > 1 and len(ticks) >= _ENOUGH_TICKS:

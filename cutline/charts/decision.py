@@ -12,6 +12,7 @@ _HEADROOM = 2.2
 def cost_figure(analysis: Analysis, cost: Floats, name: str) -> Figure:
     # The dearer extreme can be a hundred times the optimum, and would flatten the valley.
     top = min(float(cost.max()), _HEADROOM * min(cost[0], cost[-1])) or float(cost.max()) or 1.0
+    top = float(cost.max()) if cost.max() < 2 * top else top
     for point in filter(None, (analysis.recommended, analysis.today)):
         top = max(top, float(cost[analysis.stops == point.threshold][0]))
     hover = "Threshold %{x}: %{y:,.2~f}<extra></extra>"

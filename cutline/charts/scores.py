@@ -7,20 +7,21 @@ import numpy as np
 from cutline.analysis import Analysis, numerals
 from cutline.analysis.words import sentence_case
 from cutline.charts.style import Figure, Part, axis, color, figure, label, line, literal, share_axis
-from cutline.metrics import ClassTally, Floats, within
+from cutline.metrics import ClassTally, Floats, Sweep, within
 
 LINE_COLORS = {"recall": "tp", "precision": "fp", "fbeta": "ink"}
 _BARS = 50
+_SQUASHED = 40
 
 
 def score_axis(analysis: Analysis, title: str = "") -> Part:
-    """Logarithmic when a few huge values, as from a laboratory, would squash the rest."""
+    """Logarithmic when a few high scores would squash the rest, as when positives are rare."""
     words, stops = analysis.words, analysis.plain_stops
     title = (title or words.score) + (f" ({words.unit})" if words.unit else "")
     low, high = analysis.tally.range
-    if _is_logarithmic(analysis):
-        span = [math.log10(low) - 0.05, math.log10(high) + 0.05]
-        return axis(title, type="log", range=span, dtick=1)
+    if floor := _log_floor(analysis):
+        span = [math.log10(floor) - 0.05, math.log10(high) + 0.05]
+        return axis(f"{title}, log scale", type="log", range=span, dtick=1, tickformat=",~g")
     low, high = (0.0, 1.0) if analysis.tally.in_unit_range and high - low > 0.5 else stops[[0, -1]]
     margin = high / 50 - low / 50
     return axis(title, range=[low - margin, high + margin])
@@ -29,8 +30,8 @@ def score_axis(analysis: Analysis, title: str = "") -> Part:
 def threshold_shapes(analysis: Analysis) -> list[Part]:
     """Shade the thresholds that break a limit, and rule the recommended one and today's."""
     stops, whole_height = analysis.stops, {"yref": "paper", "y0": 0, "y1": 1, "layer": "below"}
-    if _is_logarithmic(analysis):
-        stops = np.maximum(stops, analysis.tally.range[0] / 2)
+    if floor := _log_floor(analysis):
+        stops = np.maximum(stops, floor / 2)
     broken = ~within(analysis.sweep.counts(stops), analysis.limits)
     edges = np.flatnonzero(np.diff(broken, prepend=False, append=False))
     shapes: list[Part] = [
@@ -41,9 +42,12 @@ def threshold_shapes(analysis: Analysis) -> list[Part]:
     for name, point in (("recommended", analysis.recommended), ("today", analysis.today)):
         if point:
             style = {"color": color(name), "width": 2, "dash": "dot"}
-            shapes.append(
-                {"type": "line", "x0": point.threshold, "x1": point.threshold, "line": style}
-            )
+            # Far enough apart in height that two close lines keep their names readable.
+            place = {"textposition": "end" if name == "today" else "start", "textangle": 0}
+            tag = {"text": f"{name} ", "xanchor": "right", "font": {"color": color(name)}} | place
+            tag["yanchor"] = "top" if name == "today" else "bottom"
+            ends = {"x0": point.threshold, "x1": point.threshold}
+            shapes.append({"type": "line", "line": style, "label": tag} | ends)
     return [each | whole_height for each in shapes]
 
 
@@ -93,15 +97,20 @@ def distributions_figure(analysis: Analysis) -> Figure:
     return figure(traces, x, y, barmode="overlay", annotations=names, margin=margin)
 
 
-def _is_logarithmic(analysis: Analysis) -> bool:
+def _log_floor(analysis: Analysis) -> float | None:
+    """Where a logarithmic axis starts, or None when a plain one will do."""
     (low, high), stops = analysis.tally.range, analysis.plain_stops
-    return low > 0 and high > 1 and high > 12 * stops[len(stops) // 2]
+    counts = Sweep(analysis.tally).counts(stops)
+    median = float(stops[np.argmax(counts.unflagged >= counts.total / 2)])
+    floor = max(low, high / 1e5)
+    is_squashed = high > _SQUASHED * median and median > 2 * floor
+    return floor if low >= 0 and is_squashed and len(stops) > _BARS else None
 
 
 def _edges(analysis: Analysis) -> Floats:
     low, high = analysis.tally.range
-    if _is_logarithmic(analysis):
-        return np.geomspace(low, high, _BARS + 1)
+    if floor := _log_floor(analysis):
+        return np.geomspace(floor, high, _BARS + 1)
     if low == high:
         return analysis.plain_stops[[0, -1]]
     bars = _BARS if analysis.tally.total >= 500 else _BARS // 2

@@ -1,5 +1,6 @@
 """The goals on offer, each a sentence with blanks, and the settings that each stands for."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,9 +23,12 @@ class Goal:
         is_whole = all(values[name] is not None for name in self.blanks)
         return {"best": self.best if is_whole else None} | filled
 
-    def taking_over(self, old: "Goal", settings: Settings) -> dict[str, Any]:
-        """The old goal's blank would linger as a limit, so it is emptied. Costs still inform."""
-        emptied = dict.fromkeys(name for name in old.blanks if not name.startswith("cost"))
+    def taking_over(
+        self, old: "Goal", settings: Settings, limits: Collection[str] = ()
+    ) -> dict[str, Any]:
+        """The old goal's blank is emptied, unless it was among the `limits` before that goal."""
+        kept = ("cost_fn", "cost_fp", *limits)
+        emptied = dict.fromkeys(name for name in old.blanks if name not in kept)
         return self.changes(settings.changed(best=None, **emptied), **emptied)
 
     def describes(self, settings: Settings) -> bool:

@@ -52,16 +52,26 @@ class Settings(ReadingSettings):
         None, GOAL, "The cost of a false alarm", "the cost of one false alarm", not_negative, "COST"
     )
     min_recall: float | None = option(
-        None, GOAL, "The least recall", "catch at least this share", share, "SHARE"
+        None, GOAL, "The share to catch (recall)", "catch at least this share", share, "SHARE"
     )
     min_precision: float | None = option(
-        None, GOAL, "The least precision", "be right at least this often in a flag", share, "SHARE"
+        None,
+        GOAL,
+        "The share of right flags (precision)",
+        "be right at least this often in a flag",
+        share,
+        "SHARE",
     )
     min_specificity: float | None = option(
-        None, GOAL, "The least specificity", "clear at least this share of the rest", share, "SHARE"
+        None,
+        GOAL,
+        "The share to clear (specificity)",
+        "clear at least this share of the rest",
+        share,
+        "SHARE",
     )
     max_flagged: float | str | None = option(
-        None, GOAL, "The most flagged", "flag at most this count, or a share: 5%", amount, "AMOUNT"
+        None, GOAL, "The most to flag", "flag at most this count, or a share: 5%", amount, "AMOUNT"
     )
     max_skipped: float | str | None = option(
         None, GOAL, "The most skipped", "skip at most this many rows, or a share", amount, "AMOUNT"

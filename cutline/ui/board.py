@@ -25,7 +25,10 @@ def show_board(
     def heard() -> None:
         commit = (state.widget_value(key) or {}).get("commit")
         if on_commit and commit:
+            is_behind = commit.get("revision") != state.session().revision
             on_commit(commit["name"], commit["value"])
+            # The board spoke before it saw the last change, so it is told how things now stand.
+            state.session().revision += is_behind
 
     address = f"{ASSETS}/{assets.fingerprint()}/"
     header = {"assets": address, "id": board.id, "value": value, "revision": revision}

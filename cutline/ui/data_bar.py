@@ -1,17 +1,18 @@
 """The top of every page that shows data: where the data comes from, and what to call it."""
 
+from collections.abc import Callable
+from functools import partial
+
 import streamlit as st
 
 from cutline.reading import Source
-from cutline.samples import SAMPLES
-from cutline.session import Files, Session
+from cutline.samples import SAMPLES, Sample
+from cutline.session import Data, Files, Session
 from cutline.session.data import sample_data
 from cutline.ui import state
 from cutline.ui.messages import say
 from cutline.ui.reading_panel import show_reading_panel
 from cutline.ui.uploads import progress_bar, upload_button
-
-_OWN, _SERVED = "(own)", "(served)"
 
 
 def show_data_bar() -> bool:
@@ -32,22 +33,22 @@ def show_data_bar() -> bool:
         with st.popover("Words and display"):
             _words()
         with st.container(width="stretch", key="story"):
-            if story := session.settings.title or (
-                session.data.sample and session.data.sample.story
-            ):
+            sample = session.data.sample
+            story = session.settings.title or (sample and sample.story)
+            if story and not session.waiting:
                 say(story, "caption")
     with below:
         if session.notice:
             say(session.notice, "warning")
         if session.waiting and not session.draft:
             say(
-                "Your settings are ready, but a link or a settings file never holds the data. "
-                "Upload the file to see the same view, or choose a sample."
+                "Your settings are ready, but the data does not outlast a reload, and no link or "
+                "settings file holds it. Upload the file to see the same view, or choose a sample."
             )
         else:
             show_reading_panel(session)
         if session.message:
-            say(session.message, "error")
+            _refusal(session, session.message)
     return session.waiting is None
 
 
@@ -58,30 +59,46 @@ def _read(source: Source) -> None:
 
 def _source_choice(session: Session) -> None:
     data, served = session.data, state.served()
-    own = data if data.kind == "upload" else session.upload and session.upload[0]
-    loaded = {_OWN: own, _SERVED: served}
-    names = {key: each.dataset.about.name for key, each in loaded.items() if each}
-    names |= {key: f"Sample: {sample.title}" for key, sample in SAMPLES.items()}
-    current = data.sample.id if data.sample else _OWN if data.kind == "upload" else _SERVED
-
-    def choose(key: str | None) -> None:
-        if key in SAMPLES:
-            session.open(sample_data(SAMPLES[key]))
-        elif key == _SERVED and served:
-            session.open(served)
-        elif key == _OWN:
-            session.open(*(session.upload or (data, session.settings)))
-
+    own = (data, session.settings) if data.kind == "upload" else session.upload
+    # Each option is its own label, since the box does not notice when only a label changes.
+    opens: dict[str, Callable[[], object]] = {}
+    if own:
+        opens[_name(own[0])] = partial(session.open, *own)
+    if served:
+        opens[_name(served)] = partial(session.open, served)
+    for sample in SAMPLES.values():
+        opens[f"Sample: {sample.title}"] = partial(_open_sample, sample)
+    current = None if session.waiting else _name(data)
     st.selectbox(
         "Data",
-        list(names),
+        list(opens),
         index=None if session.waiting else 0,
-        format_func=names.__getitem__,
         placeholder="Choose a sample",
         label_visibility="collapsed",
         width=262,
-        **state.bound("source", None if session.waiting else current, choose),
+        **state.bound("source", current, lambda name: name and opens[name]()),
     )
+
+
+def _name(data: Data) -> str:
+    if data.sample:
+        return f"Sample: {data.sample.title}"
+    return f"{'Shared: ' if data.kind == 'served' else ''}{data.dataset.about.name}"
+
+
+def _open_sample(sample: Sample) -> None:
+    state.session().open(sample_data(sample))
+
+
+def _refusal(session: Session, message: str) -> None:
+    """It floats, since the control that caused it may be far down the page."""
+
+    def dismiss() -> None:
+        session.message = None
+
+    with st.container(horizontal=True, vertical_alignment="center", key="refusal"):
+        say(message, "error")
+        st.button("Dismiss", on_click=dismiss)
 
 
 def _paste() -> None:

@@ -1,6 +1,7 @@
 """The goal and its limits, asked for in sentences."""
 
 import re
+import unicodedata
 from typing import Any
 
 import streamlit as st
@@ -37,7 +38,9 @@ def goal_controls(analysis: Analysis) -> None:
 
     def choose(new: str) -> None:
         state.keep("goal", new)
-        session.change(None, **GOALS[new].taking_over(goal, session.settings))
+        limits = state.recall("limits-before-goal", list[str]())
+        session.change(None, **GOALS[new].taking_over(goal, session.settings, limits))
+        state.keep("limits-before-goal", [each.id for each in session.analysis.limits])
 
     with _line("goal"):
         say("Goal", "label")
@@ -153,7 +156,9 @@ def _sentence(goal: Goal, before: str, name: str, after: str = "", example: bool
 
 
 def _meant(name: str, typed: str) -> str | None:
-    """A bare 90 where a share belongs can only mean 90%."""
+    """A bare 90 where a share belongs can only mean 90%, and a cost may carry its currency."""
+    if name.startswith("cost"):
+        return "".join(each for each in typed if unicodedata.category(each) != "Sc") or None
     if name in _SHARES and re.fullmatch(r"\d+(\.\d*)?", typed) and float(typed) > 1:
         return f"{typed}%"
     return typed or None

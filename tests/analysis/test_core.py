@@ -54,8 +54,8 @@ def test_a_near_miss_does_not_read_as_meeting_the_limit():
 
 def test_a_conflict_names_only_the_limits_that_clash_and_how_near_each_comes():
     said = two_classes(TRUTH, SCORES, min_recall=1, min_precision=0.9, max_flagged=6).conflict
-    assert "recall of at least 100% and precision of at least 90% together" in said
-    assert "the highest precision is 75.0%" in said
+    assert "100% of positives (recall) and being right in at least 90% of flags (precision)" in said
+    assert "the best share of right flags is 75.0%" in said
     assert "flagged" not in said
 
 

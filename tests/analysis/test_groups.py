@@ -84,7 +84,7 @@ def test_a_word_among_numbers_is_a_group_unless_it_means_missing(tmp_path):
 
 
 def test_codes_keep_their_leading_zeros():
-    assert list(sizes(["007", "7", "010"])) == ["007", "010", "7"]
+    assert list(sizes(["007", "7", "010"])) == ["007", "7", "010"]
 
 
 def test_many_numbers_are_cut_at_round_edges():

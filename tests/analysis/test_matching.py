@@ -35,7 +35,7 @@ def test_matched_thresholds_are_the_best_of_every_threshold(seed, lower):
         (RECALL, {"min_recall": 0.125}, "12.5% of positives, “old” and “new” raise as many"),
         (WORKLOAD, {}, "at most 50% of cases, “new” catches 1 more positive than “old”."),
         (OWN_BEST, {}, "for F1, “new” leads with 0.889, against 0.727 for “old”."),
-        (OWN_BEST, {"best": "cost", "cost_fn": 9, "cost_fp": 1}, "“new” leads with 1, against 3"),
+        (OWN_BEST, {"best": "cost", "cost_fn": 9, "cost_fp": 1}, "of “new” cost 1, against 3"),
         (OWN_BEST, {"min_recall": 1, "min_precision": 0.8}, "No threshold of “old” meets"),
     ],
 )
@@ -67,3 +67,10 @@ def test_crossing_curves_are_told_from_a_lead_everywhere(sign):
     assert "curves cross" in said(sharp=[9, 8, 7, 0, 6, 3, 2, 1], steady=[8, 7, 6, 5, 9, 3, 2, 1])
     assert said(old=POOR, new=GOOD).startswith("“new” is ahead")
     assert said(one=GOOD, same=GOOD) == ""
+
+
+@pytest.mark.parametrize("by", [RECALL, WORKLOAD, OWN_BEST])
+def test_among_three_models_the_second_is_called_the_next_best(by):
+    models = {"flat": [1] * 8, "old": POOR, "new": GOOD}
+    matched = matching(two_classes(TRUTH, models), by)
+    assert matched.sentences[matched.start].endswith("“old”, the next best.")

@@ -3,6 +3,7 @@ import pytest
 from scipy.special import expit
 from scipy.stats import binomtest
 
+import cutline
 from cutline.analysis import trust
 from cutline.analysis.tables import still_tables
 from cutline.settings import Settings
@@ -82,3 +83,24 @@ def test_awkward_data_gives_whole_tables_with_no_nan(seed, more):
         assert all(len(row) == len(table.header) for row in table.rows)
         assert table.sentence
         assert "nan" not in repr(table)
+
+
+def test_a_finding_reads_without_its_table():
+    truth, good = [1, 1, 1, 0, 0, 0], [9, 8, 4, 5, 2, 1]
+    models = {"a": good, "same": good, "poor": [1, 8, 4, 5, 2, 9]}
+    analysis = two_classes(truth, models, None, [40] * 6, {"g": list("xyxyxz")}, group="g")
+    _, _, pairs, groups = still_tables(analysis.dataset, analysis.settings)
+    assert "in 2 of the 3 pairs" in pairs.sentence
+    for words in ("Brackets", "marked as small"):
+        assert words in groups.key
+        assert words not in groups.sentence
+
+
+def test_the_commands_summary_states_each_finding_in_words():
+    truth = [1, 1, 1, 1, 0, 0, 0, 0]
+    models = {"sharp": [9, 8, 7, 0, 6, 3, 2, 1], "steady": [8, 7, 6, 5, 9, 3, 2, 1]}
+    said = str(cutline.evaluate(truth, models, count=[50] * 8, group=list("xyxyxyxy")))
+    assert "The curves cross" in said
+    assert "The largest gap" in said
+    said = str(cutline.evaluate(list("aaabc"), predicted=list("abbbc")))
+    assert "mistakes “a” for “b” (2 times)" in said

@@ -1,7 +1,9 @@
 import io
+import re
 
 import numpy as np
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks.stage import drag, field
@@ -41,7 +43,7 @@ def test_the_fraud_job_takes_six_actions(page, server):
     drag(page, 0.02)
     extra = cost(direct_count(TRUTH, SCORES, field(page, "threshold"))) - cost(best)
     expect(page.locator(".cl-straying")).to_contain_text(f"{extra:,.0f} more spent")
-    expect(page.get_by_text("Breaks your limit: at most 6,000 flagged")).to_be_visible()
+    expect(page.get_by_text("Breaks your limit: flagging at most 6,000 payments")).to_be_visible()
     page.mouse.up()
     page.get_by_role("button", name="Recommended").click()
     assert counts(page) == best
@@ -57,7 +59,7 @@ def test_a_new_goal_takes_over_from_a_drag_and_a_conflict_is_explained(page, ser
     type_in(page, "Be right at least", "150%")
     expect(page.get_by_role("alert")).to_contain_text("between 0 and 1")
     type_in(page, "Be right at least", "95%")
-    expect(page.locator(".cl-conflict")).to_contain_text("the highest precision is")
+    expect(page.locator(".cl-conflict")).to_contain_text("the best share of right flags is")
 
 
 def test_a_cell_lists_its_rows_most_confident_first(page, server):
@@ -70,3 +72,25 @@ def test_a_cell_lists_its_rows_most_confident_first(page, server):
         "fraud_probability", ascending=False, kind="stable"
     )
     assert rows[FRAUD.columns[0]].tolist() == wanted[FRAUD.columns[0]].tolist()
+
+
+@pytest.mark.parametrize("held_ms", [0, 2500])
+def test_a_drag_that_overtakes_a_new_goal_wins_on_board_and_server_alike(page, server, held_ms):
+    page.goto(f"{server.url}/choose?sample=fraud&best=cost&cost_fn=500&cost_fp=8")
+    expect(page.locator("[data-mark=cost]")).to_be_visible()
+    settled(page)
+    type_in(page, "Cost of a miss", "200")
+    drag(page, 0.5, steps=1)
+    page.wait_for_timeout(held_ms)
+    dragged = field(page, "threshold")
+    page.mouse.up()
+    expect(page).to_have_url(re.compile(f"threshold={dragged}&.*cost_fn=200"))
+    settled(page)
+    expect(page.locator("[data-field=threshold]")).to_have_attribute("data-value", str(dragged))
+
+
+def test_a_limit_outlasts_a_spell_as_the_goal(page, server):
+    page.goto(f"{server.url}/choose?sample=fraud&best=cost&cost_fn=500&cost_fp=8&max_flagged=6000")
+    for goal, aim in (("Stay within a workload", "catch the most"), ("Spend the least", "spend")):
+        choose(page, "Goal", goal)
+        expect(page.locator(".cl-verdict")).to_contain_text(re.compile(f"To {aim}.*6,000"))

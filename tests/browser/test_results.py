@@ -89,7 +89,10 @@ def test_a_typed_threshold_is_kept_as_given_and_a_bad_one_is_explained(mine):
     assert_exact(mine)
     type_in(mine, "Type a threshold", "high")
     expect(mine.get_by_role("alert")).to_contain_text("must be a number")
+    expect(mine.get_by_role("textbox", name="Type a threshold")).to_have_value("0.123456")
     assert field(mine, "threshold") == 0.123456
+    mine.get_by_role("button", name="Dismiss").click()
+    expect(mine.get_by_role("alert")).to_have_count(0)
 
 
 def test_keys_move_the_slider(mine):
@@ -183,6 +186,8 @@ def test_an_upload_is_kept_while_a_sample_is_shown(mine):
     expect(mine.get_by_text("Accuracy flatters this model")).to_be_visible()
     choose(mine, "Data", "mine.csv")
     expect(answer(mine)).to_contain_text("of 3,000 cases")
+    upload(mine, as_csv(TRUTH[:50], SCORES[:50]), "next.csv")
+    expect(mine.get_by_role("combobox", name="Data")).to_have_value("next.csv")
 
 
 def test_charts_take_the_new_theme(mine):

@@ -13,6 +13,7 @@ import { mount as jump } from "./jump.js";
 import { mount as person } from "./person.js";
 import { mount as range } from "./range.js";
 import { mount as seats } from "./seats.js";
+import { mount as skip } from "./skip.js";
 import { mount as slider } from "./slider.js";
 import { mount as surface } from "./surface.js";
 import { mount as value } from "./value.js";
@@ -29,6 +30,7 @@ const VIEWS = {
   person,
   range,
   seats,
+  skip,
   slider,
   surface,
   value,
@@ -116,8 +118,9 @@ export function mount(parent, spec, onCommit, { plotly, start = spec.start }) {
     released: () => released,
     /** @param {number} to A value that Python has set, so it is not sent back. */
     moveTo(to) {
-      context.move(stopAt(values, to));
+      stop = stopAt(values, to);
       committed = stop;
+      show();
     },
     destroy() {
       release();

@@ -20,13 +20,23 @@ export function mount({ label, name, text, texts, fixed }, board) {
   node.append(make("span", "", label), input);
   node.dataset.entry = name;
 
+  let isTyping = false;
   /** @param {number} stop */
-  const update = (stop) => (input.value = texts ? texts[stop] : text);
+  const update = (stop) => {
+    const shown = texts ? texts[stop] : text;
+    if (!isTyping && input.value !== shown) input.value = shown;
+  };
+  input.addEventListener("input", () => {
+    isTyping = true;
+  });
+  input.addEventListener("blur", () => {
+    isTyping = false;
+  });
   input.addEventListener("focus", () => input.select());
   input.addEventListener("change", () => {
+    isTyping = false;
     if (input.value.trim()) send(name, input.value);
     else update(board.stop());
   });
-  update(board.stop());
-  return { node, update: texts && update };
+  return { node, update };
 }

@@ -82,12 +82,13 @@ function keepPlace(host) {
  * @param {Uint8Array<ArrayBuffer>} gzipped
  */
 async function show(host, slot, header, gzipped) {
-  const [draggedUnder, draggedTo] = shared.dragged ?? [];
-  const wanted = draggedUnder === JSON.stringify(header) ? draggedTo : header.value;
-  const setByPython = header.revision !== slot.header?.revision;
+  const before = shared.dragged;
+  const wanted = before?.[0] === JSON.stringify(header) ? before[1] : header.value;
+  // A drag that ends while this header waits is newer than the header.
+  const setByPython = () => header.revision !== slot.header?.revision && shared.dragged === before;
   if (slot.board && header.id === slot.header?.id) {
-    // Any other value is an echo of an earlier release, and would pull the slider back.
-    if (setByPython && header.value !== null) slot.board.moveTo(header.value);
+    await slot.board.released();
+    if (setByPython() && header.value !== null) slot.board.moveTo(header.value);
   } else {
     const base = appAddress() + header.assets;
     const plotly = () => load("script", `${base}plotly.js`).then(() => page.Plotly);
@@ -99,7 +100,7 @@ async function show(host, slot, header, gzipped) {
     const spec = await unpack(gzipped);
     await slot.board?.released();
     const held = slot.board?.value() ?? NaN;
-    const keeps = !setByPython && spec.control.values.includes(held);
+    const keeps = !setByPython() && spec.control.values.includes(held);
     const start = keeps ? held : (wanted ?? spec.start);
     const restore = keepPlace(host);
     slot.board?.destroy();
@@ -107,7 +108,7 @@ async function show(host, slot, header, gzipped) {
     const commit = (name, value) => {
       // Python does not echo a drag, so it is kept for when this board is mounted again.
       if (typeof value === "number") shared.dragged = [JSON.stringify(slot.header), value];
-      slot.send("commit", { name, value });
+      slot.send("commit", { name, value, revision: slot.header?.revision });
     };
     slot.board = mount(host, spec, commit, { plotly, start });
     restore();

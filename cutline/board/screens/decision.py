@@ -4,6 +4,7 @@ import numpy as np
 
 from cutline.analysis import Analysis, decision, numerals, sentences
 from cutline.analysis.certainty import too_few
+from cutline.analysis.core import DEFAULT
 from cutline.analysis.intervals import intervals_at
 from cutline.analysis.words import OUTCOMES
 from cutline.board.columns import Column
@@ -27,7 +28,7 @@ def decision_board(analysis: Analysis) -> Board:
         threshold_bar(analysis, underlined=near.stops if near else None),
         el("p.cl-answer", sentences.headline(counts, words)),
         restatement(analysis),
-        el("p.cl-change", decision.change_from_today(counts, analysis)),
+        _change(analysis, counts),
         _straying(analysis, counts),
         el("div.cl-pair", _options(analysis, counts), _cost_chart(analysis, counts)),
         el(
@@ -47,8 +48,10 @@ def decision_board(analysis: Analysis) -> Board:
 def _recommendation(analysis: Analysis, near: decision.NearlyBest | None) -> View:
     if analysis.conflict:
         return el("p.cl-verdict.cl-conflict", analysis.conflict, attrs={"role": "alert"})
-    if analysis.recommended is None or near is None:
-        return el("p.cl-verdict.cl-waiting", "Fill in the goal above to get a recommendation.")
+    if analysis.recommended is None or near is None or analysis.settings.best is None:
+        meanwhile = " Until then, the slider marks the best F1 within your limits." if near else ""
+        waiting = f"Fill in the goal above to get a recommendation.{meanwhile}"
+        return el("p.cl-verdict.cl-waiting", waiting)
     threshold = analysis.recommended.threshold
     attrs = {"data-field": "recommended", "data-value": repr(threshold)}
     return el(
@@ -61,6 +64,18 @@ def _recommendation(analysis: Analysis, near: decision.NearlyBest | None) -> Vie
             el("span.cl-caption", near.sentence),
         ),
         view("copy", label="Copy the threshold", text=numerals.exact(threshold)),
+    )
+
+
+def _change(analysis: Analysis, counts: Counts) -> View | None:
+    if (start := decision.starting_point(analysis)) is None:
+        return None
+    name, there = start[0], analysis.stops == start[1].threshold
+    same = f"This is {'the default' if name == DEFAULT else 'the threshold in use today'}."
+    return el(
+        "p.cl-change",
+        el("span", decision.change_from_today(counts, analysis), when=~there),
+        el("span", same, " Move it to see what changes.", when=there),
     )
 
 

@@ -11,7 +11,7 @@ from cutline.board.columns import Column
 from cutline.board.slider import slider, spread
 from cutline.board.spec import Board, Control, Packed
 from cutline.board.views import Child, View, el, entry, jump
-from cutline.metrics import within
+from cutline.metrics import METRICS, within
 
 
 def threshold_board(analysis: Analysis, *children: Child) -> Board:
@@ -21,20 +21,36 @@ def threshold_board(analysis: Analysis, *children: Child) -> Board:
 
 
 def threshold_bar(
-    analysis: Analysis, buttons: Sequence[View] = (), underlined: NDArray[np.bool_] | None = None
+    analysis: Analysis,
+    buttons: Sequence[View] = (),
+    underlined: NDArray[np.bool_] | None = None,
+    as_proposal: bool = False,
 ) -> View | None:
-    """The rule with its origin, a box to type in, and the slider. It stays pinned at the top."""
+    """The rule with its origin, a box to type in, and the slider. It stays pinned at the top.
+
+    `as_proposal` is for a reader who did not set the threshold, and needs a way back to it.
+    """
     if not analysis.has_scores:
         return None
     stops, words = analysis.stops, analysis.words
     threshold = Column.of(stops, numerals.exact, "threshold")
-    unmoved, origin = analysis.unmoved
-    origins = Column.words(np.where(stops == unmoved.threshold, origin, SET_BY_YOU).tolist())
+    (home, origin), moved = analysis.unmoved, SET_BY_YOU
+    if as_proposal:
+        home, origin, moved = analysis.point, "as proposed", "only a trial"
+    named = {home.threshold: origin}
+    if best := analysis.best(METRICS["fbeta"]):
+        best_f = f"the best F{numerals.exact(analysis.params.beta)} on this file"
+        named.setdefault(best.threshold, best_f)
+    origins = Column.words(named.get(each, moved) for each in stops.tolist())
     rule = el("b", f"{words.score} {words.sign} ", threshold, f" {words.unit}".rstrip())
     marks = [(analysis.today.threshold, "today")] if analysis.today else []
     if analysis.recommended:
         marks.append((analysis.recommended.threshold, "recommended"))
         buttons = [*buttons, jump("Recommended", analysis.recommended.threshold)]
+    if as_proposal:
+        name = "recommended" if (home.threshold, "recommended") in marks else "the proposal"
+        others = [each for each in buttons if each["value"] != home.threshold]
+        buttons = [*others, jump(f"Back to {name}", home.threshold)]
     track = slider(
         stops,
         positions=spread(stops, analysis.plain_stops),
