@@ -90,6 +90,6 @@ LESSON = Lesson(
     "f-beta",
     "F-beta",
     "Say what matters more, and the best threshold moves.",
-    (Step("The dial", "What if recall matters more than precision?", _beta),),
-    ("results", "Try a β on your own data"),
+    (Step("dial", "The dial", "What if recall matters more than precision?", _beta),),
+    ("choose", "Choose by F-beta on your own data"),
 )

@@ -1,5 +1,6 @@
 """The calculator: every metric from four counts, or from three rates."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
@@ -46,24 +47,36 @@ def _amount(typed: str) -> float:
     if "%" in typed:
         raise ValueError("a plain number")
     amount = fields.not_negative(typed)
-    if amount and not 1 / _MOST <= amount <= _MOST:
-        raise ValueError("0, or of a size that can be counted exactly: at most a million billion")
+    if amount > _MOST:
+        raise ValueError("at most a million billion")
+    if 0 < amount < 1 / _MOST:
+        raise ValueError("0, or at least a millionth of a billionth")
     return amount
 
 
-def _prevalence(typed: str) -> float:
-    return fields.rate(typed) if "/" in typed or " in " in typed else fields.share(typed)
+def _count(typed: str) -> float:
+    # Much of the world writes a thousand as 1.000.
+    if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", digits := typed.strip()):
+        raise ValueError(f"{digits.replace('.', '')} for thousands, or {digits}0 for a decimal")
+    return _amount(typed)
+
+
+def _share(typed: str) -> float:
+    part, *whole = re.split(r"/| in | out of | of ", typed, maxsplit=1)
+    if not whole:
+        return fields.share(typed)
+    return fields.share(fields.number(part) / fields.above_zero(whole[0]))
 
 
 COUNTS = {
-    cell: Box(f"{OUTCOMES[cell].name} ({OUTCOMES[cell].technical})", example, _amount)
+    cell: Box(f"{OUTCOMES[cell].name} ({OUTCOMES[cell].technical})", example, _count)
     for cell, example in zip(_PEOPLE_ORDER, ("80", "20", "90", "810"), strict=True)
 }
 RATES = {
-    "recall": Box("Sensitivity (recall)", "90%", fields.share, METRICS["recall"].question),
-    "specificity": Box("Specificity", "91%", fields.share, METRICS["specificity"].question),
-    "prevalence": Box("Prevalence", "1 in 100", _prevalence, METRICS["prevalence"].question),
-    "total": Box("Number of cases", "10,000", _amount),
+    "recall": Box("Sensitivity (recall)", "90%", _share, METRICS["recall"].question),
+    "specificity": Box("Specificity", "91%", _share, METRICS["specificity"].question),
+    "prevalence": Box("Prevalence", "1 in 100", _share, METRICS["prevalence"].question),
+    "total": Box("Number of cases", "10,000", _count),
 }
 PARAMS = {
     "beta": Box("β, for F-beta", "2", fields.above_zero, METRICS["fbeta"].use_when),
@@ -99,6 +112,7 @@ def calculator_board(one: Counts, params: Params, display: Display) -> Board:
     counts = one[np.newaxis]
     tiles = Tiles(counts, params, _WORDS, display.undefined_as_zero)
     flatters = counts.total.all() and sentences.accuracy_flatters(counts).all()
+    digits = max(len(numerals.count(float(getattr(one, cell)))) for cell in _PEOPLE_ORDER)
     return still_board(
         el("p.cl-answer", sentences.headline(counts, _WORDS)),
         el("p.cl-warning", sentences.flattery(counts, _WORDS)) if flatters else None,
@@ -108,6 +122,7 @@ def calculator_board(one: Counts, params: Params, display: Display) -> Board:
                 "section",
                 el("h2", "Where did the cases go?"),
                 matrix(counts, _WORDS, display.transpose),
+                attrs={"style": f"--digits: {digits}"},
             ),
             el("section", el("h2", f"What if they were {CROWD:,} people?"), _picture(counts)),
         ),

@@ -12,12 +12,14 @@ _SYMBOLS = {cell: cell.upper() for cell in CELLS} | {
 }
 _CELL_MEANINGS = {
     "tp": "positives that were flagged",
-    "fp": "negatives that were flagged",
-    "fn": "positives that were not flagged",
+    "fp": "negatives that were flagged. Also called type I errors",
+    "fn": "positives that were not flagged. Also called type II errors",
     "tn": "negatives that were not flagged",
 }
 BASICS = {
+    "Model": "A program or test that judges cases, such as people or payments. Also: classifier.",
     "Positive": "A case of what you are looking for, such as a fraud. Any other is a negative.",
+    "Class": "All the positives, or all the negatives. Balanced classes are equally common.",
     "Score": "The number that a model gives a case. Usually, higher means more likely positive.",
     "Threshold": "The score at which a case is flagged, which means treated as positive.",
     "Confusion matrix": "The table of the four outcomes: TP, FP, FN and TN.",
@@ -59,7 +61,9 @@ def matching(wanted: str) -> list[Term]:
 
 
 def _mentions(text: str, wanted: str) -> bool:
-    return all(word in text.casefold() for word in wanted.casefold().split())
+    """Hyphens do not count, so that "fallout" finds "fall-out"."""
+    text, wanted = (each.casefold().replace("-", "").replace("–", "") for each in (text, wanted))
+    return all(word in text for word in wanted.split())
 
 
 def glossary_board(wanted: str = "") -> Board:

@@ -135,8 +135,9 @@ def _contours(_: Display) -> Board:
         prose=[
             "Read this like a map of a hill. Each line is a *contour*: it joins the pairs of "
             "precision and recall that have the same F1. The summit is at the top right.",
-            "At the very edge, where either is 0, the harmonic mean divides by zero. Worked out "
-            "from the counts of people instead, F1 is simply 0 there.",
+            "A model that catches no one has a recall of 0, and a precision of 0 or none at all. "
+            "The harmonic formula then has no answer. Worked out from the counts of people, F1 is "
+            "simply 0.",
         ],
         guess=guess(
             f"Recall is stuck at {WEAK_RECALL}. Can perfect precision lift F1 to 0.6?",
@@ -199,9 +200,9 @@ LESSON = Lesson(
     "Why the harmonic mean",
     "One number for both, and why it is not the average.",
     (
-        Step("Three means", "Why not just average precision and recall?", _three_means),
-        Step("The F1 map", "Can precision make up for poor recall?", _contours),
-        Step("Not accuracy", "Is F1 just accuracy by another name?", _not_accuracy),
+        Step("means", "Three means", "Why not just average precision and recall?", _three_means),
+        Step("map", "The F1 map", "Can precision make up for poor recall?", _contours),
+        Step("not-accuracy", "Not accuracy", "Is F1 just accuracy by another name?", _not_accuracy),
     ),
     ("results", "Find your own best F1"),
 )

@@ -19,6 +19,9 @@ class Display:
 
 @dataclass(frozen=True, eq=False)
 class Step:
+    """`anchor` follows # in the lesson's address, so once released it never changes."""
+
+    anchor: str
     name: str
     question: str
     build: Callable[[Display], Board]

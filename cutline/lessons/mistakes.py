@@ -122,7 +122,7 @@ def _court(display: Display) -> Board:
         ],
         guess(
             "A lazy judge jails everyone. How accurate is that?",
-            ["Near 0%", "About half", accuracy],
+            ["15.0%", "50.0%", accuracy],
             accuracy,
             f"Most are guilty, so it looks good, yet it jails all {everyone.fp:.0f} innocent "
             f"people. Sparing them takes a threshold of {safe.threshold}, and accuracy falls to "
@@ -176,7 +176,7 @@ def _shortcuts(display: Display) -> Board:
         ],
         guess=guess(
             "Flag only the person with the highest score. What is the precision?",
-            ["Near 0%", "About half", stated("precision", one)],
+            ["0%", "50%", stated("precision", one)],
             stated("precision", one),
             f"One flag, and it is right. But {one.fn:.0f} of the {one.positives:.0f} ill people "
             f"are missed: recall is {stated('recall', one)}.",
@@ -201,11 +201,11 @@ LESSON = Lesson(
     "Which mistake is worse?",
     "A clinic, a bank, a court and a spam filter disagree.",
     (
-        Step("Screening", "Which is worse: a miss or a false alarm?", _screening),
-        Step("Fraud", "How many false alarms is one fraud worth?", _fraud),
-        Step("Court", "What if a false alarm means jail?", _court),
-        Step("Spam", "Would you rather see spam or lose a letter?", _spam),
-        Step("Shortcuts", "Can a useless model get a perfect score?", _shortcuts),
+        Step("screening", "Screening", "Which is worse: a miss or a false alarm?", _screening),
+        Step("fraud", "Fraud", "How many false alarms is one fraud worth?", _fraud),
+        Step("court", "Court", "What if a false alarm means jail?", _court),
+        Step("spam", "Spam", "Would you rather see spam or lose a letter?", _spam),
+        Step("shortcuts", "Shortcuts", "Can a useless model get a perfect score?", _shortcuts),
     ),
     ("choose", "Put a price on your own mistakes"),
 )

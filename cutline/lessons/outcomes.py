@@ -21,9 +21,9 @@ def _cells(display: Display) -> Board:
             f"A *model* is a program that makes a guess. This one gives {len(CLINIC.queue)} "
             "imaginary people a *score* from 0 to 1: the higher, the more it suspects illness.",
             "You choose the *threshold*. Everyone who scores that or more is *flagged*, or called "
-            "“positive”.",
-            "That can go wrong in two ways: a *miss* (ill, but not flagged) or a *false alarm* "
-            "(healthy, but flagged). The table of all four outcomes is the *confusion matrix*.",
+            "*positive*. The rest are *negative*. A call is *true* when it is right.",
+            "An ill person is *caught* or *missed*. A healthy one is *cleared*, or flagged as a "
+            "*false alarm*. The table of these four cells is the *confusion matrix*.",
         ],
         guess=guess(
             "Lower the threshold until no ill person is missed. What happens to the false alarms?",
@@ -105,9 +105,11 @@ LESSON = Lesson(
     "Four outcomes",
     "Drag a threshold, and watch people change cell.",
     (
-        Step("Four cells", "What can happen when a model says yes or no?", _cells),
-        Step("Three measures", "Which cells does each measure count?", _three_questions),
-        Step("Three more", "How often are healthy people troubled?", _false_alarms),
+        Step("cells", "Four cells", "What can happen when a model says yes or no?", _cells),
+        Step(
+            "measures", "Three measures", "Which cells does each measure count?", _three_questions
+        ),
+        Step("more", "Three more", "How often are healthy people troubled?", _false_alarms),
     ),
     ("results", "See your own four outcomes"),
 )

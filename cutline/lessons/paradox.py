@@ -121,14 +121,14 @@ def _airport(display: Display) -> Board:
         CROWD,
         prose=[
             f"About {PASSENGERS_A_YEAR // 10**6} million passengers a year took US flights "
-            f"between {YEARS[0]} and {YEARS[-1]}. Among them all were {ATTACKERS} attackers.",
+            f"between {YEARS[0]} and {YEARS[-1]}. In all those years, {ATTACKERS} were attackers.",
             "Here is a detector that costs nothing: it says “nobody is a threat”. Add passengers, "
             "and count the nines.",
             "The example is from Will Koehrsen's essay on precision and recall.",
         ],
         guess=guess(
             f"Over all {len(YEARS)} years, how accurate is “nobody is a threat”?",
-            ["Half right", "About 99%", in_full],
+            ["99%", "99.99%", in_full],
             in_full,
             f"It is wrong {ATTACKERS} times in {PASSENGERS / 1e9:g} billion, and those are the "
             "only times that matter.",
@@ -149,8 +149,10 @@ LESSON = Lesson(
     f"The {_ACCURACY} model that finds no one",
     "Why a useless test can be almost always right.",
     (
-        Step("The illness", f"Is a test that is {_ACCURACY} accurate any good?", _illness),
-        Step("The airport", "How accurate can doing nothing be?", _airport),
+        Step(
+            "illness", "The illness", f"Is a test that is {_ACCURACY} accurate any good?", _illness
+        ),
+        Step("airport", "The airport", "How accurate can doing nothing be?", _airport),
     ),
     ("results", "See what your own model finds"),
 )

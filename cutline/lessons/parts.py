@@ -45,9 +45,10 @@ def screen(
         el("p", [el("b", part) if odd % 2 else part for odd, part in enumerate(each.split("*"))])
         for each in prose
     ]
+    skip = view("skip", label="Go to the picture")
     root = el(
         "div.cl-lesson",
-        el("div.cl-lesson-words", el("div.cl-prose", paragraphs), guess),
+        el("div.cl-lesson-words", skip, el("div.cl-prose", paragraphs), guess),
         el(
             "div.cl-lesson-main",
             el("div.cl-stage", stage),

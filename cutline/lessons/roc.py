@@ -110,7 +110,7 @@ def _quality(_: Display) -> Board:
         ],
         guess=guess(
             "A model hands out its scores at random. What is its AUC?",
-            ["0", chance, "1"],
+            ["0.000", chance, "1.000"],
             chance,
             "The heaps are the same, so it flags the ill and the healthy at the same rate. That is "
             "the diagonal, and half the square lies under it.",
@@ -200,9 +200,9 @@ LESSON = Lesson(
     "Building a ROC curve",
     "Trace it by hand, then see what moves it and what does not.",
     (
-        Step("Trace it", "Can one picture show every threshold?", _tracing),
-        Step("A better model", "What does a better model look like?", _quality),
-        Step("A rarer illness", "What does the ROC curve hide?", _rarity),
+        Step("trace", "Trace it", "Can one picture show every threshold?", _tracing),
+        Step("better-model", "A better model", "What does a better model look like?", _quality),
+        Step("rarer-illness", "A rarer illness", "What does the ROC curve hide?", _rarity),
     ),
     ("results", "See your own ROC curve"),
 )

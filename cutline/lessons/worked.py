@@ -38,7 +38,7 @@ TOWNS = {
 
 
 def _eleven_stops() -> list[View]:
-    name = threshold_handle("Counts by Will Koehrsen", thresholds=ELEVEN, places=1)
+    name = threshold_handle("Will Koehrsen's separate matrices", thresholds=ELEVEN, places=1)
     return [name, slider(ELEVEN, ticks=ELEVEN.tolist())]
 
 
@@ -50,8 +50,8 @@ def _formulas(display: Display) -> Board:
     )
     meters = Meters(KOEHRSEN, PATIENTS, display, decimals=True)
     verdicts = [
-        "the best of the eleven." if rank == 1 else f"number {rank} of the eleven."
-        for rank in (f1[:, None] <= f1).sum(axis=1)
+        f"beaten by {better} of the eleven." if better else "the best of the eleven."
+        for better in (f1[:, None] < f1).sum(axis=1)
     ]
     return screen(
         threshold_control(ELEVEN),
@@ -198,9 +198,9 @@ LESSON = Lesson(
     "A worked example",
     "Every formula by hand, then who bears the mistakes.",
     (
-        Step("By hand", "Which of eleven thresholds is best?", _formulas),
-        Step("The curve", "How do eleven matrices make a curve?", _curve),
-        Step("Why it matters", "Who bears the mistakes?", _who_bears_it),
+        Step("by-hand", "By hand", "Which of eleven thresholds is best?", _formulas),
+        Step("curve", "The curve", "How do eleven matrices make a curve?", _curve),
+        Step("why-it-matters", "Why it matters", "Who bears the mistakes?", _who_bears_it),
     ),
     ("groups", "Check your own model by group"),
 )

@@ -1,11 +1,12 @@
 """What the lessons, the calculator and the glossary share. None of them loads any data."""
 
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
 import streamlit as st
 
-from cutline.lessons.lesson import Display
+from cutline.lessons.lesson import Display, Lesson
 from cutline.ui import state
 
 
@@ -24,10 +25,18 @@ def display_choices() -> Display:
     return Display(transpose, as_zero)
 
 
-def start_at_top(screen: str) -> None:
-    """On a phone, Next is at the foot of one screen, and the next must open at its title."""
-    component = st.components.v2.component("cutline_to_top", js=_read("to_top.js"))
-    component(key="to-top", data=screen)
+def keep_place(lesson: Lesson, at: int, display: Display, go: Callable[[int], object]) -> None:
+    """Names the step after # in the address, and calls `go` when an address names another."""
+    anchors = [step.anchor for step in lesson.steps]
+
+    def follow() -> None:
+        if (asked := (state.widget_value("place") or {}).get("asked")) in anchors:
+            go(anchors.index(asked))
+
+    # A change of display rewrites the address without its step, so it must wake the script too.
+    data = {"lesson": lesson.address, "anchors": anchors, "at": at, "display": str(display)}
+    component = st.components.v2.component("cutline_place", js=_read("place.js"))
+    component(key="place", data=data, on_asked_change=follow)
 
 
 @cache

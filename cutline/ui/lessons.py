@@ -9,7 +9,7 @@ from cutline.lessons.course import LESSONS
 from cutline.lessons.lesson import Lesson
 from cutline.ui import state
 from cutline.ui.board import show_board
-from cutline.ui.learning import display_choices, open_learning_page, start_at_top
+from cutline.ui.learning import display_choices, keep_place, open_learning_page
 from cutline.ui.messages import say
 from cutline.ui.navigation import page_file
 
@@ -50,12 +50,12 @@ def show_lesson(lesson: Lesson) -> None:
         with st.container(width="content", key="lesson-display"):
             display = display_choices()
         st.toggle("Present", **state.kept("presenting", False))
+    keep_place(lesson, at, display, lambda asked: state.keep(_place(lesson.address), asked))
     step = lesson.steps[at]
     st.title(step.question, anchor=False)
     show_board(step.packed(display), f"{lesson.address}-{at}")
-    start_at_top(f"{lesson.address}-{at}")
     if presenting:
-        _address()
+        _address(f"#{step.anchor}" if at else "")
         return
     with st.container(horizontal=True, vertical_alignment="center", key="lesson-foot"):
         address, label = lesson.own_data
@@ -104,8 +104,8 @@ def _go(address: str, step: int, leaves: bool) -> None:
     state.keep("leaving for", address if leaves else "")
 
 
-def _address() -> None:
-    address = st.context.url or ""
+def _address(anchor: str) -> None:
+    address = (st.context.url or "").partition("#")[0] + anchor
     shown = html.escape(address)
     site, _, page = shown.rpartition("/")
     with st.container(key="presenting", gap="xsmall"):

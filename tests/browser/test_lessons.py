@@ -94,7 +94,7 @@ def test_next_passes_every_step_with_its_picture_in_view_and_ends_at_groups(
             expect(page.get_by_role("heading", name=step.question)).to_be_in_viewport()
             stage = page.locator(".cl-stage")
             if device:
-                stage.evaluate("stage => stage.scrollIntoView()")
+                page.get_by_role("button", name="Go to the picture").tap()
             expect(stage).to_be_in_viewport(ratio=0.99)
             assert stage.evaluate("stage => stage.scrollHeight - stage.clientHeight") <= 1, (
                 step.name
@@ -106,7 +106,7 @@ def test_next_passes_every_step_with_its_picture_in_view_and_ends_at_groups(
 def test_a_guess_moves_people_to_the_cells_that_answer_it(page, server):
     visit(page, server, "four-outcomes")
     page.get_by_role("button", name="Fewer").click()
-    expect(page.locator(".cl-guess-answer")).to_contain_text("Not so. From 0.5 to 0.15")
+    expect(page.locator(".cl-guess-answer")).to_contain_text("Answer: More. From 0.5 to 0.15")
     expect(page.get_by_role("slider")).to_have_attribute("aria-valuenow", "0.15")
     seated = """wanted => Object.entries(wanted).every(([name, count]) => {
       const cell = document.querySelector(`[data-cell=${name}]`).getBoundingClientRect();
@@ -136,6 +136,51 @@ def test_presenting_works_by_keyboard_and_lasts_into_the_next_lesson(page, serve
     expect(page.locator(".cl-stage")).to_be_in_viewport(ratio=1)
     expect(page.locator(".cl-prose")).to_be_hidden()
     expect(page.get_by_test_id("stSidebar")).to_be_hidden()
+    expect(page.get_by_role("button", name="Next")).to_be_focused()
+    page.keyboard.press("Enter")
+    code = page.get_by_alt_text(f"QR code for {address}#better-model")
+    expect(code).to_have_attribute("src", qr_code(f"{address}#better-model"))
+
+
+def test_the_address_names_the_step_and_opens_it(page, server):
+    title = page.get_by_role("heading", level=1)
+    visit(page, server, "which-mistake?v=1&threshold=0.77#court")
+    expect(title).to_contain_text("jail")
+    go_next(page)
+    expect(page).to_have_url(re.compile(r"threshold=0.77#spam$"))
+    page.get_by_role("button", name="Display").click()
+    page.get_by_text("Transpose the matrix").click()
+    expect(page).to_have_url(re.compile(r"transpose=true#spam$"))
+    page.reload()
+    expect(title).to_contain_text("spam")
+    page.evaluate("location.hash = 'fraud'")
+    expect(title).to_contain_text("fraud")
+    visit(page, server, "roc-curve#no-such-step")
+    expect(title).to_contain_text("every threshold")
+    expect(page).to_have_url(f"{server.url}/roc-curve")
+
+
+def test_a_guess_on_a_phone_brings_its_answer_and_the_picture_into_view(browser, server):
+    with watched_page(browser, **PHONE) as page:
+        visit(page, server, "four-outcomes")
+        page.get_by_role("button", name="Fewer").tap()
+        expect(page.locator(".cl-guess-answer")).to_be_in_viewport(ratio=0.95)
+        expect(page.get_by_role("slider")).to_be_in_viewport(ratio=1)
+        expect(page.locator(".cl-matrix")).to_be_in_viewport(ratio=0.85)
+
+
+@pytest.mark.parametrize("device", [{}, PHONE], ids=["laptop", "phone"])
+def test_the_labels_beside_the_cut_are_whole_or_absent(browser, server, device):
+    whole = """labels => labels.filter(each => getComputedStyle(each).opacity !== "0").map(each => {
+      const [box, room] = [each, each.closest(".cl-queue")].map(it => it.getBoundingClientRect());
+      return box.left >= room.left && box.right <= room.right;
+    })"""
+    with watched_page(browser, **device) as page:
+        visit(page, server, "four-outcomes")
+        for fraction, labels in ((0.05, 1), (0.3, 2), (0.75, 2), (0.95, 1)):
+            drag(page, fraction, steps=2)
+            assert page.locator(".cl-queue-cut > span").evaluate_all(whole) == [True] * labels
+            page.mouse.up()
 
 
 def test_a_lesson_keeps_the_settings_it_was_opened_with_and_never_sets_the_threshold(page, server):
@@ -158,6 +203,8 @@ def test_the_calculator_takes_billions_and_refuses_a_negative_count(page, server
     visit(page, server, "calculator")
     type_in(page, "Cleared (true negatives)", "7,000,000,000")
     expect(page.locator('[data-field="tn"]')).to_have_text("7,000,000,000")
+    lines = "count => count.offsetHeight / parseFloat(getComputedStyle(count).lineHeight)"
+    assert page.locator(".cl-cell-count").last.evaluate(lines) < 1.5
     assert field(page, "fpr") == 90 / 7_000_000_090
     expect(page.get_by_text("Caught: under 1")).to_be_visible()
     type_in(page, "Missed (false negatives)", "-2")

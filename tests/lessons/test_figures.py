@@ -219,6 +219,31 @@ def test_the_worked_example_has_the_essays_eleven_matrices():
     assert formulas.shown(0.5, "precision", "recall", "f1") == ["0.724", "0.764", "0.743"]
 
 
+def test_the_worked_example_says_how_many_thresholds_do_better():
+    verdicts = next(
+        each["texts"] for each in Screen("By hand").parts if "beaten" in str(each.get("texts"))
+    )
+    f1 = [2 * tp / (2 * tp + fp + fn) for tp, fp, _, fn in ESSAY.values()]
+    assert verdicts[2] == f"beaten by {sum(each > f1[2] for each in f1)} of the eleven."
+    assert verdicts[5] == "the best of the eleven."
+
+
+def test_the_words_in_the_matrix_are_explained_on_the_screen_that_first_shows_it():
+    bold = {
+        each["children"][0]
+        for each in Screen("Four cells").parts
+        if each.get("tag") == "b" and isinstance(each["children"][0], str)
+    }
+    assert {"caught", "missed", "false alarm", "cleared", "true", "positive", "negative"} <= bold
+
+
+@pytest.mark.parametrize("name", ["Court", "Shortcuts", "A better model", "Three means"])
+def test_the_right_guess_is_not_the_only_one_written_as_an_exact_number(name):
+    choices = Screen(name).guess["choices"]
+    assert len({len(each.partition(".")[2]) for each in choices}) == 1
+    assert all(each[0].isdigit() for each in choices)
+
+
 def test_precision_can_fall_while_recall_falls():
     screen = Screen("The curve")
     assert screen.shown(0.6, "precision", "recall") == ["0.750", "0.667"]

@@ -58,6 +58,8 @@ def test_every_mix_of_zeros_and_billions_is_calculated():
         ("many", "a number"),
         ("1e300", "at most"),
         ("5%", "plain"),
+        ("1e-300", "at least"),
+        ("12.500", "12500 for thousands, or 12.5000 for a decimal"),
     ],
 )
 def test_a_bad_count_is_refused_by_name(typed, said):
@@ -68,6 +70,19 @@ def test_a_bad_count_is_refused_by_name(typed, said):
 def test_a_rate_without_its_percent_sign_is_refused():
     with pytest.raises(Refusal, match=r"Sensitivity.*90%"):
         calculator.read_rates(RATES | {"recall": "90"})
+
+
+@pytest.mark.parametrize(
+    ("typed", "caught"), [("9/10", 90), ("9 in 10", 90), ("45 out of 50", 90), ("7 of 7", 100)]
+)
+def test_any_rate_may_be_a_fraction(typed, caught):
+    assert calculator.read_rates(RATES | {"recall": typed}).tp == pytest.approx(caught)
+
+
+@pytest.mark.parametrize("typed", ["1/0", "3/2", "-1/2", "1/", "a in b"])
+def test_a_fraction_that_is_no_share_is_refused(typed):
+    with pytest.raises(Refusal, match="Prevalence"):
+        calculator.read_rates(RATES | {"prevalence": typed})
 
 
 def test_the_crowd_is_always_a_thousand_whole_people():
@@ -88,6 +103,8 @@ def test_a_term_is_found_by_any_of_its_names():
     assert glossary.matching("") == list(TERMS.values())
     assert glossary.matching("SENSITIVITY")[0].id == "recall"
     assert glossary.matching("fall-out")[0].id == "fpr"
+    assert glossary.matching("fallout")[0].id == "fpr"
+    assert "Missed (FN)" in str(glossary.glossary_board("type II error").root)
     assert glossary.matching("no such thing") == []
     assert glossary.facts(TERMS["precision"])["Formula"] == "TP / (TP + FP)"
 
@@ -100,6 +117,19 @@ def test_an_address_that_only_this_computer_can_open_is_local(host):
 @pytest.mark.parametrize("host", ["192.168.1.20", "localhost.example.org", "classroom"])
 def test_a_network_address_is_not_local(host):
     assert not is_local(f"http://{host}:8501/f-beta")
+
+
+def test_every_released_step_keeps_its_address():
+    released = {
+        "accuracy-paradox": "illness airport",
+        "four-outcomes": "cells measures more",
+        "which-mistake": "screening fraud court spam shortcuts",
+        "harmonic-mean": "means map not-accuracy",
+        "f-beta": "dial",
+        "roc-curve": "trace better-model rarer-illness",
+        "worked-example": "by-hand curve why-it-matters",
+    }
+    assert {each.address: " ".join(s.anchor for s in each.steps) for each in LESSONS} == released
 
 
 def test_the_teachers_page_has_every_address_and_the_right_answers():

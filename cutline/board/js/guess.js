@@ -48,11 +48,14 @@ export function mount({ question, choices, right, why, shownAt }, board) {
     button.addEventListener("click", () => {
       for (const each of buttons) each.ariaPressed = String(each === button);
       buttons[right].classList.add("cl-guess-right");
-      answer.replaceChildren(
-        make("b", "", button === buttons[right] ? "Right. " : "Not so. "),
-        why,
-      );
+      const verdict = button === buttons[right] ? "Right. " : `Not so. Answer: ${choices[right]}. `;
+      answer.replaceChildren(make("b", "", verdict), why);
       reveal();
+      // Where the picture lies below the words, it would otherwise move out of sight.
+      const stage = board.root.querySelector(".cl-stage")?.getBoundingClientRect();
+      if (stage && stage.bottom > innerHeight && stage.top >= node.getBoundingClientRect().bottom) {
+        answer.scrollIntoView();
+      }
       glide(stopAt(board.control.values, shownAt));
     });
   }
