@@ -35,6 +35,9 @@ else:
             label_visibility="collapsed",
             **state.kept("compare-at", RECALL),
         )
-        with st.popover("Choose the models"):
-            model_choice()
+        # Drawn only while open: a widget in a closed popover misses its value, and sends back none.
+        panel = st.popover("Choose the models", key="models-panel", on_change="rerun")
+        if panel.open:
+            with panel:
+                model_choice()
     show_board(packed(analysis, models_board, by), f"board-models-{by}")

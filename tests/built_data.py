@@ -60,3 +60,10 @@ def several_classes(truth, predicted, names, class_scores=None, weight=None, cou
         count=_floats(count),
     )
     return Dataset.of(rows)
+
+
+def long_named_classes():
+    """A file of 20 classes, whose names differ only at the end."""
+    names = [f"A complaint about the delivery of product {n}" for n in range(20)]
+    rows = [f"{truth},{names[n * step % 20]}\n" for n, truth in enumerate(names) for step in (1, 3)]
+    return ("label,predicted\n" + "".join(rows) * 12).encode()

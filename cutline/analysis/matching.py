@@ -1,5 +1,6 @@
 """Models on different scales, each at the threshold that does the same job."""
 
+from collections.abc import Sized
 from dataclasses import dataclass
 
 import numpy as np
@@ -48,7 +49,7 @@ def _at_equal_recall(analysis: Analysis) -> Matching:
             fewer = best - next_best
             outcome = (
                 f"{a} raises {numerals.count(fewer)} fewer false alarm{'' if fewer == 1 else 's'} "
-                f"than {b}"
+                f"than {b}{_runner_up(points)}"
             )
         sentences.append(f"{aim}, {outcome}.")
     return Matching(shares, int(np.searchsorted(shares, wanted)), points, sentences)
@@ -82,7 +83,8 @@ def _at_equal_workload(analysis: Analysis) -> Matching:
         else:
             more = best - next_best
             outcome = (
-                f"{a} catches {numerals.count(more)} more {words.positive.form(more)} than {b}"
+                f"{a} catches {numerals.count(more)} more {words.positive.form(more)} "
+                f"than {b}{_runner_up(points)}"
             )
         sentences.append(f"{aim}, {outcome}.")
     return Matching(shares, int(abs(shares - wanted).argmin()), points, sentences)
@@ -94,7 +96,10 @@ def _at_own_best(analysis: Analysis) -> Matching:
     met = {name: point for name, point in found.items() if point}
     sign = 1 if goal.better == "higher" else -1
     merits = {n: sign * float(goal.formula(p.counts, analysis.params)) for n, p in met.items()}
-    aim = f"Each at its own best threshold for {goal.name}"
+    is_cost = goal.id == "cost"
+    aim = "Each at its own " + (
+        "cheapest threshold" if is_cost else f"best threshold for {goal.name}"
+    )
     aim += " within your limits" if analysis.limits else ""
     said = []
     if len(met) > 1:
@@ -103,7 +108,8 @@ def _at_own_best(analysis: Analysis) -> Matching:
         if best == next_best:
             said.append(f"{aim}, {a} and {b} are level at {first}.")
         else:
-            said.append(f"{aim}, {a} leads with {first}, against {second} for {b}.")
+            lead = f"the mistakes of {a} cost" if is_cost else f"{a} leads with"
+            said.append(f"{aim}, {lead} {first}, against {second} for {b}{_runner_up(met)}.")
     elif met:
         said.append(f"Only “{next(iter(met))}” can meet your goal.")
     said += [f"No threshold of “{name}” meets the goal." for name in found if name not in met]
@@ -114,6 +120,11 @@ def _at_own_best(analysis: Analysis) -> Matching:
 def _leaders(merits: dict[str, float]) -> list[tuple[str, float]]:
     ranked = sorted(merits.items(), key=lambda each: -each[1])
     return [(f"“{name}”", merit) for name, merit in ranked[:2]]
+
+
+def _runner_up(models: Sized) -> str:
+    """Among three, the second changes with the slider, and the reader must know why it is named."""
+    return ", the next best" if len(models) > 2 else ""
 
 
 def share_text(share: float) -> str:

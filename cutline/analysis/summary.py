@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Sequence
 from typing import Any
 
-from cutline.analysis import numerals, sentences
+from cutline.analysis import confusions, gaps, numerals, ranking, sentences
 from cutline.analysis.certainty import how_sure
 from cutline.analysis.core import Analysis
 from cutline.analysis.dataset import Dataset
@@ -42,7 +42,7 @@ def summary(
         _wrapped(settings.title, settings.note),
         _wrapped(sentences.understood(dataset.about, share)),
         _wrapped(*(f"Warning: {each}" for each in warnings)),
-        *(_two_classes(result, analysis) if analysis else _many_classes(result)),
+        *(_two_classes(result, analysis) if analysis else _many_classes(result, dataset, settings)),
         _list("Limits", [f"{'Met' if each.met else 'BROKEN'}: {each.sentence}" for each in checks]),
         _list("How sure", how_sure(analysis) if analysis else []),
         _list("Notes", [each for each in result["input"]["notes"] if each not in warnings]),
@@ -68,10 +68,12 @@ def _two_classes(result: Json, analysis: Analysis) -> list[str]:
         blocks.append(_compared("Model", result["models"], columns))
         stuck = {name: each for name, each in result["models"].items() if not each["counts"]}
         reasons = [f"{name}: {each['undefined']['recall']}" for name, each in stuck.items()]
-        blocks.append(_wrapped(*reasons, *map(_verdict, result["comparisons"])))
+        crossing = ranking.crossing(analysis) if analysis.tally.has_both_classes else ""
+        blocks.append(_wrapped(*reasons, *map(_verdict, result["comparisons"]), crossing))
     if result["groups"]:
         columns = ("cases", "tp", "fp", "recall", "fpr", "precision", "flagged_share")
         blocks.append(_compared(str(analysis.settings.group), result["groups"], columns))
+        blocks.append(_wrapped(*gaps.GroupRates(analysis, [analysis.point.threshold]).sentences))
     return blocks
 
 
@@ -123,14 +125,15 @@ def _metrics(result: Json, analysis: Analysis) -> str:
     return _table(rows, "<><")
 
 
-def _many_classes(result: Json) -> list[str]:
+def _many_classes(result: Json, dataset: Dataset, settings: Settings) -> list[str]:
     names = {id: (TERMS[id].name, TERMS[id].kind) for id in ("accuracy", "kappa", "mcc")}
     rows = [
         [name, numerals.of_kind(kind, result["metrics"][id]), result["undefined"].get(id, "")]
         for id, (name, kind) in (names | _AVERAGES).items()
     ]
     columns = ("tp", "fn", "fp", "recall", "precision", "f1", "roc_auc")
-    return [_table(rows, "<><"), _compared("Class", result["classes"], columns)]
+    said = _wrapped(confusions.overall(dataset, settings), confusions.commonest(dataset, settings))
+    return [said, _table(rows, "<><"), _compared("Class", result["classes"], columns)]
 
 
 def _verdict(test: Json) -> str:

@@ -18,6 +18,8 @@ from cutline.metrics import CELLS, METRICS, TERMS
 from cutline.settings import Settings
 
 _MOST_IN_A_PRINTED_MATRIX = 20
+# The characters that the headings of its columns may take between them.
+_ACROSS_A_MATRIX = 70
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,9 @@ class StillTable:
     sentence: str
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
+    key: str = ""
+    """How to read the table. Unlike the sentence, it makes no sense without it."""
+    is_matrix: bool = False
 
 
 def still_tables(dataset: Dataset, settings: Settings) -> list[StillTable]:
@@ -72,9 +77,17 @@ def models_table(analysis: Analysis) -> StillTable:
 
 
 def pairs_table(analysis: Analysis) -> StillTable:
+    tests = comparisons(analysis)
+    tested = [each["p"] for each in tests if each["p"] is not None]
+    said = "No pair could be tested."
+    if tested:
+        said = (
+            f"Chance is unlikely to explain the difference in {sum(p < 0.05 for p in tested)} of "
+            f"the {len(tests)} pairs. Each is tested alone, so among many one may pass by luck."
+        )
     return StillTable(
         "How does each pair compare?",
-        "Each pair is tested alone, so among many pairs one may pass by luck.",
+        said,
         ["Pair", "Difference in AUC, with its 95% interval", "Paired DeLong test"],
         [
             [
@@ -82,7 +95,7 @@ def pairs_table(analysis: Analysis) -> StillTable:
                 _with_interval("index", test["auc_difference"], test["interval"]),
                 sentence_case(test["reason"]) if test["p"] is None else ranking.p_value(test),
             ]
-            for test in comparisons(analysis)
+            for test in tests
         ],
     )
 
@@ -111,16 +124,16 @@ def _groups_table(analysis: Analysis) -> StillTable:
             for r in found.rates.values()
         ]
         rows.append([label, *(numerals.count(getattr(counts, c)[0]) for c in CELLS), *rates])
-    said = [found.sentences[0], "Brackets hold 95% intervals.", gaps.SMALL * bool(found.small)]
     return StillTable(
         "Who bears the mistakes?",
-        " ".join(filter(None, [*said, analysis.words.adapt(gaps.NO_VERDICT)])),
+        f"{found.sentences[0]} {analysis.words.adapt(gaps.NO_VERDICT)}",
         [
             str(analysis.settings.group),
             *(OUTCOMES[cell].name for cell in CELLS),
             *(METRICS[each].name for each in gaps.RATES),
         ],
         rows,
+        f"Brackets hold 95% intervals. {gaps.SMALL * bool(found.small)}".strip(),
     )
 
 
@@ -177,17 +190,27 @@ def classes_table(dataset: Dataset, settings: Settings) -> StillTable:
     )
 
 
+def matrix_headings(names: Sequence[str], longest: int) -> tuple[list[str], list[str]]:
+    """Of the rows, and of the columns. Names cut short can look alike, so long ones get numbers."""
+    if max(map(len, names)) <= longest:
+        return list(names), list(names)
+    numbers = [f"#{place + 1}" for place in range(len(names))]
+    return [f"{n} {name}" for n, name in zip(numbers, names, strict=True)], numbers
+
+
 def _matrix_table(dataset: Dataset, settings: Settings) -> StillTable:
-    matrix, names = matrix_of(dataset, settings), dataset.about.classes
+    matrix, classes = matrix_of(dataset, settings), dataset.about.classes
+    names, columns = matrix_headings(classes, _ACROSS_A_MATRIX // len(classes))
     down, across = ("Predicted", "true") if settings.transpose else ("True", "predicted")
     return StillTable(
         "What is taken for what?",
         f"{down} classes run down the side, and {across} classes across the top.",
-        [down, *names],
+        [down, *columns],
         [
             [name, *map(numerals.count, row)]
             for name, row in zip(names, matrix.T if settings.transpose else matrix, strict=True)
         ],
+        is_matrix=True,
     )
 
 

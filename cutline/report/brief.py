@@ -1,16 +1,13 @@
 """The brief: one HTML file for the person who signs off a threshold."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
-import numpy as np
-
 from cutline import __version__
 from cutline.analysis import Analysis, Dataset, sentences
 from cutline.analysis.tables import StillTable, still_tables
-from cutline.board import Board, Column, jump
 from cutline.board.screens.results import results_board
 from cutline.board.still import scrolling
 from cutline.board.views import Child, View, el
@@ -18,15 +15,15 @@ from cutline.reading import Note
 from cutline.report.embedding import embedded
 from cutline.report.markup import document, markup, table
 from cutline.report.methods import many_class_methods, methods
-from cutline.report.privacy import discreet
+from cutline.report.privacy import discreet, groups_are_ids, joined_tables
 from cutline.report.proposal import proposal, still_results
 from cutline.settings import Settings
 from cutline.settings.saved import to_flags
 
 FORMAT = 1
 _MOST_ROWS = 200
-# What fits on two pages beside everything else.
-_PRINTED_ROWS, _PRINTED_COLUMNS = 36, 13
+# What fits on two pages beside everything else, and the characters across a matrix's cells.
+_PRINTED_ROWS, _PRINTED_WIDTH = 52, 115
 
 
 def brief_html(dataset: Dataset, settings: Settings, day: date | None = None) -> str:
@@ -34,12 +31,18 @@ def brief_html(dataset: Dataset, settings: Settings, day: date | None = None) ->
     analysis = None if dataset.has_many_classes else Analysis(dataset, settings)
     notes = [discreet(each, dataset) for each in (analysis or dataset.about).notes]
     warnings = [el("p.warning", each.text) for each in notes if each.level == "warning"]
-    tables, scripts = still_tables(dataset, settings), ""
+    shown = settings
+    if settings.group is not None and groups_are_ids(dataset, settings.group):
+        shown = settings.changed(group=None)
+        notes.append(
+            Note(f"Groups are left out, because “{settings.group}” may name single cases.")
+        )
+    tables, scripts = still_tables(dataset, shown), ""
     results: Child
     if analysis:
         results = [proposal(analysis, warnings), still_results(analysis), _live(analysis)]
         results = [results, _findings(tables)]
-        scripts = embedded(_board(analysis), analysis.has_scores)
+        scripts = embedded(results_board(analysis, as_proposal=True), analysis.has_scores)
     else:
         answer = el("section.decision", el("p.answer", tables[0].sentence), warnings)
         tables[0] = replace(tables[0], sentence="")
@@ -74,28 +77,6 @@ def _live(analysis: Analysis) -> View:
     )
 
 
-def _board(analysis: Analysis) -> Board:
-    """The app's own board, with a way back to the proposal, which its reader did not set."""
-    board, proposed = results_board(analysis), analysis.point.threshold
-    is_recommended = analysis.recommended and analysis.recommended.threshold == proposed
-    name = "recommended" if is_recommended else "the proposal"
-    for part in _elements(board.root):
-        if part.get("classes") == "cl-bar-tools":
-            others = [each for each in part["children"] if each.get("value", proposed) != proposed]
-            part["children"] = [*others, jump(f"Back to {name}", proposed)]
-        elif part.get("classes") == "cl-origin":
-            said = np.where(analysis.stops == proposed, "as proposed", "only a trial")
-            part["children"] = el("span", ", ", Column.words(said.tolist()))["children"]
-    return board
-
-
-def _elements(view: View) -> Iterator[View]:
-    yield view
-    for child in view.get("children", ()):
-        if isinstance(child, dict):
-            yield from _elements(child)
-
-
 def _findings(tables: Sequence[StillTable]) -> View | None:
     """Comparisons, each as its sentence. The figures behind it are one press away."""
     findings = [
@@ -114,11 +95,11 @@ def _class_tables(tables: Sequence[StillTable]) -> list[View]:
     """A table that would take the brief past two pages prints only its finding."""
     sections, room = [], _PRINTED_ROWS
     for each in tables:
-        prints = len(each.rows) <= room and len(each.header) <= _PRINTED_COLUMNS
+        prints = len(each.rows) <= room and _width(each) <= _PRINTED_WIDTH
         room -= len(each.rows) * prints
         sections.append(
             el(
-                "section.finding",
+                "section.finding.classes",
                 el("h2", each.title),
                 el("p", each.sentence) if each.sentence else None,
                 el("div" if prints else "div.on-screen", _table(each)),
@@ -128,10 +109,16 @@ def _class_tables(tables: Sequence[StillTable]) -> list[View]:
     return sections
 
 
+def _width(still: StillTable) -> int:
+    _, *columns = zip(still.header, *still.rows, strict=True)
+    return sum(1 + max(map(len, each)) for each in columns)
+
+
 def _table(still: StillTable) -> Child:
     more = len(still.rows) - _MOST_ROWS
     return [
         scrolling(still.title, table(replace(still, rows=still.rows[:_MOST_ROWS]))),
+        el("p.hint", still.key) if still.key else None,
         el("p.hint", f"{more:,} more rows are in the JSON export.") if more > 0 else None,
     ]
 
@@ -166,13 +153,20 @@ def _back_matter(
 
 def _record(dataset: Dataset, settings: Settings, day: date) -> View:
     about, flags = dataset.about, to_flags(settings.changed(title=None, note=None))
-    facts: dict[str, Child] = {
-        "File": about.name,
-        "SHA-256": el("code", about.sha256) if about.sha256 else "None was taken of this data.",
+    files = [("File", about.name, about.sha256)]
+    for each in joined_tables(dataset):
+        source = each.origin.source
+        files.append(("Joined to", each.name, source.sha256 if source else None))
+    facts: list[tuple[str, Child]] = []
+    for role, name, digest in files:
+        shown = el("code", digest) if digest else "None was taken of this data."
+        facts += [(role, name), ("SHA-256", shown)]
+    made: dict[str, Child] = {
         "Date": day.isoformat(),
         "Made with": f"Cutline {__version__}, brief format {FORMAT}",
         "Settings": el("code", flags) if flags else "All at their defaults.",
         "Holds": "Counts and curves. It has no id and no row of the data.",
     }
-    rows = [el("tr", el("th", k, attrs={"scope": "row"}), el("td", v)) for k, v in facts.items()]
+    facts += made.items()
+    rows = [el("tr", el("th", k, attrs={"scope": "row"}), el("td", v)) for k, v in facts]
     return el("table.record", el("tbody", rows))

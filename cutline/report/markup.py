@@ -27,10 +27,9 @@ def markup(*children: Child) -> str:
 def table(still: StillTable) -> View:
     names, *columns = zip(*still.rows, strict=True)
     kinds = [".words" * all(each[:1].isalpha() for each in column) for column in columns]
-    is_matrix = tuple(still.header[1:]) == names
 
     def cell(row: int, column: int) -> View:
-        kind = ".diagonal" if is_matrix and row == column else kinds[column]
+        kind = ".diagonal" if still.is_matrix and row == column else kinds[column]
         text, *interval = _INTERVAL.split(columns[column][row])
         return el(f"td{kind}", text, [el("span.interval", each) for each in interval[:1]])
 
@@ -40,7 +39,7 @@ def table(still: StillTable) -> View:
         el("tr", el("th", name, attrs={"scope": "row"}), [cell(r, c) for c in range(len(columns))])
         for r, name in enumerate(names)
     ]
-    return el("table.figures", el("thead", head), el("tbody", rows))
+    return el("table.figures" + ".matrix" * still.is_matrix, el("thead", head), el("tbody", rows))
 
 
 def document(title: str, style: str, body: str, meta: dict[str, str] | None = None) -> str:

@@ -9,10 +9,14 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from cutline.analysis import Dataset
+from cutline.analysis.grouping import MOST_SHOWN, grouping
+from cutline.reading.joining import JoinedTable
 from cutline.reading.predictions import Columns, Note
+from cutline.reading.table import Table
 from cutline.reading.wording import quoted
 
 _LEFT_OUT = "“…”"
+_FEWEST_IN_A_GROUP = 5
 
 
 def discreet(note: Note, dataset: Dataset) -> Note:
@@ -25,6 +29,22 @@ def discreet(note: Note, dataset: Dataset) -> Note:
     # From the first quotation mark to the last, because a cell can hold such marks itself.
     parts[::2] = [re.sub("“.*”|“.*|^[^“]*”", _LEFT_OUT, each) for each in parts[::2]]
     return replace(note, text="".join(parts))
+
+
+def groups_are_ids(dataset: Dataset, column: str) -> bool:
+    """Whether each value has a single case, or there are many values and most have only a few."""
+    rows = dataset.countable("Checking groups")
+    sizes = np.bincount(grouping(rows, column).codes, rows.count)
+    sizes = sizes[sizes > 0]
+    mostly_tiny = len(sizes) > MOST_SHOWN and np.median(sizes) < _FEWEST_IN_A_GROUP
+    return bool(mostly_tiny or sizes.max() <= 1)
+
+
+def joined_tables(dataset: Dataset) -> list[Table]:
+    """The further files of labels or scores, for the record, even where their rows are hidden."""
+    columns = dataset.predictions.columns if dataset.predictions else None
+    columns = columns.every if isinstance(columns, _Only) else columns
+    return [each.table for each in columns.links] if isinstance(columns, JoinedTable) else []
 
 
 def without_rows(dataset: Dataset, group: str | None) -> Dataset:

@@ -57,7 +57,8 @@ def show_brief(session: Session) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         _download("Download the brief", "brief.html", brief_html, _TYPING_SECONDS, type="primary")
         with st.container(width="stretch"):
-            groups = " It names each group." * (session.settings.group is not None)
+            is_grouped = session.settings.group is not None
+            groups = " It names the groups, unless they look like ids." * is_grouped
             say(
                 f"It holds counts and curves, never ids or other columns.{groups} "
                 "On a small file, the counts reveal each score's label.",

@@ -11,6 +11,7 @@ from benchmarks.stage import drag, field, watched_page
 from cutline.cli import main
 from cutline.samples import SAMPLES
 from tests.browser.acts import counts, predictions
+from tests.built_data import long_named_classes
 
 TRUTH, SCORES = predictions()
 
@@ -94,6 +95,17 @@ def test_the_fullest_briefs_print_on_two_pages(page, tmp_path, sample, flags):
     file, note = tmp_path / "brief.html", "A note of some length. " * 15
     main(["report", str(SAMPLES[sample].path), "-o", str(file), "--note", note, *flags.split()])
     page.goto(file.as_uri())
+    assert pages_of(page, "A4") == pages_of(page, "Letter") == 2
+
+
+def test_twenty_long_class_names_print_with_their_matrix_on_two_pages(page, tmp_path):
+    (data := tmp_path / "topics.csv").write_bytes(long_named_classes())
+    main(["report", str(data), "-o", str(file := tmp_path / "brief.html")])
+    page.goto(file.as_uri())
+    page.emulate_media(media="print")
+    expect(page.locator(".matrix .diagonal:visible")).to_have_count(20)
+    page.set_viewport_size({"width": 672, "height": 900})  # A4, within its margins.
+    assert page.evaluate("document.documentElement.scrollWidth") <= 672
     assert pages_of(page, "A4") == pages_of(page, "Letter") == 2
 
 

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from benchmarks.stage import drag, field, watched_page
 from cutline.samples import SAMPLES
 from tests.browser.acts import choose, upload
+from tests.built_data import long_named_classes
 from tests.random_data import direct_count
 
 LOANS, DIGITS = (pd.read_csv(SAMPLES[each].path) for each in ("loans", "digits"))
@@ -64,6 +65,30 @@ def test_models_compare_at_equal_workload_and_at_their_best(page, server):
     expect(page.locator(".cl-answer")).to_contain_text(f"for F1, “{NEW}” leads")
     checked_models(page)
     expect(page.get_by_role("slider")).to_have_count(0)
+
+
+def test_the_chosen_models_outlast_a_rerun_behind_their_closed_panel(page, server):
+    visit(page, server, "/models?sample=loans", "To catch 90%")
+    page.get_by_text("Equal workload").click()
+    expect(page.locator(".cl-answer")).to_contain_text("Flagging at most")
+    page.get_by_role("button", name="Choose the models").click()
+    expect(page.get_by_test_id("stMultiSelect")).to_contain_text(OLD)
+    page.keyboard.press("Escape")
+    page.get_by_text("Equal catches").click()
+    expect(page.locator(".cl-answer")).to_contain_text("To catch 90%")
+    assert "score=" not in page.url
+
+
+def test_long_class_names_can_be_told_apart(page, server):
+    visit(page, server, "/?sample=digits", "across 10 classes")
+    upload(page, long_named_classes(), "topics.csv")
+    expect(page.get_by_text("across 20 classes")).to_be_visible()
+    headings = page.locator('.cl-class-matrix th[scope="col"]').all_inner_texts()
+    assert headings == [f"#{n}" for n in range(1, 21)]
+    cut = "all => all.filter(each => each.scrollWidth > each.clientWidth).length"
+    assert page.locator(".cl-opens").evaluate_all(cut) == 0
+    page.get_by_role("button", name="#20 A complaint").click()
+    expect(page.get_by_role("button", name="All 20 classes")).to_be_visible()
 
 
 def test_one_model_asks_for_a_second_column(page, server):

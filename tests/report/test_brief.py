@@ -14,6 +14,7 @@ from cutline.loading import load
 from cutline.reading import Source
 from cutline.report.brief import brief_html
 from cutline.report.paper import paper_html
+from cutline.report.privacy import without_rows
 from cutline.settings import Settings
 from tests.built_data import several_classes, two_classes
 
@@ -61,6 +62,22 @@ def test_it_holds_no_id_and_no_other_column_even_in_its_notes():
     packed = re.search(r'id="packed-board">([^<]+)', page)[1]
     assert "Unmatched and left out" in page
     assert "secret" not in words(page) + gzip.decompress(base64.b64decode(packed)).decode()
+
+
+@pytest.mark.parametrize(("values", "rows", "named"), [(6, 6, 0), (40, 80, 0), (30, 300, 19)])
+def test_groups_that_are_really_ids_are_left_out(values, rows, named):
+    lines = "".join(f"secret{n % values},{n % 2},0.{n + 100}\n" for n in range(rows))
+    page = brief(f"who,label,score\n{lines}".encode(), group="who")
+    assert len(set(re.findall(r"secret\d+", page))) == named
+    assert ("Groups are left out" in page) == (not named)
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+def test_the_record_has_every_file_that_was_joined(hidden):
+    scores, truth = b"id,score\na,0.9\nb,0.1\n", b"id,label\nb,0\na,1\n"
+    dataset = load(Source("mine.csv", scores), Settings(), Source("truth.csv", truth))
+    said = words(brief_html(without_rows(dataset, None) if hidden else dataset, Settings()))
+    assert f"Joined to truth.csv SHA-256 {hashlib.sha256(truth).hexdigest()}" in said
 
 
 def test_its_size_does_not_follow_the_data():

@@ -9,7 +9,7 @@ from cutline.metrics import ratio
 from cutline.settings import Settings
 
 OPEN_CLASS = "open_class"
-_LONGEST_LEVEL_NAME = 4
+_LONGEST_LEVEL_NAME, _LONGEST_UPRIGHT_NAME = 4, 16
 
 
 def classes_board(dataset: Dataset, settings: Settings) -> Board:
@@ -42,9 +42,9 @@ def classes_board(dataset: Dataset, settings: Settings) -> Board:
     )
 
 
-def _opener(name: str) -> View:
+def _opener(name: str, shown: str | None = None) -> View:
     attrs = {"type": "button", "title": f"Open “{name}” against the rest"}
-    return el("button.cl-opens", name, attrs=attrs, action=(OPEN_CLASS, name))
+    return el("button.cl-opens", shown or name, attrs=attrs, action=(OPEN_CLASS, name))
 
 
 def _matrix(dataset: Dataset, settings: Settings) -> View:
@@ -69,20 +69,24 @@ def _matrix(dataset: Dataset, settings: Settings) -> View:
         )
 
     down, across = ("Predicted", "Really") if settings.transpose else ("Really", "Predicted")
-    upright = ".cl-upright" * (len(names) > 6 and max(map(len, names)) > _LONGEST_LEVEL_NAME)
+    rows, columns = tables.matrix_headings(names, _LONGEST_UPRIGHT_NAME)
+    upright = ".cl-upright" * (len(names) > 6 and max(map(len, columns)) > _LONGEST_LEVEL_NAME)
     head = el(
         "thead",
         el("tr", el("td"), el("th.cl-axis", across, attrs={"colspan": str(len(names))})),
         el(
             "tr",
             el("th.cl-axis", down),
-            [el("th", el(f"span{upright}", name), attrs={"scope": "col"}) for name in names],
+            [
+                el("th", el(f"span{upright}", shown), attrs={"scope": "col", "title": name})
+                for name, shown in zip(names, columns, strict=True)
+            ],
         ),
     )
     body = [
         el(
             "tr",
-            el("th", _opener(name), attrs={"scope": "row"}),
+            el("th", _opener(name, rows[row]), attrs={"scope": "row"}),
             [cell(row, column) for column in range(len(names))],
         )
         for row, name in enumerate(names)

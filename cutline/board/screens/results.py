@@ -13,7 +13,7 @@ from cutline.metrics import METRICS, Counts
 _HEADLINE = ("recall", "precision", "accuracy", "f1", "fbeta")
 
 
-def results_board(analysis: Analysis) -> Board:
+def results_board(analysis: Analysis, as_proposal: bool = False) -> Board:
     counts = analysis.sweep.counts(analysis.stops)
     words, settings = analysis.words, analysis.settings
     tiles = Tiles(counts, analysis.params, words, settings.undefined_as_zero)
@@ -21,7 +21,7 @@ def results_board(analysis: Analysis) -> Board:
     has_curves = analysis.has_scores
     return threshold_board(
         analysis,
-        threshold_bar(analysis, _best_f(analysis)),
+        threshold_bar(analysis, _best_f(analysis), as_proposal=as_proposal),
         el("p.cl-answer", sentences.headline(counts, words)),
         restatement(analysis),
         _flattery(analysis, counts),
