@@ -12,7 +12,7 @@ def count(value: float) -> str:
     if value >= 100:
         return f"{value:,.0f}"
     if value <= -100 or abs(value - round(value)) <= 1e-9 * abs(value):
-        return _signed(f"{value + 0.0:,.0f}")
+        return _signed(f"{_half_up(value):,.0f}")
     # The zeros stay on 1.00, which is not the same as exactly 1.
     return _significant(value, 3) if float(f"{value:.3g}") % 1 else _signed(f"{value:.2f}")
 
@@ -66,11 +66,16 @@ def of_kind(kind: str, value: float | None) -> str:
 def _short_of(value: float, decimals: int, end: float) -> str:
     """Rounded, with more decimals wherever it would otherwise pass for 0 or for the end."""
     for places in range(decimals, 14):
-        shown = f"{value + 0.0:.{places}f}"
+        shown = f"{_half_up(value):.{places}f}"
         if abs(float(shown)) not in (0, end) or float(shown) == value:
             return _signed(shown)
     # Only rounding error in the arithmetic comes this close.
     return _signed(f"{round(value) + 0.0:.{decimals}f}")
+
+
+def _half_up(value: float) -> float:
+    """Nudged so that 6.25 shows as 6.3, as on paper. Python would round it to the even digit."""
+    return value + 0.0 if value % 1 == 0 else value * (1 + 5e-16)
 
 
 def _significant(value: float, digits: int) -> str:

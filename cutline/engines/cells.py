@@ -11,11 +11,10 @@ from typing import Any
 import numpy as np
 
 from cutline.metrics import Floats
-from cutline.reading import About, Note, Predictions, Table
+from cutline.reading import About, Note, Predictions, Table, remarks
 from cutline.reading.arrays import Cells, Mask, Rows
 from cutline.reading.classes import key_of
 from cutline.reading.frames import flat_table
-from cutline.reading.read import NO_LABEL
 from cutline.reading.roles import Detector, Roles
 from cutline.reading.skipping import missing_truth, stand_ins
 from cutline.reading.table import ArrowTable
@@ -98,20 +97,16 @@ def read_cells(
         for role, name in (("weight", detector.weight), ("count", detector.count))
     )
     if len(scores) > 1 and len({each.tobytes() for each in faults.values()}) > 1:
-        notes.append(Note("The models are compared on the rows that all of them scored."))
+        notes.append(remarks.COMMON_ROWS)
 
     unusable, unlabelled = np.logical_or.reduce(list(faults.values())), truth < 0
     # A heading or a total among the rows has no class either, but is no missing label.
     unlabelled &= np.array([may_be_gap(key_of(text)) for text in texts])[codes]
     if settings.missing_as_negative and unlabelled.any():
-        if positive is None:
-            message = "Rows without a label can count as negative only with a positive class."
-            raise Refusal(message, "positive", classes.names)
-        classes = classes.adding(NO_LABEL) if len(classes.names) > 2 else classes
         unlabelled &= ~unusable
-        truth[unlabelled] = max(at for at, name in enumerate(classes.names) if name != positive)
-        rows = counted(int(sizes[unlabelled].sum()))
-        notes.append(Note(f"Counted {rows} without a true label as negative."))
+        rows = int(sizes[unlabelled].sum())
+        classes, note = remarks.count_as_negative(truth, unlabelled, rows, classes, positive)
+        notes.append(note)
     elif scores and unlabelled.any():
         one_class = sum(map(bool, classes.counts)) == 1
         notes += _missing_truth(next(iter(scores.values())), unlabelled, sizes, one_class)
@@ -126,13 +121,10 @@ def read_cells(
         raise Refusal(
             f"In {sample.name}, no rows can be used: {account} Mend them, or choose other columns."
         )
-    if truth[kept].min() == truth[kept].max():
-        text = f"Every case is {quoted(classes.names[truth[kept[0]]])}. With only one class, "
-        text += "the curves and some of the measures cannot be worked out."
-        notes.append(Note(text, "warning"))
+    notes += remarks.one_class_only(truth[kept], classes)
     if predicted is None and matrix is not None:
-        predicted = matrix.argmax(axis=1).astype(np.int16)
-        notes.append(Note("Each case's predicted class is the one with its highest score."))
+        predicted, note = remarks.highest_scoring(matrix)
+        notes.append(note)
     # The reader counted cells where it says how many values a repair touched.
     repairs = values.notes([*scores, *filter(None, (detector.weight, detector.count))])
     notes += [

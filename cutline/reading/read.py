@@ -8,9 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cutline.reading import arrays
+from cutline.reading import remarks
 from cutline.reading.arrays import Floats
-from cutline.reading.classes import Classes
 from cutline.reading.frames import table_from_frame
 from cutline.reading.joining import JoinedTable, link
 from cutline.reading.predictions import About, Note, Predictions
@@ -21,13 +20,12 @@ from cutline.reading.strays import count_labels
 from cutline.reading.table import Table
 from cutline.reading.truth import find_label
 from cutline.reading.values import Values
-from cutline.reading.wording import counted, quoted
+from cutline.reading.wording import quoted
 from cutline.refusal import Refusal
 from cutline.settings import ReadingSettings
 
 Progress = Callable[[float, str], None]
 Codes = NDArray[np.int16]
-NO_LABEL = "(no label)"
 
 
 def read_predictions(
@@ -122,7 +120,9 @@ def _read(table: Table, detector: Detector, report: Progress) -> Predictions:
     stray = np.isin(codes, strays) if strays else np.False_
     if settings.missing_as_negative and unlabelled.any():
         unlabelled &= ~stray & ~np.logical_or.reduce([fault.rows for fault in faults])
-        classes = _count_as_negative(truth, unlabelled, classes, positive, notes)
+        rows = int(unlabelled.sum())
+        classes, note = remarks.count_as_negative(truth, unlabelled, rows, classes, positive)
+        notes.append(note)
     elif scores and unlabelled.any():
         one_class = sum(map(bool, classes.counts)) == 1
         notes += missing_truth(next(iter(scores.values())), unlabelled & ~stray, one_class)
@@ -130,7 +130,7 @@ def _read(table: Table, detector: Detector, report: Progress) -> Predictions:
 
     sifted = sift(table, faults)
     if len(scores) > 1 and len({fault.rows.tobytes() for fault in faults[:-1]}) > 1:
-        notes.append(Note("The models are compared on the rows that all of them scored."))
+        notes.append(remarks.COMMON_ROWS)
 
     def kept(column: Any) -> Any:
         return column if column is None or sifted.kept is None else column[sifted.kept]
@@ -138,15 +138,10 @@ def _read(table: Table, detector: Detector, report: Progress) -> Predictions:
     truth, weight, count, matrix = map(kept, (truth, weight, count, matrix))
     predicted = None if scores else kept(predicted)
     if predicted is None and matrix is not None:
-        predicted = matrix.argmax(axis=1).astype(np.int16)
-        notes.append(Note("Each case's predicted class is the one with its highest score."))
+        predicted, note = remarks.highest_scoring(matrix)
+        notes.append(note)
     _check_amounts(weight, count)
-    if truth.min() == truth.max():
-        text = (
-            f"Every case is {quoted(classes.names[truth[0]])}. With only one class, the curves "
-            "and some of the measures cannot be worked out."
-        )
-        notes.append(Note(text, "warning"))
+    notes += remarks.one_class_only(truth, classes)
     source = table.origin.source
     about = About(
         name=table.name,
@@ -185,19 +180,6 @@ def _used(roles: Roles, amounts: Mapping[str, str | None]) -> list[str]:
         [model.name(roles.positive)] if roles.positive else model.columns for model in roles.models
     ]
     return [name for names in models for name in names] + [n for n in amounts.values() if n]
-
-
-def _count_as_negative(
-    truth: Codes, rows: arrays.Mask, classes: Classes, positive: str | None, notes: list[Note]
-) -> Classes:
-    if positive is None:
-        message = "Rows without a label can count as negative only once a positive class is chosen."
-        raise Refusal(message, "positive", classes.names)
-    if len(classes.names) > 2:
-        classes = classes.adding(NO_LABEL)
-    truth[rows] = max(place for place, name in enumerate(classes.names) if name != positive)
-    notes.append(Note(f"Counted {counted(int(rows.sum()))} without a true label as negative."))
-    return classes
 
 
 def _check_amounts(weight: Floats | None, count: Floats | None) -> None:

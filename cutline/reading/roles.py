@@ -248,7 +248,10 @@ class Detector:
                 named = column.says_only(names) and column.says(words.WEIGHT | words.COUNT)
                 if named and len(column.finite) and not getattr(self, role):
                     text = f"{quoted(column.name)} was not used. Choose it as the {role} column to"
-                    notes.append(Note(f"{text} {effect}."))
+                    # Ignoring counts gives numbers that are plainly not the user's.
+                    notes.append(
+                        Note(f"{text} {effect}.", "warning" if role == "count" else "info")
+                    )
             if column.says(words.PARTS) and {"train", "training"} & column.values.keys():
                 rows = "some" if len(column.values) > 1 else "all"
                 text = (

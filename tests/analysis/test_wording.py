@@ -67,3 +67,8 @@ def test_accuracy_flatters_only_where_the_rare_class_fares_badly():
 
 def test_lists_read_as_prose():
     assert [listed(list(each)) for each in ("a", "ab", "abc")] == ["a", "a and b", "a, b and c"]
+
+
+def test_a_half_rounds_up_and_nearly_one_case_is_not_one():
+    assert [numerals.percent(1 / 16), numerals.percent(13 / 16)] == ["6.3%", "81.3%"]
+    assert [numerals.count(each) for each in (922.5, 1.004, 1)] == ["923", "1.00", "1"]
