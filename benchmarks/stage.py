@@ -144,7 +144,8 @@ def drag(page: Page, fraction: float, name: str | None = None, steps: int = 10) 
     """
     slider = page.get_by_role("slider", name=name).first
     slider.hover()
-    box = slider.bounding_box()
+    # A board that has just been replaced has no box, and its successor does.
+    box = slider.bounding_box() or slider.bounding_box()
     if box is None:
         raise RuntimeError("The slider vanished before it could be pressed.")
     page.mouse.down()

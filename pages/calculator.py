@@ -6,9 +6,10 @@ from cutline.lessons import calculator
 from cutline.refusal import Refusal
 from cutline.ui import state
 from cutline.ui.board import show_board
-from cutline.ui.calculator import boxes
+from cutline.ui.calculator import boxes, typed_in
 from cutline.ui.learning import display_choices, open_learning_page
 from cutline.ui.messages import say
+from cutline.ui.popover import popover
 
 WAYS = {
     "Four counts": (calculator.COUNTS, calculator.read_counts),
@@ -26,11 +27,11 @@ with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         width="stretch",
         **state.kept("way", "Four counts"),
     )
-    with st.popover("β and costs"):
-        weights = boxes(calculator.PARAMS)
+    popover("β and costs", lambda: boxes(calculator.PARAMS))
     display = display_choices()
 wanted, read = WAYS[way]
-typed = boxes(wanted)
+boxes(wanted)
+typed, weights = typed_in(wanted), typed_in(calculator.PARAMS)
 try:
     board = calculator.calculator_board(read(typed), calculator.read_params(weights), display)
 except Refusal as refusal:

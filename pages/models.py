@@ -10,6 +10,7 @@ from cutline.ui.board import show_board
 from cutline.ui.comparing import model_choice
 from cutline.ui.messages import say
 from cutline.ui.needs import current_analysis, offer_sample
+from cutline.ui.popover import popover
 
 WAYS = {RECALL: "Equal catches", WORKLOAD: "Equal workload", OWN_BEST: "Each at its best"}
 
@@ -36,8 +37,5 @@ else:
             **state.kept("compare-at", RECALL),
         )
         # Drawn only while open: a widget in a closed popover misses its value, and sends back none.
-        panel = st.popover("Choose the models", key="models-panel", on_change="rerun")
-        if panel.open:
-            with panel:
-                model_choice()
+        popover("Choose the models", model_choice)
     show_board(packed(analysis, models_board, by), f"board-models-{by}")

@@ -10,7 +10,7 @@ DASH = "—"
 def count(value: float) -> str:
     """Cases or money. Fractions, from weights or another prevalence, show while they matter."""
     if value >= 100:
-        return f"{value:,.0f}"
+        return f"{_half_up(value):,.0f}"
     if value <= -100 or abs(value - round(value)) <= 1e-9 * abs(value):
         return _signed(f"{_half_up(value):,.0f}")
     # The zeros stay on 1.00, which is not the same as exactly 1.

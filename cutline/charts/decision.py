@@ -1,5 +1,7 @@
 """Cost against the threshold, and the share caught against the share reviewed."""
 
+import numpy as np
+
 from cutline.analysis import Analysis
 from cutline.charts.curves import mark_named_points
 from cutline.charts.scores import score_axis, threshold_shapes
@@ -16,9 +18,13 @@ def cost_figure(analysis: Analysis, cost: Floats, name: str) -> Figure:
     for point in filter(None, (analysis.recommended, analysis.today)):
         top = max(top, float(cost[analysis.stops == point.threshold][0]))
     hover = "Threshold %{x}: %{y:,.2~f}<extra></extra>"
+    x, first = score_axis(analysis, "Threshold"), analysis.stops[np.argmax(cost <= top)]
+    if x.get("type") == "log" and first > 0:
+        # Decades in which the curve is off the top would be blank.
+        x["range"][0] = max(x["range"][0], float(np.log10(first)) - 0.5)
     return figure(
         [line(analysis.stops, cost, name, hovertemplate=hover)],
-        score_axis(analysis, "Threshold"),
+        x,
         axis(name, range=[-0.02 * top, 1.08 * top]),
         shapes=threshold_shapes(analysis),
     )

@@ -11,6 +11,7 @@ from cutline.session import Data, Files, Session
 from cutline.session.data import sample_data
 from cutline.ui import state
 from cutline.ui.messages import say
+from cutline.ui.popover import popover
 from cutline.ui.reading_panel import show_reading_panel
 from cutline.ui.uploads import progress_bar, upload_button
 
@@ -30,8 +31,7 @@ def show_data_bar() -> bool:
         _source_choice(session)
         with st.popover("Paste"):
             _paste()
-        with st.popover("Words and display"):
-            _words()
+        popover("Words and display", _words)
         with st.container(width="stretch", key="story"):
             sample = session.data.sample
             story = session.settings.title or (sample and sample.story)
@@ -117,5 +117,9 @@ def _words() -> None:
     st.text_input("What are the cases?", placeholder="payments", **state.setting("cases"))
     st.text_input("What is to be caught?", placeholder="fraud", **state.setting("positive_name"))
     st.text_input("The score's unit", placeholder="mg/L", **state.setting("unit"))
-    st.toggle("Transpose the matrix: predictions in rows", **state.setting("transpose"))
-    st.toggle("Show 0/0 as 0, not as a dash", **state.setting("undefined_as_zero"))
+    display_switches()
+
+
+def display_switches() -> None:
+    st.toggle("Transpose the matrix: predictions in rows", **state.switch("transpose"))
+    st.toggle("Show 0/0 as 0, not as a dash", **state.switch("undefined_as_zero"))

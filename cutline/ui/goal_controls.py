@@ -11,6 +11,7 @@ from cutline.metrics import GOALS as METRIC_GOALS
 from cutline.session.goals import GOALS, Goal, goal_of
 from cutline.ui import state
 from cutline.ui.messages import say
+from cutline.ui.popover import popover
 
 _SHARES = ("min_recall", "min_precision", "min_specificity", "prevalence")
 # Each blank's name for a screen reader, and an example.
@@ -68,8 +69,7 @@ def goal_controls(analysis: Analysis) -> None:
             if blank not in goal.blanks:
                 _sentence(goal, before, blank, example=False)
         _sentence(goal, "Today we cut at", "today", example=False)
-        with st.popover("More"):
-            _more(analysis, goal)
+        popover("More", lambda: _more(analysis, goal))
 
 
 def _goal_sentence(name: str, analysis: Analysis) -> tuple[str, str, str]:

@@ -8,6 +8,8 @@ import streamlit as st
 
 from cutline.lessons.lesson import Display, Lesson
 from cutline.ui import state
+from cutline.ui.data_bar import display_switches
+from cutline.ui.popover import popover
 
 
 def open_learning_page() -> None:
@@ -17,12 +19,9 @@ def open_learning_page() -> None:
 
 def display_choices() -> Display:
     """The app's own two switches, so that a choice made here holds on every page."""
-    with st.popover("Display"):
-        transpose = st.toggle(
-            "Transpose the matrix: predictions in rows", **state.switch("transpose")
-        )
-        as_zero = st.toggle("Show 0/0 as 0, not as a dash", **state.switch("undefined_as_zero"))
-    return Display(transpose, as_zero)
+    popover("Display", display_switches)
+    settings = state.settings_so_far()
+    return Display(settings.transpose, settings.undefined_as_zero)
 
 
 def keep_place(lesson: Lesson, at: int, display: Display, go: Callable[[int], object]) -> None:

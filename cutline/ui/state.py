@@ -10,6 +10,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from cutline import server
 from cutline.session import Data, Session
 from cutline.session.links import link_of, session_from
+from cutline.settings import Settings
 from cutline.settings.saved import from_query
 
 T = TypeVar("T")
@@ -121,14 +122,20 @@ def setting(name: str, shown: Callable[[Any], Any] = lambda value: value) -> dic
     return bound(f"setting:{name}", shown(getattr(session().settings, name)), change)
 
 
+def settings_so_far() -> Settings:
+    """For a page without data: the session's settings, or the address's if there is none yet."""
+    if "session" in st.session_state:
+        return session().settings
+    data = served()
+    return from_query(_arrival(), data.settings if data else server.serving.defaults)[0]
+
+
 def switch(name: str) -> dict[str, Any]:
     """As `setting`, for a switch on a page without data, where it opens no session."""
     if "session" in st.session_state:
         return setting(name)
-    data = served()
-    settings, _ = from_query(_arrival(), data.settings if data else server.serving.defaults)
 
     def change(on: bool) -> None:
         _arrival()[name] = [str(on).lower()]
 
-    return bound(f"setting:{name}", getattr(settings, name), change)
+    return bound(f"setting:{name}", getattr(settings_so_far(), name), change)

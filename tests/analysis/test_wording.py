@@ -11,7 +11,7 @@ from cutline.settings import Settings
     ("show", "value", "shown"),
     [
         (numerals.percent, 47 / 100_000, "0.05%"),
-        (numerals.percent, 1 - 1 / 20_000_000, "99.99999%"),
+        (numerals.percent, 1 - 1 / 20_000_000, "99.999995%"),
         (numerals.percent, 1, "100%"),
         (numerals.index, 0.99996, "0.99996"),
         (numerals.index, -0.25, "−0.250"),

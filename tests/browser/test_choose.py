@@ -94,3 +94,28 @@ def test_a_limit_outlasts_a_spell_as_the_goal(page, server):
     for goal, aim in (("Stay within a workload", "catch the most"), ("Spend the least", "spend")):
         choose(page, "Goal", goal)
         expect(page.locator(".cl-verdict")).to_contain_text(re.compile(f"To {aim}.*6,000"))
+
+
+def test_opening_a_popover_after_a_drag_keeps_its_settings(page, server):
+    page.goto(f"{server.url}/choose?sample=fraud&prevalence=0.002&volume=1000")
+    expect(page.locator("[data-mark=cost]")).to_be_visible()
+    for fraction, popover in ((0.3, "More"), (0.4, "Words and display"), (0.5, None)):
+        drag(page, fraction)
+        page.mouse.up()
+        settled(page)
+        if popover:
+            page.get_by_role("button", name=popover).click()
+            page.get_by_test_id("stPopoverBody").get_by_role("textbox").first.wait_for()
+            page.keyboard.press("Escape")
+            settled(page)
+    expect(page.get_by_text("for 1,000 payments, as if 1 in 500 were frauds")).to_be_visible()
+
+
+def test_typing_on_while_the_last_blank_is_applied_loses_nothing(page, server):
+    page.goto(f"{server.url}/choose?sample=fraud")
+    page.get_by_role("button", name="More").click()
+    page.get_by_role("textbox", name="Share of positives in real use").click()
+    page.keyboard.type("1 in 500")
+    page.keyboard.press("Tab")
+    page.keyboard.type("25,000,000\n", delay=150)
+    expect(page.get_by_text("for 25,000,000 payments, as if 1 in 500 were")).to_be_visible()
