@@ -35,12 +35,12 @@ def _class_beside_one(name: str, page: str, *arguments: Path) -> Iterator[Result
         each = (_processor_seconds(server) - before) / VIEWERS
     served = min(len(waits), len(waits_again))
     yield Result(f"{name}, viewers served", served, f"of {VIEWERS}", at_least=VIEWERS)
-    for when, last, one, at_most in (
-        ("on a new server", max(waits), alone, 15),
-        ("once it has been opened", max(waits_again), alone_again, None),
+    for when, last, one in (
+        ("on a new server", max(waits), alone),
+        ("once it has been opened", max(waits_again), alone_again),
     ):
         work, detail = f"{name}, the longest wait {when}", f"{last:.2f} s against {one:.3f} s"
-        yield Result(work, last / one, "times one viewer's", at_most=at_most, detail=detail)
+        yield Result(work, last / one, "times one viewer's", at_most=15, detail=detail)
     yield Result(f"{name}, the server's work for each viewer", 1000 * each, "ms")
     yield Result(f"{name}, the server's peak memory", peak[0] / 2**20, "MiB", at_most=600)
 

@@ -37,8 +37,13 @@ def _read(data: bytes) -> None:
 def _beside_pandas(
     work: str, data: bytes, at_most: float | None, separator: str, mark: str
 ) -> Result:
-    ours = seconds(lambda: _read(data))
-    theirs = seconds(lambda: pd.read_csv(io.BytesIO(data), sep=separator, decimal=mark))
+    readers = (
+        lambda: _read(data),
+        lambda: pd.read_csv(io.BytesIO(data), sep=separator, decimal=mark),
+    )
+    # They take turns, so that a slow spell of the machine falls on both.
+    rounds = [[seconds(each, 1) for each in readers] for _ in range(15)]
+    ours, theirs = map(min, zip(*rounds, strict=True))
     detail = f"{ours * 1000:.0f} ms against {theirs * 1000:.0f} ms"
     return Result(work, ours / theirs, "times pandas.read_csv", at_most=at_most, detail=detail)
 

@@ -115,7 +115,7 @@ def _read(table: Table, detector: Detector, report: Progress) -> Predictions:
         if column and amount is not None:
             faults.append(values.fault(column, amount))
 
-    truth = np.array([classes.index(text) for text in texts], np.int16)[codes]
+    truth = np.array([classes.index(text) for text in texts], np.int16).take(codes, mode="clip")
     unlabelled = truth < 0
     stray = np.isin(codes, strays) if strays else np.False_
     if settings.missing_as_negative and unlabelled.any():

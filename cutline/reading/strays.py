@@ -14,7 +14,7 @@ def count_labels(
     codes: NDArray[np.int32], texts: list[str], count: Floats | None, scored: Mask | None
 ) -> tuple[dict[str, float], list[int]]:
     """The cases with each label, and the codes of the labels that are no class."""
-    rows = np.bincount(codes, minlength=len(texts))
+    rows = _tallied(codes, len(texts))
     keys = {code: key_of(texts[code]) for code in np.flatnonzero(rows).tolist()}
     named = {code: key for code, key in keys.items() if not may_be_gap(key)}
     strays = _strays(codes, rows, named, scored) if len(set(named.values())) > 2 else []
@@ -23,6 +23,13 @@ def count_labels(
     for code in keys.keys() - strays:
         counts[texts[code]] += float(cases[code])
     return counts, strays
+
+
+def _tallied(codes: NDArray[np.int32], distinct: int) -> NDArray[np.intp]:
+    if distinct > 6:
+        return np.bincount(codes, minlength=distinct)
+    # With two classes, a pass for each is several times quicker than `bincount`.
+    return np.array([np.count_nonzero(codes == code) for code in range(distinct)], np.intp)
 
 
 def _strays(
