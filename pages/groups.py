@@ -2,7 +2,7 @@
 
 from cutline.board.screens.groups import groups_board
 from cutline.ui.board import show_threshold_board
-from cutline.ui.comparing import group_choice
+from cutline.ui.comparing import group_choice, say_how_to_add
 from cutline.ui.messages import say
 from cutline.ui.needs import current_analysis, offer_sample
 
@@ -15,4 +15,5 @@ else:
         "One overall figure can hide who bears the mistakes. Checking that needs a column that "
         "puts each case in a group, such as a region or an age. Numbers are cut into bands."
     )
+    say_how_to_add("--group COLUMN")
     offer_sample("loans")

@@ -7,7 +7,7 @@ from cutline.board.screens.models import models_board
 from cutline.board.screens.threshold import packed
 from cutline.ui import state
 from cutline.ui.board import show_board
-from cutline.ui.comparing import model_choice
+from cutline.ui.comparing import model_choice, say_how_to_add
 from cutline.ui.messages import say
 from cutline.ui.needs import current_analysis, offer_sample
 from cutline.ui.popover import popover
@@ -18,9 +18,10 @@ analysis = current_analysis(needs_scores=True)
 
 if len(analysis.about.scores) < 2:
     say(
-        "Comparing models needs a second column of scores for the same cases. "
-        "Choose one here, or add a file that has the scores and an id for each case."
+        "Comparing models needs a second column of scores for the same cases, "
+        "in this file or in another that has an id for each case."
     )
+    say_how_to_add("a second --score")
     model_choice()
     offer_sample("loans")
 elif not analysis.tally.has_both_classes:

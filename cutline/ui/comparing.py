@@ -9,7 +9,18 @@ from cutline.reading import Source
 from cutline.reading.profile import profiles_of
 from cutline.session import Session
 from cutline.ui import state
+from cutline.ui.messages import say
 from cutline.ui.uploads import progress_bar, upload_button
+
+
+def say_how_to_add(flag: str) -> None:
+    """Where no column can be chosen on the page, say what would give one."""
+    if state.session().data.table is None:
+        say(
+            "Only this data's results are open here, not its columns. "
+            f"Start Cutline on it again with {flag}, or upload the file.",
+            "caption",
+        )
 
 
 def model_choice() -> None:
