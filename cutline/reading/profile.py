@@ -116,7 +116,8 @@ class Profile:
     def is_id(self) -> bool:
         if self.says(vocabulary.ID) or re.search(r"[a-z]{4}id$", self.title.lower()):
             return self.is_whole and not self.says(vocabulary.ROLES - vocabulary.ID)
-        steps = np.diff(self.finite)
+        with np.errstate(over="ignore"):
+            steps = np.diff(self.finite)
         counts_up = len(steps) > 1 and self.is_whole and bool((steps == 1).mean() > 0.9)
         return counts_up and not self.says(vocabulary.SCORE)
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cutline.reading import remarks
 from cutline.reading.arrays import Floats
@@ -25,7 +24,6 @@ from cutline.refusal import Refusal
 from cutline.settings import ReadingSettings
 
 Progress = Callable[[float, str], None]
-Codes = NDArray[np.int16]
 
 
 def read_predictions(
