@@ -8,14 +8,13 @@ from cutline.server import routes
 from cutline.ui import state
 from cutline.ui.data_bar import show_data_bar
 from cutline.ui.frame import apologise, show_frame
-from cutline.ui.hosting import keep_history_short, look_for_no_prompt, look_up_no_address
+from cutline.ui.hosting import look_for_no_prompt, look_up_no_address
 from cutline.ui.housekeeping import lifespan
 from cutline.ui.navigation import navigate
 
 
 def main() -> None:
     show_frame()
-    keep_history_short()
     page, uses_data = navigate()
     if not uses_data:
         page.run()

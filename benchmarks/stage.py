@@ -46,9 +46,10 @@ def serve(
     env: Mapping[str, str] | None = None,
     command: Sequence[str | Path] = (sys.executable, "-m", "cutline"),
     cwd: Path | None = None,
+    port: int | None = None,
 ) -> Iterator[Server]:
     """The app on a free loopback port, once it answers. `env` adds to our own environment."""
-    port = free_port()
+    port = port or free_port()
     args = [str(each) for each in (*command, "--no-browser", "--port", port, *cli_args)]
     environment = {**os.environ, **(env or {})}
     path = environment.get("STREAMLIT_SERVER_BASE_URL_PATH", "")

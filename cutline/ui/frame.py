@@ -2,10 +2,12 @@
 
 from functools import cache
 from pathlib import Path
+from uuid import uuid4
 
 import streamlit as st
 
 from cutline.refusal import Refusal
+from cutline.ui import state
 from cutline.ui.messages import say
 
 _HERE = Path(__file__).parent
@@ -22,6 +24,9 @@ def show_frame() -> None:
     st.logo(_read("logo.svg"), icon_image=_read("icon.svg"), size="large")
     st.html(f"<style>{_read('frame.css')}</style>")
     st.html(f'<p class="cutline-say cutline-warning cutline-offline" role="status">{_OFFLINE}</p>')
+    state.keep("session-name", name := state.recall("session-name", "") or uuid4().hex)
+    connection = st.components.v2.component("cutline_connection", js=_read("connection.js"))
+    connection(key="connection", data={"session": name}, on_back_change=lambda: None)
 
 
 def apologise(error: Exception) -> bool:

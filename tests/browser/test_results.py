@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 from sklearn.metrics import f1_score, fbeta_score, precision_recall_curve, roc_auc_score
 
 from benchmarks.measure import as_csv
-from benchmarks.stage import drag, field, serve, watched_page
-from tests.browser.acts import answer, choose, counts, predictions, settled, type_in, upload
+from benchmarks.stage import drag, field, watched_page
+from tests.browser.acts import answer, choose, counts, predictions, type_in, upload
 from tests.random_data import direct_count
 
 TRUTH, SCORES = predictions()
@@ -209,16 +209,3 @@ def test_a_phone_needs_no_sideways_scrolling(browser, server):
         page.get_by_role("slider").tap(position={"x": 30, "y": 15})
         assert field(page, "threshold") < 0.2
         assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 360
-
-
-def test_the_board_outlives_its_server_and_says_so(page):
-    with serve() as server:
-        page.goto(server.url)
-        expect(page.locator("[data-mark=roc]")).to_be_visible()
-        settled(page)
-    expect(page.get_by_text("Disconnected from the server")).to_be_visible()
-    # Long enough for Streamlit to give up and raise its own dialog.
-    page.wait_for_timeout(6000)
-    before = field(page, "tp")
-    drag(page, 0.2)
-    assert field(page, "tp") > before

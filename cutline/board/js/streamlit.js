@@ -21,13 +21,15 @@
  * @property {Mounted} [board]
  */
 
+/** @typedef {{header: string, name: string, value: number}} Drag */
+
 /** @type {any} */
 const page = window;
 if (!page.cutlineBoards) {
   page.cutlineBoards = { loaded: new Map(), slots: new Map() };
-  new MutationObserver(dismissConnectionDialog).observe(document.body, { childList: true });
+  addEventListener("cutline-back", repeatDrag);
 }
-/** @type {{loaded: Map<string, Promise<unknown>>, slots: Map<HTMLElement, Slot>, dragged?: [string, number]}} */
+/** @type {{loaded: Map<string, Promise<unknown>>, slots: Map<HTMLElement, Slot>, dragged?: Drag}} */
 const shared = page.cutlineBoards;
 
 /**
@@ -45,11 +47,13 @@ function load(tag, address) {
   return loading;
 }
 
-/** Streamlit covers the page when its server goes, though the board needs no server. */
-function dismissConnectionDialog() {
-  if (document.querySelector('[data-test-connection-state="CONNECTED"]')) return;
-  const close = document.querySelector('[data-testid="stDialog"] button[aria-label="Close"]');
-  if (close instanceof HTMLElement) close.click();
+/** A drag may have ended while the server was away. Hearing of one twice does no harm. */
+function repeatDrag() {
+  const { dragged } = shared;
+  for (const { header, send } of shared.slots.values()) {
+    if (!header || dragged?.header !== JSON.stringify(header)) continue;
+    send("commit", { name: dragged.name, value: dragged.value, revision: header.revision });
+  }
 }
 
 /** The app's address, behind any path prefix, judged by where Streamlit's own script came from. */
@@ -83,7 +87,7 @@ function keepPlace(host) {
  */
 async function show(host, slot, header, gzipped) {
   const before = shared.dragged;
-  const wanted = before?.[0] === JSON.stringify(header) ? before[1] : header.value;
+  const wanted = before?.header === JSON.stringify(header) ? before.value : header.value;
   // A drag that ends while this header waits is newer than the header.
   const setByPython = () => header.revision !== slot.header?.revision && shared.dragged === before;
   if (slot.board && header.id === slot.header?.id) {
@@ -107,7 +111,9 @@ async function show(host, slot, header, gzipped) {
     /** @type {(name: string, value: unknown) => void} */
     const commit = (name, value) => {
       // Python does not echo a drag, so it is kept for when this board is mounted again.
-      if (typeof value === "number") shared.dragged = [JSON.stringify(slot.header), value];
+      if (typeof value === "number") {
+        shared.dragged = { header: JSON.stringify(slot.header), name, value };
+      }
       slot.send("commit", { name, value, revision: slot.header?.revision });
     };
     slot.board = mount(host, spec, commit, { plotly, start });

@@ -1,0 +1,110 @@
+"""A server that stops or starts again, and a network that drops."""
+
+import re
+import socket
+import threading
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.measure import as_csv, simulated
+from benchmarks.stage import HOST, drag, field, free_port, serve
+from tests.browser.acts import answer, settled, upload
+
+
+class Relay:
+    """Stands between the browser and our server, and can drop every connection."""
+
+    def __init__(self, server):
+        self.listener, self.ends, self.is_up = socket.create_server((HOST, 0)), [], True
+        self.url = f"http://{HOST}:{self.listener.getsockname()[1]}"
+        threading.Thread(target=self.accept, args=[urlsplit(server.url).port], daemon=True).start()
+
+    def accept(self, port):
+        with suppress(OSError):
+            while near := self.listener.accept()[0]:
+                if not self.is_up:
+                    near.close()
+                    continue
+                self.ends += (pair := [near, socket.create_connection((HOST, port))])
+                for ends in (pair, pair[::-1]):
+                    threading.Thread(target=self.copy, args=ends, daemon=True).start()
+
+    def copy(self, source, sink):
+        with suppress(OSError):
+            while data := source.recv(2**16):
+                sink.sendall(data)
+            sink.shutdown(socket.SHUT_WR)
+
+    def drop(self):
+        self.is_up = False
+        for each in self.ends:
+            with suppress(OSError), each:
+                each.shutdown(socket.SHUT_RDWR)
+
+
+@pytest.fixture
+def relay(server):
+    yield (opened := Relay(server))
+    opened.ends.append(opened.listener)
+    opened.drop()
+
+
+def notice(page):
+    return page.get_by_text("Disconnected from the server")
+
+
+def test_the_board_outlives_its_server_and_says_so(page):
+    with serve() as server:
+        page.goto(server.url)
+        expect(page.locator("[data-mark=roc]")).to_be_visible()
+        settled(page)
+    expect(notice(page)).to_be_visible()
+    # Long enough for Streamlit to give up and raise its own dialog.
+    page.wait_for_timeout(6000)
+    before = field(page, "tp")
+    drag(page, 0.2)
+    assert field(page, "tp") > before
+    expect(page.get_by_role("textbox", name="Type a threshold")).to_be_hidden()
+
+
+def test_a_drag_while_the_network_is_down_reaches_the_brief(page, relay):
+    page.goto(relay.url)
+    upload(page, as_csv(*simulated(3000)))
+    expect(answer(page)).to_contain_text("3,000")
+    settled(page)
+    relay.drop()
+    expect(notice(page)).to_be_visible()
+    drag(page, 0.2)
+    page.mouse.up()
+    said = answer(page).inner_text()
+    relay.is_up = True
+    page.wait_for_url(re.compile(f"threshold={field(page, 'threshold')}"), timeout=90_000)
+    page.get_by_role("link", name="Share").click()
+    with page.expect_download() as saved:
+        page.get_by_role("button", name="Download the brief").click()
+    assert said in Path(saved.value.path()).read_text(encoding="utf-8").partition("<script")[0]
+
+
+@pytest.mark.parametrize("address", ["?v=1&sample=fraud&threshold=0.2", "which-mistake#court"])
+def test_a_page_comes_back_as_it_was_from_a_restart_and_answers_at_once(page, address):
+    with serve(port=(port := free_port())) as server:
+        page.goto(f"{server.url}/{address}")
+        page.get_by_role("slider").wait_for()
+        settled(page)
+        settled(page)
+        before = page.locator(".cl-board").inner_text().split()[:40]
+    expect(notice(page)).to_be_visible()
+    with serve(port=port):
+        page.wait_for_event("load", timeout=90_000)
+        page.get_by_role("slider").wait_for()
+        settled(page)
+        settled(page)
+        assert page.url == f"{server.url}/{address}"
+        assert page.locator(".cl-board").inner_text().split()[:40] == before
+        page.get_by_role("link", name="Results").click()
+        upload(page, as_csv(*simulated(3000)))
+        expect(answer(page)).to_contain_text("3,000")
