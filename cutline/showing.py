@@ -5,9 +5,12 @@ beside a notebook's event loop. The data goes there through a pipe, and so never
 """
 
 import contextlib
+import os
 import pickle
+import signal
 import subprocess
 import sys
+import threading
 
 from cutline.analysis import Dataset
 from cutline.refusal import Refusal
@@ -27,8 +30,9 @@ def show(
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT) as app:
         assert app.stdin and app.stdout
         try:
-            with contextlib.suppress(BrokenPipeError), app.stdin:
+            with contextlib.suppress(BrokenPipeError):
                 pickle.dump((parts, settings, how), app.stdin)
+                app.stdin.flush()
             # Passed on by hand, since a notebook shows only what its own process prints.
             for line in app.stdout:
                 print(line.decode(errors="replace"), end="", flush=True)
@@ -38,12 +42,21 @@ def show(
             pass
         finally:
             app.terminate()
+            with contextlib.suppress(BrokenPipeError):
+                app.stdin.close()
+
+
+def _end_with_the_caller() -> None:
+    """The pipe closes however the caller ends, even when it is killed."""
+    os.read(sys.stdin.fileno(), 1)
+    signal.raise_signal(signal.SIGTERM)
 
 
 if __name__ == "__main__":
     from cutline.server import launch
 
     parts, settings, how = pickle.load(sys.stdin.buffer)
+    threading.Thread(target=_end_with_the_caller, daemon=True).start()
     try:
         sys.exit(launch(Dataset(*parts), settings, host="localhost", **how))
     except Refusal as refusal:

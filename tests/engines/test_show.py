@@ -2,6 +2,7 @@
 
 import sys
 
+import psutil
 import pytest
 
 from benchmarks.stage import chromium, field, serve, watched_page
@@ -32,3 +33,15 @@ def test_every_page_opens_on_a_result_without_rows(options):
             page.wait_for_timeout(300)
             page.locator('[data-test-script-state="notRunning"]').wait_for()
             assert page.get_by_test_id("stException").count() == 0, name
+
+
+def test_the_app_ends_when_its_caller_is_killed():
+    with serve(command=(sys.executable, "-c", SCRIPT.replace("OPTIONS", "score='a'"))) as server:
+        (app,) = (caller := psutil.Process(server.pid)).children()
+        caller.kill()
+        _, alive = psutil.wait_procs([app], timeout=20)
+    # Where nothing reaps an orphan, it stays listed after it has ended.
+    running = [each for each in alive if each.status() != psutil.STATUS_ZOMBIE]
+    for each in running:
+        each.kill()
+    assert not running
