@@ -4,7 +4,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from cutline.intake import Intake
-from cutline.server import routes
+from cutline.server import routes, set_upload_memory
 from cutline.ui import state
 from cutline.ui.data_bar import show_data_bar
 from cutline.ui.frame import apologise, show_frame
@@ -23,6 +23,7 @@ def main() -> None:
         page.run()
 
 
+set_upload_memory()
 look_up_no_address()
 look_for_no_prompt()
 app = st.App(

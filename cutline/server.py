@@ -83,9 +83,16 @@ def launch(
     return 0
 
 
+def set_upload_memory() -> None:
+    """Before the server starts, since `streamlit run` would print a refusal as a traceback."""
+    try:
+        budget.uploads.most_bytes = budget.chosen_bytes(_upload_memory)
+    except Refusal as refusal:
+        sys.exit(printable(refusal.message))
+
+
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[dict[str, Any] | None]:
-    budget.uploads.most_bytes = budget.chosen_bytes(_upload_memory)
     # Packing plotly.js takes about as long as a browser takes to start.
     threading.Thread(target=assets.plotly_gzipped, daemon=True).start()
     for step in _when_ready:

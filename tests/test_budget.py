@@ -1,6 +1,9 @@
 import gc
 import gzip
 import io
+import os
+import subprocess
+import sys
 import threading
 import weakref
 
@@ -11,6 +14,7 @@ from benchmarks.measure import as_csv, simulated
 from cutline import budget
 from cutline.cli import main
 from cutline.reading import Source
+from cutline.samples import SITE
 from cutline.session import Files
 from cutline.session.links import session_from
 
@@ -121,3 +125,12 @@ def test_the_flag_comes_before_the_environment_and_that_before_the_default(monke
 def test_a_size_that_is_none_is_refused(size, capsys):
     assert main(["--upload-memory", size]) == 2
     assert "such as 500MB" in capsys.readouterr().err
+
+
+def test_a_malformed_variable_stops_streamlit_without_a_traceback():
+    command = [sys.executable, "-m", "streamlit", "run", SITE / "app.py", "--server.headless=true"]
+    environment = os.environ | {"CUTLINE_UPLOAD_MEMORY": "lots"}
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
+    assert done.returncode == 1
+    assert "such as 500MB" in done.stderr
+    assert "Traceback" not in done.stderr
