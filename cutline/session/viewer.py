@@ -187,6 +187,11 @@ class Session:
             )
         # Making the analysis refuses what cannot apply, before anything has changed.
         analysis = None if data.dataset.has_many_classes else Analysis(data.dataset, settings)
+        if analysis and analysis.tally.edges is not None:
+            # Among rounded scores a threshold moves, and links and briefs must name the one used.
+            asked = {"threshold": settings.threshold, "today": settings.today}
+            used = {n: analysis.sweep.at(t).threshold for n, t in asked.items() if t is not None}
+            settings = settings.changed(**used)
         if data.kind == "upload":
             self.upload = None
         elif self.data.kind == "upload":

@@ -10,6 +10,7 @@ from sklearn.metrics import roc_auc_score
 import cutline
 from cutline.analysis import Analysis
 from cutline.loading import load
+from cutline.session import Data, Session
 from cutline.settings import Settings
 
 pytestmark = pytest.mark.usefixtures("few_cells")
@@ -76,6 +77,18 @@ def test_the_recommendation_is_the_best_of_the_thresholds_kept(held):
     best = max(2 * tp / (tp + fp + truth.sum()) for tp, fp in tried)
     assert result.to_dict()["metrics"]["f1"] == pytest.approx(best, abs=1e-12)
     assert "rounded to 5 decimal places" in str(result)
+
+
+@pytest.mark.parametrize("held", ["duckdb"], indirect=True)
+def test_a_typed_threshold_is_saved_as_the_one_that_was_used(held):
+    score = SCORES["crowded"]
+    truth = labelled(score)
+    dataset = load(held(pa.table({"label": truth, "score": score}))[0], Settings())
+    session = Session(Data("served", dataset, Settings()))
+    assert session.change(threshold="0.301234567", today="0.3005001")
+    assert (session.settings.threshold, session.settings.today) == (0.30124, 0.30051)
+    point = session.analysis.point
+    assert (point.tp, point.fp) == counts(truth, score, 0.30124)
 
 
 def test_groups_and_weights_are_exact_at_a_threshold_between_edges(held):
