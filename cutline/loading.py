@@ -55,14 +55,17 @@ def load(
                     raise Refusal(message, refusal.setting, refusal.choices) from None
                 # The reader can mend more than an engine can, and this file is within its limit.
     how = settings.reading
-    dataset = Dataset.of(
-        reading.read_predictions(
-            _table(data, how, "the table"),
-            how,
-            labels=None if labels is None else _table(labels, how, "the labels"),
-            others=[_table(each, how, "another table") for each in others],
-        )
-    )
+    table = _table(data, how, "the table")
+    truth = None if labels is None else _table(labels, how, "the labels")
+    more = [_table(each, how, "another table") for each in others]
+    try:
+        dataset = Dataset.of(reading.read_predictions(table, how, truth, more))
+    except Refusal as refusal:
+        are_alike = more and all(each.names == table.names for each in more)
+        if not (are_alike and table.origin.source and refusal.setting in (None, "id")):
+            raise
+        hint = "If the files are parts of one table, give their folder, or a pattern in quotes."
+        raise Refusal(f"{refusal.message} {hint}", refusal.setting, refusal.choices) from None
     # Arrow would keep the parser's memory, and the analysis would come on top of it.
     pa.default_memory_pool().release_unused()
     return dataset
@@ -85,7 +88,8 @@ def _count_files(path: Path, parts: list[Path], settings: Settings, progress: bo
     if find_spec("duckdb") is None:
         raise Refusal(
             "Folders, patterns and very large files are counted by DuckDB, which is not "
-            "installed. Install Cutline with its extra “large”, or run: pip install duckdb"
+            "installed. Install Cutline with its extra “large”, or run: "
+            f"{sys.executable} -m pip install duckdb"
         )
     from cutline.engines.counting import count
     from cutline.engines.files import CsvFiles, ParquetFiles

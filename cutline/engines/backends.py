@@ -1,6 +1,7 @@
 """The GROUP BY, and the little that narwhals cannot say: sampling and estimating."""
 
 import contextlib
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from importlib import import_module
@@ -65,9 +66,12 @@ class Engine(ABC):
             maker = type(error).__module__.partition(".")[0].lstrip("_")
             if maker not in ("duckdb", "polars", "pyspark", "py4j", "narwhals"):
                 raise
-            said = " ".join(str(error).strip().split("\n\n")[0].split())[:400]
+            # DuckDB advises options that are not ours, and names the file in a list below them.
+            cause = re.split(r"\n\n|Possible (?:fixes|Solution)", str(error).strip())[0]
+            file = re.search(r"(?m)^ +file = (.+)$", str(error))
+            said = " ".join(cause.split())[:400].rstrip(".")
             raise Refusal(
-                f"{self.title} could not read {self.origin.name}. {said.rstrip('.')}. "
+                f"{self.title} could not read {file[1] if file else self.origin.name}. {said}. "
                 "Mend the data, and try again."
             ) from error
 

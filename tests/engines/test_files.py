@@ -76,7 +76,7 @@ def test_columns_are_found_in_sorted_parts(folder, capsys, kind):
     [
         (f"score,label\n{ROWS}", "does not have the same columns as a.csv"),
         (f"{CSV}Total,2.1\n", "totals or notes below"),
-        (f"{CSV}1,0,5\n{ROWS}", "DuckDB could not read"),
+        (f"{CSV}1,0,5\n{ROWS}", "b.csv. Invalid Input Error: CSV Error on Line: 7"),
     ],
 )
 def test_parts_that_would_mislead_are_refused(folder, capsys, second, message):
@@ -85,6 +85,13 @@ def test_parts_that_would_mislead_are_refused(folder, capsys, second, message):
     status, err = run(capsys, folder)
     assert status == 2
     assert message in err
+    assert "strict_mode" not in err
+
+
+def test_parts_named_one_by_one_are_refused_with_the_way_to_name_them(folder, capsys):
+    (folder / "a.csv").write_text(CSV)
+    (folder / "b.csv").write_text(CSV + ROWS)
+    assert "a pattern in quotes" in run(capsys, folder / "a.csv", folder / "b.csv")[1]
 
 
 def test_nothing_to_read_is_refused(folder, capsys):
