@@ -50,6 +50,8 @@ def test_dragging_offline_gives_the_counts_of_a_direct_count(browser, brief):
             assert counts(page) == direct(threshold)
             page.mouse.up()
         assert len(seen) == 3
+        lost = direct(0.5)["tp"] - direct(threshold)["tp"]
+        expect(page.locator(".cl-board .cl-change")).to_contain_text(f"{lost} fewer positives")
         page.get_by_role("button", name="Back to the proposal").click()
         assert (field(page, "threshold"), counts(page)) == (0.4, direct(0.4))
         assert [each for each in asked if not each.startswith(("data:", "blob:"))] == [brief]

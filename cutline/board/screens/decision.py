@@ -28,8 +28,7 @@ def decision_board(analysis: Analysis) -> Board:
         threshold_bar(analysis, underlined=near.stops if near else None),
         el("p.cl-answer", sentences.headline(counts, words)),
         restatement(analysis),
-        _change(analysis, counts),
-        _straying(analysis, counts),
+        consequences(analysis, counts),
         el("div.cl-pair", _options(analysis, counts), _cost_chart(analysis, counts)),
         el(
             "div.cl-first",
@@ -65,6 +64,11 @@ def _recommendation(analysis: Analysis, near: decision.NearlyBest | None) -> Vie
         ),
         view("copy", label="Copy the threshold", text=numerals.exact(threshold)),
     )
+
+
+def consequences(analysis: Analysis, counts: Counts) -> list[View | None]:
+    """What the slider's threshold changes from today's, and gives up against the recommendation."""
+    return [_change(analysis, counts), _straying(analysis, counts)]
 
 
 def _change(analysis: Analysis, counts: Counts) -> View | None:

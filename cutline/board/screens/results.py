@@ -4,6 +4,7 @@ from cutline.analysis import Analysis, numerals, sentences
 from cutline.analysis.core import NO_SCORES
 from cutline.board.matrix import matrix
 from cutline.board.screens import curves
+from cutline.board.screens.decision import consequences
 from cutline.board.screens.threshold import restatement, threshold_bar, threshold_board
 from cutline.board.spec import Board
 from cutline.board.tiles import Tiles
@@ -24,6 +25,7 @@ def results_board(analysis: Analysis, as_proposal: bool = False) -> Board:
         threshold_bar(analysis, _best_f(analysis), as_proposal=as_proposal),
         el("p.cl-answer", sentences.headline(counts, words)),
         restatement(analysis),
+        consequences(analysis, counts) if as_proposal and has_curves else None,
         _flattery(analysis, counts),
         el(
             "div.cl-first",
