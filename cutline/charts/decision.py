@@ -19,14 +19,15 @@ def cost_figure(analysis: Analysis, cost: Floats, name: str) -> Figure:
         top = max(top, float(cost[analysis.stops == point.threshold][0]))
     hover = "Threshold %{x}: %{y:,.2~f}<extra></extra>"
     x, first = score_axis(analysis, "Threshold"), analysis.stops[np.argmax(cost <= top)]
-    if x.get("type") == "log" and first > 0:
-        # Decades in which the curve is off the top would be blank.
-        x["range"][0] = max(x["range"][0], float(np.log10(first)) - 0.5)
+    if x.get("type") == "log":
+        # The line from a threshold of 0 would look level, and one that is off the top is blank.
+        start = max(analysis.stops[np.argmax(analysis.stops > 0)], first / 3)
+        x["range"][0] = max(x["range"][0], float(np.log10(start)))
     return figure(
         [line(analysis.stops, cost, name, hovertemplate=hover)],
         x,
         axis(name, range=[-0.02 * top, 1.08 * top]),
-        shapes=threshold_shapes(analysis),
+        shapes=threshold_shapes(analysis, x),
     )
 
 

@@ -27,7 +27,7 @@ def score_axis(analysis: Analysis, title: str = "") -> Part:
     return axis(title, range=[low - margin, high + margin])
 
 
-def threshold_shapes(analysis: Analysis) -> list[Part]:
+def threshold_shapes(analysis: Analysis, x: Part) -> list[Part]:
     """Shade the thresholds that break a limit, and rule the recommended one and today's."""
     stops, whole_height = analysis.stops, {"yref": "paper", "y0": 0, "y1": 1, "layer": "below"}
     if floor := _log_floor(analysis):
@@ -44,11 +44,17 @@ def threshold_shapes(analysis: Analysis) -> list[Part]:
             style = {"color": color(name), "width": 2, "dash": "dot"}
             # Far enough apart in height that two close lines keep their names readable.
             place = {"textposition": "end" if name == "today" else "start", "textangle": 0}
-            tag = {"text": f"{name} ", "xanchor": "right", "font": {"color": color(name)}} | place
+            side = "right" if point.threshold > _middle(x) else "left"
+            tag = {"text": f" {name} ", "xanchor": side, "font": {"color": color(name)}} | place
             tag["yanchor"] = "top" if name == "today" else "bottom"
             ends = {"x0": point.threshold, "x1": point.threshold}
             shapes.append({"type": "line", "line": style, "label": tag} | ends)
     return [each | whole_height for each in shapes]
+
+
+def _middle(x: Part) -> float:
+    middle = sum(end / 2 for end in x["range"])
+    return float(10**middle if x.get("type") == "log" else middle)
 
 
 def by_threshold_figure(analysis: Analysis, lines: dict[str, Floats]) -> Figure:
@@ -61,8 +67,8 @@ def by_threshold_figure(analysis: Analysis, lines: dict[str, Floats]) -> Figure:
         | {"hovertemplate": hover}
         for each, values in lines.items()
     ]
-    x, shapes = score_axis(analysis, "Threshold"), threshold_shapes(analysis)
-    return figure(traces, x, share_axis(""), legend=True, shapes=shapes)
+    x = score_axis(analysis, "Threshold")
+    return figure(traces, x, share_axis(""), legend=True, shapes=threshold_shapes(analysis, x))
 
 
 def distributions_figure(analysis: Analysis) -> Figure:
