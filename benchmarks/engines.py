@@ -11,7 +11,7 @@ from pyarrow import parquet
 from benchmarks.measure import Result, simulated
 from benchmarks.scaling import evaluated, timed
 
-ROWS, PART = 10**8, 10**7
+ROWS, PART, ROUNDS = 10**8, 10**7, 3
 # DuckDB cannot group 100M distinct scores in this memory either, so it too rounds them.
 KEYS = {"that all differ": "floor(score * 100000)", "of 5 decimals": "score"}
 _IMPORTS = "import duckdb, pandas, pyarrow.parquet"
@@ -32,10 +32,13 @@ def run() -> Iterator[Result]:
                 score = score.round(5) if key == "score" else score
                 table = pa.table({"label": truth.astype(np.int8), "score": score})
                 parquet.write_table(table, folder / f"{part}.parquet")
-            own = timed(_IMPORTS, _OWN.format(key=key), folder)
-            ours = evaluated(
-                folder, ROWS, f"{_IMPORTS}, cutline.engines.files, cutline.engines.counting"
-            )
+            setup = f"{_IMPORTS}, cutline.engines.files, cutline.engines.counting"
+            # They take turns, so that a slow spell of the machine falls on both.
+            rounds = [
+                (timed(_IMPORTS, _OWN.format(key=key), folder), evaluated(folder, ROWS, setup))
+                for _ in range(ROUNDS)
+            ]
+        own, ours = (min(each, key=lambda run: run.seconds) for each in zip(*rounds, strict=True))
         detail = f"{ours.seconds:.2f} s against {own.seconds:.2f} s"
         work = f"Scores {scores}"
         yield Result(work, ours.seconds / own.seconds, "times as long", None, 2, detail)

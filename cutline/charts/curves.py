@@ -45,6 +45,8 @@ def mark_named_points(figure: Figure, analysis: Analysis, x: str, y: str) -> Non
             continue
         across, up = (METRICS[each].formula(point.counts, analysis.params) for each in (x, y))
         side = "right" if across < 0.6 else "center" if up <= 0.25 and across < 0.85 else "left"
+        # Precision falls to the right, so its curve would run through a name set below that side.
+        is_above = up <= 0.25 or (y == "precision" and side == "right" and up < 0.92)
         figure["data"].append(
             {
                 "type": "scatter",
@@ -52,7 +54,7 @@ def mark_named_points(figure: Figure, analysis: Analysis, x: str, y: str) -> Non
                 "x": np.atleast_1d(across),
                 "y": np.atleast_1d(up),
                 "text": [f"  {name}  "],
-                "textposition": f"{'bottom' if up > 0.25 else 'top'} {side}",
+                "textposition": f"{'top' if is_above else 'bottom'} {side}",
                 "marker": {"symbol": symbol, "size": 11, "color": color(name)},
                 "hoverinfo": "skip",
                 "showlegend": False,
