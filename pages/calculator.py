@@ -21,11 +21,10 @@ st.title("Calculator")
 with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
     way = st.radio(
         "Start from",
-        list(WAYS),
         horizontal=True,
         label_visibility="collapsed",
         width="stretch",
-        **state.kept("way", "Four counts"),
+        **state.among(WAYS, state.kept("way", "Four counts")),
     )
     popover("β and costs", lambda: boxes(calculator.PARAMS))
     display = display_choices()

@@ -35,7 +35,7 @@ else:
             format_func=WAYS.__getitem__,
             required=True,
             label_visibility="collapsed",
-            **state.kept("compare-at", RECALL),
+            **state.as_default(state.kept("compare-at", RECALL)),
         )
         # Drawn only while open: a widget in a closed popover misses its value, and sends back none.
         popover("Choose the models", model_choice)

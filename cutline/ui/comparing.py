@@ -30,7 +30,7 @@ def model_choice() -> None:
         return
     current = list(session.data.dataset.about.scores)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        tied = state.bound("models", current, _read_scores)
+        tied = state.as_default(state.bound("models", current, _read_scores))
         st.multiselect("Columns of scores", _score_columns(session), width=440, **tied)
         upload_button("Add scores from another file", "scores", _join)
 
@@ -69,11 +69,10 @@ def _inline_choice(label: str, columns: list[str], tied: dict[str, Any]) -> None
         st.text(label)
         st.selectbox(
             label,
-            columns,
             placeholder="Choose a column",
             label_visibility="collapsed",
             width=260,
-            **tied,
+            **state.among(columns, tied),
         )
 
 

@@ -71,12 +71,10 @@ def _source_choice(session: Session) -> None:
     current = None if session.waiting else _name(data)
     st.selectbox(
         "Data",
-        list(opens),
-        index=None if session.waiting else 0,
         placeholder="Choose a sample",
         label_visibility="collapsed",
         width=262,
-        **state.bound("source", current, lambda name: name and opens[name]()),
+        **state.among(opens, state.bound("source", current, lambda name: name and opens[name]())),
     )
 
 

@@ -47,11 +47,10 @@ def goal_controls(analysis: Analysis) -> None:
         say("Goal", "label")
         st.selectbox(
             "Goal",
-            list(GOALS),
             format_func=lambda each: GOALS[each].title,
             label_visibility="collapsed",
             width=215,
-            **state.bound("goal", name, choose),
+            **state.among(GOALS, state.bound("goal", name, choose)),
         )
         if name == "metric":
             _metric_choice(analysis, goal)
@@ -96,11 +95,12 @@ def _metric_choice(analysis: Analysis, goal: Goal) -> None:
     offered = [each for each in METRIC_GOALS if each != "cost" or each == current]
     st.selectbox(
         "Metric to make best",
-        offered,
         format_func=lambda each: METRIC_GOALS[each].name,
         label_visibility="collapsed",
         width=230,
-        **state.bound("best", current, lambda each: session.change(best=each)),
+        **state.among(
+            offered, state.bound("best", current, lambda each: session.change(best=each))
+        ),
     )
     if current == "fbeta":
         _sentence(goal, "where catching matters", "beta", "times as much as being right.")

@@ -76,7 +76,7 @@ def _steps(lesson: Lesson) -> None:
             format_func=lambda each: lesson.steps[each].name,
             required=True,
             label_visibility="collapsed",
-            **state.kept(_place(lesson.address), 0),
+            **state.as_default(state.kept(_place(lesson.address), 0)),
         )
     else:
         say(lesson.name, "caption")

@@ -17,7 +17,7 @@ def current_analysis(needs_scores: bool = False) -> Analysis:
     if session.data.dataset.has_many_classes:
         say(f"This page weighs one class against the rest, and the data has {len(about.classes)}.")
         st.selectbox(
-            "The class to catch", about.classes, None, width=260, **state.setting("positive")
+            "The class to catch", width=260, **state.among(about.classes, state.setting("positive"))
         )
         st.stop()
     if needs_scores and not session.analysis.has_scores:

@@ -195,14 +195,13 @@ def _choice(session: Session, name: str, choices: Sequence[str], current: str | 
 
     is_asked = session.draft is not None and session.draft.refusal.setting == name
     is_optional = name in ("weight", "count", "predicted")
+    options = dict.fromkeys([*choices, *([] if current is None else [current])])
     st.selectbox(
         _QUESTIONS[name],
-        list(dict.fromkeys([*choices, *([] if current is None else [current])])),
-        None,
         placeholder="Choose" if is_asked else "None" if is_optional else "Detect",
         width=240,
         format_func=lambda choice: _MEANINGS[choice] if name == "score_means" else choice,
-        **state.bound(f"role-{name}", current, choose),
+        **state.among(options, state.bound(f"role-{name}", current, choose), clearable=True),
     )
 
 

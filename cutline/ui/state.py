@@ -1,6 +1,6 @@
 """The only module that touches session state or the address, which it reads once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 from urllib.parse import urlencode, urljoin
 
@@ -102,10 +102,27 @@ def widget_value(key: str) -> Any:
 
 
 def bound(key: str, value: Any, on_change: Callable[[Any], object]) -> dict[str, Any]:
-    """Arguments that make a widget show `value` and report each edit to `on_change`."""
+    """Arguments that make a widget show `value` and report each edit to `on_change`.
+
+    It is the default too. Streamlit sends a value only once, so a widget whose script loads after
+    the next run would start from its default, and report that as an edit.
+    """
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
-    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+    return {"key": key, "value": value, "on_change": lambda: on_change(st.session_state[key])}
+
+
+def among(options: Iterable[Any], tied: dict[str, Any], clearable: bool = False) -> dict[str, Any]:
+    """Those arguments for a select box or a radio. Only one with no default can be cleared."""
+    listed, rest = list(options), dict(tied)
+    value = rest.pop("value")
+    index = listed.index(value) if value in listed and not clearable else None
+    return {"options": listed, "index": index, **rest}
+
+
+def as_default(tied: dict[str, Any]) -> dict[str, Any]:
+    """Those arguments for a segmented control or a multiselect."""
+    return {"default" if name == "value" else name: each for name, each in tied.items()}
 
 
 def kept(name: str, default: Any) -> dict[str, Any]:

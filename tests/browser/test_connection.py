@@ -1,4 +1,4 @@
-"""A server that stops or starts again, and a network that drops."""
+"""A server that stops or starts again, and a network that drops or lags."""
 
 import re
 import socket
@@ -108,3 +108,22 @@ def test_a_page_comes_back_as_it_was_from_a_restart_and_answers_at_once(page, ad
         page.get_by_role("link", name="Results").click()
         upload(page, as_csv(*simulated(3000)))
         expect(answer(page)).to_contain_text("3,000")
+
+
+@pytest.mark.parametrize("widget", ["Selectbox", "TextInput"])
+def test_a_widget_that_loads_after_the_first_drag_changes_no_setting(page, server, widget):
+    held, link = [], "choose?v=1&sample=fraud"
+    page.route(re.compile(rf"/{widget}\.[^/]*js"), lambda route: held.append(route))
+    page.goto(f"{server.url}/{link}&best=specificity&min_recall=0.8")
+    drag(page, 0.3)
+    page.mouse.up()
+    page.wait_for_url(re.compile("threshold="))
+    settled(page)
+    (script,) = held
+    script.continue_()
+    expect(page.get_by_role("textbox", name="Catch at least")).to_have_value("80%")
+    page.get_by_role("combobox", name="Goal").wait_for()
+    drag(page, 0.5)
+    page.mouse.up()
+    page.wait_for_url(re.compile(f"threshold={field(page, 'threshold')}"))
+    assert all(each in page.url for each in (link, "best=specificity", "min_recall=0.8"))
