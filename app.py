@@ -3,8 +3,8 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from cutline.intake import Intake
-from cutline.server import routes, set_upload_memory
+from cutline.server.intake import Intake
+from cutline.server.launch import routes, set_upload_memory
 from cutline.ui import state
 from cutline.ui.data_bar import show_data_bar
 from cutline.ui.frame import apologise, show_frame

@@ -12,11 +12,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from benchmarks.measure import Result
-from cutline.analysis import Analysis, Dataset
+from cutline.analysis import Analysis
 from cutline.analysis.intervals import intervals
 from cutline.analysis.resampling import recommendation_spread
+from cutline.data.dataset import Dataset
+from cutline.data.predictions import About
 from cutline.metrics import METRICS, Counts, Params, Tally
-from cutline.reading.predictions import About
 from cutline.settings import Settings
 
 SIZES = (20, 1000)

@@ -38,8 +38,9 @@ print(json.dumps([took, int(peak) / 1024, answer]))
 _CAPPED = f"import resource, sys; resource.setrlimit(resource.RLIMIT_AS, ({CAP}, {CAP}))\n"
 _COMMAND = "from cutline.cli import main; sys.exit(main(['evaluate', sys.argv[1]]))"
 _UPLOAD = """
-from cutline.reading import Source, open_table
-from cutline.refusal import Refusal
+from cutline.reading import Source
+from cutline.reading import open_table
+from cutline.data.refusal import Refusal
 from cutline.settings import ReadingSettings
 try:
     open_table(Source("upload", open(sys.argv[1], "rb").read()), ReadingSettings())

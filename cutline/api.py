@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from cutline import reading
-from cutline.analysis import Dataset
 from cutline.analysis.result import Result
+from cutline.data.dataset import Dataset
+from cutline.data.messages import remedy, suggestion
+from cutline.data.refusal import Refusal
 from cutline.loading import load
-from cutline.messages import remedy, suggestion
-from cutline.refusal import Refusal
 from cutline.settings import Settings, options_of
 from cutline.settings.saved import with_file
 
@@ -24,7 +24,7 @@ class Evaluation(Result):
 
     def show(self, *, port: int | None = None, browser: bool = True) -> None:
         """Open the app on this result, on this computer only, and wait until interrupted."""
-        from cutline.showing import show
+        from cutline.server.showing import show
 
         show(self._dataset, self._settings, port, browser, self._has_labels_file)
 

@@ -10,11 +10,11 @@ from typing import Any
 import pyarrow as pa
 
 from cutline import reading
-from cutline.analysis import Dataset
+from cutline.data.dataset import Dataset
+from cutline.data.refusal import Refusal
 from cutline.engines.paths import is_parquet, parts_of, size_of
 from cutline.reading.limits import COMMAND_BYTES, UPLOAD_BYTES
 from cutline.reading.table import Origin
-from cutline.refusal import Refusal
 from cutline.settings import ReadingSettings, Settings
 
 _LAZY = ("LazyFrame", "DuckDBPyRelation")

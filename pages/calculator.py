@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from cutline.data.refusal import Refusal
 from cutline.lessons import calculator
-from cutline.refusal import Refusal
 from cutline.ui import state
 from cutline.ui.board import show_board
 from cutline.ui.calculator import boxes, typed_in

@@ -3,8 +3,9 @@
 import numpy as np
 import pyarrow as pa
 
-from cutline.analysis import Analysis, Dataset
-from cutline.reading.predictions import About, Predictions
+from cutline.analysis import Analysis
+from cutline.data.dataset import Dataset
+from cutline.data.predictions import About, Predictions
 from cutline.settings import Settings
 
 

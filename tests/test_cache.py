@@ -4,7 +4,7 @@ from threading import Barrier
 import numpy as np
 import pytest
 
-from cutline.cache import Cache
+from cutline.data.cache import Cache
 
 
 def test_the_least_recently_used_value_goes_when_the_bytes_run_out():

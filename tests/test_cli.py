@@ -9,7 +9,7 @@ import pytest
 
 import cutline
 from cutline.cli import main
-from cutline.flags import flag_of
+from cutline.cli.flags import flag_of
 from cutline.settings import Settings, options_of
 
 TEXT = "id,label,score\na,1,0.9\nb,1,0.4\nc,0,0.6\nd,0,0.1\ne,0,\n"
@@ -123,7 +123,7 @@ def test_a_files_text_cannot_command_the_terminal(run, tmp_path):
 def test_the_app_gets_the_data_the_settings_and_the_address(run, file, monkeypatch):
     calls = []
     server = types.SimpleNamespace(launch=lambda *args, **how: calls.append((*args, how)) or 0)
-    monkeypatch.setitem(sys.modules, "cutline.server", server)
+    monkeypatch.setitem(sys.modules, "cutline.server.launch", server)
     assert run(file, "--port", "8600", "--no-browser", "--beta", "2")[0] == run()[0] == 0
     (dataset, settings, how), bare = calls
     assert (dataset.about.rows, settings.beta) == (4, 2)
@@ -138,7 +138,7 @@ def test_help_lists_every_setting_and_loads_nothing_heavy():
     done = command("-X", "importtime", "-m", "cutline", "--help", text=True)
     assert all(flag_of(name) in done.stdout for name in options_of(Settings))
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "cutline.cli" in loaded
+    assert "cutline.cli.commands" in loaded
     assert not loaded & {"numpy", "pandas", "pyarrow", "streamlit", "plotly"}
 
 

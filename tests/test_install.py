@@ -11,7 +11,7 @@ import pytest
 
 from benchmarks.measure import as_csv, simulated
 from benchmarks.stage import chromium, field, serve, watched_page
-from cutline.samples import SAMPLES
+from cutline.session.samples import SAMPLES
 
 ROOT = Path(__file__).resolve().parent.parent
 # uv links packages from its cache, so a full environment takes seconds where pip takes a minute.
@@ -85,7 +85,7 @@ def test_no_top_level_metrics_or_pages_is_installed(programs, tmp_path):
 
 
 def test_the_samples_are_found_inside_the_environment(programs, tmp_path):
-    script = "from cutline.samples import SAMPLES\nfor each in SAMPLES.values(): print(each.path)"
+    script = "from cutline.session.samples import SAMPLES\nfor s in SAMPLES.values(): print(s.path)"
     paths = output(programs / "python", "-c", script, cwd=tmp_path).splitlines()
     for path, sample in zip(map(Path, paths), SAMPLES.values(), strict=True):
         assert path.is_relative_to(programs.parent)

@@ -10,7 +10,7 @@ from sklearn.datasets import load_breast_cancer, load_digits
 from sklearn.metrics import roc_auc_score
 
 from cutline.reading import Source, open_table, read_predictions
-from cutline.samples import SAMPLES, SITE
+from cutline.session.samples import SAMPLES, SITE
 from cutline.settings import ReadingSettings
 
 every_sample = pytest.mark.parametrize("sample", SAMPLES.values(), ids=SAMPLES)

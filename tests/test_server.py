@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.stage import HOST, serve
 from cutline.cli import main
-from cutline.samples import SAMPLES
+from cutline.session.samples import SAMPLES
 
 SPAM = str(SAMPLES["spam"].path)
 # The command, with every look-up or connection that would leave loopback noted and stopped.

@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from cutline.analysis.core import NO_SCORES, Analysis
-from cutline.analysis.dataset import Dataset
 from cutline.analysis.groups import without_goal
+from cutline.data.dataset import Dataset
+from cutline.data.refusal import Refusal
 from cutline.metrics import Floats, Tally, against_the_rest, class_matrix, class_summary
-from cutline.refusal import Refusal
 from cutline.settings import Settings
 
 MOST_CLASSES = 200

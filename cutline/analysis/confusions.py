@@ -4,8 +4,8 @@ import numpy as np
 
 from cutline.analysis import numerals
 from cutline.analysis.classes import matrix_of
-from cutline.analysis.dataset import Dataset
 from cutline.analysis.words import Words, listed
+from cutline.data.dataset import Dataset
 from cutline.settings import Settings
 
 _MOST_NAMED = 3

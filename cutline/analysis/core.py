@@ -5,9 +5,11 @@ from functools import cached_property
 import numpy as np
 
 from cutline.analysis import numerals
-from cutline.analysis.dataset import Dataset
 from cutline.analysis.limits import Check, check, check_skipped, explain_conflict, limits_of
 from cutline.analysis.words import Words
+from cutline.data.dataset import Dataset
+from cutline.data.notes import Note
+from cutline.data.refusal import Refusal
 from cutline.metrics import (
     GOALS,
     METRICS,
@@ -19,8 +21,6 @@ from cutline.metrics import (
     goal_named,
     stop_thresholds,
 )
-from cutline.reading.predictions import Note
-from cutline.refusal import Refusal
 from cutline.settings import Settings
 
 DEFAULT, SET_BY_YOU, TUNED = "default", "set by you", "tuned on this file"

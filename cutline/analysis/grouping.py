@@ -10,10 +10,10 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from cutline.analysis import numerals
+from cutline.data.predictions import Predictions
+from cutline.data.refusal import Refusal
 from cutline.metrics import Floats, shortest_between
-from cutline.reading.predictions import Predictions
 from cutline.reading.vocabulary import may_be_gap
-from cutline.refusal import Refusal
 
 MISSING = "(missing)"
 MOST_SHOWN = 20

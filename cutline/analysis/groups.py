@@ -6,12 +6,12 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from cutline.analysis.core import Analysis
-from cutline.analysis.dataset import Dataset
 from cutline.analysis.grouping import grouping
 from cutline.analysis.limits import limits_of
+from cutline.data.dataset import Dataset
+from cutline.data.predictions import Predictions
+from cutline.data.refusal import Refusal
 from cutline.metrics import Floats, Tally
-from cutline.reading.predictions import Predictions
-from cutline.refusal import Refusal
 from cutline.settings import Settings
 
 MOST_GROUPS = 5000

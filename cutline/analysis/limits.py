@@ -7,8 +7,8 @@ import numpy as np
 
 from cutline.analysis import numerals
 from cutline.analysis.words import Words, listed, sentence_case
+from cutline.data.predictions import About
 from cutline.metrics import METRICS, Counts, Limit, Sweep, within
-from cutline.reading.predictions import About
 from cutline.settings import Settings, amount_of
 
 

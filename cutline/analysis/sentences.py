@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from cutline.analysis import numerals
 from cutline.analysis.words import Words
+from cutline.data.predictions import About
 from cutline.metrics import Counts, Floats, ratio
-from cutline.reading.predictions import About
 from cutline.settings import Settings
 
 

@@ -8,10 +8,10 @@ from typing import Any
 from cutline.analysis import confusions, gaps, numerals, ranking, sentences
 from cutline.analysis.certainty import how_sure
 from cutline.analysis.core import Analysis
-from cutline.analysis.dataset import Dataset
 from cutline.analysis.limits import Check, describe
 from cutline.analysis.words import OUTCOMES, listed, sentence_case
-from cutline.messages import printable
+from cutline.data.dataset import Dataset
+from cutline.data.messages import printable
 from cutline.metrics import CELLS, METRICS, TERMS
 from cutline.settings import Settings
 

@@ -8,12 +8,12 @@ import numpy as np
 from cutline.analysis import confusions, gaps, numerals, ranking, trust
 from cutline.analysis.classes import many_classes, matrix_of
 from cutline.analysis.core import Analysis
-from cutline.analysis.dataset import Dataset
 from cutline.analysis.intervals import intervals
 from cutline.analysis.matching import OWN_BEST, RECALL, matching
 from cutline.analysis.models import comparisons, model_analyses
 from cutline.analysis.probabilities import probability_metrics, why_not_probabilities
 from cutline.analysis.words import OUTCOMES, sentence_case
+from cutline.data.dataset import Dataset
 from cutline.metrics import CELLS, METRICS, TERMS
 from cutline.settings import Settings
 

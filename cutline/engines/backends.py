@@ -10,9 +10,9 @@ from typing import Any
 import narwhals as nw
 import pyarrow as pa
 
-from cutline.reading.frames import flat_table
+from cutline.data.refusal import Refusal
+from cutline.reading.formats.frames import flat_table
 from cutline.reading.table import SAMPLE_ROWS, ArrowTable, Origin, Table, column_names
-from cutline.refusal import Refusal
 
 Frame = nw.LazyFrame[Any]
 

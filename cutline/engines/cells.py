@@ -10,18 +10,20 @@ from typing import Any
 
 import numpy as np
 
+from cutline.data.notes import Note
+from cutline.data.phrases import counted, quoted
+from cutline.data.predictions import About, Predictions
+from cutline.data.refusal import Refusal
 from cutline.metrics import Floats
-from cutline.reading import About, Note, Predictions, Table, remarks
+from cutline.reading import Table, remarks
 from cutline.reading.arrays import Cells, Mask, Rows
-from cutline.reading.classes import key_of
-from cutline.reading.frames import flat_table
-from cutline.reading.roles import Detector, Roles
+from cutline.reading.detect.class_names import key_of
+from cutline.reading.detect.roles import Detector, Roles
+from cutline.reading.formats.frames import flat_table
 from cutline.reading.skipping import missing_truth, stand_ins
 from cutline.reading.table import ArrowTable
 from cutline.reading.values import Values
 from cutline.reading.vocabulary import may_be_gap
-from cutline.reading.wording import counted, quoted
-from cutline.refusal import Refusal
 
 _ENOUGH_TO_JUDGE = 100_000
 

@@ -6,12 +6,12 @@ from functools import cached_property
 import narwhals as nw
 import numpy as np
 
+from cutline.data.phrases import quoted
+from cutline.data.refusal import Refusal
 from cutline.engines.backends import Engine
 from cutline.metrics import Floats
 from cutline.reading import Table, arrays
 from cutline.reading.numbers import SIGNS, read_numbers, read_vectors
-from cutline.reading.wording import quoted
-from cutline.refusal import Refusal
 
 _DIGIT = "[0-9０-９]"
 

@@ -9,17 +9,19 @@ import narwhals as nw
 import numpy as np
 import pyarrow as pa
 
-from cutline.analysis import Dataset
+from cutline.data.dataset import Dataset
+from cutline.data.notes import Note
+from cutline.data.phrases import quoted
+from cutline.data.predictions import Predictions
+from cutline.data.refusal import Refusal
 from cutline.engines.backends import Engine, Frame, group_by
 from cutline.engines.cells import Grouped, Sums, read_cells
 from cutline.engines.columns import finite
 from cutline.engines.grid import Grid, auc_error
 from cutline.engines.plan import Plan, Score, Survey
 from cutline.metrics import Floats, Tally
-from cutline.reading import Note, Predictions, arrays
+from cutline.reading import arrays
 from cutline.reading.limits import MAX_CLASSES
-from cutline.reading.wording import quoted
-from cutline.refusal import Refusal
 from cutline.settings import Settings
 
 MOST_CELLS = 2_000_000

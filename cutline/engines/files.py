@@ -14,15 +14,15 @@ import narwhals as nw
 import numpy as np
 import pyarrow as pa
 
+from cutline.data.refusal import Refusal
 from cutline.engines.backends import DuckDB
 from cutline.engines.paths import parquet_footer
 from cutline.engines.progress import showing
 from cutline.reading import Table
-from cutline.reading.delimited import DelimitedTable
-from cutline.reading.dialect import NO_SEPARATOR, find_dialect
-from cutline.reading.encoding import as_utf8
+from cutline.reading.formats.delimited import DelimitedTable
+from cutline.reading.formats.dialect import NO_SEPARATOR, find_dialect
+from cutline.reading.formats.encoding import as_utf8
 from cutline.reading.table import SAMPLE_ROWS, Origin
-from cutline.refusal import Refusal
 
 _PIECES = 16
 _HEAD_BYTES = 2**18

@@ -4,7 +4,7 @@ import glob
 from pathlib import Path
 from typing import Any
 
-from cutline.refusal import Refusal
+from cutline.data.refusal import Refusal
 
 _PARQUET = (".parquet", ".pq")
 _CSV = (".csv", ".tsv", ".csv.gz", ".tsv.gz")

@@ -6,16 +6,16 @@ from functools import cache
 
 import narwhals as nw
 
+from cutline.data.phrases import quoted
 from cutline.engines.backends import Engine, group_by
 from cutline.engines.columns import Column, finite
 from cutline.reading import arrays
-from cutline.reading.classes import too_many
-from cutline.reading.frames import flat_table
+from cutline.reading.detect.class_names import too_many
+from cutline.reading.detect.roles import Detector
+from cutline.reading.detect.score_columns import Model
+from cutline.reading.formats.frames import flat_table
+from cutline.reading.label_counts import count_labels
 from cutline.reading.limits import MAX_CLASSES
-from cutline.reading.models import Model
-from cutline.reading.roles import Detector
-from cutline.reading.strays import count_labels
-from cutline.reading.wording import quoted
 from cutline.settings import Settings
 
 

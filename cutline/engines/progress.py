@@ -5,7 +5,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 
-from cutline.messages import printable
+from cutline.data.messages import printable
 
 _EVERY = 0.2
 

@@ -13,11 +13,11 @@ from cutline.board.matrix import matrix
 from cutline.board.still import still_board
 from cutline.board.tiles import Tiles
 from cutline.board.views import Child
+from cutline.data.refusal import Refusal
 from cutline.lessons.lesson import Display
 from cutline.lessons.parts import Names
 from cutline.lessons.people import CROWD, crowd
 from cutline.metrics import METRICS, Counts, Floats, Params, from_rates
-from cutline.refusal import Refusal
 from cutline.settings import fields
 
 _MOST = 1e15

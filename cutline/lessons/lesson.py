@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from cutline.board import Board, Packed
-from cutline.cache import Cache
+from cutline.data.cache import Cache
 
 _BOARDS = Cache(16_000_000)
 

@@ -7,15 +7,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from cutline.data.notes import Note
+from cutline.data.phrases import counted, listed, opening, quoted
+from cutline.data.predictions import SkippedRow
+from cutline.data.refusal import Refusal
 from cutline.reading import arrays
 from cutline.reading.arrays import Cells, Mask, Rows
-from cutline.reading.classes import key_of
-from cutline.reading.predictions import Note, SkippedRow
-from cutline.reading.profile import Profile, profiles_of
+from cutline.reading.detect.class_names import key_of
+from cutline.reading.detect.profile import Profile, profiles_of
 from cutline.reading.table import Table, is_unnamed
 from cutline.reading.vocabulary import ID, ROLES, may_be_gap
-from cutline.reading.wording import counted, listed, opening, quoted
-from cutline.refusal import Refusal
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,7 @@
 """How much input is accepted. Each limit is checked before the expensive work."""
 
-from cutline.budget import claim
-from cutline.refusal import Refusal
+from cutline.data.budget import claim
+from cutline.data.refusal import Refusal
 
 MEGABYTE = 2**20
 UPLOAD_BYTES = 250 * MEGABYTE

@@ -9,12 +9,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from cutline.data.notes import Note
+from cutline.data.phrases import counted, quoted
+from cutline.data.refusal import Refusal
 from cutline.reading import arrays
 from cutline.reading.arrays import Cells, Floats, Mask
-from cutline.reading.predictions import Note
 from cutline.reading.vocabulary import may_be_gap
-from cutline.reading.wording import counted, quoted
-from cutline.refusal import Refusal
 
 SIGNS = {"point": (".", ","), "comma": (",", ".")}
 """The decimal sign and the thousands sign."""

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cutline.data.notes import Note
+from cutline.data.phrases import counted, quoted
+from cutline.data.refusal import Refusal
 from cutline.reading.arrays import Floats, Mask
-from cutline.reading.classes import Classes
-from cutline.reading.predictions import Note
-from cutline.reading.wording import counted, quoted
-from cutline.refusal import Refusal
+from cutline.reading.detect.class_names import Classes
 
 NO_LABEL = "(no label)"
 COMMON_ROWS = Note("The models are compared on the rows that all of them scored.")

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cutline.reading import agreement
+from cutline.data.notes import Note
+from cutline.data.phrases import counted, opening, quoted
+from cutline.data.predictions import SkippedRow
+from cutline.data.refusal import Refusal
 from cutline.reading.arrays import Floats, Mask, Rows
-from cutline.reading.predictions import Note, SkippedRow
+from cutline.reading.detect import agreement
 from cutline.reading.table import SKIPPED_LISTED, Table
-from cutline.reading.wording import counted, opening, quoted
-from cutline.refusal import Refusal
 
 STAND_INS = (-1, -9, -99, -999, -9999, 99, 999, 9999)
 

@@ -11,14 +11,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from cutline.data.notes import Note
+from cutline.data.phrases import listed, opening, quoted
+from cutline.data.predictions import SkippedRow
+from cutline.data.refusal import Refusal
 from cutline.reading import arrays
 from cutline.reading.arrays import Cells, Floats, Mask, Rows
+from cutline.reading.formats.source import Source
 from cutline.reading.limits import check_width
 from cutline.reading.numbers import BLANKS, Marks, marks_shown, read_numbers, try_numbers
-from cutline.reading.predictions import Note, SkippedRow
-from cutline.reading.source import Source
-from cutline.reading.wording import listed, opening, quoted
-from cutline.refusal import Refusal
 
 if TYPE_CHECKING:
     import pandas as pd

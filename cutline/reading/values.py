@@ -6,19 +6,19 @@ import numpy as np
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from cutline.data.notes import Note
+from cutline.data.phrases import listed, quoted
+from cutline.data.refusal import Refusal
 from cutline.reading import arrays
 from cutline.reading.arrays import Cells, Floats, Mask
-from cutline.reading.classes import Classes, is_fraction, key_of, spelling, too_many
-from cutline.reading.confidence import doubtful_meaning, looks_like_confidence
+from cutline.reading.detect.class_names import Classes, is_fraction, key_of, spelling, too_many
+from cutline.reading.detect.confidence import doubtful_meaning, looks_like_confidence
+from cutline.reading.detect.score_columns import Model
 from cutline.reading.limits import MAX_CLASSES
-from cutline.reading.models import Model
 from cutline.reading.numbers import Numbers, read_numbers, read_vectors
-from cutline.reading.predictions import Note
 from cutline.reading.skipping import Fault
 from cutline.reading.table import Table
 from cutline.reading.vocabulary import may_be_gap
-from cutline.reading.wording import listed, quoted
-from cutline.refusal import Refusal
 
 SATURATED = 30
 """Logits further apart than this give probabilities that a double cannot tell from 1."""

@@ -6,12 +6,13 @@ from datetime import date
 from pathlib import Path
 
 from cutline import __version__
-from cutline.analysis import Analysis, Dataset, sentences
+from cutline.analysis import Analysis, sentences
 from cutline.analysis.tables import StillTable, still_tables
 from cutline.board.screens.results import results_board
 from cutline.board.still import scrolling
 from cutline.board.views import Child, View, el
-from cutline.reading import Note
+from cutline.data.dataset import Dataset
+from cutline.data.notes import Note
 from cutline.report.embedding import embedded
 from cutline.report.markup import document, markup, table
 from cutline.report.methods import many_class_methods, methods

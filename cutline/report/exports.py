@@ -5,12 +5,13 @@ import re
 
 import numpy as np
 
-from cutline.analysis import Analysis, Dataset
+from cutline.analysis import Analysis
 from cutline.analysis.groups import group_analyses
 from cutline.analysis.result import NEED_SCORES, NEED_TWO_CLASSES, Result
+from cutline.data.dataset import Dataset
+from cutline.data.predictions import Predictions
+from cutline.data.refusal import Refusal
 from cutline.metrics import CELLS, METRICS
-from cutline.reading import Predictions
-from cutline.refusal import Refusal
 from cutline.report.spreadsheet import csv_bytes
 from cutline.settings import Settings
 

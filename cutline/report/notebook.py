@@ -2,10 +2,11 @@
 
 import html
 
-from cutline.analysis import Analysis, Dataset, sentences
+from cutline.analysis import Analysis, sentences
 from cutline.analysis.tables import still_tables
 from cutline.board.screens.results import results_board
 from cutline.board.views import el
+from cutline.data.dataset import Dataset
 from cutline.report.embedding import embedded
 from cutline.report.markup import document, markup, table
 from cutline.settings import Settings

@@ -8,12 +8,13 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from cutline.analysis import Dataset
 from cutline.analysis.grouping import MOST_SHOWN, grouping
+from cutline.data.dataset import Dataset
+from cutline.data.notes import Note
+from cutline.data.phrases import quoted
+from cutline.data.predictions import Columns
 from cutline.reading.joining import JoinedTable
-from cutline.reading.predictions import Columns, Note
 from cutline.reading.table import Table
-from cutline.reading.wording import quoted
 
 _LEFT_OUT = "“…”"
 _FEWEST_IN_A_GROUP = 5

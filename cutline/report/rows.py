@@ -6,9 +6,11 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import ArrayLike, NDArray
 
-from cutline.analysis import Analysis, Dataset
+from cutline.analysis import Analysis
 from cutline.analysis.words import OUTCOMES
-from cutline.reading import Predictions, Table
+from cutline.data.dataset import Dataset
+from cutline.data.predictions import Predictions
+from cutline.reading import Table
 from cutline.report.spreadsheet import csv_bytes
 
 _PURPOSE = "Exporting rows"

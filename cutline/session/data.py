@@ -5,14 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
-from cutline.analysis import Dataset
-from cutline.analysis.dataset import MOST_REMEMBERED_BYTES
-from cutline.budget import claim
-from cutline.cache import Cache
+from cutline.data.budget import claim
+from cutline.data.cache import Cache
+from cutline.data.dataset import MOST_REMEMBERED_BYTES, Dataset
+from cutline.data.refusal import Refusal
 from cutline.reading import Source, Table, open_table, read_predictions
 from cutline.reading.joining import JoinedTable
-from cutline.refusal import Refusal
-from cutline.samples import Sample
+from cutline.session.samples import Sample
 from cutline.settings import ReadingSettings, Settings
 
 Progress = Callable[[float, str], None]

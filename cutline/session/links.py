@@ -1,8 +1,8 @@
 """A session as a page's address, and back. The address names settings, and never holds data."""
 
-from cutline.refusal import Refusal
-from cutline.samples import SAMPLES
+from cutline.data.refusal import Refusal
 from cutline.session.data import Data, sample_data
+from cutline.session.samples import SAMPLES
 from cutline.session.viewer import Session
 from cutline.settings import ReadingSettings, Settings
 from cutline.settings.saved import LINK_VERSION, Query, from_query, to_query

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from urllib.parse import urlsplit
 
-from cutline.analysis import Dataset
+from cutline.data.dataset import Dataset
 from cutline.report.privacy import without_rows
 from cutline.session.data import Data
 from cutline.settings import Settings

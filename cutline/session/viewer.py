@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 from uuid import uuid4
 
-from cutline import budget
 from cutline.analysis import Analysis
+from cutline.data import budget
+from cutline.data.refusal import Refusal
 from cutline.reading import Table, open_table
-from cutline.refusal import Refusal
 from cutline.session.data import Data, Files, Progress, sample_data
 from cutline.settings import Settings, options_of
 from cutline.settings.model import GOAL

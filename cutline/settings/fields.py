@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, fields
 from decimal import Decimal
 from typing import Any, TypeVar
 
-from cutline.refusal import Refusal
+from cutline.data.refusal import Refusal
 
 T = TypeVar("T")
 Parser = Callable[[Any], Any]

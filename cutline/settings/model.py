@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from cutline.refusal import Refusal
+from cutline.data.refusal import Refusal
 from cutline.settings.fields import (
     above_zero,
     amount,

@@ -7,8 +7,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from cutline.messages import suggestion
-from cutline.refusal import Refusal
+from cutline.data.messages import suggestion
+from cutline.data.refusal import Refusal
 from cutline.settings.fields import options_of
 from cutline.settings.model import Settings
 

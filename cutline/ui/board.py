@@ -8,7 +8,7 @@ import streamlit as st
 from cutline.analysis import Analysis
 from cutline.board import Board, Packed, assets
 from cutline.board.screens.threshold import packed
-from cutline.server import ASSETS
+from cutline.server.launch import ASSETS
 from cutline.ui import state
 from cutline.ui.cases import show_pressed_cell
 

@@ -5,7 +5,7 @@ import streamlit as st
 from cutline.analysis import Analysis
 from cutline.analysis.cases import case_frame, rows_in
 from cutline.analysis.words import OUTCOMES, Noun
-from cutline.refusal import Refusal
+from cutline.data.refusal import Refusal
 from cutline.report.rows import rows_csv
 from cutline.ui import state
 from cutline.ui.messages import say

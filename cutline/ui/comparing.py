@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from cutline.reading import Source
-from cutline.reading.profile import profiles_of
+from cutline.reading.detect.profile import profiles_of
 from cutline.session import Session
 from cutline.ui import state
 from cutline.ui.messages import say

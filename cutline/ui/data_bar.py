@@ -6,9 +6,9 @@ from functools import partial
 import streamlit as st
 
 from cutline.reading import Source
-from cutline.samples import SAMPLES, Sample
 from cutline.session import Data, Files, Session
 from cutline.session.data import sample_data
+from cutline.session.samples import SAMPLES, Sample
 from cutline.ui import state
 from cutline.ui.messages import say
 from cutline.ui.popover import popover

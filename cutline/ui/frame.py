@@ -6,7 +6,7 @@ from uuid import uuid4
 
 import streamlit as st
 
-from cutline.refusal import Refusal
+from cutline.data.refusal import Refusal
 from cutline.ui import state
 from cutline.ui.messages import say
 

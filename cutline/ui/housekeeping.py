@@ -14,7 +14,8 @@ import pyarrow as pa
 from streamlit import runtime
 from streamlit.runtime.state import SessionState
 
-from cutline import budget, server
+from cutline.data import budget
+from cutline.server import launch as server
 
 EVERY_SECONDS = 5
 UNTAKEN_SECONDS = 120

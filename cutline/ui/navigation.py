@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from cutline.lessons.course import LESSONS
-from cutline.samples import SITE
+from cutline.session.samples import SITE
 
 # Each address is also the name of a file in pages/.
 _WITH_DATA = {

@@ -4,8 +4,8 @@ import streamlit as st
 
 from cutline.analysis import Analysis
 from cutline.analysis.core import NO_SCORES
-from cutline.samples import SAMPLES
 from cutline.session.data import sample_data
+from cutline.session.samples import SAMPLES
 from cutline.ui import state
 from cutline.ui.messages import say
 

@@ -8,8 +8,9 @@ import pandas as pd
 import streamlit as st
 
 from cutline.analysis import sentences
-from cutline.reading import Note, Source, Table
-from cutline.reading.predictions import About
+from cutline.data.notes import Note
+from cutline.data.predictions import About
+from cutline.reading import Source, Table
 from cutline.session import Session
 from cutline.session.viewer import Draft
 from cutline.settings import Settings

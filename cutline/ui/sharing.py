@@ -8,11 +8,12 @@ from typing import Any
 
 import streamlit as st
 
-from cutline.analysis import Analysis, Dataset
+from cutline.analysis import Analysis
 from cutline.board import assets
 from cutline.board.screens.images import images_board
+from cutline.data.dataset import Dataset
+from cutline.data.refusal import Refusal
 from cutline.reading import Source
-from cutline.refusal import Refusal
 from cutline.report import exports, paper
 from cutline.report.brief import brief_html
 from cutline.report.methods import methods

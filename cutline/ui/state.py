@@ -7,7 +7,7 @@ from urllib.parse import urlencode, urljoin
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from cutline import server
+from cutline.server import launch as server
 from cutline.session import Data, Session
 from cutline.session.links import link_of, session_from
 from cutline.settings import Settings

@@ -7,8 +7,8 @@ import streamlit as st
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from cutline.intake import refusal_in
 from cutline.reading import Source
+from cutline.server.intake import refusal_in
 from cutline.session.data import Progress
 from cutline.ui import state
 

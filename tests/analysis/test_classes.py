@@ -3,7 +3,7 @@ import pytest
 from sklearn import metrics as sk
 
 from cutline.analysis.sections import many_classes, probability_metrics
-from cutline.refusal import Refusal
+from cutline.data.refusal import Refusal
 from cutline.settings import Settings
 from tests.built_data import several_classes
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from cutline.analysis.core import DEFAULT, SET_BY_YOU, TUNED
+from cutline.data.refusal import Refusal
 from cutline.metrics import CELLS
-from cutline.refusal import Refusal
 from tests.built_data import two_classes
 from tests.random_data import direct_count, random_rows
 

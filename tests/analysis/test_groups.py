@@ -4,7 +4,7 @@ import pytest
 import cutline
 from cutline.analysis.intervals import intervals_at
 from cutline.analysis.sections import group_analyses
-from cutline.refusal import Refusal
+from cutline.data.refusal import Refusal
 from tests.built_data import two_classes
 from tests.random_data import direct_count, random_rows
 

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 from scipy.stats import norm
 
-from cutline.analysis import Analysis, Dataset
+from cutline.analysis import Analysis
 from cutline.analysis.sections import comparisons
+from cutline.data.dataset import Dataset
 from tests.built_data import two_classes
 
 

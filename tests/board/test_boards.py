@@ -5,12 +5,13 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
-from cutline.analysis import Analysis, Dataset, decision
+from cutline.analysis import Analysis, decision
 from cutline.analysis.cases import rows_in
 from cutline.analysis.sentences import as_text
 from cutline.board.screens.decision import decision_board
 from cutline.board.screens.results import results_board
 from cutline.board.screens.threshold import packed
+from cutline.data.dataset import Dataset
 from cutline.metrics import CELLS, Tally
 from cutline.reading import from_arrays
 from cutline.settings import Settings

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks.stage import watched_page
-from cutline.samples import SAMPLES
+from cutline.session.samples import SAMPLES
 from tests.browser.acts import settled
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"

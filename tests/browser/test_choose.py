@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.stage import drag, field
-from cutline.samples import SAMPLES
+from cutline.session.samples import SAMPLES
 from tests.browser.acts import choose, counts, settled, type_in
 from tests.random_data import direct_count
 

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.stage import drag, field, watched_page
-from cutline.samples import SAMPLES
+from cutline.session.samples import SAMPLES
 from tests.browser.acts import choose, upload
 from tests.built_data import long_named_classes
 from tests.random_data import direct_count

@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 from cutline.analysis import numerals
+from cutline.data.refusal import Refusal
 from cutline.lessons import calculator, glossary
 from cutline.lessons.address import is_local
 from cutline.lessons.course import LESSONS
 from cutline.lessons.lesson import Display
 from cutline.lessons.parts import stated
 from cutline.metrics import METRICS, TERMS, Counts, Params, from_precision
-from cutline.refusal import Refusal
 
 DOCS = Path(__file__).parents[2] / "docs"
 TYPED = {"tp": "80", "fn": "20", "fp": "90", "tn": "810"}

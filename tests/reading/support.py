@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
+from cutline.data.refusal import Refusal
 from cutline.reading import Source, open_table, read_predictions
-from cutline.refusal import Refusal
 from cutline.settings import ReadingSettings
 
 TRUTH = [1, 0, 1, 0, 0, 1, 0]

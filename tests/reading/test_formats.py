@@ -13,8 +13,8 @@ import polars as pl
 import pyarrow as pa
 import pytest
 
+from cutline.data.refusal import Refusal
 from cutline.reading import Source, from_arrays, open_table, read_predictions, table_from_frame
-from cutline.refusal import Refusal
 from cutline.settings import ReadingSettings
 from tests.reading.support import CLEAN, SCORES, TRUTH, assert_the_seven, read, refusal, written
 

@@ -7,8 +7,8 @@ import json
 import numpy as np
 import pytest
 
-from cutline.reading.frames import table_from_frame
-from cutline.refusal import Refusal
+from cutline.data.refusal import Refusal
+from cutline.reading.formats.frames import table_from_frame
 from tests.reading.support import (
     SCORES,
     TRUTH,

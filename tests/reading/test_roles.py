@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 
-from cutline.reading.roles import Detector
+from cutline.reading.detect.roles import Detector
 from cutline.settings import ReadingSettings
 from tests.reading.support import (
     SCORES,

@@ -4,9 +4,9 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from cutline.reading import Source
-from cutline.samples import SAMPLES
 from cutline.session import Data, Files
 from cutline.session.links import link_of, session_from
+from cutline.session.samples import SAMPLES
 from cutline.settings import Settings
 
 FIRST = (Path(__file__).parents[1] / "fixtures" / "link-v1.txt").read_text().strip()

@@ -1,11 +1,11 @@
 import pytest
 
 from cutline.analysis.groups import group_analyses
+from cutline.data.refusal import Refusal
 from cutline.reading import Source
-from cutline.refusal import Refusal
-from cutline.samples import SAMPLES
 from cutline.session import Data, Files, Session
 from cutline.session.links import session_from
+from cutline.session.samples import SAMPLES
 from cutline.session.serving import Serving
 from cutline.settings import Settings
 

@@ -1,10 +1,10 @@
 import pytest
 
 from cutline.reading import Source
-from cutline.samples import SAMPLES
 from cutline.session import Files, Session
 from cutline.session.data import sample_data
 from cutline.session.goals import GOALS, goal_of
+from cutline.session.samples import SAMPLES
 from cutline.settings import Settings
 
 MINE = b"label,score,other\n1,0.9,3\n1,0.4,9\n0,0.6,2\n0,0.1,1\n"

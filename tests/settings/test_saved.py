@@ -8,9 +8,9 @@ import pytest
 
 import cutline
 from cutline.cli import main
-from cutline.flags import Parser, settings_of
-from cutline.refusal import Refusal
-from cutline.samples import SAMPLES
+from cutline.cli.flags import Parser, settings_of
+from cutline.data.refusal import Refusal
+from cutline.session.samples import SAMPLES
 from cutline.settings import Settings
 from cutline.settings.saved import from_file, from_query, to_file, to_flags, to_query, with_file
 

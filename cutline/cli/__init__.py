@@ -1,0 +1,5 @@
+"""The `cutline` command."""
+
+from cutline.cli.commands import main
+
+__all__ = ["main"]

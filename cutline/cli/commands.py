@@ -1,0 +1,215 @@
+"""The `cutline` command. Whatever is slow to load is imported once the arguments are read."""
+
+import codecs
+import contextlib
+import io
+import json
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cutline import __version__
+from cutline.cli.flags import Parser, flag_of, settings_of
+from cutline.data import budget
+from cutline.data.messages import printable, remedy, suggestion
+from cutline.data.refusal import Refusal
+from cutline.settings import Settings
+
+if TYPE_CHECKING:
+    from cutline.analysis.result import Result
+    from cutline.data.dataset import Dataset
+
+BROKEN_LIMIT, REFUSED, INTERRUPTED = 1, 2, 130
+_STATUSES = "Exit status: 0 when every limit is met, 1 when one is broken, 2 when input is refused."
+_PLAIN_SIGNS = {"≥": ">=", "≤": "<=", "−": "-", "–": "-", "—": "-", "“": '"', "”": '"', "β": "beta"}
+
+
+def open_app(argv: Sequence[str]) -> int:
+    others = (f"  cutline {name} FILE: {each.__doc__}" for name, each in COMMANDS.items())
+    parser = Parser(
+        "cutline",
+        "[FILE ...] [options]",
+        "Open the app in a browser, on FILE or on a sample.\n\nOther commands:\n"
+        + "\n".join(others),
+    )
+    parser.add_argument("--port", help="the port to serve on (default: a free one)")
+    parser.add_argument(
+        "--host", default="localhost", help="the address to listen on (default: localhost)"
+    )
+    parser.add_argument("--base-path", metavar="PATH", help="a proxy's prefix, such as /cutline")
+    parser.add_argument(
+        "--show-rows", action="store_true", help="let other people see the rows of FILE"
+    )
+    parser.add_argument(
+        "--upload-memory",
+        metavar="SIZE",
+        help=f"memory for everyone's uploads (default: ${budget.VARIABLE} or {budget.DEFAULT})",
+    )
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    parser.add_argument("--version", action="version", version=f"cutline {__version__}")
+    arguments = parser.read(argv)
+    settings, port = settings_of(arguments), _port(arguments.port)
+    for word in arguments.files[:1]:
+        if word.isalpha() and not Path(word).exists() and (hint := suggestion(word, COMMANDS)):
+            parser.error(f"there is no file or command called “{word}”.{hint}")
+    dataset = _load(arguments, settings) if arguments.files or arguments.labels_file else None
+
+    from cutline.server.launch import launch
+
+    return launch(
+        dataset,
+        settings,
+        host=arguments.host,
+        port=port,
+        browser=not arguments.no_browser,
+        base_path=arguments.base_path,
+        show_rows=arguments.show_rows,
+        upload_memory=arguments.upload_memory,
+        has_labels_file=arguments.labels_file is not None,
+    )
+
+
+def evaluate(argv: Sequence[str]) -> int:
+    """Print the results, in words or as JSON."""
+    parser = Parser(
+        "cutline evaluate",
+        "FILE [FILE ...] [options]",
+        "Print the results for a file of predictions, in words or as JSON.",
+        _STATUSES,
+    )
+    parser.add_argument("--json", action="store_true", help="print JSON in place of the summary")
+    arguments = parser.read(argv)
+    settings = settings_of(arguments)
+    dataset = _load(arguments, settings)
+
+    from cutline.analysis.result import Result
+
+    result = Result(dataset, settings)
+    # ASCII JSON survives any console's encoding.
+    _print(json.dumps(result.to_dict(), indent=2, allow_nan=False) if arguments.json else result)
+    return _status(result)
+
+
+def report(argv: Sequence[str]) -> int:
+    """Write the brief, one HTML file with the live board."""
+    parser = Parser(
+        "cutline report",
+        "FILE [FILE ...] -o brief.html [options]",
+        "Write the brief: one HTML file, for the person who signs off the threshold.",
+        _STATUSES,
+    )
+    parser.add_argument(
+        "-o",
+        "--output",
+        default="brief.html",
+        metavar="FILE",
+        help="where to write it, or - for standard output (default: brief.html)",
+    )
+    arguments = parser.read(argv)
+    settings, output = settings_of(arguments), Path(arguments.output)
+    for each in filter(None, [*arguments.files, arguments.labels_file, arguments.settings]):
+        with contextlib.suppress(OSError):
+            if output.samefile(each):
+                raise Refusal(f"The brief would overwrite {each}. Give -o another name.")
+    dataset = _load(arguments, settings)
+
+    from cutline.analysis.result import Result
+    from cutline.report.brief import brief_html
+
+    # Making the result refuses whatever `evaluate` would refuse.
+    result, page = Result(dataset, settings), brief_html(dataset, settings)
+    if arguments.output == "-":
+        _print(page.encode("ascii", "xmlcharrefreplace").decode())
+        return _status(result)
+    try:
+        output.write_bytes(page.encode())
+    except OSError as error:
+        raise Refusal(
+            f"{output} cannot be written: {error.strerror}. Give -o a file in a folder of yours."
+        ) from None
+    _print(printable(f"Wrote {output}."))
+    return _status(result)
+
+
+def _status(result: "Result") -> int:
+    broken = [each for each in result._checks if not each.met]
+    for each in broken:
+        _complain(f"Broken limit {flag_of(each.limit)} ({each.limit}). {each.sentence}")
+    return BROKEN_LIMIT if broken else 0
+
+
+COMMANDS: dict[str, Callable[[Sequence[str]], int]] = {"evaluate": evaluate, "report": report}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    _tolerate_console()
+    try:
+        if words and words[0] in COMMANDS:
+            return COMMANDS[words[0]](words[1:])
+        return open_app(words)
+    except Refusal as refusal:
+        _complain(_with_flag(refusal))
+    except MemoryError:
+        _complain("There is not enough memory for this file. Use fewer rows or columns.")
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return REFUSED
+
+
+def _load(arguments: Namespace, settings: Settings) -> "Dataset":
+    if not arguments.files:
+        raise Refusal("Name a file of predictions, or write - to read standard input.")
+    if [*arguments.files, arguments.labels_file].count("-") > 1:
+        raise Refusal("Standard input can be read only once. Save the other data to a file.")
+
+    from cutline.loading import load, standard_input
+
+    given = [*arguments.files, arguments.labels_file]
+    data, *others, labels = (standard_input() if each == "-" else each for each in given)
+    return load(data, settings, labels=labels, others=others, progress=True)
+
+
+def _port(typed: str | None) -> int | None:
+    if typed is not None and not (typed.isdecimal() and len(typed) < 6 and 0 < int(typed) < 2**16):
+        raise Refusal(f"The port must be a whole number from 1 to 65535, not “{typed}”.", "port")
+    return None if typed is None else int(typed)
+
+
+def _with_flag(refusal: Refusal) -> str:
+    if refusal.setting is None:
+        return refusal.message
+    return f"{refusal.message}\n{remedy(flag_of(refusal.setting), refusal.choices)}"
+
+
+def _tolerate_console() -> None:
+    """Write a character that the console lacks in ASCII."""
+
+    def spell(error: UnicodeError) -> tuple[str, int]:
+        assert isinstance(error, UnicodeEncodeError)
+        lacking = error.object[error.start : error.end]
+        plain = "".join(_PLAIN_SIGNS.get(each, each) for each in lacking)
+        return plain.encode("ascii", "backslashreplace").decode(), error.end
+
+    codecs.register_error("cutline", spell)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="cutline")
+
+
+def _print(text: object) -> None:
+    try:
+        print(text, flush=True)
+    except OSError as error:
+        # Python would flush again on the way out, and complain again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            raise Refusal(f"The output could not be written: {error.strerror}.") from None
+
+
+def _complain(message: str) -> None:
+    with contextlib.suppress(OSError):
+        print(f"cutline: {printable(message)}", file=sys.stderr, flush=True)

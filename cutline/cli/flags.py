@@ -1,0 +1,84 @@
+"""The command's arguments. Flags derive from `Settings`, which checks their values."""
+
+import argparse
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+from cutline.data.messages import suggestion
+from cutline.data.refusal import Refusal
+from cutline.settings import Settings, options_of
+from cutline.settings.fields import switch, texts
+from cutline.settings.saved import with_file
+
+
+def flag_of(setting: str) -> str:
+    return "--" + setting.replace("_", "-")
+
+
+class Parser(argparse.ArgumentParser):
+    """Takes files and every setting, and raises `Refusal` where argparse would print its usage."""
+
+    def __init__(self, prog: str, usage: str, description: str, epilog: str = "") -> None:
+        super().__init__(
+            prog=prog,
+            usage=f"{prog} {usage}",
+            description=description,
+            epilog=epilog,
+            allow_abbrev=False,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+        self.add_argument(
+            "files",
+            nargs="*",
+            metavar="FILE",
+            help="the predictions, or - for standard input; further files add models",
+        )
+        self.add_argument(
+            "--labels-file", metavar="FILE", help="a second file that holds the true labels"
+        )
+        self.add_argument(
+            "--settings", metavar="FILE", help="a saved settings file; other flags override it"
+        )
+        topics: dict[str, Any] = {}
+        for name, option in options_of(Settings).items():
+            if option.topic not in topics:
+                topics[option.topic] = self.add_argument_group(option.topic)
+            takes: dict[str, Any] = {"metavar": option.metavar}
+            if option.parse is switch:
+                takes = {"action": "store_true", "default": None}
+            elif option.parse is texts:
+                takes["action"] = "append"
+            help = option.help.replace("%", "%%")
+            topics[option.topic].add_argument(flag_of(name), help=help, **takes)
+
+    def read(self, argv: Sequence[str]) -> argparse.Namespace:
+        arguments, unknown = self.parse_known_intermixed_args(self._joined(argv))
+        if unknown:
+            typed = unknown[0].partition("=")[0]
+            self.error(
+                f"there is no option {typed}.{suggestion(typed, self._option_string_actions)}"
+            )
+        return arguments
+
+    def error(self, message: str) -> NoReturn:
+        cause = message.removeprefix("argument ").replace(
+            ": expected one argument", " needs a value"
+        )
+        stop = "" if cause.endswith((".", "?")) else "."
+        raise Refusal(f"{cause[0].upper()}{cause[1:]}{stop} See `{self.prog} --help`.")
+
+    def _joined(self, argv: Sequence[str]) -> list[str]:
+        """Bind each value to its flag, or argparse would take -1e-5 or -5% for another flag."""
+        joined: list[str] = []
+        for word in argv:
+            flag = self._option_string_actions.get(joined[-1]) if joined else None
+            if flag and flag.nargs != 0 and word.startswith("-") and not word.startswith("--"):
+                joined[-1] += f"={word}"
+            else:
+                joined.append(word)
+        return joined
+
+
+def settings_of(arguments: argparse.Namespace) -> Settings:
+    given = {name: getattr(arguments, name) for name in options_of(Settings)}
+    return with_file(arguments.settings, given)

@@ -1,0 +1,81 @@
+"""What reading a file yields."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Protocol
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from cutline.data.notes import Note
+
+
+@dataclass(frozen=True)
+class SkippedRow:
+    line: int
+    reason: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class About:
+    """What was understood about some data. It holds no row, so a database can supply it too."""
+
+    name: str
+    sha256: str | None = None
+    rows: int
+    rows_skipped: int = 0
+    skipped: tuple[SkippedRow, ...] = ()
+    """The first of the skipped rows."""
+    label: str
+    scores: tuple[str, ...] = ()
+    """One name for each model. Empty with predicted labels only, and with many classes."""
+    predicted: str | None = None
+    classes: tuple[str, ...]
+    positive: str | None
+    """None only when there are many classes and none was chosen."""
+    weight: str | None = None
+    count: str | None = None
+    notes: tuple[Note, ...] = ()
+
+
+class Columns(Protocol):
+    """A file's columns, each parsed when asked for, with one value for each row of its table."""
+
+    @property
+    def names(self) -> tuple[str, ...]: ...
+
+    def text(self, name: str) -> pa.Array:
+        """The cells as written, as strings. An empty cell is null."""
+
+    def numbers(self, name: str) -> NDArray[np.float64] | None:
+        """The cells as numbers with NaN for gaps, or None when this is no column of numbers."""
+
+    def lines(self, rows: NDArray[np.intp]) -> NDArray[np.intp]:
+        """Where the user finds these rows in the file, counting from 1."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Predictions:
+    """The usable rows. Every array has one entry for each, and every score is finite."""
+
+    about: About
+    truth: NDArray[np.integer]
+    """Indices into `about.classes`, which always holds the positive class."""
+    scores: Mapping[str, NDArray[np.float64]] = field(default_factory=dict)
+    """Each model's score for the positive class."""
+    predicted: NDArray[np.integer] | None = None
+    """Indices into `about.classes`. Present whenever `scores` is empty."""
+    class_scores: NDArray[np.float64] | None = None
+    """With many classes, when the file has them: one column of probabilities for each class."""
+    weight: NDArray[np.float64] | None = None
+    count: NDArray[np.float64] | None = None
+    columns: Columns | None = None
+    """The file's other columns. None when the predictions came as bare arrays."""
+    kept: NDArray[np.intp] | None = None
+    """Each row's place in `columns`. None when no row was left out."""
+
+    @property
+    def is_positive(self) -> NDArray[np.bool_]:
+        matches: NDArray[np.bool_] = self.truth == self.about.classes.index(self.about.positive)
+        return matches

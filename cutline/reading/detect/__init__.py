@@ -1,0 +1,1 @@
+"""A table, to the role of each column."""

@@ -1,0 +1,221 @@
+"""From the distinct labels and their counts to classes, and to the positive one."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from cutline.data.notes import Note
+from cutline.data.phrases import listed, quoted
+from cutline.data.refusal import Refusal
+from cutline.reading import vocabulary
+from cutline.reading.limits import MAX_CLASSES
+from cutline.reading.numbers import unwrapped
+from cutline.reading.vocabulary import is_gap, may_be_gap, plain, polarity, words_of
+
+NUMBER = re.compile(r"[-+]?\d{1,30}([.,]\d{0,30})?([eE][-+]?\d{1,2})?", re.ASCII)
+ONE_HOT = re.compile(r"\[\s*(0\.?0?[,\s]+)*1\.?0?([,\s]+0\.?0?)*\s*\]")
+
+
+def spelling(cell: str) -> str:
+    """A label as it is shown: +1, 1.0 and tensor(1) are 1, and Weka's 2:yes is yes."""
+    text = " ".join(unwrapped(cell).split())
+    text = re.sub(r"^\d+:(?=[^\d\s]|\d$)|^'(?=\d)", "", text)
+    if NUMBER.fullmatch(digits := text.replace("−", "-")):
+        return f"{Decimal(digits.replace(',', '.')).normalize() + 0:f}"
+    if ONE_HOT.fullmatch(text):
+        return str(len(re.findall(r"0\.?0?", text.partition("1")[0])))
+    return text
+
+
+def key_of(cell: str) -> str:
+    return (
+        plain(spelling(cell))
+        if not cell.isascii() and polarity(cell)
+        else spelling(cell).casefold()
+    )
+
+
+def is_fraction(key: str) -> bool:
+    return "." in key and bool(NUMBER.fullmatch(key))
+
+
+def in_order(name: str) -> tuple[bool, float, str]:
+    """Numbers by size, then text by alphabet, as libraries order their classes."""
+    numeric = bool(NUMBER.fullmatch(name))
+    return not numeric, float(name) if numeric else 0, name
+
+
+@dataclass(frozen=True)
+class Classes:
+    names: tuple[str, ...]
+    counts: tuple[float, ...]
+    keys: Mapping[str, int]
+    notes: tuple[Note, ...] = ()
+
+    def index(self, cell: str) -> int:
+        """The class that a cell spells, or −1."""
+        return self.keys.get(key_of(cell), -1)
+
+    def meant_by(self, cell: str) -> int:
+        """Like `index`, but 1 may also stand for yes or true, and 0 for no or false."""
+        if (place := self.index(cell)) >= 0 or len(self.names) > 2:
+            return place
+        side = polarity(key_of(cell))
+        alike = [i for i, name in enumerate(self.names) if polarity(name) is side]
+        return alike[0] if side is not None and len(alike) == 1 else -1
+
+    def adding(self, name: str) -> "Classes":
+        keys = {**self.keys, key_of(name): len(self.names)}
+        return replace(self, names=(*self.names, name), counts=(*self.counts, 0), keys=keys)
+
+
+def group_classes(
+    column: str, counts: Mapping[str, float], vouched: Collection[str] = ()
+) -> Classes:
+    """The classes among some distinct labels.
+
+    A word such as "NA" is a gap or a class according to its company. `vouched` holds keys that
+    are known to be classes.
+    """
+    if len(counts) > 20 * MAX_CLASSES:
+        raise too_many(column, len(counts))
+    spellings: dict[str, Counter[str]] = defaultdict(Counter)
+    for cell, count in counts.items():
+        if not is_gap(key := key_of(cell)):
+            spellings[key][spelling(cell)] += count  # type: ignore[assignment]
+    notes = _drop_gaps(column, spellings, vouched)
+    if len(spellings) > MAX_CLASSES:
+        raise too_many(column, len(spellings))
+    if not spellings:
+        message = f"The column {quoted(column)} holds no labels. Choose the one with the truth."
+        raise Refusal(message, "label")
+    groups = _synonyms(list(spellings))
+    merged = [_sum_of([spellings[key] for key in group]) for group in groups]
+    names = [max(sorted(each), key=each.__getitem__) for each in merged]
+    for name, each in zip(names, merged, strict=True):
+        if len(each) > 1 and len(notes) < 5:
+            notes.append(Note(f"{listed(sorted(each))} were read as one class, {quoted(name)}."))
+    order = sorted(range(len(names)), key=lambda place: in_order(names[place]))
+    return Classes(
+        tuple(names[place] for place in order),
+        tuple(merged[place].total() for place in order),
+        {key: index for index, place in enumerate(order) for key in groups[place]},
+        tuple(notes),
+    )
+
+
+def _sum_of(counters: list[Counter[str]]) -> Counter[str]:
+    total: Counter[str] = Counter()
+    for each in counters:
+        total.update(each)
+    return total
+
+
+def too_many(column: str, values: int, setting: str = "label") -> Refusal:
+    return Refusal(
+        f"{quoted(column)} has {values:,} different values, and more than {MAX_CLASSES} means "
+        "that it is probably the wrong column. Choose the one that holds each case's class label.",
+        setting,
+    )
+
+
+def _drop_gaps(
+    column: str, spellings: dict[str, Counter[str]], vouched: Collection[str]
+) -> list[Note]:
+    doubtful = [key for key in spellings if may_be_gap(key)]
+    sure = [key for key in spellings if key not in doubtful]
+    coded = all(NUMBER.fullmatch(key) or polarity(key) is not None for key in sure)
+    paired = len(sure) == 2 and usual_positive(sure) is not None
+    notes = []
+    for key in sorted(doubtful, key=lambda each: (each != "none", -spellings[each].total())):
+        word = quoted(next(iter(spellings[key])))
+        wanted = len(sure) == 1 or (key == "none" and not paired)
+        if key in vouched or (key == "-" and "+" in sure) or (wanted and not coded):
+            sure.append(key)
+            notes.append(Note(f"{word} in {quoted(column)} was read as a class, not as a gap."))
+        else:
+            del spellings[key]
+            notes.append(Note(f"{word} in {quoted(column)} was read as a missing label."))
+    return notes
+
+
+def _synonyms(keys: list[str]) -> list[list[str]]:
+    """Y, yes and 1 are one class when every label is a yes or a no. −1, 0 and 1 stay three."""
+    sides = [[key for key in keys if polarity(key) is side] for side in (False, True)]
+    if all(sides) and sum(map(len, sides)) == len(keys) and not {"0", "-1"} <= set(keys):
+        return sides
+    return [[key] for key in keys]
+
+
+def _lean(name: str) -> int:
+    """Above zero for a word that usually names the positive class, below for the negative."""
+    words = words_of(name)
+    if (side := polarity(name)) is not None:
+        return 2 if side else -2
+    if words and (words[0] in vocabulary.NEGATION or words[0].startswith("non")):
+        return -1
+    if vocabulary.SOUGHT.intersection(words):
+        return 1
+    return -1 if vocabulary.ORDINARY.intersection(words) else 0
+
+
+def usual_positive(names: Sequence[str]) -> int | None:
+    """Which of two classes custom calls positive."""
+    if len(names) != 2:
+        return None
+    if all(NUMBER.fullmatch(name) for name in names):
+        return names.index("1") if set(names) in ({"0", "1"}, {"-1", "1"}) else None
+    # A lone letter means yes or no only beside its opposite: F is female beside M.
+    polar = all(polarity(name) is not None for name in names)
+    first, second = (_lean(name) if len(name) > 1 or polar else 0 for name in names)
+    return None if first == second or first * second > 0 else int(second > first)
+
+
+def choose_positive(
+    classes: Classes, column: str, wanted: str | None, named: tuple[int, str] | None = None
+) -> tuple[Classes, int | None, list[Note]]:
+    """The positive class, added if it is absent. `named` is a class and the score that names it."""
+    if len(classes.names) == 1:
+        return _beside_one_class(classes, wanted)
+    names = classes.names
+    if wanted is not None:
+        if (place := classes.meant_by(wanted)) < 0:
+            message = f"{quoted(column)} has no class {quoted(wanted)}. It has {listed(names)}."
+            raise Refusal(message, "positive", names)
+        return classes, place, []
+    if named:
+        place, why = named[0], f"the score column {quoted(named[1])} names it"
+    elif len(names) > 2:
+        return classes, None, []
+    elif (usual := usual_positive(names)) is not None:
+        place, why = usual, f"that is usual beside {quoted(names[1 - usual])}"
+    elif classes.counts[0] != classes.counts[1]:
+        place, why = int(classes.counts[1] < classes.counts[0]), "it is the rarer class"
+    else:
+        raise Refusal(
+            f"{listed(names)} are equally common, and nothing shows which is the positive class. "
+            "Choose the one that the model is meant to catch.",
+            "positive",
+            names,
+        )
+    return classes, place, [Note(f"The positive class is {quoted(names[place])}, because {why}.")]
+
+
+def _beside_one_class(classes: Classes, wanted: str | None) -> tuple[Classes, int, list[Note]]:
+    [name] = classes.names
+    if wanted is not None and classes.meant_by(wanted) < 0:
+        return classes.adding(spelling(wanted)), 1, []
+    opposites = vocabulary.OPPOSITES
+    reverse = {yes: no for no, yes in reversed(opposites.items())}
+    other = (reverse | opposites).get(plain(name), f"not {name}")
+    classes = classes.adding(other)
+    if wanted is not None:
+        return classes, 0, []
+    place = int(_lean(name) < 0)
+    return (
+        classes,
+        place,
+        [Note(f"The positive class is taken to be {quoted(classes.names[place])}.")],
+    )

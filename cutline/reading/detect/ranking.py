@@ -1,0 +1,207 @@
+"""Choosing the score among a file's columns, when none was named."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cutline.data.notes import Note
+from cutline.data.phrases import listed, quoted
+from cutline.data.refusal import Refusal
+from cutline.reading import vocabulary as words
+from cutline.reading.detect.agreement import ranked_alike
+from cutline.reading.detect.class_names import Classes, usual_positive
+from cutline.reading.detect.confidence import higher_side, looks_like_confidence
+from cutline.reading.detect.profile import Profile
+from cutline.reading.detect.score_columns import (
+    SCORING,
+    Model,
+    Rank,
+    families,
+    is_bare,
+    is_negated,
+    matrix_of,
+    named_class,
+    rank_of,
+    runs_together,
+    single_model,
+    sums_to_one,
+)
+
+
+@dataclass(frozen=True)
+class Search:
+    """`free` are the columns without a role in the file `name`. `hard` hold predicted labels."""
+
+    name: str
+    free: dict[str, Profile]
+    label: Profile
+    classes: Classes
+    hard: list[Profile]
+
+    @property
+    def guide(self) -> Profile | None:
+        return self.hard[0] if len(self.hard) == 1 else None
+
+    def best(self) -> tuple[list[Model], list[Note]]:
+        """One model, or none if the predicted labels must serve."""
+        found = sorted(self._candidates(), key=lambda model: -model.rank)
+        top = found[0].rank if found else Rank.NONE
+        best = self._distinct([model for model in found if model.rank == top])
+        names = self._names(best)
+        if self.hard and top <= Rank.NAMED_FEATURE:
+            best = [model for model in best if self._explains_predictions(model)]
+            if len(best) != 1 and (unusable := self._unusable()):
+                text = f"With no numbers in {listed(unusable)}, the predicted labels were used."
+                return [], [Note(text, "warning")]
+            if len(best) != 1:
+                text = f"{listed(names)} might be a score, but the predicted labels were used."
+                return [], [Note(text)] if top > Rank.NUMBER else []
+        elif top <= Rank.UNNAMED_SHARE:
+            alone = len(found) == 1
+            nameless = not any(each.words for each in self.free.values())
+            share = top == Rank.UNNAMED_SHARE and len(best) == 1
+            if not ((alone and (share or nameless)) or (nameless and share)):
+                raise self._no_score(found)
+        elif len(best) > 1:
+            if self.hard and len(self.classes.names) > 2 and not best[0].classes:
+                return [], []
+            raise self._which(best)
+        if rivals := self._plainer_rivals(best[0], found):
+            raise self._which([*best, *rivals])
+        name = quoted(self._names(best)[0])
+        if top <= Rank.NAMED_FEATURE:
+            return best, [Note(f"{name} was taken as the score. Check that it is one.", "warning")]
+        others = self._names([m for m in found if m is not best[0] and m.rank >= Rank.RAW])
+        text = f"{name} was preferred as the score to {listed(others)}."
+        return best, [Note(text)] if others else []
+
+    def _which(self, models: list[Model]) -> Refusal:
+        names = self._names(models)
+        return Refusal(
+            f"Several columns could be the score: {listed(names)}. "
+            "Choose one, or more than one to compare them.",
+            "score",
+            names,
+        )
+
+    def _plainer_rivals(self, model: Model, found: list[Model]) -> list[Model]:
+        """A probability of something else, such as rain_prob, must not displace "score"."""
+        column = self.free[model.columns[0]]
+        if model.classes or column.numbers is None or is_bare(column, self.label):
+            return []
+        if self._explains_predictions(model):
+            return []
+        others = [(m, self.free[m.columns[0]]) for m in found if m.rank >= Rank.RAW]
+        bare = [(m, c.numbers) for m, c in others if is_bare(c, self.label)]
+        plain = [(m, numbers) for m, numbers in bare if numbers is not None]
+        if any(ranked_alike(column.numbers, numbers) for _, numbers in plain):
+            return []
+        return [m for m, _ in plain]
+
+    def _names(self, models: list[Model]) -> list[str]:
+        usual = usual_positive(self.classes.names)
+        return [each.name(None if usual is None else self.classes.names[usual]) for each in models]
+
+    def _candidates(self) -> list[Model]:
+        found = families(list(self.free.values()), self.classes, self.label, self.guide)
+        grouped = {name for model in found for name in model.columns}
+        columns = list(self.free.values())
+        named = [each for each in columns if self._promises(each)]
+        # A clear name spares a look at the values of what may be thousands of features.
+        if any(rank >= Rank.RAW for rank in (*(m.rank for m in found), *map(rank_of, named))):
+            columns = named
+        for column in columns:
+            if column.name not in grouped and rank_of(column, self.label):
+                # A vector that fits no classes is a feature, such as an embedding.
+                fits = column.vectors is None or column.vectors.shape[1] == len(self.classes.names)
+                if fits or column.says(words.PROBABILITY):
+                    found.append(single_model(column, self.classes, self.label, self.guide))
+        return found
+
+    def _promises(self, column: Profile) -> bool:
+        said = column.says(SCORING | words.MODEL | words.LOGIT) or column.words == self.label.words
+        return said or runs_together(column) or bool(named_class(column, self.classes, self.label))
+
+    def _unusable(self) -> list[str]:
+        """The columns that are called scores, but hold no numbers."""
+        named = (c for c in self.free.values() if c.says_only(words.SCORE | words.PROBABILITY))
+        return [each.name for each in named if not len(each.finite)]
+
+    def _distinct(self, models: list[Model]) -> list[Model]:
+        """Without the columns that are worked out from another."""
+        if len(models) > 6:
+            return models
+        kept = [m for m in models if len(m.classes) > 1 and not self._repeats(m, models)]
+        if kept and len(self.classes.names) > 2:
+            return kept
+        columns = [self.free[name] for model in models for name in model.columns]
+        for model in (model for model in models if len(model.classes) < 2):
+            held = {name for each in kept for name in each.columns}
+            column = self.free[model.columns[0]]
+            others = (other for other in columns if other is not column)
+            if not any(self._follows(column, other, other.name in held) for other in others):
+                kept.append(model)
+        return kept
+
+    def _repeats(self, model: Model, models: list[Model]) -> bool:
+        """Whether a vector holds the numbers that also have a named column each."""
+        if (vectors := self.free[model.columns[0]].vectors) is None:
+            return False
+        for other in (each for each in models if len(each.columns) == vectors.shape[1]):
+            columns = matrix_of(self.free[name] for name in other.columns)
+            if np.allclose(np.sort(vectors), np.sort(columns), atol=1e-3, equal_nan=True):
+                return True
+        return False
+
+    def _follows(self, column: Profile, other: Profile, is_kept: bool) -> bool:
+        """Whether a column is another's copy, its complement, or the larger of it and that."""
+        ours, theirs = column.numbers, other.numbers
+        if other.vectors is not None:
+            theirs = other.vectors[:, -1]
+        if ours is None or theirs is None:
+            return False
+        if np.array_equal(ours, theirs, equal_nan=True):
+            return is_kept
+        if np.allclose(ours, np.maximum(theirs, 1 - theirs), atol=1e-3, equal_nan=True):
+            return bool(other.finite.min() < 0.499 < other.finite.max())
+        sought = words.SOUGHT | (set(self.label.words) - words.FILLER)
+        named = [each.says(sought) and not is_negated(each) for each in (column, other)]
+        return named == [False, True] and sums_to_one(np.column_stack([ours, theirs]))
+
+    def _explains_predictions(self, model: Model) -> bool:
+        column = self.free[model.columns[0]]
+        if self.guide is None or len(self.classes.names) != 2:
+            return False
+        if column.echoes(self.label) and looks_like_confidence(column.finite):
+            return True
+        # In a few rows, any feature may split like the predictions by chance.
+        enough = len(column.finite) >= (12 if model.rank < Rank.UNNAMED_SHARE else 5)
+        return enough and higher_side(column, self.guide, self.classes) is not None
+
+    def _no_score(self, found: list[Model]) -> Refusal:
+        if names := self._names(found):
+            seen = f"{listed(names)} could be a score, or only something known about each case."
+        elif unusable := self._unusable():
+            seen = f"There are no usable numbers in {listed(unusable)}."
+        elif said := [c for c in self.free.values() if c.says(words.PREDICTED) and c.values]:
+            seen = (
+                f"{quoted(said[0].name)} holds {listed(sorted(said[0].values), 4)}, but the true "
+                f"classes are {listed(self.classes.names, 4)}: spell both the same way."
+            )
+        elif self.free:
+            seen = f"Nothing in {listed(list(self.free))} looks like one."
+        else:
+            seen = "It has no column but the true labels."
+        return Refusal(
+            f"No score column was recognised in {self.name}. {seen} Choose the column with the "
+            "model's scores, or one with its predicted labels.",
+            "score",
+            names or list(self.free),
+        )
+
+
+def likely_scores(columns: list[Profile]) -> list[str]:
+    """The few columns whose names promise most, before the classes are known."""
+    ranks = {c.name: rank_of(c) for c in columns if c.says(SCORING) and not c.is_categorical}
+    top = max([Rank.RAW, *ranks.values()])
+    return [name for name, rank in ranks.items() if rank == top][:4]

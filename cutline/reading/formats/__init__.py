@@ -1,0 +1,1 @@
+"""Bytes or a data frame, to a table."""

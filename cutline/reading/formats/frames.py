@@ -1,0 +1,214 @@
+"""Typed columns: other libraries' data frames, arrays, and Parquet."""
+
+import contextlib
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from cutline.data.phrases import quoted
+from cutline.data.refusal import Refusal
+from cutline.reading import arrays
+from cutline.reading.arrays import Cells
+from cutline.reading.limits import MAX_CLASSES, check_size, check_width
+from cutline.reading.table import ArrowTable, Origin, Table, column_names
+from cutline.reading.vocabulary import PROBABILITY, SCORE, words_of
+
+CLASS_LISTS = ("labels", "classes", "names")
+"""How the name ends of a list that gives the order of a vector's scores."""
+
+
+def table_from_frame(frame: Any, name: str = "the data") -> Table:
+    """A pandas, Polars or Arrow frame, or a dict of columns."""
+    if isinstance(frame, Mapping) or (hasattr(frame, "iloc") and hasattr(frame, "columns")):
+        columns = [(str(key), to_cells(str(key), values)) for key, values in frame.items()]
+        index = getattr(frame, "index", None)
+        if index is not None and index.name is not None and index.name not in frame.columns:
+            columns.append((str(index.name), to_cells(str(index.name), index)))
+    elif hasattr(frame, "__arrow_c_stream__") and hasattr(frame, "schema"):
+        data = pa.table(frame.to_arrow() if hasattr(frame, "to_arrow") else frame)
+        columns = list(zip(data.column_names, data.columns, strict=True))
+    else:
+        raise Refusal(
+            f"A {type(frame).__name__} is not a table. Give a pandas, Polars or Arrow data frame, "
+            "or a dict of columns."
+        )
+    return ArrowTable(Origin(name=name), flat_table(name, columns))
+
+
+def to_cells(name: str, values: Any) -> Cells:
+    """One column from a list, an array, a series or a tensor. A matrix is a column of vectors."""
+    if isinstance(values, pa.Array | pa.ChunkedArray):
+        return values
+    if hasattr(values, "detach"):
+        values = values.detach().cpu().numpy()
+    if isinstance(values, str | bytes | Mapping | set) or not hasattr(values, "__iter__"):
+        raise Refusal(f"{quoted(name)} must be a list or array, with one value for each case.")
+    if hasattr(values, "__array__") and not isinstance(values, np.ma.MaskedArray):
+        matrix = np.asarray(values)
+        if not 0 < matrix.ndim < 3:
+            raise Refusal(f"{quoted(name)} has {matrix.ndim} dimensions. Give one row a case.")
+        if matrix.dtype.kind in "biuf":
+            wide = matrix.astype(np.float64, copy=False) if matrix.dtype.kind == "f" else matrix
+            flat = arrays.from_numpy(wide.ravel())
+            if matrix.ndim == 1 or matrix.shape[1] < 2:
+                return flat
+            return pa.FixedSizeListArray.from_arrays(flat, matrix.shape[1])
+        values = matrix.ravel() if matrix.shape[1:] in ((), (1,)) else matrix.tolist()
+    values = values if isinstance(values, np.ndarray) else list(values)
+    try:
+        return pa.array(values, from_pandas=True)
+    except (pa.ArrowException, ValueError, TypeError, OverflowError):
+        texts = (None if each is None else str(each) for each in values)
+        return pa.array([t and t.encode(errors="replace").decode() for t in texts], pa.string())
+
+
+def flat_table(name: str, columns: Sequence[tuple[str, Cells]]) -> pa.Table:
+    flat = _paired([pair for column in columns for pair in _flatten(*column)])
+    check_width(name, len(flat))
+    if len({len(cells) for _, cells in flat}) > 1:
+        lengths = ", ".join(f"{quoted(key)} has {len(cells):,}" for key, cells in flat[:8])
+        raise Refusal(f"The columns differ in length: {lengths}. Give one value for each case.")
+    if not flat or not len(flat[0][1]):
+        raise Refusal(f"There are no rows in {name}: it is empty. Add one row for each case.")
+    return pa.Table.from_arrays([cells for _, cells in flat], [key for key, _ in flat])
+
+
+def _flatten(name: str, cells: Cells) -> Iterator[tuple[str, Cells]]:
+    """Nested fields as dotted names, in the few types that the rest of reading knows."""
+    kind = cells.type
+    if pa.types.is_dictionary(kind):
+        text = pa.types.is_string_view(kind.value_type)
+        cells = cells.cast(pa.dictionary(pa.int32(), pa.large_string())) if text else cells
+        yield name, cells.cast(cells.type.value_type)
+    elif pa.types.is_struct(kind):
+        fields = {field.name: part for field, part in zip(kind, cells.flatten(), strict=True)}
+        if {"type", "values"} <= fields.keys() <= {"type", "size", "indices", "values"}:
+            yield name, fields["values"]  # A Spark vector.
+            return
+        for key, part in fields.items():
+            yield from _flatten(f"{name}.{key}", part)
+    elif pa.types.is_map(kind):
+        pairs = pa.list_(pa.struct([kind.key_field, kind.item_field]))
+        yield from _flatten_list(name, arrays.whole(cells).cast(pairs))
+    elif arrays.is_list(cells):
+        yield from _flatten_list(name, arrays.whole(cells))
+    elif pa.types.is_string_view(kind) or pa.types.is_null(kind):
+        yield name, cells.cast(pa.large_string())
+    else:
+        yield name, cells
+
+
+def _flatten_list(name: str, cells: pa.Array) -> Iterator[tuple[str, Cells]]:
+    items = pc.list_flatten(cells)
+    sizes = arrays.to_numpy(pc.list_value_length(cells), np.int64, 0)
+    if sizes.max(initial=0) == 1:
+        places = pa.array(np.cumsum(sizes) - 1, mask=sizes == 0)
+        yield from _flatten(name, items.take(places))
+        return
+    fields = items.flatten() if pa.types.is_struct(items.type) else []
+    fields.sort(key=lambda each: pa.types.is_floating(each.type))
+    named = _by_class(name, fields[0], fields[1], sizes) if len(fields) == 2 else []
+    if pa.types.is_string_view(items.type):
+        cells = cells.cast(pa.large_list(pa.large_string()))
+    yield from named or [(name, cells)]
+
+
+def _by_class(name: str, labels: Cells, scores: Cells, sizes: Any) -> list[tuple[str, Cells]]:
+    """Each row's list of classes and its list of their scores, as one column for each class."""
+    codes, classes = arrays.encode(labels)
+    if not pa.types.is_floating(scores.type) or len(classes) > MAX_CLASSES + 1:
+        return []
+    matrix = np.full((len(classes), len(sizes)), np.nan)
+    matrix[codes, np.repeat(np.arange(len(sizes)), sizes)] = arrays.to_floats(scores)
+    columns = zip(classes[:-1], matrix, strict=False)
+    return [(f"{name}.{key}", arrays.from_numpy(column)) for key, column in columns]
+
+
+def _paired(columns: list[tuple[str, Cells]]) -> list[tuple[str, Cells]]:
+    """A list of classes beside a list of scores gives the scores' order, which may vary by row."""
+    lists = {name: cells for name, cells in columns if arrays.is_list(cells)}
+    labels = [name for name in lists if name.lower().endswith(CLASS_LISTS)]
+    scores = [name for name in lists if (PROBABILITY | SCORE).intersection(words_of(name))]
+    if len(labels) != 1 or len(scores) != 1:
+        return columns
+    pair = lists[labels[0]], lists[scores[0]]
+    sizes = [arrays.to_numpy(pc.list_value_length(cells), np.int64, 0) for cells in pair]
+    if not np.array_equal(sizes[0], sizes[1]):
+        return columns
+    named = _by_class(scores[0], pc.list_flatten(pair[0]), pc.list_flatten(pair[1]), sizes[0])
+    return (
+        [each for each in columns if each[0] not in labels + scores] + named if named else columns
+    )
+
+
+class ParquetTable(Table):
+    """Plain columns stay in the file until asked for."""
+
+    def __init__(self, origin: Origin, data: bytes, limit: int) -> None:
+        self.name, self._bytes = origin.name, data
+        with self._file() as file:
+            about, schema = file.metadata, file.schema_arrow
+            check_width(origin.name, about.num_columns)
+            groups = map(about.row_group, range(about.num_row_groups))
+            # A column of one repeated value packs into nothing, but is read as 8 bytes a row.
+            size = max(sum(each.total_byte_size for each in groups), 8 * about.num_rows)
+            check_size(origin.name, size, limit, unpacked=True)
+            self._length = int(about.num_rows)
+            if not self._length or not schema.names:
+                raise Refusal(f"{origin.name} has no rows. Add one row for each case.")
+            nested = [each.name for each in schema if pa.types.is_nested(each.type)]
+            self._held = self._flat(file.read(nested)) if nested else {}
+        self._stored = [name for name in schema.names if name not in nested]
+        super().__init__(origin, column_names([*self._stored, *self._held]))
+        self._keys = dict(zip(self.names, [*self._stored, *self._held], strict=True))
+
+    @contextlib.contextmanager
+    def _file(self) -> Iterator[Any]:
+        from pyarrow import parquet
+
+        try:
+            yield parquet.ParquetFile(pa.BufferReader(self._bytes))
+        except Refusal:
+            raise
+        except (pa.ArrowException, OSError, ValueError, KeyError):
+            message = f"{self.name} is a damaged or incomplete Parquet file. Save it again."
+            raise Refusal(message) from None
+
+    def _flat(self, data: Any) -> dict[str, Cells]:
+        data.validate(full=True)
+        columns = zip(data.column_names, data.columns, strict=True)
+        return dict(_paired([pair for column in columns for pair in _flatten(*column)]))
+
+    def fetch(self, texts: Sequence[str] = (), numbers: Sequence[str] = ()) -> dict[str, Cells]:
+        keys = {name: self._keys[name] for name in (*texts, *numbers)}
+        with self._file() as file:
+            stored = file.read([key for key in keys.values() if key not in self._held])
+            columns = self._held | self._flat(stored)
+            if any(len(columns[key]) != self._length for key in keys.values()):
+                raise ValueError
+        return {name: columns[key] for name, key in keys.items()}
+
+    def batches(self) -> Iterator[pa.Table]:
+        with self._file() as file:
+            start = 0
+            for batch in file.iter_batches(
+                max(100, 2**20 // len(self.names)), columns=self._stored
+            ):
+                held = {key: cells[start : start + len(batch)] for key, cells in self._held.items()}
+                columns = held | self._flat(batch)
+                start += len(batch)
+                yield pa.Table.from_arrays(
+                    [columns[key] for key in self._keys.values()], self.names
+                )
+
+    def __len__(self) -> int:
+        return self._length
+
+    @property
+    def nbytes(self) -> int:
+        source = self.origin.source
+        own = 0 if source and source.data is self._bytes else len(self._bytes)
+        return super().nbytes + own + sum(int(cells.nbytes) for cells in self._held.values())

@@ -1,0 +1,52 @@
+"""Counting the labels, apart from those that are headings or totals among the rows."""
+
+from collections import defaultdict
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cutline.reading.arrays import Floats, Mask
+from cutline.reading.detect.class_names import key_of
+from cutline.reading.vocabulary import TOTAL, may_be_gap
+
+
+def count_labels(
+    codes: NDArray[np.int32], texts: list[str], count: Floats | None, scored: Mask | None
+) -> tuple[dict[str, float], list[int]]:
+    """The cases with each label, and the codes of the labels that are no class."""
+    rows = _tallied(codes, len(texts))
+    keys = {code: key_of(texts[code]) for code in np.flatnonzero(rows).tolist()}
+    named = {code: key for code, key in keys.items() if not may_be_gap(key)}
+    strays = _strays(codes, rows, named, scored) if len(set(named.values())) > 2 else []
+    cases = rows if count is None else np.bincount(codes, np.nan_to_num(count), len(texts))
+    counts: dict[str, float] = defaultdict(float)
+    for code in keys.keys() - strays:
+        counts[texts[code]] += float(cases[code])
+    return counts, strays
+
+
+def _tallied(codes: NDArray[np.int32], distinct: int) -> NDArray[np.intp]:
+    if distinct > 6:
+        return np.bincount(codes, minlength=distinct)
+    # With two classes, a pass for each is several times quicker than `bincount`.
+    return np.array([np.count_nonzero(codes == code) for code in range(distinct)], np.intp)
+
+
+def _strays(
+    codes: NDArray[np.int32], rows: NDArray[np.intp], keys: dict[int, str], scored: Mask | None
+) -> list[int]:
+    if scored is None:
+        return []
+    seen = np.bincount(codes[scored], minlength=len(rows)) > 0
+    real = {code: key for code, key in keys.items() if seen[code]}
+    if len(set(real.values())) < 2:
+        return []
+    unscored = [code for code, key in keys.items() if key not in real.values()]
+    extra = [code for code, key in real.items() if key not in ("0", "1")]
+    if len(extra) != 1 or len(set(real.values())) != 3:
+        return unscored
+    # Among zeros and ones, a total is a word, or the number of ones in the last row.
+    [code] = extra
+    ones = sum(rows[each] for each, key in real.items() if key == "1")
+    summed = code == codes[-1] and rows[code] == 1 and keys[code] == str(ones) and ones > 2
+    return [*unscored, code] if summed or TOTAL.fullmatch(keys[code]) else unscored

@@ -1,0 +1,1 @@
+"""Starting and hosting the app, and taking in uploads."""

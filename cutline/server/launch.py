@@ -1,0 +1,186 @@
+"""Starting the app, and serving the board's files beside it."""
+
+import errno
+import gzip
+import os
+import re
+import runpy
+import socket
+import sys
+import threading
+import webbrowser
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from functools import cache
+from typing import Any
+
+from starlette.formparsers import MultiPartParser
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from cutline.analysis.groups import group_analyses
+from cutline.board import assets
+from cutline.data import budget
+from cutline.data.dataset import Dataset
+from cutline.data.messages import printable
+from cutline.data.refusal import Refusal
+from cutline.session import Data, Files, Session
+from cutline.session.links import session_from
+from cutline.session.samples import SITE
+from cutline.session.serving import Serving, is_loopback
+from cutline.settings import Settings
+
+ASSETS = "cutline-assets"
+_USUAL_PORTS = range(8501, 8601)
+_EVERY_ADDRESS = ("0.0.0.0", "::")
+
+serving = Serving()
+_upload_memory: str | None = None
+_when_ready: list[Callable[[], None]] = []
+
+# Starlette would otherwise spool an upload to a temporary file, and uploads never touch the disk.
+MultiPartParser.spool_max_size = sys.maxsize
+
+
+def launch(
+    dataset: Dataset | None,
+    settings: Settings,
+    *,
+    host: str,
+    port: int | None,
+    browser: bool,
+    base_path: str | None = None,
+    show_rows: bool = False,
+    has_labels_file: bool = False,
+    upload_memory: str | None = None,
+) -> int:
+    """Run the app until it is stopped."""
+    global serving, _upload_memory
+    budget.chosen_bytes(_upload_memory := upload_memory)
+    host, prefix = host.strip("[]"), _prefix(base_path)
+    is_shared = bool(prefix) or not is_loopback(host)
+    if dataset is None:
+        _check_defaults(settings)
+        serving = Serving(None, settings, is_shared)
+    else:
+        data = Data("served", dataset, settings, Files.behind(dataset, has_labels_file))
+        _check(data)
+        serving = Serving(data, Settings(), is_shared, show_rows)
+    port = _free_port(host, port)
+    _when_ready[:] = [lambda: _announce(host, f":{port}{prefix}/", browser)]
+    script = SITE / "app.py"
+    # Streamlit looks for its configuration beside the script that it takes to be running.
+    sys.argv = [str(script)]
+    options = {
+        "server.address": host,
+        "server.port": port,
+        "server.baseUrlPath": prefix,
+        "server.headless": True,
+        "logger.hideWelcomeMessage": True,
+    }
+    runpy.run_path(str(script))["app"].run(config=options)
+    return 0
+
+
+def set_upload_memory() -> None:
+    """Before the server starts, since `streamlit run` would print a refusal as a traceback."""
+    try:
+        budget.uploads.most_bytes = budget.chosen_bytes(_upload_memory)
+    except Refusal as refusal:
+        sys.exit(printable(refusal.message))
+
+
+@asynccontextmanager
+async def lifespan(_: object) -> AsyncIterator[dict[str, Any] | None]:
+    # Packing plotly.js takes about as long as a browser takes to start.
+    threading.Thread(target=assets.plotly_gzipped, daemon=True).start()
+    for step in _when_ready:
+        step()
+    yield None
+
+
+def _check(data: Data) -> None:
+    """Refuse now what every viewer would otherwise be told."""
+    (session := Session(data)).open(data)
+    if not data.dataset.has_many_classes:
+        group_analyses(session.analysis, pooled=True)
+
+
+def _check_defaults(settings: Settings) -> None:
+    if settings.chosen() and (session := session_from({}, None, settings)).notice:
+        session.open(session.data, session.settings.changed(**settings.chosen()))
+
+
+def _prefix(base_path: str | None) -> str:
+    path = os.environ.get("STREAMLIT_SERVER_BASE_URL_PATH", "") if base_path is None else base_path
+    steps = [each for each in path.split("/") if each]
+    if not all(re.fullmatch(r"[\w~-][\w.~-]*", each, re.ASCII) for each in steps):
+        raise Refusal(
+            f"The base path must be a plain path such as /cutline, not “{path[:60]}”.", "base_path"
+        )
+    return "".join(f"/{each}" for each in steps)
+
+
+def _free_port(host: str, wanted: int | None) -> int:
+    wrong_host = Refusal(
+        f"“{host[:60]}” is not an address of this machine. Use localhost for yourself alone, or "
+        "0.0.0.0 for everyone on your network.",
+        "host",
+    )
+    # To a socket, an empty host means every address.
+    if not re.fullmatch(r"[\w.:%-]+", host, re.ASCII):
+        raise wrong_host
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    for port in [wanted] if wanted else [*_USUAL_PORTS, 0]:
+        try:
+            with socket.create_server((host, port), family=family) as trial:
+                return int(trial.getsockname()[1])
+        except OSError as error:
+            if (cause := error.errno) not in (errno.EADDRINUSE, errno.EACCES):
+                raise wrong_host from None
+    why = "is already in use" if cause == errno.EADDRINUSE else "needs an administrator's rights"
+    raise Refusal(f"Port {port} {why}. Choose another, or leave it out to get a free one.", "port")
+
+
+def _announce(host: str, rest: str, browser: bool) -> None:
+    own = "localhost" if host in _EVERY_ADDRESS else f"[{host}]" if ":" in host else host
+    lines = [f"Cutline is at http://{own}{rest}"]
+    if host in _EVERY_ADDRESS:
+        lines.append(f"Others on your network can try http://{socket.gethostname()}{rest}")
+    if serving.is_shared:
+        lines.append("Cutline has no login: whoever can reach it can use it.")
+        lines.append(f"Their uploads may take {budget.uploads.size} of memory (--upload-memory).")
+    if serving.is_shared and serving.data:
+        rows = "and its rows" if serving.allows_rows else "but not its rows (see --show-rows)"
+        lines.append(f"They see the results for {serving.data.dataset.about.name}, {rows}.")
+    print(printable("\n".join([*lines, "Press Ctrl+C to stop."])), flush=True)
+    if browser:
+        # Some browsers' commands return only when the window closes.
+        threading.Thread(target=webbrowser.open, args=[f"http://{own}{rest}"], daemon=True).start()
+
+
+def routes() -> list[Route]:
+    # A route ignores `server.baseUrlPath`, so this one answers under any prefix.
+    return [Route(f"/{{prefix:path}}{ASSETS}/{{fingerprint}}/{{name}}", _asset)]
+
+
+def _asset(request: Request) -> Response:
+    name = request.path_params["name"]
+    if name not in ("plotly.js", "board.css", *assets.modules()):
+        return Response(status_code=404)
+    body = _gzipped(name)
+    headers = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
+    if "gzip" in request.headers.get("accept-encoding", ""):
+        headers["Content-Encoding"] = "gzip"
+    else:
+        body = gzip.decompress(body)
+    kind = "text/css" if name.endswith(".css") else "text/javascript"
+    return Response(body, media_type=kind, headers=headers)
+
+
+@cache
+def _gzipped(name: str) -> bytes:
+    if name == "plotly.js":
+        return assets.plotly_gzipped()
+    return gzip.compress(assets.modules().get(name, assets.stylesheet()).encode())
