@@ -5,7 +5,7 @@ A cell is one distinct combination of values, with the number of rows that have 
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -91,7 +91,7 @@ def read_cells(
         scores[name] = values.score(model, classes, positive, predicted, settings.score_means)
         for note in stand_ins(name, scores[name]):
             # It counted cells, not rows.
-            notes.append(replace(note, text=re.sub(r" in [\d,]+ rows?\.", ".", note.text)))
+            notes.append(Note(re.sub(r" in [\d,]+ rows?\.", ".", note.text), note.level))
         summary = "no score" if len(roles.models) == 1 else f"no number in {quoted(name)}"
         faults[summary] = ~np.isfinite(scores[name])
     weight, count = (
@@ -129,9 +129,7 @@ def read_cells(
         notes.append(note)
     # The reader counted cells where it says how many values a repair touched.
     repairs = values.notes([*scores, *filter(None, (detector.weight, detector.count))])
-    notes += [
-        replace(n, text=re.sub(r"has [\d,]+ values? ", "has values ", n.text)) for n in repairs
-    ]
+    notes += [Note(re.sub(r"has [\d,]+ values? ", "has values ", n.text), n.level) for n in repairs]
     if skipped:
         serious = skipped > used / 20
         notes.append(
@@ -202,7 +200,7 @@ def _missing_truth(score: Floats, unlabelled: Mask, sizes: Floats, one_class: bo
     every = np.concatenate(drawn)
     notes = missing_truth(every, np.arange(len(every)) < len(drawn[0]), one_class)
     judged, true = counted(len(drawn[0])), counted(totals[0])
-    return [replace(note, text=note.text.replace(judged, true)) for note in notes]
+    return [Note(note.text.replace(judged, true), note.level, note.offer) for note in notes]
 
 
 def _weighed(

@@ -22,6 +22,8 @@ _FEWEST_IN_A_GROUP = 5
 
 def discreet(note: Note, dataset: Dataset) -> Note:
     """The note without the ids and stray cells that it quotes. Column and class names stay."""
+    if note.arguments:
+        return note.redacted()
     about, rows = dataset.about, dataset.predictions
     columns = rows.columns.names if rows and rows.columns else ()
     roles = (about.label, about.predicted, about.weight, about.count, *about.scores)
@@ -29,7 +31,7 @@ def discreet(note: Note, dataset: Dataset) -> Note:
     parts = re.split(f"({'|'.join(map(re.escape, names))})", note.text)
     # From the first quotation mark to the last, because a cell can hold such marks itself.
     parts[::2] = [re.sub("“.*”|“.*|^[^“]*”", _LEFT_OUT, each) for each in parts[::2]]
-    return replace(note, text="".join(parts))
+    return Note("".join(parts), note.level, note.offer)
 
 
 def groups_are_ids(dataset: Dataset, column: str) -> bool:
