@@ -4,7 +4,7 @@ import contextlib
 import csv
 import io
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -17,7 +17,7 @@ from cutline.data.phrases import counted
 from cutline.data.predictions import SkippedRow
 from cutline.data.refusal import Refusal
 from cutline.reading.arrays import Cells, Rows
-from cutline.reading.formats.dialect import LONGEST_ROW, NUMBER, find_dialect
+from cutline.reading.formats.dialect import LONGEST_ROW, NUMBER, Dialect, find_dialect
 from cutline.reading.formats.layout import is_blank
 from cutline.reading.limits import MEGABYTE
 from cutline.reading.numbers import marks_shown
@@ -43,6 +43,35 @@ def _are_rows(lines: list[str], separator: str, width: int) -> bool:
         for line in lines
     }
     return len(shapes) == 1 and len(shape := shapes.pop()) == width and any(shape)
+
+
+def numbered_rows(
+    name: str, body: Iterable[str], dialect: Dialect
+) -> Iterator[tuple[int, list[str]]]:
+    """Each row below the header, with the line on which it begins. Stray quotes are refused."""
+    pending: list[str] = []
+
+    def remembered() -> Iterator[str]:
+        for text in body:
+            pending.append(text)
+            yield text
+
+    line = dialect.first_line
+    try:
+        for row in csv.reader(remembered(), delimiter=dialect.separator):
+            if len(pending) > 1:
+                # A stray quote would swallow the rows below it without a trace.
+                list(csv.reader(pending, delimiter=dialect.separator, strict=True))
+                if _are_rows(pending, dialect.separator, len(dialect.header)):
+                    raise csv.Error
+            yield line, row
+            line += len(pending)
+            pending.clear()
+    except csv.Error:
+        raise Refusal(
+            f"A quotation mark on line {line:,} of {name} is not closed there, so the "
+            "rows below it cannot be told apart. Close it or remove it."
+        ) from None
 
 
 class DelimitedTable(Table):
@@ -184,34 +213,14 @@ class DelimitedTable(Table):
     def _scan(self) -> _Scan:
         """Each row's line, which Arrow does not tell. Only an irregular file needs this."""
         dialect, width = self._dialect, len(self.names)
-        pending: list[str] = []
-
-        def remembered() -> Iterator[str]:
-            stream = io.TextIOWrapper(pa.BufferReader(self._body), "utf-8", "replace", newline="")
-            for text in stream:
-                pending.append(text)
-                yield text
-
-        lines, ragged, first, line = array("q"), 0, list[SkippedRow](), dialect.first_line
-        try:
-            for row in csv.reader(remembered(), delimiter=dialect.separator):
-                if len(pending) > 1:
-                    # A stray quote would swallow the rows below it without a trace.
-                    list(csv.reader(pending, delimiter=dialect.separator, strict=True))
-                    if _are_rows(pending, dialect.separator, width):
-                        raise csv.Error
-                if len(row) == width:
-                    lines.append(line)
-                elif not is_blank(row):
-                    ragged += 1
-                    if len(first) < SKIPPED_LISTED:
-                        cells = counted(len(row), "cell")
-                        first.append(SkippedRow(line, f"it has {cells} in place of {width}"))
-                line += len(pending)
-                pending.clear()
-        except csv.Error:
-            raise Refusal(
-                f"A quotation mark on line {line:,} of {self.name} is not closed there, so the "
-                "rows below it cannot be told apart. Close it or remove it."
-            ) from None
+        stream = io.TextIOWrapper(pa.BufferReader(self._body), "utf-8", "replace", newline="")
+        lines, ragged, first = array("q"), 0, list[SkippedRow]()
+        for line, row in numbered_rows(self.name, stream, dialect):
+            if len(row) == width:
+                lines.append(line)
+            elif not is_blank(row):
+                ragged += 1
+                if len(first) < SKIPPED_LISTED:
+                    cells = counted(len(row), "cell")
+                    first.append(SkippedRow(line, f"it has {cells} in place of {width}"))
         return _Scan(np.array(lines, np.intp), ragged, tuple(first))

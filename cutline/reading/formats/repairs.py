@@ -8,6 +8,7 @@ WEKA_HEADER = re.compile(
 ATTRIBUTE = re.compile(rb"""(?im)^@attribute[ \t]+(?:'([^'\r\n]*)'|"([^"\r\n]*)"|([^\s{]+))""")
 UNCLOSED = re.compile(rb'(?<![^\t\n])"([^"\t\r\n]*)(?![^\t\r\n])')
 PREAMBLE = 2**18
+BACKSLASH_NOTE = 'A quotation mark written as \\" was read as part of its cell.'
 
 
 def repaired(data: bytes) -> tuple[bytes, list[str]]:
@@ -16,7 +17,7 @@ def repaired(data: bytes) -> tuple[bytes, list[str]]:
     for repair, note in (
         (_weka_report, "Only the table of predictions in this Weka report was read."),
         (_arff, "The columns were named after the file's attributes."),
-        (_backslashes, 'A quotation mark written as \\" was read as part of its cell.'),
+        (_backslashes, BACKSLASH_NOTE),
         (_lone_quotes, "A quotation mark that is never closed was read as part of its cell."),
     ):
         if (mended := repair(data)) is not None:
@@ -65,11 +66,17 @@ def _arff(data: bytes) -> bytes | None:
     return _blanked(above) + b",".join(names) + data[start.end() :]
 
 
-def _backslashes(data: bytes) -> bytes | None:
+def has_escaped_quotes(data: bytes) -> bool:
     """Spark and MySQL escape a quotation mark, where the standard doubles it."""
-    if b"\\" not in data or not re.search(rb'\\"[^",;|\s]', data):
-        return None
+    return b"\\" in data and bool(re.search(rb'\\"[^",;|\s]', data))
+
+
+def with_doubled_quotes(data: bytes) -> bytes:
     return re.sub(rb'\\[\\"]', lambda found: b'""' if found[0] == b'\\"' else found[0], data)
+
+
+def _backslashes(data: bytes) -> bytes | None:
+    return with_doubled_quotes(data) if has_escaped_quotes(data) else None
 
 
 def _lone_quotes(data: bytes) -> bytes | None:
