@@ -17,7 +17,7 @@ from cutline.analysis.intervals import intervals
 from cutline.analysis.resampling import recommendation_spread
 from cutline.data.dataset import Dataset
 from cutline.data.predictions import About
-from cutline.metrics import METRICS, Counts, Params, Tally
+from cutline.metrics import METRICS, Counts, Params, Tally, row_sums
 from cutline.settings import Settings
 
 SIZES = (20, 1000)
@@ -43,7 +43,7 @@ def _file(random: np.random.Generator, positives: int, weighted: bool = False) -
     truth = random.random(round(positives / _RATE)) < _RATE
     scores = random.normal(size=len(truth)) + _GAP * truth
     weight = random.lognormal(0, 0.5, len(truth)) if weighted else None
-    return Dataset(_ABOUT, tallies={"score": Tally.of(truth, scores, weight)})
+    return Dataset(_ABOUT, tallies={"score": Tally.of(truth, scores, row_sums(weight))})
 
 
 def fixed(design: str, positives: int, files: int = FILES) -> dict[str, float]:

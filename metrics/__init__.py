@@ -15,10 +15,11 @@ from .search import Limit, best_index, merit, within
 from .shortest import shortest_between
 from .stops import MOST_STOPS, stop_thresholds
 from .table import GOALS, METRICS, TERMS, goal_named
-from .tally import ClassTally, Tally
+from .tally import COUNT, WEIGHT, WEIGHT_SQUARED, ClassTally, Sums, Tally, mass_of, row_sums
 
 __all__ = [
     "CELLS",
+    "COUNT",
     "FEW_CASES",
     "GOALS",
     "MATRIX_RESAMPLES",
@@ -26,6 +27,8 @@ __all__ = [
     "MOST_STOPS",
     "TERMS",
     "TUNING_RESAMPLES",
+    "WEIGHT",
+    "WEIGHT_SQUARED",
     "Bins",
     "Bounds",
     "ClassTally",
@@ -38,6 +41,7 @@ __all__ = [
     "Point",
     "Reliability",
     "Seen",
+    "Sums",
     "Sweep",
     "Tally",
     "Term",
@@ -55,6 +59,7 @@ __all__ = [
     "from_precision",
     "from_rates",
     "goal_named",
+    "mass_of",
     "merit",
     "middle_95",
     "net_benefit",
@@ -64,6 +69,7 @@ __all__ = [
     "ratio",
     "reliability",
     "retune",
+    "row_sums",
     "share_of",
     "share_strays",
     "shares_differ",

@@ -2,24 +2,17 @@
 
 import numpy as np
 
-from .counts import Floats
-from .tally import ClassTally, Tally
+from .tally import WEIGHT_SQUARED, ClassTally, Tally
 
 
-def auc_variance(tally: Tally, squares: Tally | None = None) -> float | None:
-    """None unless each class has two cases. It is the same whichever way the scores point.
-
-    With weights, `squares` is the same tally with each weight squared.
-    """
+def auc_variance(tally: Tally) -> float | None:
+    """None unless each class has two cases. It is the same whichever way the scores point."""
     if min(tally.positive.cases, tally.negative.cases) < 2:
         return None
-    squares = squares or tally
-    return _part(tally.positive, tally.negative, squares.positive.weight) + _part(
-        tally.negative, tally.positive, squares.negative.weight
-    )
+    return _part(tally.positive, tally.negative) + _part(tally.negative, tally.positive)
 
 
-def _part(own: ClassTally, other: ClassTally, squares: Floats) -> float:
+def _part(own: ClassTally, other: ClassTally) -> float:
     """One class's part: the variance of the mean share of the other class that a case outscores."""
     places = np.searchsorted(other.scores, own.scores)
     beaten = other.below(places)
@@ -29,5 +22,6 @@ def _part(own: ClassTally, other: ClassTally, squares: Floats) -> float:
         return 0.0
     beaten /= other.total
     beaten -= (beaten * own.weight).sum() / own.total
+    squares = own.sums[WEIGHT_SQUARED] if own.weighted else own.count
     spread = float((beaten * beaten * squares).sum()) / own.total / own.total
     return spread * own.cases / (own.cases - 1)

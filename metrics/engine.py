@@ -12,7 +12,7 @@ from .metric import Metric, Params
 from .search import Limit, best_index
 from .shortest import outer_edges, shortest_between
 from .table import goal_named
-from .tally import Tally
+from .tally import WEIGHT, Tally
 
 
 class Sweep:
@@ -174,12 +174,11 @@ def sweep(y_true: ArrayLike, y_score: ArrayLike, sample_weight: ArrayLike | None
         )
     if not np.isfinite(scores).all():
         raise ValueError("y_score holds a missing or infinite value. Leave those rows out.")
-    return Sweep(Tally.of(is_positive, scores, _checked_weights(sample_weight, len(truth))))
+    sums = {} if sample_weight is None else {WEIGHT: _checked_weights(sample_weight, len(truth))}
+    return Sweep(Tally.of(is_positive, scores, sums))
 
 
-def _checked_weights(sample_weight: ArrayLike | None, length: int) -> Floats | None:
-    if sample_weight is None:
-        return None
+def _checked_weights(sample_weight: ArrayLike, length: int) -> Floats:
     weight = np.asarray(sample_weight, dtype=np.float64)
     if weight.shape != (length,) or not (weight.min() >= 0 and 0 < weight.max() < math.inf):
         raise ValueError(

@@ -1,5 +1,6 @@
-"""Each class's count and weight at each distinct score: all that any result needs of the rows."""
+"""Each class's sums at each distinct score: all that any result needs of the rows."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,44 +9,54 @@ from numpy.typing import ArrayLike, NDArray
 
 from .counts import Floats
 
+Sums = Mapping[str, Floats]
+"""By name, what each row adds to its score. Without `COUNT`, a row is one case."""
+COUNT, WEIGHT, WEIGHT_SQUARED = "count", "weight", "weight_squared"
+
+
+def row_sums(weight: Floats | None = None, count: Floats | None = None) -> dict[str, Floats]:
+    """For rows that each stand for `count` cases, each of which weighs `weight`."""
+    sums = {} if count is None else {COUNT: count}
+    if weight is not None:
+        sums[WEIGHT] = weight if count is None else weight * count
+        sums[WEIGHT_SQUARED] = weight * sums[WEIGHT]
+    return sums
+
+
+def mass_of(sums: Sums) -> Floats | None:
+    """What each row adds to the confusion matrix. None when that is 1."""
+    return sums.get(WEIGHT, sums.get(COUNT))
+
 
 @dataclass(frozen=True, eq=False)
 class ClassTally:
-    """One class. Scores are distinct and ascending, and every weight is above zero.
-
-    `count` is the number of cases at each score. Without weights, `weight` is the same object.
-    """
+    """One class. Scores are distinct and ascending, and every weight is above zero."""
 
     scores: Floats
-    count: Floats
-    weight: Floats
+    sums: Sums
 
     @staticmethod
-    def of(
-        scores: Floats, weight: Floats | None = None, count: Floats | None = None
-    ) -> "ClassTally":
-        """From rows in any order. A row weighs `weight` × `count`."""
-        if weight is None and count is None:
-            return _of_sorted(np.sort(scores))
-        mass = _mass(weight, count)
+    def of(scores: Floats, sums: Sums) -> "ClassTally":
+        """From rows in any order. It may sort `scores` in place."""
+        if not sums:
+            scores.sort()
+            return _of_sorted(scores, {})
         order = np.argsort(scores)
-        if not mass.all():
+        if (mass := mass_of(sums)) is not None and not mass.all():
             order = order[mass[order] > 0]
-        scores = scores[order]
-        starts = _run_starts(scores)
-        if starts is None:
-            masses = mass[order]
-            cases = _ones(len(scores)) if count is None else count[order]
-        else:
-            masses = np.add.reduceat(mass[order], starts)
-            lengths = _run_lengths(starts, len(scores))
-            cases = lengths if count is None else np.add.reduceat(count[order], starts)
-            scores = scores[starts]
-        return ClassTally(scores, masses if weight is None else cases, masses)
+        return _of_sorted(scores[order], {name: each[order] for name, each in sums.items()})
+
+    @property
+    def count(self) -> Floats:
+        return self.sums[COUNT]
+
+    @property
+    def weight(self) -> Floats:
+        return self.sums.get(WEIGHT, self.count)
 
     @property
     def weighted(self) -> bool:
-        return self.weight is not self.count
+        return WEIGHT in self.sums
 
     @cached_property
     def above(self) -> Floats:
@@ -76,15 +87,20 @@ class ClassTally:
     def floored(self, edges: Floats) -> "ClassTally":
         """With each score moved down to an edge."""
         scores = edges[(np.searchsorted(edges, self.scores, "right") - 1).clip(0)]
-        if (starts := _run_starts(scores)) is None:
-            return ClassTally(scores, self.count, self.weight)
-        count = np.add.reduceat(self.count, starts)
-        weight = np.add.reduceat(self.weight, starts) if self.weighted else count
-        return ClassTally(scores[starts], count, weight)
+        return _of_sorted(scores, self.sums)
 
     def mirrored(self) -> "ClassTally":
-        count = self.count[::-1]
-        return ClassTally(-self.scores[::-1], count, self.weight[::-1] if self.weighted else count)
+        return ClassTally(-self.scores[::-1], {n: each[::-1] for n, each in self.sums.items()})
+
+    def reweighted(self, by: float) -> "ClassTally":
+        """As if every case were `by` times as heavy."""
+        sums = {WEIGHT: self.count, WEIGHT_SQUARED: self.count, **self.sums}
+        powers = {COUNT: 0, WEIGHT_SQUARED: 2}
+        return ClassTally(self.scores, {n: v * by ** powers.get(n, 1) for n, v in sums.items()})
+
+    def weighing(self, name: str) -> "ClassTally":
+        """With another of its sums in place of the weight."""
+        return ClassTally(self.scores, {COUNT: self.count, WEIGHT: self.sums[name]})
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,23 +114,24 @@ class Tally:
     """
 
     @staticmethod
-    def of(
-        is_positive: NDArray[np.bool_],
-        scores: Floats,
-        weight: Floats | None = None,
-        count: Floats | None = None,
-    ) -> "Tally":
-        """From rows, or from a GROUP BY's rows with their `count`. Scores must be finite."""
+    def of(is_positive: NDArray[np.bool_], scores: Floats, sums: Sums | None = None) -> "Tally":
+        """From rows, or from the rows of a GROUP BY. Scores must be finite."""
 
         def one_class(rows: NDArray[np.bool_]) -> ClassTally:
-            own = np.compress(rows, scores)
-            if weight is None and count is None:
-                own.sort()
-                return _of_sorted(own)
-            extras = (None if each is None else np.compress(rows, each) for each in (weight, count))
-            return ClassTally.of(own, *extras)
+            own = {name: np.compress(rows, each) for name, each in (sums or {}).items()}
+            return ClassTally.of(np.compress(rows, scores), own)
 
         return Tally(one_class(is_positive), one_class(~is_positive))
+
+    def weighing(self, name: str) -> "Tally":
+        """The tally of another sum, such as the squared weights."""
+        return self._sum_tallies.get(name) or self._sum_tallies.setdefault(
+            name, self._each(lambda own: own.weighing(name))
+        )
+
+    def reweighted(self, by_positive: float, by_negative: float) -> "Tally":
+        positive = self.positive.reweighted(by_positive)
+        return Tally(positive, self.negative.reweighted(by_negative), self.edges)
 
     @property
     def weighted(self) -> bool:
@@ -138,11 +155,6 @@ class Tally:
     def in_unit_range(self) -> bool:
         return self.range[0] >= 0 and self.range[1] <= 1
 
-    @property
-    def nbytes(self) -> int:
-        """About how much memory this holds once its running totals exist."""
-        return 32 * (len(self.positive.scores) + len(self.negative.scores))
-
     def mirrored(self) -> "Tally":
         """The same cases with every score negated, which is exact."""
         edges = None if self.edges is None else -self.edges[::-1]
@@ -152,7 +164,7 @@ class Tally:
         """Without the splits that no kept threshold makes."""
         if (edges := self.edges) is None:
             return self
-        return Tally(self.positive.floored(edges), self.negative.floored(edges), edges)
+        return self._each(lambda own: own.floored(edges))
 
     def kept(self, thresholds: ArrayLike) -> Floats:
         """Each threshold if its counts are exact, or else the next above it whose counts are."""
@@ -162,19 +174,21 @@ class Tally:
         inside = (edges[0] < cuts) & (cuts < edges[-1])
         return np.where(inside, edges.take(np.searchsorted(edges, cuts), mode="clip"), cuts)
 
+    def _each(self, change: Callable[[ClassTally], ClassTally]) -> "Tally":
+        return Tally(change(self.positive), change(self.negative), self.edges)
 
-def _of_sorted(scores: Floats) -> ClassTally:
-    starts = _run_starts(scores)
-    if starts is None:
-        ones = _ones(len(scores))
-        return ClassTally(scores, ones, ones)
-    lengths = _run_lengths(starts, len(scores))
-    return ClassTally(scores[starts], lengths, lengths)
+    @cached_property
+    def _sum_tallies(self) -> dict[str, "Tally"]:
+        return {}
 
 
-def _mass(weight: Floats | None, count: Floats | None) -> Floats:
-    given = [each for each in (weight, count) if each is not None]
-    return given[0] * given[1] if len(given) == 2 else given[0]
+def _of_sorted(scores: Floats, sums: Sums) -> ClassTally:
+    if (starts := _run_starts(scores)) is None:
+        return ClassTally(scores, {COUNT: _ones(len(scores)), **sums})
+    added = {name: np.add.reduceat(each, starts) for name, each in sums.items()}
+    if COUNT not in added:
+        added[COUNT] = np.diff(starts, append=len(scores)).astype(np.float64)
+    return ClassTally(scores[starts], added)
 
 
 def _ones(length: int) -> Floats:
@@ -187,7 +201,3 @@ def _run_starts(scores: Floats) -> NDArray[np.intp] | None:
     is_start = np.ones(len(scores), dtype=np.bool_)
     np.not_equal(scores[1:], scores[:-1], out=is_start[1:])
     return None if is_start.all() else np.flatnonzero(is_start)
-
-
-def _run_lengths(starts: NDArray[np.intp], length: int) -> Floats:
-    return np.diff(starts, append=length).astype(np.float64)

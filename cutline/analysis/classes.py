@@ -9,7 +9,15 @@ from cutline.analysis.core import NO_SCORES, Analysis
 from cutline.analysis.groups import without_goal
 from cutline.data.dataset import Dataset
 from cutline.data.refusal import Refusal
-from cutline.metrics import Floats, Tally, against_the_rest, class_matrix, class_summary
+from cutline.metrics import (
+    COUNT,
+    WEIGHT,
+    Floats,
+    Tally,
+    against_the_rest,
+    class_matrix,
+    class_summary,
+)
 from cutline.settings import Settings
 
 MOST_CLASSES = 200
@@ -37,7 +45,7 @@ class ClassAnalysis(Analysis):
         if rows.class_scores is None:
             return None
         scores = rows.class_scores[:, self._index]
-        tally = Tally.of(rows.truth == self._index, scores, rows.weight, rows.count)
+        tally = Tally.of(rows.truth == self._index, scores, rows.sums)
         dataset = Dataset(replace(self.about, scores=("score",)), tallies={"score": tally})
         return Analysis(dataset, self.settings)
 
@@ -92,14 +100,8 @@ def many_classes(
 def _tally(
     truth: np.typing.NDArray[np.bool_], called: Floats, mass: Floats, count: Floats | None
 ) -> Tally:
-    tally = Tally.of(truth, called, count=mass)
-    if count is None:
-        return tally
-    cases = Tally.of(truth, called, count=np.where(mass > 0, count, 0))
-    return Tally(
-        replace(tally.positive, count=cases.positive.count),
-        replace(tally.negative, count=cases.negative.count),
-    )
+    sums = {COUNT: mass} if count is None else {COUNT: count, WEIGHT: mass}
+    return Tally.of(truth, called, sums)
 
 
 def _matrices(dataset: Dataset) -> Floats:

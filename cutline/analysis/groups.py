@@ -11,7 +11,7 @@ from cutline.analysis.limits import limits_of
 from cutline.data.dataset import Dataset
 from cutline.data.predictions import Predictions
 from cutline.data.refusal import Refusal
-from cutline.metrics import Floats, Tally
+from cutline.metrics import Floats, Tally, row_sums
 from cutline.settings import Settings
 
 MOST_GROUPS = 5000
@@ -79,7 +79,10 @@ def _split(analysis: Analysis, column: str, pooled: bool) -> dict[str, Dataset]:
     parts, weights = {}, _weights(analysis, rows)
     for name, own in zip(groups.names, members, strict=True):
         weight, count = (None if each is None else each[own] for each in (weights, rows.count))
-        if not len(own) or not (tally := Tally.of(truth[own], scores[own], weight, count)).total:
+        if (
+            not len(own)
+            or not (tally := Tally.of(truth[own], scores[own], row_sums(weight, count))).total
+        ):
             continue
         about = replace(rows.about, rows=len(own), rows_skipped=0, skipped=(), notes=())
         # Weighted intervals need each row's weight. Everything else is in the tally.

@@ -2,8 +2,7 @@
 
 import math
 from collections.abc import Collection
-from dataclasses import dataclass, replace
-from weakref import WeakKeyDictionary
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,9 +12,9 @@ from cutline.metrics import (
     MATRIX_RESAMPLES,
     METRICS,
     TERMS,
+    WEIGHT_SQUARED,
     Bins,
     Bounds,
-    ClassTally,
     Counts,
     Seen,
     Tally,
@@ -29,9 +28,6 @@ from cutline.metrics import (
 NO_WEIGHTS = "it needs the spread of the rows' weights, which cannot be worked out here"
 _WITH_INTERVALS = [id for id in TERMS if id in METRICS or id == "roc_auc"]
 _LEAST_SQUARABLE = 1e-100
-
-# As large as its tally, which is too large for `Dataset.remember`. It goes when the tally goes.
-_squares_of: WeakKeyDictionary[Tally, Tally | None] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -121,7 +117,7 @@ def _counts(tally: Tally, sign: float, thresholds: ArrayLike) -> Counts:
 
 def _auc_interval(analysis: Analysis, auc: float) -> tuple[float, float] | str:
     def make() -> float | None:
-        return auc_variance(analysis.tally, _squares(analysis) if analysis.tally.weighted else None)
+        return auc_variance(analysis.tally)
 
     variance = analysis.dataset.remember(("auc variance", analysis.model), make)
     if variance is None:
@@ -134,21 +130,6 @@ def _auc_interval(analysis: Analysis, auc: float) -> tuple[float, float] | str:
 
 
 def _squares(analysis: Analysis) -> Tally | None:
-    """The tally with the sum of the squared weights at each score."""
-    tally, rows = analysis.tally, analysis.dataset.predictions
-
-    def one_class(own: ClassTally, is_positive: bool) -> ClassTally | None:
-        if (own.count == 1).all():
-            return replace(own, weight=own.weight**2)
-        if rows is None or rows.weight is None:
-            return None
-        squared = rows.weight**2 * (1 if rows.count is None else rows.count)
-        used = (rows.is_positive == is_positive) & (squared > 0)
-        places = np.searchsorted(own.scores, analysis.dataset.scores(analysis.model)[used])
-        sums = np.bincount(places, squared[used], len(own.scores))
-        return replace(own, weight=np.asarray(sums, dtype=np.float64))
-
-    if tally not in _squares_of and tally.total > _LEAST_SQUARABLE:
-        positive, negative = one_class(tally.positive, True), one_class(tally.negative, False)
-        _squares_of[tally] = Tally(positive, negative) if positive and negative else None
-    return _squares_of.get(tally)
+    tally = analysis.tally
+    known = WEIGHT_SQUARED in tally.positive.sums and tally.total > _LEAST_SQUARABLE
+    return tally.weighing(WEIGHT_SQUARED) if known else None

@@ -82,7 +82,7 @@ class Dataset:
 
     def _tally_rows(self, model: str | None) -> Tally:
         rows = self.countable()
-        tally = Tally.of(rows.is_positive, self.scores(model), rows.weight, rows.count)
+        tally = Tally.of(rows.is_positive, self.scores(model), rows.sums)
         if not tally.total:
             raise Refusal("Every row has a weight or count of zero. Choose another column.")
         return tally

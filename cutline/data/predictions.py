@@ -9,6 +9,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from cutline.data.notes import Note
+from cutline.metrics import Sums, row_sums
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,11 @@ class Predictions:
     """The file's other columns. None when the predictions came as bare arrays."""
     kept: NDArray[np.intp] | None = None
     """Each row's place in `columns`. None when no row was left out."""
+
+    @property
+    def sums(self) -> Sums:
+        """What each row adds to a tally."""
+        return row_sums(self.weight, self.count)
 
     @property
     def is_positive(self) -> NDArray[np.bool_]:

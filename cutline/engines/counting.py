@@ -43,7 +43,7 @@ class _Counting(Plan):
             cells = self._read(self._reduced(score, grid), self.scores)
             if score:
                 scores = cells.scores[score.name]
-                tally = Tally.of(cells.is_positive, scores, cells.weight, cells.count)
+                tally = Tally.of(cells.is_positive, scores, cells.sums)
                 edges = grid.edges(self._thresholds) if grid else None
                 tallies[score.name] = tally = replace(tally, edges=edges)
                 notes += [_rounded(score.name, grid, tally)] if grid else []

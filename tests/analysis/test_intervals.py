@@ -92,13 +92,19 @@ def test_weighted_intervals_match_a_bootstrap_of_the_rows():
         assert found[id][1] - found[id][0] == pytest.approx(width, rel=0.12), id
 
 
-def test_weighted_ties_without_rows_are_withheld_with_a_reason():
+def test_a_tally_without_its_rows_gives_the_same_weighted_intervals():
     whole = two_classes([1, 1, 0, 0], [0.9, 0.9, 0.2, 0.6], [1, 5, 1, 1], best="f1")
     tallied = Analysis(Dataset(whole.about, tallies={"score": whole.tally}), whole.settings)
-    assert not intervals(tallied).bounds
-    assert intervals(tallied).withheld["recall"] == NO_WEIGHTS
-    assert recommendation_spread(tallied) is None
-    assert NO_WEIGHTS in how_sure(tallied)[0]
+    assert "recall" in intervals(tallied).bounds
+    assert intervals(tallied) == intervals(whole)
+
+
+def test_weights_too_small_to_square_withhold_the_intervals_with_a_reason():
+    tiny = two_classes([1, 1, 0, 0], [0.9, 0.9, 0.2, 0.6], [1e-200] * 4, best="f1")
+    assert not intervals(tiny).bounds
+    assert intervals(tiny).withheld["recall"] == NO_WEIGHTS
+    assert recommendation_spread(tiny) is None
+    assert NO_WEIGHTS in how_sure(tiny)[0]
 
 
 def test_a_volume_scales_the_cost_and_narrows_nothing():

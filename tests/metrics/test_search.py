@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from metrics import GOALS, Counts, Limit, Params, Sweep, Tally, goal_named
+from metrics import GOALS, Counts, Limit, Params, Sweep, Tally, goal_named, row_sums
 from tests.random_data import direct_count, random_rows
 
 PARAMS = Params(beta=2, cost_fn=5, cost_fp=2)
@@ -41,7 +41,7 @@ def test_every_goal_finds_the_optimum_and_its_threshold_reproduces_it(seed):
         )
         if random.random() < 0.3
     ]
-    swept = Sweep(Tally.of(truth, scores, weight), lower)
+    swept = Sweep(Tally.of(truth, scores, row_sums(weight)), lower)
     for metric in GOALS.values():
         point = swept.optimum(metric, PARAMS, limits)
         ours = point and direct_count(truth, scores, float(repr(point.threshold)), weight, lower)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn import metrics as sk
 
-from metrics import CELLS, METRICS, Counts, Params, Sweep, Tally, stop_thresholds, sweep
+from metrics import CELLS, METRICS, Counts, Params, Sweep, Tally, row_sums, stop_thresholds, sweep
 from metrics.shortest import shortest_between
 from tests.random_data import direct_count, random_rows
 
@@ -70,7 +70,7 @@ def test_a_value_is_missing_exactly_when_it_has_a_named_reason(metric):
 @pytest.mark.parametrize("lower", [False, True])
 def test_stops_reach_every_split_with_exact_counts(seed, lower):
     truth, scores, weight = random_rows(seed, weighted=seed % 2)
-    swept = Sweep(Tally.of(truth, scores, weight), lower)
+    swept = Sweep(Tally.of(truth, scores, row_sums(weight)), lower)
     stops = stop_thresholds(swept)
     for threshold in [*stops, *scores]:
         assert cells(swept.at(threshold)) == direct_count(truth, scores, threshold, weight, lower)
@@ -92,7 +92,7 @@ def test_stops_stay_fine_among_rare_positives():
 def test_a_count_is_that_many_rows_in_any_order(seed):
     truth, scores, _ = random_rows(seed)
     times = np.random.default_rng(seed).integers(1, 4, len(truth))
-    counted = Sweep(Tally.of(truth, scores, count=times.astype(float)))
+    counted = Sweep(Tally.of(truth, scores, row_sums(count=times.astype(float))))
     repeated = sweep(np.repeat(truth, times)[::-1], np.repeat(scores, times)[::-1])
     assert counted.roc_auc == pytest.approx(repeated.roc_auc)
     assert counted.best("f1") == repeated.best("f1")
@@ -103,7 +103,7 @@ def test_prevalence_keeps_the_total_and_the_rates():
     tally = Tally.of(
         np.array([1, 1, 0, 0], bool),
         np.array([0.9, 0.1, 0.9, 0.1]),
-        count=np.array([90.0, 10, 10, 90]),
+        row_sums(count=np.array([90.0, 10, 10, 90])),
     )
     point = Sweep(tally, prevalence=0.002).at(0.5)
     assert cells(point) == pytest.approx({"tp": 0.36, "fn": 0.04, "fp": 19.96, "tn": 179.64})
