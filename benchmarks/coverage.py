@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from benchmarks.measure import Result
 from cutline.analysis import Analysis
 from cutline.analysis.intervals import intervals
-from cutline.analysis.resampling import recommendation_spread
+from cutline.analysis.tuning import recommendation_spread
 from cutline.data.dataset import Dataset
 from cutline.data.predictions import About
 from cutline.metrics import METRICS, Counts, Params, Tally, row_sums

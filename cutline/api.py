@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from cutline import reading
-from cutline.analysis.result import Result
 from cutline.data.dataset import Dataset
 from cutline.data.messages import remedy, suggestion
 from cutline.data.refusal import Refusal
 from cutline.loading import load
+from cutline.report.result import Result
 from cutline.settings import Settings, options_of
 from cutline.settings.saved import with_file
 

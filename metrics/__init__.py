@@ -3,13 +3,13 @@
 from .bootstrap import MATRIX_RESAMPLES, TUNING_RESAMPLES, Bins, middle_95, retune
 from .calibration import Reliability, calibration, net_benefit, reliability
 from .chance import cases_behind, share_strays, shares_differ
-from .classes import against_the_rest, class_matrix, class_summary
 from .counts import CELLS, Counts, Floats, Point, ratio
 from .delong import auc_variance
 from .engine import Sweep, sweep
 from .imagined import bell_counts, f1_contour, from_precision, from_rates, plain_average, two_bells
 from .intervals import FEW_CASES, Bounds, Seen, Z, closed_form, share_of, wilson
 from .metric import Metric, Params, Term
+from .multiclass import against_the_rest, class_matrix, class_summary
 from .paired import Difference, paired_variance, placements
 from .search import Limit, best_index, merit, within
 from .shortest import shortest_between

@@ -1,5 +1,5 @@
 """`Predictions` and `Settings`, to results and the sentences that state them."""
 
-from cutline.analysis.core import Analysis
+from cutline.analysis.two_classes import Analysis
 
 __all__ = ["Analysis"]

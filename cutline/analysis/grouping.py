@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from cutline.analysis import numerals
+from cutline.data import numerals
 from cutline.data.predictions import Predictions
 from cutline.data.refusal import Refusal
 from cutline.metrics import Floats, shortest_between

@@ -5,9 +5,9 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from cutline.analysis.core import Analysis
 from cutline.analysis.grouping import grouping
 from cutline.analysis.limits import limits_of
+from cutline.analysis.two_classes import Analysis
 from cutline.data.dataset import Dataset
 from cutline.data.predictions import Predictions
 from cutline.data.refusal import Refusal

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cutline.analysis.core import Analysis
+from cutline.analysis.two_classes import Analysis
 from cutline.metrics import (
     MATRIX_RESAMPLES,
     METRICS,

@@ -5,9 +5,9 @@ from itertools import combinations
 
 import numpy as np
 
-from cutline.analysis import numerals
-from cutline.analysis.words import Words, listed, sentence_case
+from cutline.data import numerals
 from cutline.data.predictions import About
+from cutline.data.words import Words, listed, sentence_case
 from cutline.metrics import METRICS, Counts, Limit, Sweep, within
 from cutline.settings import Settings, amount_of
 

@@ -2,9 +2,9 @@
 
 import math
 
-from cutline.analysis import numerals
-from cutline.analysis.classes import ClassAnalysis
-from cutline.analysis.core import NO_SCORES, Analysis
+from cutline.analysis.many_classes import ClassAnalysis
+from cutline.analysis.two_classes import NO_SCORES, Analysis
+from cutline.data import numerals
 from cutline.metrics import calibration, net_benefit
 
 FIGURES = (

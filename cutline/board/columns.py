@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from cutline.analysis import numerals
+from cutline.data import numerals
 from cutline.metrics import CELLS, Counts, Floats, Metric, Params
 
 

@@ -1,8 +1,8 @@
 """The confusion matrix, as a table whose colours mark the kind of outcome."""
 
-from cutline.analysis.words import OUTCOMES, Words, sentence_case
 from cutline.board.columns import cell_columns
 from cutline.board.views import View, el
+from cutline.data.words import OUTCOMES, Words, sentence_case
 from cutline.metrics import Counts
 
 _LONGEST = 26

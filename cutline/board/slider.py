@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from cutline.analysis import numerals
 from cutline.board.views import View, view
+from cutline.data import numerals
 from cutline.metrics import Floats
 
 _ENOUGH_TICKS = 7

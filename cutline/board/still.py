@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from cutline.analysis.tables import StillTable
 from cutline.board.columns import Column
 from cutline.board.spec import Board, Control
 from cutline.board.views import Child, View, el
+from cutline.wording.tables import StillTable
 
 
 def still_board(*children: Child, spoken: str = "") -> Board:

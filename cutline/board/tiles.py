@@ -6,10 +6,10 @@ from string import Formatter
 
 import numpy as np
 
-from cutline.analysis import numerals
-from cutline.analysis.words import Words, sentence_case
 from cutline.board.columns import Column, metric_column
 from cutline.board.views import Child, View, el
+from cutline.data import numerals
+from cutline.data.words import Words, sentence_case
 from cutline.metrics import CELLS, METRICS, Counts, Params
 
 

@@ -9,10 +9,10 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from cutline.analysis.sentences import Blank
 from cutline.board.columns import Column
 from cutline.charts.style import Figure
 from cutline.metrics import Floats
+from cutline.wording.sentences import Blank
 
 View = dict[str, Any]
 Child = str | Column | Blank | View | Sequence["Child"] | None

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from cutline.analysis import Analysis, numerals
-from cutline.analysis.words import Words, sentence_case
+from cutline.analysis import Analysis
 from cutline.charts.style import Figure, color, figure, guide, label, line, share_axis
+from cutline.data import numerals
+from cutline.data.words import Words, sentence_case
 from cutline.metrics import METRICS, Floats
 
 

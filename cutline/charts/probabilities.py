@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from cutline.analysis import Analysis, numerals
-from cutline.analysis.trust import bands, benefits
+from cutline.analysis import Analysis
 from cutline.charts.style import Figure, axis, color, figure, guide, label, line, share_axis
+from cutline.data import numerals
+from cutline.wording.calibration import bands, benefits
 
 PER = 1000
 

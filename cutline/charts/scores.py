@@ -4,9 +4,10 @@ import math
 
 import numpy as np
 
-from cutline.analysis import Analysis, numerals
-from cutline.analysis.words import sentence_case
+from cutline.analysis import Analysis
 from cutline.charts.style import Figure, Part, axis, color, figure, label, line, literal, share_axis
+from cutline.data import numerals
+from cutline.data.words import sentence_case
 from cutline.metrics import ClassTally, Floats, Sweep, within
 
 LINE_COLORS = {"recall": "tp", "precision": "fp", "fbeta": "ink"}

@@ -19,8 +19,8 @@ from cutline.data.refusal import Refusal
 from cutline.settings import Settings
 
 if TYPE_CHECKING:
-    from cutline.analysis.result import Result
     from cutline.data.dataset import Dataset
+    from cutline.report.result import Result
 
 BROKEN_LIMIT, REFUSED, INTERRUPTED = 1, 2, 130
 _STATUSES = "Exit status: 0 when every limit is met, 1 when one is broken, 2 when input is refused."
@@ -85,7 +85,7 @@ def evaluate(argv: Sequence[str]) -> int:
     settings = settings_of(arguments)
     dataset = _load(arguments, settings)
 
-    from cutline.analysis.result import Result
+    from cutline.report.result import Result
 
     result = Result(dataset, settings)
     # ASCII JSON survives any console's encoding.
@@ -116,8 +116,8 @@ def report(argv: Sequence[str]) -> int:
                 raise Refusal(f"The brief would overwrite {each}. Give -o another name.")
     dataset = _load(arguments, settings)
 
-    from cutline.analysis.result import Result
     from cutline.report.brief import brief_html
+    from cutline.report.result import Result
 
     # Making the result refuses whatever `evaluate` would refuse.
     result, page = Result(dataset, settings), brief_html(dataset, settings)

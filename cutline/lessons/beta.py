@@ -4,11 +4,11 @@ from string import Formatter
 
 import numpy as np
 
-from cutline.analysis import numerals
 from cutline.board import Board, Column, Control, cell_columns, chart, el
 from cutline.board.slider import slider
 from cutline.board.views import curve, point, rule
 from cutline.charts.style import axis, figure
+from cutline.data import numerals
 from cutline.lessons.lesson import Display, Lesson, Step
 from cutline.lessons.parts import PATIENTS, Meters, beside, guess, handle, meter, says, screen
 from cutline.lessons.people import CLINIC, key, queue

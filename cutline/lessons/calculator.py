@@ -6,19 +6,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cutline.analysis import numerals, sentences
-from cutline.analysis.words import OUTCOMES
 from cutline.board import Board, el
 from cutline.board.matrix import matrix
 from cutline.board.still import still_board
 from cutline.board.tiles import Tiles
 from cutline.board.views import Child
+from cutline.data import numerals
 from cutline.data.refusal import Refusal
+from cutline.data.words import OUTCOMES
 from cutline.lessons.lesson import Display
 from cutline.lessons.parts import Names
 from cutline.lessons.people import CROWD, crowd
 from cutline.metrics import METRICS, Counts, Floats, Params, from_rates
 from cutline.settings import fields
+from cutline.wording import sentences
 
 _MOST = 1e15
 _WORDS = Names(others="negatives")

@@ -1,8 +1,8 @@
 """The glossary, as a page and as Markdown. Running this module prints docs/glossary.md."""
 
-from cutline.analysis.words import OUTCOMES, sentence_case
 from cutline.board import Board, View, el
 from cutline.board.still import still_board
+from cutline.data.words import OUTCOMES, sentence_case
 from cutline.metrics import CELLS, TERMS, Metric, Term
 
 _SYMBOLS = {cell: cell.upper() for cell in CELLS} | {

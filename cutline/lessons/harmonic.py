@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from cutline.analysis import numerals
 from cutline.board import Board, Column, Control, View, chart, el
 from cutline.board.slider import slider
 from cutline.board.views import point, rule
 from cutline.charts.style import axis, figure, label, line
+from cutline.data import numerals
 from cutline.lessons.lesson import Display, Lesson, Step
 from cutline.lessons.parts import (
     PATIENTS,

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from cutline.analysis.words import Noun
 from cutline.board import Board, View, jump
+from cutline.data.words import Noun
 from cutline.lessons.lesson import Display, Lesson, Step
 from cutline.lessons.parts import Meters, Names, beside, counted, guess, says, screen, stated
 from cutline.lessons.people import CLINIC, Cast, on_the_queue, seated, threshold_control

@@ -1,7 +1,7 @@
 """Lesson 2: a threshold sorts everyone into four cells, and each metric reads some of them."""
 
-from cutline.analysis import numerals
 from cutline.board import Board, Column, View, el
+from cutline.data import numerals
 from cutline.lessons.lesson import Display, Lesson, Step
 from cutline.lessons.parts import PATIENTS, Meters, beside, guess, says, screen, stated
 from cutline.lessons.people import CLINIC, on_the_queue, seated, threshold_control

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from cutline.analysis import numerals
-from cutline.analysis.words import Noun
 from cutline.board import Board, Column, Control, cell_columns, el
 from cutline.board.slider import slider
 from cutline.board.views import Child
+from cutline.data import numerals
+from cutline.data.words import Noun
 from cutline.lessons.lesson import Display, Lesson, Step
 from cutline.lessons.parts import (
     PATIENTS,

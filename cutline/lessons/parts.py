@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cutline.analysis import numerals
-from cutline.analysis.words import Noun, Words
 from cutline.board import Board, Column, Control, View, el
 from cutline.board.tiles import Tiles
 from cutline.board.views import Child, view
+from cutline.data import numerals
+from cutline.data.words import Noun, Words
 from cutline.lessons.lesson import Display
 from cutline.metrics import METRICS, Counts, Floats, Params
 

@@ -7,12 +7,12 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from cutline.analysis import numerals
-from cutline.analysis.words import sentence_case
 from cutline.board import Column, Control, View, el
 from cutline.board.matrix import matrix
 from cutline.board.slider import slider
 from cutline.board.views import Child, view
+from cutline.data import numerals
+from cutline.data.words import sentence_case
 from cutline.lessons.lesson import Display
 from cutline.lessons.parts import PATIENTS, Names, handle
 from cutline.metrics import Counts, Floats, Sweep, sweep

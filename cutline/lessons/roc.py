@@ -4,11 +4,11 @@ from statistics import NormalDist
 
 import numpy as np
 
-from cutline.analysis import numerals
 from cutline.board import Board, Column, Control, chart, el
 from cutline.board.slider import slider
 from cutline.board.views import Child, curve, path, point
 from cutline.charts.style import Figure, Part, axis, figure, guide, label, line, share_axis
+from cutline.data import numerals
 from cutline.lessons.lesson import Display, Lesson, Step
 from cutline.lessons.parts import PATIENTS, Meters, beside, guess, handle, meter, says, screen
 from cutline.lessons.people import CLINIC, on_the_queue, threshold_control

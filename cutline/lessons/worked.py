@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from cutline.analysis import numerals
 from cutline.board import Board, Column, View, chart, el, metric_column
 from cutline.board.matrix import matrix
 from cutline.board.slider import slider
 from cutline.board.views import point, view
 from cutline.charts.style import color, line
+from cutline.data import numerals
 from cutline.lessons.lesson import Display, Lesson, Step
 from cutline.lessons.parts import PATIENTS, Meters, beside, guess, meter, says, screen, stated
 from cutline.lessons.people import (

@@ -6,8 +6,7 @@ from datetime import date
 from pathlib import Path
 
 from cutline import __version__
-from cutline.analysis import Analysis, sentences
-from cutline.analysis.tables import StillTable, still_tables
+from cutline.analysis import Analysis
 from cutline.board.screens.results import results_board
 from cutline.board.still import scrolling
 from cutline.board.views import Child, View, el
@@ -20,6 +19,8 @@ from cutline.report.privacy import discreet, groups_are_ids, joined_tables
 from cutline.report.proposal import proposal, still_results
 from cutline.settings import Settings
 from cutline.settings.saved import to_flags
+from cutline.wording import sentences
+from cutline.wording.tables import StillTable, still_tables
 
 FORMAT = 1
 _MOST_ROWS = 200

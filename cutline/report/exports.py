@@ -7,11 +7,11 @@ import numpy as np
 
 from cutline.analysis import Analysis
 from cutline.analysis.groups import group_analyses
-from cutline.analysis.result import NEED_SCORES, NEED_TWO_CLASSES, Result
 from cutline.data.dataset import Dataset
 from cutline.data.predictions import Predictions
 from cutline.data.refusal import Refusal
 from cutline.metrics import CELLS, METRICS
+from cutline.report.result import NEED_SCORES, NEED_TWO_CLASSES, Result
 from cutline.report.spreadsheet import csv_bytes
 from cutline.settings import Settings
 

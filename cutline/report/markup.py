@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cutline.analysis.tables import StillTable
 from cutline.board.views import Child, View, el
+from cutline.wording.tables import StillTable
 
 _INTERVAL = re.compile(r"(\(\S+ to \S+\))$")
 _VOID = {"col", "meta"}

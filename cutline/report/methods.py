@@ -1,13 +1,14 @@
 """How the numbers were worked out, for the brief and for a paper."""
 
 from cutline import __version__
-from cutline.analysis import Analysis, numerals
-from cutline.analysis.core import SET_BY_YOU, TUNED
-from cutline.analysis.decision import goal_in_words
+from cutline.analysis import Analysis
 from cutline.analysis.intervals import NO_WEIGHTS, intervals
+from cutline.analysis.two_classes import SET_BY_YOU, TUNED
+from cutline.data import numerals
 from cutline.data.dataset import Dataset
 from cutline.data.phrases import counted, quoted
 from cutline.metrics import MATRIX_RESAMPLES
+from cutline.wording.decision import goal_in_words
 
 
 def tuned_for(analysis: Analysis) -> str | None:

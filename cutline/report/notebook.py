@@ -2,14 +2,15 @@
 
 import html
 
-from cutline.analysis import Analysis, sentences
-from cutline.analysis.tables import still_tables
+from cutline.analysis import Analysis
 from cutline.board.screens.results import results_board
 from cutline.board.views import el
 from cutline.data.dataset import Dataset
 from cutline.report.embedding import embedded
 from cutline.report.markup import document, markup, table
 from cutline.settings import Settings
+from cutline.wording import sentences
+from cutline.wording.tables import still_tables
 
 _STYLE = """body { margin: 0; padding: 4px 12px 12px; font-family: system-ui, sans-serif; }
 html { background: light-dark(#fff, #12161c); }"""

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 
-from cutline.analysis import Analysis, numerals
+from cutline.analysis import Analysis
 from cutline.analysis.intervals import intervals
-from cutline.analysis.tables import StillTable
-from cutline.analysis.words import OUTCOMES, sentence_case
 from cutline.board.views import View, el
+from cutline.data import numerals
+from cutline.data.words import OUTCOMES, sentence_case
 from cutline.metrics import CELLS, TERMS
 from cutline.report.markup import document, markup
 from cutline.report.methods import methods
 from cutline.report.roc_figure import roc_figure
+from cutline.wording.tables import StillTable
 
 _NAMES = {
     "recall": "Sensitivity",

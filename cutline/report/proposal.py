@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 
-from cutline.analysis import Analysis, numerals, sentences
-from cutline.analysis.certainty import how_sure
-from cutline.analysis.core import SET_BY_YOU
-from cutline.analysis.decision import change_from_today, goal_in_words, starting_point
-from cutline.analysis.tables import StillTable, named
+from cutline.analysis import Analysis
+from cutline.analysis.two_classes import SET_BY_YOU
 from cutline.board.matrix import matrix
 from cutline.board.views import Child, View, el
+from cutline.data import numerals
 from cutline.report.markup import table
 from cutline.report.methods import tuned_for
 from cutline.report.paper import measures
 from cutline.report.roc_figure import roc_figure
+from cutline.wording import sentences
+from cutline.wording.certainty import how_sure
+from cutline.wording.decision import change_from_today, goal_in_words, starting_point
+from cutline.wording.tables import StillTable, named
 
 _FIGURES = ("recall", "precision", "specificity", "accuracy", "f1", "fbeta", "roc_auc")
 _PLAIN_AXES = ("Share wrongly flagged", "Share caught")

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from cutline.analysis import Analysis, numerals
+from cutline.analysis import Analysis
 from cutline.analysis.intervals import intervals
 from cutline.board.views import View, el
+from cutline.data import numerals
 from cutline.metrics import METRICS
 
 SIZE = 480

@@ -7,9 +7,9 @@ import pyarrow as pa
 from numpy.typing import ArrayLike, NDArray
 
 from cutline.analysis import Analysis
-from cutline.analysis.words import OUTCOMES
 from cutline.data.dataset import Dataset
 from cutline.data.predictions import Predictions
+from cutline.data.words import OUTCOMES
 from cutline.reading import Table
 from cutline.report.spreadsheet import csv_bytes
 

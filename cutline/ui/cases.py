@@ -3,9 +3,9 @@
 import streamlit as st
 
 from cutline.analysis import Analysis
-from cutline.analysis.cases import case_frame, rows_in
-from cutline.analysis.words import OUTCOMES, Noun
 from cutline.data.refusal import Refusal
+from cutline.data.words import OUTCOMES, Noun
+from cutline.report.case_list import case_frame, rows_in
 from cutline.report.rows import rows_csv
 from cutline.ui import state
 from cutline.ui.messages import say

@@ -4,11 +4,12 @@ import html
 
 import streamlit as st
 
-from cutline.analysis import Analysis, numerals
-from cutline.analysis.certainty import how_sure
+from cutline.analysis import Analysis
 from cutline.analysis.intervals import intervals
+from cutline.data import numerals
 from cutline.metrics import TERMS
 from cutline.ui.messages import say
+from cutline.wording.certainty import how_sure
 
 
 def show_certainty(analysis: Analysis) -> None:

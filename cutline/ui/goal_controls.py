@@ -6,7 +6,8 @@ from typing import Any
 
 import streamlit as st
 
-from cutline.analysis import Analysis, numerals
+from cutline.analysis import Analysis
+from cutline.data import numerals
 from cutline.metrics import GOALS as METRIC_GOALS
 from cutline.session.goals import GOALS, Goal, goal_of
 from cutline.ui import state

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from cutline.board.screens.classes import OPEN_CLASS, classes_board
+from cutline.board.screens.class_matrix import OPEN_CLASS, classes_board
 from cutline.settings import Settings, options_of
 from cutline.settings.model import GOAL
 from cutline.ui import state

@@ -7,7 +7,6 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from cutline.analysis import sentences
 from cutline.data.notes import Note
 from cutline.data.predictions import About
 from cutline.reading import Source, Table
@@ -17,6 +16,7 @@ from cutline.settings import Settings
 from cutline.ui import state
 from cutline.ui.messages import literal, say
 from cutline.ui.uploads import progress_bar, upload_button
+from cutline.wording import sentences
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 6, 60
 _OFFERS = {

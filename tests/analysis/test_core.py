@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from cutline.analysis.core import DEFAULT, SET_BY_YOU, TUNED
+from cutline.analysis.two_classes import DEFAULT, SET_BY_YOU, TUNED
 from cutline.data.refusal import Refusal
 from cutline.metrics import CELLS
 from tests.built_data import two_classes

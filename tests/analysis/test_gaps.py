@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy.stats import chi2_contingency
 
-from cutline.analysis.gaps import GroupRates
 from cutline.metrics import cases_behind, shares_differ, wilson
+from cutline.wording.groups import GroupRates
 from tests.built_data import two_classes
 
 

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from cutline.analysis import Analysis
-from cutline.analysis.certainty import how_sure
 from cutline.analysis.intervals import NO_WEIGHTS, intervals, intervals_at
-from cutline.analysis.resampling import recommendation_spread
+from cutline.analysis.tuning import recommendation_spread
 from cutline.data.dataset import Dataset
 from cutline.metrics import METRICS
+from cutline.wording.certainty import how_sure
 from tests.built_data import two_classes
 from tests.random_data import random_rows
 

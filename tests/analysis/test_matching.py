@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from cutline.analysis import ranking
-from cutline.analysis.matching import OWN_BEST, RECALL, WORKLOAD, matching
+from cutline.wording import comparisons as ranking
+from cutline.wording.matching import OWN_BEST, RECALL, WORKLOAD, matching
 from tests.built_data import two_classes
 from tests.random_data import direct_count, random_rows
 

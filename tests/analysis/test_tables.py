@@ -4,9 +4,9 @@ from scipy.special import expit
 from scipy.stats import binomtest
 
 import cutline
-from cutline.analysis import trust
-from cutline.analysis.tables import still_tables
 from cutline.settings import Settings
+from cutline.wording import calibration as trust
+from cutline.wording.tables import still_tables
 from tests.built_data import several_classes, two_classes
 from tests.random_data import random_rows
 

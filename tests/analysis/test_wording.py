@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 
-from cutline.analysis import numerals, sentences
-from cutline.analysis.words import Noun, Words, listed
+from cutline.data import numerals
+from cutline.data.words import Noun, Words, listed
 from cutline.metrics import Counts
 from cutline.settings import Settings
+from cutline.wording import sentences
 
 
 @pytest.mark.parametrize(

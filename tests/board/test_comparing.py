@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from cutline.analysis.matching import OWN_BEST, RECALL, WORKLOAD
-from cutline.board.screens.classes import classes_board
+from cutline.board.screens.class_matrix import classes_board
 from cutline.board.screens.groups import groups_board
 from cutline.board.screens.models import models_board
 from cutline.board.screens.probabilities import probabilities_board
 from cutline.settings import Settings
+from cutline.wording.matching import OWN_BEST, RECALL, WORKLOAD
 from tests.built_data import several_classes, two_classes
 from tests.random_data import random_rows
 

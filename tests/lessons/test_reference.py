@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from cutline.analysis import numerals
+from cutline.data import numerals
 from cutline.data.refusal import Refusal
 from cutline.lessons import calculator, glossary
 from cutline.lessons.address import is_local

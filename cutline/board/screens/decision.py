@@ -2,11 +2,9 @@
 
 import numpy as np
 
-from cutline.analysis import Analysis, decision, numerals, sentences
-from cutline.analysis.certainty import too_few
-from cutline.analysis.core import DEFAULT
+from cutline.analysis import Analysis
 from cutline.analysis.intervals import intervals_at
-from cutline.analysis.words import OUTCOMES
+from cutline.analysis.two_classes import DEFAULT
 from cutline.board.columns import Column
 from cutline.board.matrix import matrix
 from cutline.board.screens.threshold import restatement, threshold_bar, threshold_board
@@ -14,7 +12,11 @@ from cutline.board.spec import Board
 from cutline.board.tiles import Tiles
 from cutline.board.views import Child, View, chart, el, point, rule, view
 from cutline.charts.decision import cost_figure, gains_figure
+from cutline.data import numerals
+from cutline.data.words import OUTCOMES
 from cutline.metrics import METRICS, Counts
+from cutline.wording import decision, sentences
+from cutline.wording.certainty import too_few
 
 
 def decision_board(analysis: Analysis) -> Board:

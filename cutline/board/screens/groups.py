@@ -2,14 +2,16 @@
 
 import numpy as np
 
-from cutline.analysis import Analysis, gaps, numerals
-from cutline.analysis.words import OUTCOMES
+from cutline.analysis import Analysis
 from cutline.board.columns import Column, cell_columns, metric_column
 from cutline.board.screens.threshold import threshold_bar, threshold_board
 from cutline.board.spec import Board
 from cutline.board.still import scrolling
 from cutline.board.views import Child, View, el, view
+from cutline.data import numerals
+from cutline.data.words import OUTCOMES
 from cutline.metrics import METRICS, Floats
+from cutline.wording import groups as gaps
 
 _CELLS = ("tp", "fn", "fp", "tn")
 _AXIS_ENDS = np.array([0.001, 0.01, 0.05, 0.2, 0.5, 1])

@@ -2,17 +2,19 @@
 
 import numpy as np
 
-from cutline.analysis import Analysis, numerals, tables
-from cutline.analysis.matching import OWN_BEST, RECALL, WORKLOAD, Matching, matching, share_text
-from cutline.analysis.models import model_analyses
+from cutline.analysis import Analysis
+from cutline.analysis.comparisons import model_analyses
 from cutline.board.columns import Column
 from cutline.board.matrix import matrix
 from cutline.board.slider import slider
 from cutline.board.spec import Board, Control
 from cutline.board.still import still_table
 from cutline.board.views import View, chart, el, point
-from cutline.charts import models as charts
+from cutline.charts import model_curves as charts
+from cutline.data import numerals
 from cutline.metrics import CELLS, METRICS, Counts
+from cutline.wording import tables
+from cutline.wording.matching import OWN_BEST, RECALL, WORKLOAD, Matching, matching, share_text
 
 
 def models_board(analysis: Analysis, by: str) -> Board:

@@ -2,13 +2,16 @@
 
 import numpy as np
 
-from cutline.analysis import Analysis, numerals, tables, trust
+from cutline.analysis import Analysis
 from cutline.board.columns import Column
 from cutline.board.screens.threshold import threshold_bar, threshold_board
 from cutline.board.spec import Board
 from cutline.board.still import still_table
 from cutline.board.views import chart, el, point, rule
 from cutline.charts.probabilities import PER, decision_figure, reliability_figure
+from cutline.data import numerals
+from cutline.wording import calibration as trust
+from cutline.wording import tables
 
 
 def probabilities_board(analysis: Analysis) -> Board:

@@ -1,7 +1,7 @@
 """The main board: the answer in words, the matrix, the metrics and the curves."""
 
-from cutline.analysis import Analysis, numerals, sentences
-from cutline.analysis.core import NO_SCORES
+from cutline.analysis import Analysis
+from cutline.analysis.two_classes import NO_SCORES
 from cutline.board.matrix import matrix
 from cutline.board.screens import curves
 from cutline.board.screens.decision import consequences
@@ -9,7 +9,9 @@ from cutline.board.screens.threshold import restatement, threshold_bar, threshol
 from cutline.board.spec import Board
 from cutline.board.tiles import Tiles
 from cutline.board.views import View, el, entry, jump
+from cutline.data import numerals
 from cutline.metrics import METRICS, Counts
+from cutline.wording import sentences
 
 _HEADLINE = ("recall", "precision", "accuracy", "f1", "fbeta")
 

@@ -5,13 +5,15 @@ from collections.abc import Callable, Hashable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from cutline.analysis import Analysis, numerals, sentences
-from cutline.analysis.core import SET_BY_YOU
+from cutline.analysis import Analysis
+from cutline.analysis.two_classes import SET_BY_YOU
 from cutline.board.columns import Column
 from cutline.board.slider import slider, spread
 from cutline.board.spec import Board, Control, Packed
 from cutline.board.views import Child, View, el, entry, jump
+from cutline.data import numerals
 from cutline.metrics import METRICS, within
+from cutline.wording import sentences
 
 
 def threshold_board(analysis: Analysis, *children: Child) -> Board:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cutline.analysis.core import TUNED, Analysis
 from cutline.analysis.intervals import seen_at
+from cutline.analysis.two_classes import TUNED, Analysis
 from cutline.metrics import GOALS, TUNING_RESAMPLES, Bins, Floats, Metric, middle_95, retune
 
 _NEAR_STEPS = 60

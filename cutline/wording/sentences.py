@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from cutline.analysis import numerals
-from cutline.analysis.words import Words
+from cutline.data import numerals
 from cutline.data.predictions import About
+from cutline.data.words import Words
 from cutline.metrics import Counts, Floats, ratio
 from cutline.settings import Settings
 

@@ -5,15 +5,18 @@ import textwrap
 from collections.abc import Sequence
 from typing import Any
 
-from cutline.analysis import confusions, gaps, numerals, ranking, sentences
-from cutline.analysis.certainty import how_sure
-from cutline.analysis.core import Analysis
 from cutline.analysis.limits import Check, describe
-from cutline.analysis.words import OUTCOMES, listed, sentence_case
+from cutline.analysis.two_classes import Analysis
+from cutline.data import numerals
 from cutline.data.dataset import Dataset
 from cutline.data.messages import printable
+from cutline.data.words import OUTCOMES, listed, sentence_case
 from cutline.metrics import CELLS, METRICS, TERMS
 from cutline.settings import Settings
+from cutline.wording import comparisons as ranking
+from cutline.wording import confusions, sentences
+from cutline.wording import groups as gaps
+from cutline.wording.certainty import how_sure
 
 Json = dict[str, Any]
 _WIDTH = 96

@@ -1,9 +1,9 @@
 """How sure the results are, in sentences for someone who has never heard of an interval."""
 
-from cutline.analysis import numerals
-from cutline.analysis.core import Analysis
 from cutline.analysis.intervals import NO_WEIGHTS, Intervals, intervals, seen_at
-from cutline.analysis.resampling import Spread, recommendation_spread
+from cutline.analysis.tuning import Spread, recommendation_spread
+from cutline.analysis.two_classes import Analysis
+from cutline.data import numerals
 from cutline.metrics import FEW_CASES, METRICS, share_of
 
 _OFTEN = 0.1

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from cutline.analysis import numerals
+from cutline.data import numerals
 from cutline.settings import Settings
 
 _IRREGULAR = {

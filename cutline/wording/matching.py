@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cutline.analysis import numerals
-from cutline.analysis.core import Analysis
-from cutline.analysis.models import model_analyses
+from cutline.analysis.comparisons import model_analyses
+from cutline.analysis.two_classes import Analysis
+from cutline.data import numerals
 from cutline.metrics import GOALS, Floats, Point
 
 RECALL, WORKLOAD, OWN_BEST = "recall", "workload", "best"

@@ -4,7 +4,7 @@ from functools import cache
 from itertools import combinations
 from typing import Any
 
-from cutline.analysis.core import Analysis
+from cutline.analysis.two_classes import Analysis
 from cutline.metrics import Difference, Floats, paired_variance, placements
 
 

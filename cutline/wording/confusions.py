@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from cutline.analysis import numerals
-from cutline.analysis.classes import matrix_of
-from cutline.analysis.words import Words, listed
+from cutline.analysis.many_classes import matrix_of
+from cutline.data import numerals
 from cutline.data.dataset import Dataset
+from cutline.data.words import Words, listed
 from cutline.settings import Settings
 
 _MOST_NAMED = 3

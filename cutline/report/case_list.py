@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from cutline.analysis.core import Analysis
+from cutline.analysis.two_classes import Analysis
 from cutline.reading import Table
 
 if TYPE_CHECKING:

@@ -4,12 +4,12 @@ from functools import cached_property
 
 import numpy as np
 
-from cutline.analysis import numerals
 from cutline.analysis.limits import Check, check, check_skipped, explain_conflict, limits_of
-from cutline.analysis.words import Words
+from cutline.data import numerals
 from cutline.data.dataset import Dataset
 from cutline.data.notes import Note
 from cutline.data.refusal import Refusal
+from cutline.data.words import Words
 from cutline.metrics import (
     GOALS,
     METRICS,

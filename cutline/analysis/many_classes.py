@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from cutline.analysis.core import NO_SCORES, Analysis
 from cutline.analysis.groups import without_goal
+from cutline.analysis.two_classes import NO_SCORES, Analysis
 from cutline.data.dataset import Dataset
 from cutline.data.refusal import Refusal
 from cutline.metrics import (

@@ -1,13 +1,14 @@
 """Many classes: the full matrix and each class's figures. Pressing a class opens it."""
 
-from cutline.analysis import confusions, numerals, tables
-from cutline.analysis.classes import matrix_of
+from cutline.analysis.many_classes import matrix_of
 from cutline.board.spec import Board
 from cutline.board.still import scrolling, still_board, still_table
 from cutline.board.views import View, el
+from cutline.data import numerals
 from cutline.data.dataset import Dataset
 from cutline.metrics import ratio
 from cutline.settings import Settings
+from cutline.wording import confusions, tables
 
 OPEN_CLASS = "open_class"
 _LONGEST_LEVEL_NAME, _LONGEST_UPRIGHT_NAME = 4, 16

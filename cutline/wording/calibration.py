@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from cutline.analysis import numerals
-from cutline.analysis.core import Analysis
 from cutline.analysis.intervals import seen_at
+from cutline.analysis.two_classes import Analysis
+from cutline.data import numerals
 from cutline.metrics import (
     Counts,
     Floats,

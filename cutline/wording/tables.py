@@ -5,17 +5,21 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cutline.analysis import confusions, gaps, numerals, ranking, trust
-from cutline.analysis.classes import many_classes, matrix_of
-from cutline.analysis.core import Analysis
+from cutline.analysis.comparisons import comparisons, model_analyses
 from cutline.analysis.intervals import intervals
-from cutline.analysis.matching import OWN_BEST, RECALL, matching
-from cutline.analysis.models import comparisons, model_analyses
+from cutline.analysis.many_classes import many_classes, matrix_of
 from cutline.analysis.probabilities import probability_metrics, why_not_probabilities
-from cutline.analysis.words import OUTCOMES, sentence_case
+from cutline.analysis.two_classes import Analysis
+from cutline.data import numerals
 from cutline.data.dataset import Dataset
+from cutline.data.words import OUTCOMES, sentence_case
 from cutline.metrics import CELLS, METRICS, TERMS
 from cutline.settings import Settings
+from cutline.wording import calibration as trust
+from cutline.wording import comparisons as ranking
+from cutline.wording import confusions
+from cutline.wording import groups as gaps
+from cutline.wording.matching import OWN_BEST, RECALL, matching
 
 _MOST_IN_A_PRINTED_MATRIX = 20
 # The characters that the headings of its columns may take between them.

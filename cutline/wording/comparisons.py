@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from cutline.analysis import numerals
-from cutline.analysis.core import Analysis
-from cutline.analysis.models import comparisons, model_analyses
+from cutline.analysis.comparisons import comparisons, model_analyses
+from cutline.analysis.two_classes import Analysis
+from cutline.data import numerals
 from cutline.metrics import Floats, ratio
 
 # Any two curves weave a little. A lead counts from two points of recall and two positives.

@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cutline.analysis import numerals
-from cutline.analysis.core import Analysis
 from cutline.analysis.groups import group_analyses
 from cutline.analysis.intervals import intervals_at
+from cutline.analysis.two_classes import Analysis
+from cutline.data import numerals
 from cutline.metrics import METRICS, Counts, Floats, cases_behind, shares_differ
 
 RATES = ("recall", "fpr", "precision", "flagged_share")

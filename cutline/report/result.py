@@ -6,14 +6,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from cutline.analysis import sections
-from cutline.analysis.core import Analysis
 from cutline.analysis.intervals import Intervals, intervals, many_class_intervals
 from cutline.analysis.limits import Check, check_skipped
-from cutline.analysis.resampling import recommendation_spread
-from cutline.analysis.summary import summary
+from cutline.analysis.tuning import recommendation_spread
+from cutline.analysis.two_classes import Analysis
 from cutline.data.dataset import Dataset
 from cutline.data.refusal import Refusal
 from cutline.metrics import CELLS, METRICS, TERMS, Point
+from cutline.report.summary import summary
 from cutline.settings import Settings
 
 Json = dict[str, Any]

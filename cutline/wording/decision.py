@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from cutline.analysis import numerals
-from cutline.analysis.core import DEFAULT, Analysis
 from cutline.analysis.limits import keeping
-from cutline.analysis.sentences import Sentence, wording
-from cutline.analysis.words import FALSE_ALARM, Noun, listed
+from cutline.analysis.two_classes import DEFAULT, Analysis
+from cutline.data import numerals
+from cutline.data.words import FALSE_ALARM, Noun, listed
 from cutline.metrics import METRICS, Counts, Point, merit, within
+from cutline.wording.sentences import Sentence, wording
 
 NEARLY = 0.02
 

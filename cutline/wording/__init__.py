@@ -1,0 +1,1 @@
+"""Numbers, to sentences and tables of plain text."""
