@@ -1,13 +1,14 @@
 """`cutline.evaluate`."""
 
 import os
+from collections.abc import Iterable, Sized
 from dataclasses import replace
 from typing import Any
 
 from cutline import reading
 from cutline.data.dataset import Dataset
 from cutline.data.messages import remedy, suggestion
-from cutline.data.refusal import Refusal
+from cutline.data.refusal import Refusal, refusing_unreadable_files
 from cutline.loading import load
 from cutline.report.result import Result
 from cutline.settings import Settings, options_of
@@ -80,7 +81,14 @@ def _checked(options: dict[str, Any]) -> dict[str, Any]:
 
 
 def _is_array(value: Any) -> bool:
-    return hasattr(value, "__len__") and not isinstance(value, str)
+    return isinstance(value, Sized | Iterable) and not isinstance(value, str)
+
+
+def _with_length(values: Any) -> Any:
+    """A generator can be read only once, and cannot be counted."""
+    return (
+        list(values) if isinstance(values, Iterable) and not isinstance(values, Sized) else values
+    )
 
 
 def _from_table(table: Any, settings: Settings, labels: Any, arrays: dict[str, Any]) -> Dataset:
@@ -88,7 +96,8 @@ def _from_table(table: Any, settings: Settings, labels: Any, arrays: dict[str, A
         raise Refusal("True labels need scores beside them. Give `y_score`, or `predicted=`.")
     for name in arrays:
         raise Refusal(f"With a table, `{name}` is a column's name. Add the values as a column.")
-    return load(table, settings, labels)
+    with refusing_unreadable_files():
+        return load(table, settings, labels)
 
 
 def _from_arrays(
@@ -107,7 +116,8 @@ def _from_arrays(
     for name in _PER_ROW:
         if getattr(settings, name) is not None:
             raise Refusal(f"With arrays, `{name}` is an array too, with one value for each row.")
-    per_row = {name: arrays.get(name) for name in _PER_ROW}
+    y_true, y_score = _with_length(y_true), _with_length(y_score)
+    per_row = {name: _with_length(arrays.get(name)) for name in _PER_ROW}
     group = per_row.pop("group")
     rows = reading.from_arrays(y_true, y_score, settings.reading, **per_row)
     if group is not None:

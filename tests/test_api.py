@@ -126,3 +126,8 @@ def test_options_that_cannot_apply_are_refused(options, named):
 def test_labels_alone_ask_for_scores():
     with pytest.raises(ValueError, match="y_score"):
         cutline.evaluate(TRUTH)
+
+
+def test_generators_give_what_lists_give():
+    lists = {"y_true": TRUTH, "y_score": SCORES, "group": list("xyxyxy"), "weight": SCORES}
+    assert result(**{name: iter(each) for name, each in lists.items()}) == result(**lists)

@@ -1,11 +1,8 @@
 """The `cutline` command. Whatever is slow to load is imported once the arguments are read."""
 
-import codecs
-import contextlib
-import io
 import json
-import os
 import sys
+import traceback
 from argparse import Namespace
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -13,9 +10,10 @@ from typing import TYPE_CHECKING
 
 from cutline import __version__
 from cutline.cli.flags import Parser, flag_of, settings_of
+from cutline.cli.output import complain, refuse_overwriting, say, tolerate_console
 from cutline.data import budget
 from cutline.data.messages import printable, remedy, suggestion
-from cutline.data.refusal import Refusal
+from cutline.data.refusal import Refusal, refusing_unreadable_files
 from cutline.settings import Settings
 
 if TYPE_CHECKING:
@@ -24,7 +22,6 @@ if TYPE_CHECKING:
 
 BROKEN_LIMIT, REFUSED, INTERRUPTED = 1, 2, 130
 _STATUSES = "Exit status: 0 when every limit is met, 1 when one is broken, 2 when input is refused."
-_PLAIN_SIGNS = {"≥": ">=", "≤": "<=", "−": "-", "–": "-", "—": "-", "“": '"', "”": '"', "β": "beta"}
 
 
 def open_app(argv: Sequence[str]) -> int:
@@ -89,7 +86,7 @@ def evaluate(argv: Sequence[str]) -> int:
 
     result = Result(dataset, settings)
     # ASCII JSON survives any console's encoding.
-    _print(json.dumps(result.to_dict(), indent=2, allow_nan=False) if arguments.json else result)
+    say(json.dumps(result.to_dict(), indent=2, allow_nan=False) if arguments.json else result)
     return _status(result)
 
 
@@ -109,35 +106,27 @@ def report(argv: Sequence[str]) -> int:
         help="where to write it, or - for standard output (default: brief.html)",
     )
     arguments = parser.read(argv)
-    settings, output = settings_of(arguments), Path(arguments.output)
-    for each in filter(None, [*arguments.files, arguments.labels_file, arguments.settings]):
-        with contextlib.suppress(OSError):
-            if output.samefile(each):
-                raise Refusal(f"The brief would overwrite {each}. Give -o another name.")
-    dataset = _load(arguments, settings)
+    settings, output = settings_of(arguments), arguments.output
+    dataset = _load(arguments, settings, output)
 
     from cutline.report.brief import brief_html
     from cutline.report.result import Result
+    from cutline.report.saving import save
 
     # Making the result refuses whatever `evaluate` would refuse.
     result, page = Result(dataset, settings), brief_html(dataset, settings)
-    if arguments.output == "-":
-        _print(page.encode("ascii", "xmlcharrefreplace").decode())
-        return _status(result)
-    try:
-        output.write_bytes(page.encode())
-    except OSError as error:
-        raise Refusal(
-            f"{output} cannot be written: {error.strerror}. Give -o a file in a folder of yours."
-        ) from None
-    _print(printable(f"Wrote {output}."))
+    if output == "-":
+        say(page.encode("ascii", "xmlcharrefreplace").decode())
+    else:
+        save(Path(output), page.encode())
+        say(printable(f"Wrote {output}."))
     return _status(result)
 
 
 def _status(result: "Result") -> int:
     broken = [each for each in result._checks if not each.met]
     for each in broken:
-        _complain(f"Broken limit {flag_of(each.limit)} ({each.limit}). {each.sentence}")
+        complain(f"Broken limit {flag_of(each.limit)} ({each.limit}). {each.sentence}")
     return BROKEN_LIMIT if broken else 0
 
 
@@ -145,22 +134,33 @@ COMMANDS: dict[str, Callable[[Sequence[str]], int]] = {"evaluate": evaluate, "re
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Status 1 means a broken limit, so nothing else may end with it, as an exception would."""
     words = list(sys.argv[1:] if argv is None else argv)
-    _tolerate_console()
     try:
-        if words and words[0] in COMMANDS:
-            return COMMANDS[words[0]](words[1:])
-        return open_app(words)
+        tolerate_console()
+        with refusing_unreadable_files():
+            if words and words[0] in COMMANDS:
+                return COMMANDS[words[0]](words[1:])
+            return open_app(words)
     except Refusal as refusal:
-        _complain(_with_flag(refusal))
+        complain(_with_flag(refusal))
     except MemoryError:
-        _complain("There is not enough memory for this file. Use fewer rows or columns.")
+        complain("There is not enough memory for this file. Use fewer rows or columns.")
     except KeyboardInterrupt:
         return INTERRUPTED
+    except BaseException as fault:  # A panic in a native library is no `Exception`.
+        if isinstance(fault, SystemExit) and not fault.code:
+            raise
+        if sys.flags.dev_mode:
+            traceback.print_exc()
+        complain(
+            f"Cutline failed unexpectedly, with {fault!r:.300}. Please report this. "
+            "Set PYTHONDEVMODE=1 to see where it happened."
+        )
     return REFUSED
 
 
-def _load(arguments: Namespace, settings: Settings) -> "Dataset":
+def _load(arguments: Namespace, settings: Settings, output: str | None = None) -> "Dataset":
     if not arguments.files:
         raise Refusal("Name a file of predictions, or write - to read standard input.")
     if [*arguments.files, arguments.labels_file].count("-") > 1:
@@ -170,6 +170,8 @@ def _load(arguments: Namespace, settings: Settings) -> "Dataset":
 
     given = [*arguments.files, arguments.labels_file]
     data, *others, labels = (standard_input() if each == "-" else each for each in given)
+    if output:
+        refuse_overwriting(output, [data, *others, labels, arguments.settings])
     return load(data, settings, labels=labels, others=others, progress=True)
 
 
@@ -183,33 +185,3 @@ def _with_flag(refusal: Refusal) -> str:
     if refusal.setting is None:
         return refusal.message
     return f"{refusal.message}\n{remedy(flag_of(refusal.setting), refusal.choices)}"
-
-
-def _tolerate_console() -> None:
-    """Write a character that the console lacks in ASCII."""
-
-    def spell(error: UnicodeError) -> tuple[str, int]:
-        assert isinstance(error, UnicodeEncodeError)
-        lacking = error.object[error.start : error.end]
-        plain = "".join(_PLAIN_SIGNS.get(each, each) for each in lacking)
-        return plain.encode("ascii", "backslashreplace").decode(), error.end
-
-    codecs.register_error("cutline", spell)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="cutline")
-
-
-def _print(text: object) -> None:
-    try:
-        print(text, flush=True)
-    except OSError as error:
-        # Python would flush again on the way out, and complain again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if not isinstance(error, BrokenPipeError):
-            raise Refusal(f"The output could not be written: {error.strerror}.") from None
-
-
-def _complain(message: str) -> None:
-    with contextlib.suppress(OSError):
-        print(f"cutline: {printable(message)}", file=sys.stderr, flush=True)

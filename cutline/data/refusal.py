@@ -1,6 +1,7 @@
 """The one error that bad input raises."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 
 class Refusal(ValueError):
@@ -18,3 +19,17 @@ class Refusal(ValueError):
         self.message = message
         self.setting = setting
         self.choices = tuple(choices)
+
+
+@contextmanager
+def refusing_unreadable_files() -> Iterator[None]:
+    """Even asking whether a file exists can fail, as when its name is too long."""
+    try:
+        yield
+    except OSError as error:
+        if error.filename is None:
+            raise
+        raise Refusal(
+            f"{error.filename!s:.200} cannot be read: {error.strerror}. "
+            "Check its name and permissions."
+        ) from None

@@ -30,7 +30,8 @@ def show(
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT) as app:
         assert app.stdin and app.stdout
         try:
-            with contextlib.suppress(BrokenPipeError):
+            # A closed pipe is `BrokenPipeError`, but on Windows a plain `OSError`.
+            with contextlib.suppress(OSError):
                 pickle.dump((parts, settings, how), app.stdin)
                 app.stdin.flush()
             # Passed on by hand, since a notebook shows only what its own process prints.
@@ -42,21 +43,29 @@ def show(
             pass
         finally:
             app.terminate()
-            with contextlib.suppress(BrokenPipeError):
+            with contextlib.suppress(OSError):
                 app.stdin.close()
 
 
 def _end_with_the_caller() -> None:
     """The pipe closes however the caller ends, even when it is killed."""
-    os.read(sys.stdin.fileno(), 1)
-    signal.raise_signal(signal.SIGTERM)
+    # On Windows a native library inspects standard input as it loads, and would wait for our read.
+    pipe = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+
+    def wait() -> None:
+        with contextlib.suppress(OSError):
+            os.read(pipe, 1)
+        signal.raise_signal(signal.SIGTERM)
+
+    threading.Thread(target=wait, daemon=True).start()
 
 
 if __name__ == "__main__":
     from cutline.server.launch import launch
 
     parts, settings, how = pickle.load(sys.stdin.buffer)
-    threading.Thread(target=_end_with_the_caller, daemon=True).start()
+    _end_with_the_caller()
     try:
         sys.exit(launch(Dataset(*parts), settings, host="localhost", **how))
     except Refusal as refusal:

@@ -1,0 +1,83 @@
+"""What the command writes to the console, and where it refuses to write a file."""
+
+import codecs
+import contextlib
+import errno
+import io
+import os
+import stat
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cutline.data.messages import printable
+from cutline.data.refusal import Refusal
+
+if TYPE_CHECKING:
+    from cutline.reading import Source
+
+_PLAIN_SIGNS = {"≥": ">=", "≤": "<=", "−": "-", "–": "-", "—": "-", "“": '"', "”": '"', "β": "beta"}
+
+
+def refuse_overwriting(output: str, inputs: Iterable["str | Source | None"]) -> None:
+    """Each input is a file, a folder, a pattern, or what was read from standard input."""
+    from cutline.engines.paths import parts_of
+
+    try:
+        target = os.fstat(sys.stdout.fileno()) if output == "-" else Path(output).stat()
+    except OSError:
+        return
+    if not stat.S_ISREG(target.st_mode):
+        return
+    for each in filter(None, inputs):
+        if isinstance(each, str):
+            parts = parts_of(Path(each)) or [Path(each)]
+            lost = [part for part in parts if _is_same(target, part)]
+        else:
+            # A pipe does not say where it comes from, but the bytes do.
+            is_copy = output != "-" and target.st_size == len(each.data)
+            is_copy = is_copy and Path(output).read_bytes() == each.data
+            lost = [Path(output)] if is_copy or _is_same(target, 0) else []
+        if lost:
+            raise Refusal(
+                f"The output would overwrite {lost[0]}, which is an input. Give -o another name."
+            )
+
+
+def _is_same(target: os.stat_result, file: Path | int) -> bool:
+    try:
+        return os.path.samestat(target, os.stat(file))  # noqa: PTH116 - it may be a descriptor
+    except OSError:
+        return False
+
+
+def tolerate_console() -> None:
+    """Write a character that the console lacks in ASCII."""
+
+    def spell(error: UnicodeError) -> tuple[str, int]:
+        assert isinstance(error, UnicodeEncodeError)
+        lacking = error.object[error.start : error.end]
+        plain = "".join(_PLAIN_SIGNS.get(each, each) for each in lacking)
+        return plain.encode("ascii", "backslashreplace").decode(), error.end
+
+    codecs.register_error("cutline", spell)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="cutline")
+
+
+def say(text: object) -> None:
+    try:
+        print(text, flush=True)
+    except OSError as error:
+        # Python would flush again on the way out, and complain again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # A reader such as `head` has seen enough. Windows reports that as EINVAL.
+        if error.errno not in (errno.EPIPE, errno.EINVAL):
+            raise Refusal(f"The output could not be written: {error.strerror}.") from None
+
+
+def complain(message: str) -> None:
+    with contextlib.suppress(OSError):
+        print(f"cutline: {printable(message)}", file=sys.stderr, flush=True)
