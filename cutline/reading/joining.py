@@ -172,7 +172,10 @@ class JoinedTable(Table):
                 names.append(new)
             self.renamed.append(own)
             theirs = each.table.origin.notes
-            notes += [replace(note, text=f"{each.table.name}: {note.text}") for note in theirs]
+            notes += [
+                Note("{file}: {note}", note.level, file=each.table.name, note=note)
+                for note in theirs
+            ]
             notes += each.notes
         super().__init__(replace(base.origin, notes=tuple(notes)), tuple(names))
 
