@@ -32,7 +32,7 @@ def run() -> Iterator[Result]:
                 score = score.round(5) if key == "score" else score
                 table = pa.table({"label": truth.astype(np.int8), "score": score})
                 parquet.write_table(table, folder / f"{part}.parquet")
-            setup = f"{_IMPORTS}, cutline.engines.files, cutline.engines.counting"
+            setup = f"{_IMPORTS}, cutline.engines.parquet_files, cutline.engines.counting"
             # They take turns, so that a slow spell of the machine falls on both.
             rounds = [
                 (timed(_IMPORTS, _OWN.format(key=key), folder), evaluated(folder, ROWS, setup))

@@ -12,7 +12,7 @@ import pyarrow as pa
 from cutline import reading
 from cutline.data.dataset import Dataset
 from cutline.data.refusal import Refusal
-from cutline.engines.paths import is_parquet, parts_of, size_of
+from cutline.engines.paths import Parts, is_parquet, parts_of, size_of
 from cutline.reading.limits import COMMAND_BYTES, UPLOAD_BYTES
 from cutline.reading.table import Origin
 from cutline.settings import ReadingSettings, Settings
@@ -47,7 +47,7 @@ def load(
             return _count_files(path, parts, settings, progress)
         if alone and path.is_file() and (size := size_of(path)) > UPLOAD_BYTES:
             try:
-                return _count_files(path, [path], settings, progress)
+                return _count_files(path, Parts(path.parent, [path]), settings, progress)
             except Refusal as refusal:
                 if size > COMMAND_BYTES:
                     allowed = f"the limit of {COMMAND_BYTES / 2**30:g} GB for loading"
@@ -84,7 +84,7 @@ def _is_lazy(data: Any) -> bool:
     return kind.__name__ in _LAZY or kind.__module__.startswith("pyspark.sql")
 
 
-def _count_files(path: Path, parts: list[Path], settings: Settings, progress: bool) -> Dataset:
+def _count_files(path: Path, parts: Parts, settings: Settings, progress: bool) -> Dataset:
     if find_spec("duckdb") is None:
         raise Refusal(
             "Folders, patterns and very large files are counted by DuckDB, which is not "
@@ -92,10 +92,15 @@ def _count_files(path: Path, parts: list[Path], settings: Settings, progress: bo
             f"{sys.executable} -m pip install duckdb"
         )
     from cutline.engines.counting import count
-    from cutline.engines.files import CsvFiles, ParquetFiles
+    from cutline.engines.csv_files import CsvFiles
+    from cutline.engines.parquet_files import ParquetFiles
 
-    origin = Origin(name=path.name or str(path), decimal=settings.decimal)
-    engine = (ParquetFiles if is_parquet(parts[0]) else CsvFiles)(origin, parts, progress)
+    origin = Origin(name=path.name or str(path), decimal=settings.decimal, notes=parts.notes)
+    if len(kinds := {ParquetFiles if is_parquet(each) else CsvFiles for each in parts.files}) > 1:
+        raise Refusal(
+            f'{path} holds both Parquet and other files. Choose one kind, as in "*.parquet".'
+        )
+    engine = kinds.pop()(origin, parts, progress)
     with engine.connection:
         return count(engine, settings)
 

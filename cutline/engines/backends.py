@@ -12,6 +12,7 @@ import pyarrow as pa
 
 from cutline.data.refusal import Refusal
 from cutline.reading.formats.frames import flat_table
+from cutline.reading.limits import check_width
 from cutline.reading.table import SAMPLE_ROWS, ArrowTable, Origin, Table, column_names
 
 Frame = nw.LazyFrame[Any]
@@ -33,6 +34,7 @@ class Engine(ABC):
     title: str
 
     def __init__(self, native: Any, origin: Origin, names: Sequence[str]) -> None:
+        check_width(origin.name, len(names))
         self.origin = origin
         self.aliases = {name: f"c{place}" for place, name in enumerate(column_names(names))}
         self.frame: Frame = nw.from_native(self._renamed(native, list(self.aliases.values())))
@@ -52,6 +54,9 @@ class Engine(ABC):
 
     def collect(self, frame: Frame) -> pa.Table:
         return frame.collect("pyarrow").to_native()
+
+    def check_rows(self, rows: int) -> None:  # noqa: B027
+        """Refuse if the engine found another number of rows than the data is known to have."""
 
     def sample(self) -> Table:
         columns = zip(self.aliases, self._spread().columns, strict=True)

@@ -78,9 +78,11 @@ class Plan:
             query = group_by(self.engine.frame, {"label": self.column(found.label).raw}, sums)
             table = self.engine.collect(query)
         codes, texts = arrays.encode(flat_table("the labels", [("label", table["label"])])[0])
-        cases = arrays.to_floats(table["cases" if found.count else "rows"])
+        rows = arrays.to_floats(table["rows"])
+        self.engine.check_rows(int(rows.sum()))
+        count = arrays.to_floats(table["cases"]) if found.count else None
         seen = arrays.to_floats(table["scored"]) > 0 if scores else None
-        return count_labels(codes, texts, cases, seen)[0]
+        return count_labels(codes, texts, count, seen, rows)[0]
 
     def distinct(self, name: str) -> int:
         frame = self.engine.frame.select(k=self.column(name).raw)

@@ -11,13 +11,24 @@ from cutline.reading.vocabulary import TOTAL, may_be_gap
 
 
 def count_labels(
-    codes: NDArray[np.int32], texts: list[str], count: Floats | None, scored: Mask | None
+    codes: NDArray[np.int32],
+    texts: list[str],
+    count: Floats | None,
+    scored: Mask | None,
+    multiplicity: Floats | None = None,
 ) -> tuple[dict[str, float], list[int]]:
-    """The cases with each label, and the codes of the labels that are no class."""
-    rows = _tallied(codes, len(texts))
+    """The cases with each label, and the codes of the labels that are no class.
+
+    With `multiplicity`, each entry stands for that many rows, and `count` is their sum.
+    """
+    if multiplicity is None:
+        rows, last = _tallied(codes, len(texts)), codes[-1:]
+    else:
+        # An engine's rows have no order, so any of them may be the last.
+        rows, last = np.bincount(codes, multiplicity, len(texts)).astype(np.intp), codes
     keys = {code: key_of(texts[code]) for code in np.flatnonzero(rows).tolist()}
     named = {code: key for code, key in keys.items() if not may_be_gap(key)}
-    strays = _strays(codes, rows, named, scored) if len(set(named.values())) > 2 else []
+    strays = _strays(codes, rows, named, scored, last) if len(set(named.values())) > 2 else []
     cases = rows if count is None else np.bincount(codes, np.nan_to_num(count), len(texts))
     counts: dict[str, float] = defaultdict(float)
     for code in keys.keys() - strays:
@@ -33,7 +44,11 @@ def _tallied(codes: NDArray[np.int32], distinct: int) -> NDArray[np.intp]:
 
 
 def _strays(
-    codes: NDArray[np.int32], rows: NDArray[np.intp], keys: dict[int, str], scored: Mask | None
+    codes: NDArray[np.int32],
+    rows: NDArray[np.intp],
+    keys: dict[int, str],
+    scored: Mask | None,
+    last: NDArray[np.int32],
 ) -> list[int]:
     if scored is None:
         return []
@@ -48,5 +63,5 @@ def _strays(
     # Among zeros and ones, a total is a word, or the number of ones in the last row.
     [code] = extra
     ones = sum(rows[each] for each, key in real.items() if key == "1")
-    summed = code == codes[-1] and rows[code] == 1 and keys[code] == str(ones) and ones > 2
+    summed = code in last and rows[code] == 1 and keys[code] == str(ones) and ones > 2
     return [*unscored, code] if summed or TOTAL.fullmatch(keys[code]) else unscored

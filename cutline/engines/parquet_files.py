@@ -1,0 +1,77 @@
+"""Parquet files as one table."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+import narwhals as nw
+import numpy as np
+import pyarrow as pa
+
+from cutline.engines.files import Files, sql_paths, sql_text, union, unlike
+from cutline.engines.paths import Parts, parquet_footer
+from cutline.reading.limits import check_width
+from cutline.reading.table import SAMPLE_ROWS, Origin, column_names
+
+_PIECES = 16
+
+Schema = tuple[tuple[str, pa.DataType], ...]
+
+
+class ParquetFiles(Files):
+    """Columns are matched here and read by place, since DuckDB takes `Score` for `score`."""
+
+    def __init__(self, origin: Origin, parts: Parts, progress: bool) -> None:
+        super().__init__(origin, progress)
+        self._parts, self._sizes = parts, list[int]()
+        alike: dict[Schema, list[Path]] = defaultdict(list)
+        for path in parts.files:
+            footer = parquet_footer(path)
+            check_width(path.name, footer.num_columns)
+            schema = footer.schema.to_arrow_schema()
+            alike[tuple(zip(column_names(schema.names), schema.types, strict=True))].append(path)
+            self._sizes.append(footer.num_rows)
+        self._schemas = {path: schema for schema, paths in alike.items() for path in paths}
+        self._types = {name: set[pa.DataType]() for name, _ in next(iter(alike))}
+        for schema, paths in alike.items():
+            if dict(schema).keys() != self._types.keys():
+                raise unlike(parts.files[0], paths[0])
+            for name, kind in schema:
+                self._types[name].add(kind)
+        stored = {name.casefold() for name in self._types}
+        keys = dict.fromkeys(key for path in parts.files for key in parts.partitions(path))
+        self._partitions = [key for key in keys if key.casefold() not in stored]
+        self.open([*self._types, *self._partitions], map(self._query, alike.values()))
+
+    def _query(self, paths: Sequence[Path]) -> str:
+        """For files that have one schema."""
+        own = {name: (f"c{at}", kind) for at, (name, kind) in enumerate(self._schemas[paths[0]])}
+        columns = []
+        for name, kinds in self._types.items():
+            column, kind = own[name]
+            # Beside other types, a float32 of 0.7 would become 0.699999988, or round the others.
+            widen = len(kinds) > 1 and pa.types.is_float32(kind)
+            columns.append(f"{column}::VARCHAR::DOUBLE" if widen else column)
+        for key in self._partitions:
+            values = ", ".join(sql_text(self._parts.partitions(path).get(key)) for path in paths)
+            columns.append(f"([{values}]::VARCHAR[])[file_index::BIGINT + 1]")
+        named = ", ".join(f"{each} AS d{at}" for at, each in enumerate(columns))
+        return (
+            f"SELECT {named} FROM read_parquet({sql_paths(paths)}, hive_partitioning = false) "
+            f"AS part({', '.join(column for column, _ in own.values())})"
+        )
+
+    def _spread(self) -> pa.Table:
+        total = sum(self._sizes)
+        if total <= 50 * SAMPLE_ROWS:
+            return super()._spread()
+        # DuckDB skips to an offset in one file, but would read its way through many.
+        size, ends, pieces = SAMPLE_ROWS // _PIECES, np.cumsum(self._sizes), []
+        for row in np.linspace(0, total - size, _PIECES).astype(int).tolist():
+            at = int(np.searchsorted(ends, row, "right"))
+            start = row - int(ends[at]) + self._sizes[at]
+            query = self._query(self._parts.files[at : at + 1])
+            pieces.append(f"{query} LIMIT {size} OFFSET {start}")
+        kinds = enumerate(self.frame.to_native().types)
+        casts = ", ".join(f"CAST(d{at} AS {kind}) AS c{at}" for at, kind in kinds)
+        return self.collect(nw.from_native(self.connection.sql(union(pieces)).project(casts)))
