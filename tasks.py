@@ -2,6 +2,8 @@
 
 python3 tasks.py run [FILE] [OPTIONS]   open the app; takes what `cutline` takes
 python3 tasks.py test [PYTEST ARGS]     run the tests
+python3 tasks.py test --quick           only those that need no Chromium, Java, nginx or Node
+python3 tasks.py test --lowest          the quick tests, at the lowest versions that we allow
 python3 tasks.py lint                   check style and types, in Python and JavaScript
 python3 tasks.py bench [NAMES]          run the benchmarks
 """
@@ -22,7 +24,14 @@ import tomllib
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
-PYTHON = str(VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
+LOWEST_VENV = VENV / "lowest"
+_PYTHON_IN_VENV = "Scripts/python.exe" if os.name == "nt" else "bin/python"
+PYTHON = str(VENV / _PYTHON_IN_VENV)
+
+# Each of these extras of pyproject.toml includes those before it.
+EXTRAS = ("", "test", "dev")
+QUICK = ("-m", "not slow and not browser")
+IN_PARALLEL = ("--numprocesses=auto", "--maxprocesses=4", "--dist=loadgroup")
 
 DEBIAN_PACKAGES = {
     "chromium": "chromium",
@@ -77,13 +86,13 @@ def holds(stamp: Path, text: str) -> bool:
     return stamp.is_file() and stamp.read_text() == text
 
 
-def need_project(*, dev: bool) -> None:
+def need_project(extra: str = "") -> None:
     config = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
     # An editable install records the checkout's path, so a move calls for a new one.
     wanted = digest(
         ROOT, (ROOT / "requirements.txt").read_bytes(), config["project"], config["tool"]["hatch"]
     )
-    stamps = [VENV / "installed-app", VENV / "installed-dev"][: 2 if dev else 1]
+    stamps = [VENV / f"installed-{each or 'app'}" for each in EXTRAS[: EXTRAS.index(extra) + 1]]
     if Path(PYTHON).exists() and holds(stamps[-1], wanted):
         return
     has_pip = Path(PYTHON).exists() and not subprocess.call(
@@ -93,7 +102,7 @@ def need_project(*, dev: bool) -> None:
         if not find_spec("ensurepip"):
             apt_install(f"python3.{sys.version_info.minor}-venv")
         set_up(sys.executable, "-m", "venv", str(VENV))
-    set_up(PYTHON, "-m", "pip", "install", "--quiet", "--editable", ".[dev]" if dev else ".")
+    set_up(PYTHON, "-m", "pip", "install", "--quiet", "--editable", f".[{extra}]" if extra else ".")
     for stamp in stamps:
         stamp.write_text(wanted)
 
@@ -111,7 +120,7 @@ def need_node_packages() -> str:
 
 
 def run(args: list[str]) -> int:
-    need_project(dev=False)
+    need_project()
     # In the caller's folder, where FILE is. -P keeps a metrics.py there from hiding ours.
     command = [PYTHON, "-P", "-m", "cutline", *args]
     if os.name == "posix":
@@ -119,17 +128,35 @@ def run(args: list[str]) -> int:
     return subprocess.call(command)
 
 
+def need_lowest_versions() -> str:
+    """A second environment, with each declared package at its floor. Returns its Python."""
+    uv, python = (PYTHON, "-m", "uv", "--quiet"), str(LOWEST_VENV / _PYTHON_IN_VENV)
+    set_up(*uv, "venv", "--clear", "--python", PYTHON, str(LOWEST_VENV))
+    set_up(*uv, "pip", "install", "--python", python, "--resolution=lowest-direct", "-e", ".[test]")
+    return python
+
+
 def test(args: list[str]) -> int:
-    need_project(dev=True)
+    rest = [each for each in args if each not in ("--quick", "--lowest")]
+    if rest != args:
+        need_project("test")
+        python = need_lowest_versions() if "--lowest" in args else PYTHON
+        return call(python, "-m", "pytest", *QUICK, *IN_PARALLEL, *rest)
+    need_project("dev")
     need_programs("chromium", "git", "java", "nginx")
     need_node_packages()
-    return call(PYTHON, "-m", "pytest", *args)
+    pytest = (PYTHON, "-m", "pytest")
+    if args:
+        return call(*pytest, *args)
+    # A browser and its server keep two cores busy, and a starved page would miss its waits.
+    statuses = call(*pytest, "-m", "not browser", *IN_PARALLEL), call(*pytest, "-m", "browser")
+    return int(any(statuses))
 
 
 def lint(args: list[str]) -> int:
     if args:
         sys.exit("lint takes no arguments: it checks the whole project.")
-    need_project(dev=True)
+    need_project("dev")
     npm = need_node_packages()
     checks = {
         "ruff check": (PYTHON, "-m", "ruff", "check"),
@@ -144,7 +171,7 @@ def lint(args: list[str]) -> int:
 
 
 def bench(args: list[str]) -> int:
-    need_project(dev=True)
+    need_project("dev")
     need_programs("chromium", "java")
     return call(PYTHON, "-m", "benchmarks", *args)
 
@@ -158,6 +185,10 @@ def main(args: list[str]) -> int:
         return tasks[args[0]](args[1:])
     except KeyboardInterrupt:
         return 130
+    except SystemExit as stop:
+        # Not 1, which `run evaluate` keeps for a broken limit.
+        print(stop.code, file=sys.stderr)
+        return 2
 
 
 if __name__ == "__main__":

@@ -27,9 +27,20 @@ def installed(steps):
 
 
 def test_dev_packages_are_installed_only_when_asked_for_and_only_once(steps):
-    for dev in (False, False, True, True, False):
-        tasks.need_project(dev=dev)
-    assert installed(steps) == [".", ".[dev]"]
+    for extra in ("", "", "test", "dev", "dev", "test", ""):
+        tasks.need_project(extra)
+    assert installed(steps) == [".", ".[test]", ".[dev]"]
+
+
+@pytest.mark.parametrize("flag", ["--quick", "--lowest"])
+def test_the_quick_tests_ask_for_no_other_program(steps, monkeypatch, flag):
+    calls = []
+    monkeypatch.setattr(shutil, "which", lambda _: None)
+    monkeypatch.setattr(tasks, "call", lambda *command: calls.append(command) or 0)
+    assert tasks.main(["test", flag, "-x"]) == 0
+    [(python, *words)] = calls
+    assert ("not slow and not browser" in words, flag in words, words[-1]) == (True, False, "-x")
+    assert python.startswith(str(tasks.LOWEST_VENV)) == (flag == "--lowest")
 
 
 def test_a_new_requirement_installs_again_and_a_new_lint_setting_does_not(steps, tmp_path):
@@ -40,7 +51,7 @@ def test_a_new_requirement_installs_again_and_a_new_lint_setting_does_not(steps,
     ]:
         with (tmp_path / name).open("a") as file:
             file.write(line)
-        tasks.need_project(dev=True)
+        tasks.need_project("dev")
         assert len(installed(steps)) == installs
 
 
