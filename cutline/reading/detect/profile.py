@@ -24,7 +24,7 @@ class Profile:
     def __init__(self, name: str, cells: Cells, marks: Marks) -> None:
         self.name, self._cells, self._marks = name, cells, marks
         # A repeated name, or one from another file, ends in a mark of ours.
-        self.title = re.sub(r" \((copy \d+|from .*)\)$", "", name)
+        self.title = re.sub(r" \((copy \d+|from .{0,300})\)$", "", name)
         self.words = () if is_unnamed(self.title) else words_of(self.title)
 
     def says(self, words: frozenset[str]) -> bool:

@@ -17,11 +17,12 @@ from cutline.reading.formats.layout import (
     is_blank,
     is_header,
 )
-from cutline.reading.limits import MEGABYTE, check_width
+from cutline.reading.limits import MEGABYTE, UPLOAD_BYTES, check_size, check_width
 
 SEPARATORS = "\t;,| "
 NO_SEPARATOR = "\x1f"
-NUMBER = re.compile(r"[-+]?\d*[.,]?\d+([eE][-+]?\d+)?%?")
+NUMBER = re.compile(r"[-+]?(\d*+[.,])?\d++([eE][-+]?\d++)?%?")
+QUOTED_LINE = re.compile(rb'"(?=.*[a-zA-Z])[^,;\t]*+[,;\t].*"\s*')
 LONGEST_ROW = 4 * MEGABYTE
 
 csv.field_size_limit(max(csv.field_size_limit(), LONGEST_ROW))
@@ -132,7 +133,7 @@ def find_dialect(name: str, data: bytes) -> tuple[bytes, Dialect]:
         raise _empty(name)
     check_width(name, min(max(line.count(s.encode()) for s in "\t;,|") for line in lines[-2:]))
     separator = declared[1].decode() if declared and declared[1] != b'"' else _separator(lines)
-    if separator == NO_SEPARATOR and re.fullmatch(rb'"(?=.*[a-zA-Z]).*[,;\t].*"\s*', lines[0]):
+    if separator == NO_SEPARATOR and QUOTED_LINE.fullmatch(lines[0]):
         # A spreadsheet that opened the file as one column saves each whole line in quotes.
         bare = (
             re.sub(rb'^"(.*)"$', rb"\1", line).replace(b'""', b'"') for line in data.splitlines()
@@ -156,7 +157,7 @@ def find_dialect(name: str, data: bytes) -> tuple[bytes, Dialect]:
         if len(wider) < width or separator == " " or not str(wider[-1]).strip():
             raise _mismatch(name, len(wider), width)
         start = sum(map(len, lines[: starts[top.first_row]]))
-        padded = data[:start] + _padded(data[start:], separator, width, len(wider))
+        padded = data[:start] + _padded(name, data[start:], separator, width, len(wider))
         if padded == data:
             raise _mismatch(name, len(wider), width)
         data, dialect = find_dialect(name, padded)
@@ -168,7 +169,7 @@ def find_dialect(name: str, data: bytes) -> tuple[bytes, Dialect]:
     if top.header is not None:
         header = _fit_header(name, list(rows[top.header]), body, width, separator)
         again = lines[starts[top.header]].rstrip(b"\r\n")
-        if width > 1 and _recurs(data, again, start):
+        if width > 1 and len(again) < MEGABYTE // 4 and _recurs(data, again, start):
             rest, times = re.subn(rb"(?m)^" + re.escape(again) + rb"(?=\r?$)", b"", data[start:])
             data = data[:start] + rest
             notes += ["Ignored the header where it is repeated among the rows."] if times else []
@@ -213,8 +214,9 @@ def _fit_header(
     raise _mismatch(name, len(header), width)
 
 
-def _padded(body: bytes, separator: str, least: int, width: int) -> bytes:
+def _padded(name: str, body: bytes, separator: str, least: int, width: int) -> bytes:
     mark, lines = separator.encode(), body.splitlines()
+    check_size(name, len(lines) * (width - least), UPLOAD_BYTES, unpacked=True)
     for place, line in enumerate(lines):
         cells = re.sub(rb'"[^"]*"', b"", line).count(mark) + 1
         if least <= cells < width and line.count(b'"') % 2 == 0:

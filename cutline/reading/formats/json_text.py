@@ -18,7 +18,8 @@ from cutline.reading.limits import JSON_COPIES, MAX_JSON_DEPTH, MEGABYTE, check_
 from cutline.reading.table import ArrowTable, Origin, Table, column_names
 
 Columns = dict[str, list[Any]]
-STRING = re.compile(rb'"[^"\\]*(?:\\.[^"\\]*)*"')
+# An unclosed string matches too, or the search would begin again at each quotation mark in it.
+STRING = re.compile(rb'"[^"\\]*+(?:\\[\s\S][^"\\]*+)*+"?')
 COMMENT = re.compile(rb"(?m)^[ \t]*(//|#).*")
 LAST_COMMA = re.compile(rb"(%s)|,(?=\s*[\]}])" % STRING.pattern)
 NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))

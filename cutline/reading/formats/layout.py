@@ -19,7 +19,7 @@ WIDEST = 60
 def is_blank(row: Row) -> bool:
     """Empty, or only a rule drawn across the table."""
     text = "".join(row).strip()
-    return not text or bool(re.fullmatch(r"[-=+:|_\s]*[-=]{3}[-=+:|_\s]*", text))
+    return not text or bool(re.fullmatch(r"[-=+:|_\s]*", text) and re.search(r"[-=]{3}", text))
 
 
 def _is_number(cell: str) -> bool:

@@ -17,6 +17,7 @@ from cutline.reading.limits import MEGABYTE, check_size, check_width
 from cutline.reading.table import ArrowTable, Origin, Table
 from cutline.reading.vocabulary import PREDICTED, PROBABILITY, ROLES, SCORE, words_of
 
+FILLED_CELL = re.compile(rb"""c [^<>]{0,80}?\br=["']([A-Z]{1,7})(\d{1,10})["'][^<>/]{0,120}+>""")
 CELL_BYTES = 32
 """The reader keeps this much for every cell of a sheet's rectangle, even an empty one."""
 
@@ -83,7 +84,7 @@ def _choose(origin: Origin, tables: list[Table]) -> Table:
 def _text(cell: Any) -> str:
     if isinstance(cell, float):
         return repr(cell).removesuffix(".0")
-    return str(cell).upper() if isinstance(cell, bool) else str(cell)
+    return str(cell)
 
 
 def _table(origin: Origin, sheet: Any) -> Table | None:
@@ -144,7 +145,7 @@ def _spanned_cells(name: str, stream: Any) -> int:
     rows = columns = 0
     rest = b""
     while block := stream.read(MEGABYTE):
-        found = re.findall(rb"""c [^>]*?\br=["']([A-Z]{1,7})(\d{1,10})["'][^>/]*>""", rest + block)
+        found = FILLED_CELL.findall(rest + block)
         rest = block[-200:]
         for letters in {letters for letters, _ in found}:
             number = sum((c - 64) * 26**power for power, c in enumerate(reversed(letters)))
