@@ -7,6 +7,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from cutline.reading.precision import widened
+from cutline.reading.vocabulary import MIDNIGHT
+
 Cells = Any
 """An Arrow array, chunked or not."""
 Floats = NDArray[np.float64]
@@ -42,6 +45,8 @@ def to_numpy(cells: Cells, dtype: Any, gap: float) -> NDArray[Any]:
 
 
 def to_floats(cells: Cells) -> Floats:
+    if pa.types.is_floating(cells.type) and cells.type.bit_width < 64:
+        return widened(to_numpy(cells, np.dtype(f"f{cells.type.byte_width}"), np.nan))
     return to_numpy(cells, np.float64, np.nan)
 
 
@@ -70,14 +75,28 @@ def is_list(cells: Cells) -> bool:
 
 
 def as_text(cells: Cells) -> Cells:
+    """Typed values are spelled as pandas writes them to CSV, whichever library held them."""
     if is_text(cells):
         return cells
+    if pa.types.is_boolean(cells.type):
+        return pc.ascii_capitalize(cells.cast(pa.string()))
+    if pa.types.is_timestamp(cells.type):
+        return _times_as_text(cells)
     if pa.types.is_floating(cells.type) and pc.any(pc.is_nan(cells)).as_py():
         cells = pc.if_else(pc.is_nan(cells), pa.nulls(len(cells), cells.type), cells)
     try:
         return cells.cast(pa.string())
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
         return pa.array([None if v is None else str(v) for v in cells.to_pylist()], pa.string())
+
+
+def _times_as_text(cells: Cells) -> Cells:
+    texts = pc.replace_substring_regex(cells.cast(pa.string()), r"\.0+($|[-+Z])", r"\1")
+    if cells.type.tz:
+        texts = pc.replace_substring(texts, "Z", "+0000")
+        return pc.replace_substring_regex(texts, r"([-+]\d\d)(\d\d)$", r"\1:\2")
+    are_dates = pc.all(pc.ends_with(texts, MIDNIGHT)).as_py()
+    return pc.replace_substring(texts, MIDNIGHT, "") if are_dates else texts
 
 
 def encode(cells: Cells) -> tuple[NDArray[np.int32], list[str]]:

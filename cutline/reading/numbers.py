@@ -19,6 +19,8 @@ from cutline.reading.vocabulary import may_be_gap
 SIGNS = {"point": (".", ","), "comma": (",", ".")}
 """The decimal sign and the thousands sign."""
 PROBE = 2000
+EXACT_INTEGERS = 2**53
+"""Past this, a double cannot hold every whole number."""
 WITH_UNIT = re.compile(r"[-<>= ]*[\d.,]+ ([^\W\d_][\w/]{0,9})")
 EITHER_WAY = r"^\D*[1-9]\d{0,2}[.,]\d{3}\D*$"
 WRAPPER = re.compile(
@@ -46,7 +48,7 @@ def _pattern(mark: str) -> re.Pattern[str]:
     d, t = map(re.escape, SIGNS[mark])
     grouped = rf"[1-9]\d{{0,2}}(?:[{t} '’_]\d{{2,3}})*[{t} '’_]\d{{3}}"
     return re.compile(
-        rf"(?P<limit>[<>])?=? *(?P<sign>[-+(])? *(?=[{d}]?\d)(?P<units>{grouped}|\d*)"
+        rf"(?P<limit>[<>])?=? *+(?P<sign>[-+(])? *+(?=[{d}]?\d)(?P<units>{grouped}|\d*)"
         rf"(?:{d}(?P<fraction>\d*))?(?:[eE](?P<power>[-+]?\d{{1,4}}))?"
         r" *(?P<percent>%)?(?P<end>[-)])?",
         re.ASCII,
@@ -87,7 +89,7 @@ class Numbers:
 def unwrapped(cell: str) -> str:
     """Without padding, quotes, and what a library prints around a value."""
     text = cell.strip(BLANKS)
-    if found := WRAPPER.fullmatch(text):
+    if text.endswith(")") and (found := WRAPPER.fullmatch(text)):
         text = found[1].strip()
     if found := QUOTES.fullmatch(text):
         text = (found[2] or found[3] or "").strip()
@@ -164,9 +166,49 @@ def _without_unit(name: str, cells: Cells) -> tuple[Cells, list[Note]]:
 
 
 def read_numbers(name: str, cells: Cells, marks: Marks) -> Numbers:
+    numbers = _read_numbers(name, cells, marks)
+    if pa.types.is_floating(cells.type) or not _has_false_ties(cells, numbers.values):
+        return numbers
+    tied = Note(
+        "{column} has whole numbers of 16 digits or more, too long to keep exactly, so some that "
+        "differ count as tied. Subtract the smallest from all of them to keep them apart.",
+        "warning",
+        column=quoted(name),
+    )
+    return replace(numbers, notes=(*numbers.notes, tied))
+
+
+def _has_false_ties(cells: Cells, values: Floats) -> bool:
+    if not len(rows := np.flatnonzero(np.abs(values) >= EXACT_INTEGERS)):
+        return False
+    texts = pc.utf8_trim(arrays.as_text(cells.take(arrays.from_numpy(rows))), BLANKS)
+    whole = _matching(texts, r"^-?[1-9]\d*$")
+    distinct = pc.unique(texts.filter(arrays.from_numpy(whole)))
+    return len(distinct) > len(np.unique(values[rows[whole]]))
+
+
+def _with_decimal_commas(cells: Cells) -> Floats | None:
+    """Swapping the marks in the column's bytes is quick, and any other cell fails the cast."""
+    swapped = []
+    for chunk in arrays.chunks(cells):
+        valid, offsets, text = chunk.buffers()
+        if b"." in (text := bytes(text or b"")):
+            return None
+        buffers = [valid, offsets, pa.py_buffer(text.replace(b",", b"."))]
+        swapped.append(pa.Array.from_buffers(chunk.type, len(chunk), buffers, offset=chunk.offset))
+    with contextlib.suppress(pa.ArrowInvalid):
+        return arrays.to_floats(pa.chunked_array(swapped, cells.type))
+    return None
+
+
+def _read_numbers(name: str, cells: Cells, marks: Marks) -> Numbers:
     if arrays.is_number(cells) or pa.types.is_boolean(cells.type):
         return Numbers(arrays.to_floats(cells))
-    cells = pc.utf8_trim(arrays.as_text(cells), BLANKS)
+    cells = arrays.as_text(cells)
+    likely = [marks.chosen] if marks.chosen else marks_shown(cells[:1000])
+    if likely == ["comma"] and (quick := _with_decimal_commas(cells)) is not None:
+        return Numbers(quick, notes=tuple(_decimal_mark(name, cells[:1000], marks)[1]))
+    cells = pc.utf8_trim(cells, BLANKS)
     if marks.points_are_safe:
         with contextlib.suppress(pa.ArrowInvalid):
             return Numbers(arrays.to_floats(cells))

@@ -52,14 +52,20 @@ def is_unnamed(name: str) -> bool:
 def column_names(header: Sequence[str]) -> tuple[str, ...]:
     """Names that are tidy, never empty and never repeated."""
     names: dict[str, None] = {}
+    copies: dict[str, int] = {}
     for place, cell in enumerate(header, 1):
-        name = base = " ".join(cell.strip(BLANKS).strip("\"'").split()) or f"{UNNAMED}{place}"
-        copy = 1
+        name = base = _tidy(cell) or f"{UNNAMED}{place}"
         while name in names:
-            copy += 1
-            name = f"{base} (copy {copy})"
+            copies[base] = copies.get(base, 1) + 1
+            name = f"{base} (copy {copies[base]})"
         names[name] = None
     return tuple(names)
+
+
+def _tidy(name: str) -> str:
+    """Without padding or quotation marks around it. The prime in score' is part of the name."""
+    name = name.strip(BLANKS).strip('"')
+    return " ".join((name.strip("\"'") if name.startswith("'") else name).split())
 
 
 class Table(ABC):
@@ -139,9 +145,11 @@ class Table(ABC):
         """The column that a user means by a name, whatever its case and padding."""
         if name in self.names:
             return name
-        wanted = " ".join(name.split()).casefold()
-        if len(alike := [each for each in self.names if each.casefold() == wanted]) == 1:
-            return alike[0]
+        wanted = _tidy(name).casefold()
+        # Saved settings may name score' without its prime.
+        for ending in ("", "'"):
+            if len(alike := [n for n in self.names if n.casefold().rstrip(ending) == wanted]) == 1:
+                return alike[0]
         near = difflib.get_close_matches(name, self.names, 1)
         raise Refusal(
             f"{opening(self.name)} has no column {quoted(name)}. "

@@ -7,6 +7,9 @@ from functools import lru_cache
 
 def plain(text: str) -> str:
     """In lower case and without accents."""
+    if len(text) > 1000:
+        # Normalising a run of accents takes time in the square of its length.
+        return text.casefold()
     parts = unicodedata.normalize("NFKD", text.casefold())
     return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", parts))
 
@@ -86,6 +89,7 @@ NEGATION = _set("not no non nicht kein un without")
 ROLES = SURELY_TRUTH | TRUTH | MAYBE_TRUTH | PREDICTED | PROBABILITY | CONFIDENCE | SCORE | ID
 
 # Cells
+MIDNIGHT = " 00:00:00"
 OPPOSITES = dict(
     pair.split("/")
     for pair in plain(
@@ -128,6 +132,20 @@ def is_gap(cell: str) -> bool:
 
 def may_be_gap(cell: str) -> bool:
     return is_gap(cell) or cell.strip().casefold() in GAPS_OR_CLASSES
+
+
+def date_spellings(cell: str) -> list[str]:
+    """Other names of a date as Arrow prints it, which is how saved settings may hold it.
+
+    2020-02-01 00:00:00.000 may be 2020-02-01, and 601 is pandas' number for the month 2020-02.
+    """
+    if re.fullmatch(r"-?\d{1,4}", cell):
+        year, month = divmod(int(cell), 12)
+        return [f"{1970 + year}-{month + 1:02}"]
+    if not (found := re.fullmatch(r"([-\d]{10} [:\d]{8})(?:\.0+)?(Z|[-+]\d{4})?", cell)):
+        return []
+    time, zone = found[1], (found[2] or "").replace("Z", "+0000")
+    return [f"{time}{zone[:3]}:{zone[3:]}"] if zone else [time, time.removesuffix(MIDNIGHT)]
 
 
 def polarity(key: str) -> bool | None:

@@ -60,8 +60,11 @@ class Classes:
 
     def meant_by(self, cell: str) -> int:
         """Like `index`, but 1 may also stand for yes or true, and 0 for no or false."""
-        if (place := self.index(cell)) >= 0 or len(self.names) > 2:
-            return place
+        for each in (cell, *vocabulary.date_spellings(cell)):
+            if (place := self.index(each)) >= 0:
+                return place
+        if len(self.names) > 2:
+            return -1
         side = polarity(key_of(cell))
         alike = [i for i, name in enumerate(self.names) if polarity(name) is side]
         return alike[0] if side is not None and len(alike) == 1 else -1

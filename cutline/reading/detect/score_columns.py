@@ -153,7 +153,8 @@ def matrix_of(columns: Iterable[Profile]) -> Floats:
 
 
 def sums_to_one(matrix: Floats) -> bool:
-    totals = matrix.sum(axis=1)[np.isfinite(matrix).all(axis=1)]
+    with np.errstate(over="ignore"):
+        totals = matrix[np.isfinite(matrix).all(axis=1)].sum(axis=1)
     return any(len(totals) and (abs(totals / unit - 1) < 0.03).mean() > 0.95 for unit in (1, 100))
 
 

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from cutline.data.phrases import counted
@@ -20,7 +21,7 @@ from cutline.reading.arrays import Cells, Rows
 from cutline.reading.formats.dialect import LONGEST_ROW, NUMBER, Dialect, find_dialect
 from cutline.reading.formats.layout import is_blank
 from cutline.reading.limits import MEGABYTE
-from cutline.reading.numbers import marks_shown
+from cutline.reading.numbers import EXACT_INTEGERS, marks_shown
 from cutline.reading.table import SKIPPED_LISTED, Origin, Table, column_names
 
 SAMPLE_BYTES = 2**16
@@ -72,6 +73,11 @@ def numbered_rows(
             f"A quotation mark on line {line:,} of {name} is not closed there, so the "
             "rows below it cannot be told apart. Close it or remove it."
         ) from None
+
+
+def _has_long_integers(cells: Cells) -> bool:
+    ends = pc.min_max(cells).as_py().values() if cells.type == pa.float64() else ()
+    return any(EXACT_INTEGERS <= abs(each or 0) < np.inf for each in ends)
 
 
 class DelimitedTable(Table):
@@ -137,7 +143,10 @@ class DelimitedTable(Table):
             with self._refusing():
                 parsed = self._parse(self._body, types)
         self._length = len(parsed)
-        return {name: parsed[name] for name in types}
+        columns = {name: parsed[name] for name in types}
+        # Only the text can tell whether two long integers differ.
+        long = [name for name, cells in columns.items() if _has_long_integers(cells)]
+        return columns | (self.fetch(long) if long else {})
 
     def _plain(self, name: str) -> bool:
         """Whether Arrow's own reading of this column's numbers is the right one."""

@@ -1,6 +1,7 @@
 """Typed columns: other libraries' data frames, arrays, and Parquet."""
 
 import contextlib
+import json
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -27,9 +28,10 @@ def table_from_frame(frame: Any, name: str = "the data") -> Table:
         index = getattr(frame, "index", None)
         if index is not None and index.name is not None and index.name not in frame.columns:
             columns.append((str(index.name), to_cells(str(index.name), index)))
+    elif hasattr(frame, "get_columns"):
+        columns = [(each.name, _from_polars(each)) for each in frame.get_columns()]
     elif hasattr(frame, "__arrow_c_stream__") and hasattr(frame, "schema"):
-        data = pa.table(frame.to_arrow() if hasattr(frame, "to_arrow") else frame)
-        columns = list(zip(data.column_names, data.columns, strict=True))
+        columns = named_columns(pa.table(frame.to_arrow() if hasattr(frame, "to_arrow") else frame))
     else:
         raise Refusal(
             f"A {type(frame).__name__} is not a table. Give a pandas, Polars or Arrow data frame, "
@@ -38,10 +40,39 @@ def table_from_frame(frame: Any, name: str = "the data") -> Table:
     return ArrowTable(Origin(name=name), flat_table(name, columns))
 
 
+def named_columns(data: pa.Table | pa.RecordBatch) -> list[tuple[str, Cells]]:
+    return [(f.name, _periods_named(f, c)) for f, c in zip(data.schema, data.columns, strict=True)]
+
+
+def _periods_named(field: pa.Field, cells: Cells) -> Cells:
+    """Arrow holds pandas' month 2020-01 as 600, with a type that pandas may not have registered."""
+    about = field.metadata or {}
+    if getattr(field.type, "extension_name", None) == "pandas.period":
+        unit, cells = field.type.freq, arrays.whole(cells).storage
+    elif about.get(b"ARROW:extension:name") == b"pandas.period":
+        unit = json.loads(about[b"ARROW:extension:metadata"])["freq"]
+    else:
+        return cells
+    import pandas as pd
+
+    codes = pc.dictionary_encode(arrays.whole(cells))
+    names = [str(pd.Period(ordinal=each, freq=unit)) for each in codes.dictionary.to_pylist()]
+    return pa.array(names, pa.string()).take(codes.indices)
+
+
+def _from_polars(series: Any) -> Cells:
+    # Arrow has no type for integers of 128 bits, or for Python's objects.
+    if any(kind in str(series.dtype) for kind in ("Int128", "Object")):
+        return to_cells(series.name, series.to_list())
+    return series.to_arrow()
+
+
 def to_cells(name: str, values: Any) -> Cells:
     """One column from a list, an array, a series or a tensor. A matrix is a column of vectors."""
     if isinstance(values, pa.Array | pa.ChunkedArray):
         return values
+    if str(getattr(values, "dtype", "")) in ("Int128", "UInt128"):
+        return _from_polars(values)
     if hasattr(values, "detach"):
         values = values.detach().cpu().numpy()
     if isinstance(values, str | bytes | Mapping | set) or not hasattr(values, "__iter__"):
@@ -51,8 +82,8 @@ def to_cells(name: str, values: Any) -> Cells:
         if not 0 < matrix.ndim < 3:
             raise Refusal(f"{quoted(name)} has {matrix.ndim} dimensions. Give one row a case.")
         if matrix.dtype.kind in "biuf":
-            wide = matrix.astype(np.float64, copy=False) if matrix.dtype.kind == "f" else matrix
-            flat = arrays.from_numpy(wide.ravel())
+            is_long = matrix.itemsize > 8
+            flat = arrays.from_numpy((matrix.astype(np.float64) if is_long else matrix).ravel())
             if matrix.ndim == 1 or matrix.shape[1] < 2:
                 return flat
             return pa.FixedSizeListArray.from_arrays(flat, matrix.shape[1])
@@ -82,7 +113,10 @@ def _flatten(name: str, cells: Cells) -> Iterator[tuple[str, Cells]]:
     if pa.types.is_dictionary(kind):
         text = pa.types.is_string_view(kind.value_type)
         cells = cells.cast(pa.dictionary(pa.int32(), pa.large_string())) if text else cells
-        yield name, cells.cast(cells.type.value_type)
+        yield from _flatten(name, cells.cast(cells.type.value_type))
+    elif pa.types.is_float16(kind):
+        # Few of Arrow's functions take these.
+        yield name, arrays.from_numpy(arrays.to_floats(cells))
     elif pa.types.is_struct(kind):
         fields = {field.name: part for field, part in zip(kind, cells.flatten(), strict=True)}
         if {"type", "values"} <= fields.keys() <= {"type", "size", "indices", "values"}:
@@ -179,8 +213,7 @@ class ParquetTable(Table):
 
     def _flat(self, data: Any) -> dict[str, Cells]:
         data.validate(full=True)
-        columns = zip(data.column_names, data.columns, strict=True)
-        return dict(_paired([pair for column in columns for pair in _flatten(*column)]))
+        return dict(_paired([pair for column in named_columns(data) for pair in _flatten(*column)]))
 
     def fetch(self, texts: Sequence[str] = (), numbers: Sequence[str] = ()) -> dict[str, Cells]:
         keys = {name: self._keys[name] for name in (*texts, *numbers)}
