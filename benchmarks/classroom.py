@@ -9,9 +9,10 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.measure import Result, as_csv, simulated
-from benchmarks.stage import Server, serve
-from benchmarks.viewer import visit
+from benchmarks.measure import Result
+from tests.rig.simulated import as_csv, simulated
+from tests.rig.stage import Server, serve
+from tests.rig.viewer import visit
 
 VIEWERS, ROWS = 100, 1_000_000
 

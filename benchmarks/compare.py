@@ -9,9 +9,10 @@ import pyarrow as pa
 from pyarrow import csv
 
 from benchmarks.frames import drag_budget
-from benchmarks.measure import Result, seconds, simulated
-from benchmarks.stage import chromium, serve, watched_page
+from benchmarks.measure import Result, seconds
 from cutline.metrics import paired_variance, placements
+from tests.rig.simulated import simulated
+from tests.rig.stage import chromium, serve, watched_page
 
 ROWS, GROUPS = 1_000_000, 10
 

@@ -9,9 +9,10 @@ from pathlib import Path
 from playwright.sync_api import Page
 
 from benchmarks.frames import drag_budget
-from benchmarks.measure import Result, as_csv, simulated
+from benchmarks.measure import Result
 from benchmarks.plain import give, serve_plain, settle
-from benchmarks.stage import chromium, serve, watched_page
+from tests.rig.simulated import as_csv, simulated
+from tests.rig.stage import chromium, serve, watched_page
 
 ROWS = 1_000_000
 # The benchmarks `compare` and `lessons` drag the other pages.

@@ -8,8 +8,9 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import parquet
 
-from benchmarks.measure import Result, simulated
+from benchmarks.measure import Result
 from benchmarks.scaling import evaluated, timed
+from tests.rig.simulated import simulated
 
 ROWS, PART, ROUNDS = 10**8, 10**7, 3
 # DuckDB cannot group 100M distinct scores in this memory either, so it too rounds them.

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from benchmarks.frames import drag_budget
 from benchmarks.measure import Result
-from benchmarks.stage import chromium, serve, watched_page
 from cutline.lessons.course import LESSONS
+from tests.rig.stage import chromium, serve, watched_page
 
 
 def run() -> Iterator[Result]:

@@ -1,11 +1,8 @@
-"""What every benchmark shares: timing, simulated data and the form of a result."""
+"""What every benchmark shares: timing and the form of a result."""
 
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-
-import numpy as np
-from numpy.typing import NDArray
 
 
 @dataclass(frozen=True)
@@ -41,21 +38,3 @@ def seconds(work: Callable[[], object], repeats: int = 5) -> float:
         work()
         times.append(time.perf_counter() - start)
     return min(times)
-
-
-def simulated(
-    rows: int, positives: float = 0.01, seed: int = 0
-) -> tuple[NDArray[np.bool_], NDArray[np.float64]]:
-    """True labels and distinct scores in (0, 1), with an AUC near 0.86."""
-    random = np.random.default_rng(seed)
-    truth = random.random(rows) < positives
-    return truth, 1 / (1 + np.exp(-(random.normal(size=rows) + 1.5 * truth - 1.5)))
-
-
-def as_csv(truth: NDArray[np.bool_], score: NDArray[np.float64]) -> bytes:
-    import pyarrow as pa
-    from pyarrow import csv
-
-    sink = pa.BufferOutputStream()
-    csv.write_csv(pa.table({"label": truth.astype(np.int8), "score": score}), sink)
-    return bytes(sink.getvalue())

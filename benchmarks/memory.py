@@ -5,10 +5,11 @@ from collections.abc import Awaitable, Callable, Iterator
 
 import psutil
 
-from benchmarks.measure import Result, as_csv, simulated
-from benchmarks.stage import Server, serve
-from benchmarks.viewer import visit
+from benchmarks.measure import Result
 from cutline.ui.housekeeping import EVERY_SECONDS
+from tests.rig.simulated import as_csv, simulated
+from tests.rig.stage import Server, serve
+from tests.rig.viewer import visit
 
 UPLOADS, VISITS, ROWS = 200, 1000, 100_000
 PAGES = ("", "choose", "probabilities", "roc-curve", "four-outcomes")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from playwright.sync_api import Page
 
-from benchmarks.stage import HOST, Server, serve
+from tests.rig.stage import HOST, Server, serve
 
 # `serve` ends every command with the port.
 _START = f"""

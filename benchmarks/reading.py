@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from benchmarks.measure import Result, as_csv, seconds, simulated
+from benchmarks.measure import Result, seconds
 from cutline.reading import Source, open_table, read_predictions
 from cutline.settings import ReadingSettings
+from tests.rig.simulated import as_csv, simulated
 
 
 def _read(data: bytes) -> None:

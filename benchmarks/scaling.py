@@ -14,7 +14,7 @@ from pathlib import Path
 import pyarrow as pa
 from pyarrow import parquet
 
-from benchmarks.measure import Result, as_csv, simulated
+from benchmarks.measure import Result
 from cutline.reading.limits import (
     COMMAND_BYTES,
     MAX_CLASSES,
@@ -23,6 +23,7 @@ from cutline.reading.limits import (
     MEGABYTE,
     UPLOAD_BYTES,
 )
+from tests.rig.simulated import as_csv, simulated
 
 CAP = 2 * 2**30
 # The peak comes from /proc, because `ru_maxrss` starts from the parent's.

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.measure import Result, seconds, simulated
+from benchmarks.measure import Result, seconds
 from cutline.metrics import sweep
+from tests.rig.simulated import simulated
 
 # The share of positives, and how many times faster than scikit-learn and rapidstats we aim to be.
 TARGETS = {0.01: (15, 2), 0.5: (10, 1.5)}

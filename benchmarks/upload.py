@@ -9,9 +9,10 @@ from pathlib import Path
 
 from playwright.sync_api import Page
 
-from benchmarks.measure import Result, as_csv, simulated
+from benchmarks.measure import Result
 from benchmarks.plain import give, serve_plain, settle
-from benchmarks.stage import chromium, serve, watched_page
+from tests.rig.simulated import as_csv, simulated
+from tests.rig.stage import chromium, serve, watched_page
 
 ROWS, ROUNDS = 1_000_000, 3
 _PLAIN_DRAWN = "document.querySelector('.js-plotly-plot .trace')"

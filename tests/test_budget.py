@@ -10,13 +10,13 @@ import weakref
 import pandas as pd
 import pytest
 
-from benchmarks.measure import as_csv, simulated
 from cutline.cli import main
 from cutline.data import budget
 from cutline.reading import Source
 from cutline.session import Files
 from cutline.session.links import session_from
 from cutline.session.samples import SITE
+from tests.rig.simulated import as_csv, simulated
 
 MB = 2**20
 # About 1 MB. It takes about 8 MB to read, and 4 MB to keep.

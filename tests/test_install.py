@@ -9,9 +9,9 @@ from zipfile import ZipFile
 import numpy as np
 import pytest
 
-from benchmarks.measure import as_csv, simulated
-from benchmarks.stage import chromium, field, serve, watched_page
 from cutline.session.samples import SAMPLES
+from tests.rig.simulated import as_csv, simulated
+from tests.rig.stage import chromium, field, serve, watched_page
 
 ROOT = Path(__file__).resolve().parent.parent
 # uv links packages from its cache, so a full environment takes seconds where pip takes a minute.

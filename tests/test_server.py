@@ -1,12 +1,12 @@
 import socket
 import sys
-import time
 
 import pytest
 
-from benchmarks.stage import HOST, serve
 from cutline.cli import main
 from cutline.session.samples import SAMPLES
+from tests.rig.stage import HOST, serve
+from tests.rig.waiting import until
 
 SPAM = str(SAMPLES["spam"].path)
 # The command, with every look-up or connection that would leave loopback noted and stopped.
@@ -59,8 +59,7 @@ def test_what_cannot_work_is_refused_before_serving(words, said, capsys):
 def test_starting_opens_a_browser_at_the_app(tmp_path):
     (log := tmp_path / "log").touch()
     with serve("--base-path", "team/", command=(sys.executable, "-c", WATCHED, log, "open")) as app:
-        for _ in range(50):
-            time.sleep(0.1 * (not log.read_text()))
+        until(log.read_text)
     assert log.read_text() == f"opened {app.url.replace(HOST, 'localhost')}/\n"
 
 

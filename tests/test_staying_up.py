@@ -13,10 +13,11 @@ from streamlit.runtime.memory_session_storage import MemorySessionStorage
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.uploaded_file_manager import UploadedFileRec
 
-from benchmarks.measure import as_csv, simulated
-from benchmarks.stage import serve
-from benchmarks.viewer import visit
 from cutline.ui.housekeeping import UNTAKEN_SECONDS, Housekeeper
+from tests.rig.simulated import as_csv, simulated
+from tests.rig.stage import serve
+from tests.rig.viewer import visit
+from tests.rig.waiting import until
 
 # Past the 1 MB at which Starlette spools. It takes about 16 MB to read, and 8 MB to keep.
 CSV = as_csv(*simulated(100_000))
@@ -69,7 +70,6 @@ def test_room_is_refused_kept_off_the_disk_and_given_back_when_a_viewer_leaves(s
             deadline = time.monotonic() + 30
             while (await second.upload(CSV)).payload != own:
                 assert time.monotonic() < deadline
-                await asyncio.sleep(1)
 
     asyncio.run(story())
 
@@ -83,7 +83,7 @@ def test_a_file_past_the_budget_never_comes_into_memory(server):
             peak, upload = before, asyncio.create_task(viewer.upload(CSV * 70))
             while not upload.done():
                 peak = max(peak, process.memory_info().rss)
-                await asyncio.sleep(0.005)
+                await asyncio.wait([upload], timeout=0.005)
             assert "There is no room" in upload.result().html and viewer.screen.payload == sample
             assert peak - before < 20 * len(CSV)
 
@@ -98,10 +98,7 @@ def test_the_last_viewers_upload_goes_too(server, log):
             assert "freed last.csv" not in log.read_text()
 
     asyncio.run(story())
-    deadline = time.monotonic() + 30
-    while "freed last.csv" not in log.read_text():
-        assert time.monotonic() < deadline
-        time.sleep(0.2)
+    until(lambda: "freed last.csv" in log.read_text())
 
 
 def test_downloads_and_files_that_were_never_taken_count_until_they_are_removed():

@@ -3,7 +3,8 @@
 import numpy as np
 from playwright.sync_api import expect
 
-from benchmarks.stage import field
+from tests.rig.stage import field
+from tests.rig.waiting import settled as settled
 
 expect.set_options(timeout=30_000)
 
@@ -39,9 +40,3 @@ def type_in(page, label, text):
 def choose(page, label, option):
     page.get_by_role("combobox", name=label).first.click()
     page.get_by_role("option", name=option, exact=True).click()
-
-
-def settled(page):
-    """Wait until Python has finished what it was last asked."""
-    page.wait_for_timeout(400)
-    expect(page.locator(".stApp")).to_have_attribute("data-test-script-state", "notRunning")

@@ -1,13 +1,13 @@
 """One app and one Chromium for all the browser tests, and a fresh page for each.
 
-`serve`, `watched_page`, `drag` and `field` are imported from `benchmarks.stage`.
+`serve`, `watched_page`, `drag` and `field` are imported from `tests.rig.stage`.
 """
 
 from pathlib import Path
 
 import pytest
 
-from benchmarks.stage import chromium, serve, watched_page
+from tests.rig.stage import chromium, serve, watched_page
 
 
 def pytest_collection_modifyitems(items):

@@ -4,9 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.stage import watched_page
 from cutline.session.samples import SAMPLES
 from tests.browser.acts import settled
+from tests.rig.stage import watched_page
+from tests.rig.waiting import NEXT_FRAMES
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 GOAL = "best=cost&cost_fn=500&cost_fp=8&max_flagged=6000&today=0.5"
@@ -23,6 +24,7 @@ ADDRESSES = [
 # The rest of an app's page is Streamlit's markup.
 OURS = '.cl-host, [data-testid="stHtml"]'
 
+COLOURS_AT_REST = "!document.getAnimations().some((each) => each instanceof CSSTransition)"
 RUN_AXE = """async (include) => {
   for (const each of document.querySelectorAll('.cl-board details')) each.open = true;
   const { violations, passes } = await axe.run({ include: [include] });
@@ -39,7 +41,8 @@ def violations(page, include):
         page.emulate_media(color_scheme=scheme)
         is_dark = "getComputedStyle(document.querySelector('.stApp, body:not(:has(.stApp))')).color"
         page.wait_for_function(f"({is_dark}.match(/\\d+/)[0] > 128) == {int(scheme == 'dark')}")
-        page.wait_for_timeout(500)
+        page.evaluate(NEXT_FRAMES)
+        page.wait_for_function(COLOURS_AT_REST)
         passed, faults = page.evaluate(RUN_AXE, include)
         assert passed
         found += [f"{scheme}, {each}" for each in faults]

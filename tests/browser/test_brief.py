@@ -7,11 +7,11 @@ import pytest
 from playwright.sync_api import expect
 
 import cutline
-from benchmarks.stage import drag, field, watched_page
 from cutline.cli import main
 from cutline.session.samples import SAMPLES
 from tests.browser.acts import counts, predictions
 from tests.built_data import long_named_classes
+from tests.rig.stage import drag, field, watched_page
 
 TRUTH, SCORES = predictions()
 

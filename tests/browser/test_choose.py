@@ -6,10 +6,10 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.stage import drag, field
 from cutline.session.samples import SAMPLES
 from tests.browser.acts import choose, counts, settled, type_in
 from tests.random_data import direct_count
+from tests.rig.stage import drag, field
 
 FRAUD = pd.read_csv(SAMPLES["fraud"].path)
 TRUTH, SCORES = FRAUD["is_fraud"].to_numpy(bool), FRAUD["fraud_probability"].to_numpy()
@@ -74,14 +74,15 @@ def test_a_cell_lists_its_rows_most_confident_first(page, server):
     assert rows[FRAUD.columns[0]].tolist() == wanted[FRAUD.columns[0]].tolist()
 
 
-@pytest.mark.parametrize("held_ms", [0, 2500])
-def test_a_drag_that_overtakes_a_new_goal_wins_on_board_and_server_alike(page, server, held_ms):
+@pytest.mark.parametrize("is_held", [False, True])
+def test_a_drag_that_overtakes_a_new_goal_wins_on_board_and_server_alike(page, server, is_held):
     page.goto(f"{server.url}/choose?sample=fraud&best=cost&cost_fn=500&cost_fp=8")
     expect(page.locator("[data-mark=cost]")).to_be_visible()
     settled(page)
     type_in(page, "Cost of a miss", "200")
     drag(page, 0.5, steps=1)
-    page.wait_for_timeout(held_ms)
+    if is_held:
+        settled(page)
     dragged = field(page, "threshold")
     page.mouse.up()
     expect(page).to_have_url(re.compile(f"threshold={dragged}&.*cost_fn=200"))

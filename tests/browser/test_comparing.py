@@ -6,11 +6,11 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.stage import drag, field, watched_page
 from cutline.session.samples import SAMPLES
 from tests.browser.acts import choose, upload
 from tests.built_data import long_named_classes
 from tests.random_data import direct_count
+from tests.rig.stage import drag, field, watched_page
 
 LOANS, DIGITS = (pd.read_csv(SAMPLES[each].path) for each in ("loans", "digits"))
 TRUE_DIGIT = DIGITS[SAMPLES["digits"].settings.label]

@@ -10,9 +10,13 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.measure import as_csv, simulated
-from benchmarks.stage import HOST, drag, field, free_port, serve
 from tests.browser.acts import answer, settled, upload
+from tests.rig.simulated import as_csv, simulated
+from tests.rig.stage import HOST, drag, field, free_port, serve
+
+NOTE_DIALOGS = """void new MutationObserver(() => {
+  window.sawDialog ||= document.querySelector('[data-testid="stDialog"]') !== null;
+}).observe(document.body, { childList: true, subtree: true })"""
 
 
 class Relay:
@@ -62,9 +66,10 @@ def test_the_board_outlives_its_server_and_says_so(page):
         page.goto(server.url)
         expect(page.locator("[data-mark=roc]")).to_be_visible()
         settled(page)
+        page.evaluate(NOTE_DIALOGS)
     expect(notice(page)).to_be_visible()
-    # Long enough for Streamlit to give up and raise its own dialog.
-    page.wait_for_timeout(6000)
+    # Streamlit gives up after a while, and raises a dialog of its own.
+    page.wait_for_function("window.sawDialog")
     before = field(page, "tp")
     drag(page, 0.2)
     assert field(page, "tp") > before
@@ -95,13 +100,11 @@ def test_a_page_comes_back_as_it_was_from_a_restart_and_answers_at_once(page, ad
         page.goto(f"{server.url}/{address}")
         page.get_by_role("slider").wait_for()
         settled(page)
-        settled(page)
         before = page.locator(".cl-board").inner_text().split()[:40]
     expect(notice(page)).to_be_visible()
     with serve(port=port):
         page.wait_for_event("load", timeout=90_000)
         page.get_by_role("slider").wait_for()
-        settled(page)
         settled(page)
         assert page.url == f"{server.url}/{address}"
         assert page.locator(".cl-board").inner_text().split()[:40] == before
@@ -118,7 +121,7 @@ def test_a_widget_that_loads_after_the_first_drag_changes_no_setting(page, serve
     drag(page, 0.3)
     page.mouse.up()
     page.wait_for_url(re.compile("threshold="))
-    settled(page)
+    settled(page, held_requests=1)
     (script,) = held
     script.continue_()
     expect(page.get_by_role("textbox", name="Catch at least")).to_have_value("80%")

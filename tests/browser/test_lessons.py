@@ -8,12 +8,12 @@ import pytest
 from playwright.sync_api import expect
 from sklearn.metrics import confusion_matrix, fbeta_score
 
-from benchmarks.stage import drag, field, serve, watched_page
 from cutline.lessons import mistakes
 from cutline.lessons.address import qr_code
 from cutline.lessons.course import LESSONS
 from cutline.lessons.people import CLINIC
 from tests.browser.acts import counts, settled, type_in
+from tests.rig.stage import drag, field, serve, watched_page
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 

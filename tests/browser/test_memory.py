@@ -1,8 +1,8 @@
 from playwright.sync_api import expect
 
-from benchmarks.measure import as_csv, simulated
-from benchmarks.stage import drag, field, serve
 from tests.browser.acts import answer, settled, upload
+from tests.rig.simulated import as_csv, simulated
+from tests.rig.stage import drag, field, serve
 
 
 def test_an_upload_without_room_is_explained_and_the_earlier_data_stays(page):

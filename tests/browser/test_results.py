@@ -4,10 +4,10 @@ import pytest
 from playwright.sync_api import expect
 from sklearn.metrics import f1_score, fbeta_score, precision_recall_curve, roc_auc_score
 
-from benchmarks.measure import as_csv
-from benchmarks.stage import drag, field, watched_page
 from tests.browser.acts import answer, choose, counts, predictions, type_in, upload
 from tests.random_data import direct_count
+from tests.rig.simulated import as_csv
+from tests.rig.stage import drag, field, watched_page
 
 TRUTH, SCORES = predictions()
 

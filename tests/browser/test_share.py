@@ -9,8 +9,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.stage import drag, field, watched_page
 from tests.browser.acts import answer, counts, settled, type_in, upload
+from tests.rig.stage import drag, field, watched_page
+from tests.rig.waiting import NEXT_FRAMES
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 MINE = b"id,label,score\na,1,0.9\nb,0,0.6\nc,1,0.4\nd,0,0.1\ne,1,0.3\n"
@@ -113,7 +114,7 @@ def test_markup_stays_text_in_the_app_the_brief_and_the_exports(page, server, tm
     def is_inert(*names):
         for name in names:
             expect(page.locator("body")).to_contain_text(marked(name))
-        page.wait_for_timeout(300)
+        page.evaluate(NEXT_FRAMES)
         return not page.locator('[src*="x-pic"]').count() and not [
             each for each in asked if each.partition("?")[0].endswith("x-pic")
         ]

@@ -6,8 +6,8 @@ import sys
 import psutil
 import pytest
 
-from benchmarks import stage
-from benchmarks.stage import ELSEWHERE, drag, field, serve, watched_page
+from tests.rig import stage
+from tests.rig.stage import ELSEWHERE, drag, field, serve, watched_page
 
 FILE_SERVER = """
 import sys

@@ -5,15 +5,15 @@ import shutil
 import socket
 import subprocess
 import sys
-import time
 from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.stage import HOST, drag, field, free_port, serve, watched_page
 from tests.browser.acts import answer, counts, settled, upload
+from tests.rig.stage import HOST, drag, field, free_port, serve, watched_page
+from tests.rig.waiting import until
 
 ROOT = Path(__file__).parents[2]
 ROWS = "".join(f"secret{n},{int(n % 3 == 0)},0.{n + 10}\n" for n in range(60))
@@ -119,12 +119,13 @@ def nginx(folder, app_port):
     subprocess.run(["openssl", *f"{request} {files}".split()], cwd=folder, check=True)
     program = shutil.which("nginx") or "/usr/sbin/nginx"
     process = subprocess.Popen([program, "-e", "stderr", "-c", folder / "nginx.conf"])
+
+    def is_listening():
+        with socket.socket() as probe:
+            return not probe.connect_ex((HOST, port))
+
     try:
-        while process.poll() is None:
-            with socket.socket() as probe:
-                if not probe.connect_ex((HOST, port)):
-                    break
-            time.sleep(0.05)
+        until(lambda: process.poll() is not None or is_listening())
         yield f"https://{HOST}:{port}"
     finally:
         process.terminate()

@@ -5,7 +5,8 @@ import sys
 import psutil
 import pytest
 
-from benchmarks.stage import chromium, field, serve, watched_page
+from tests.rig.stage import chromium, field, serve, watched_page
+from tests.rig.waiting import settled
 
 # Simulated scores, rounded by the engine. A running event loop stands in for a notebook's.
 SCRIPT = """
@@ -30,8 +31,7 @@ def test_every_page_opens_on_a_result_without_rows(options):
         assert field(page, "tp") == 600
         for name in ("Choose a threshold", "Share", "Models", "Groups", "Probabilities"):
             page.get_by_test_id("stSidebarNav").get_by_role("link", name=name).click()
-            page.wait_for_timeout(300)
-            page.locator('[data-test-script-state="notRunning"]').wait_for()
+            settled(page)
             assert page.get_by_test_id("stException").count() == 0, name
 
 

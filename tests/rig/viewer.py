@@ -15,7 +15,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
-from benchmarks.stage import HOST, Server
+from tests.rig.stage import HOST, Server
 
 PATIENCE_SECONDS = 90
 

@@ -7,7 +7,6 @@ import socket
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -16,6 +15,8 @@ from pathlib import Path
 from typing import Any
 
 from playwright.sync_api import Browser, Page, Route, WebSocket, sync_playwright
+
+from tests.rig.waiting import NEXT_FRAMES, until, watch_traffic
 
 HOST = "127.0.0.1"
 START_SECONDS = 120
@@ -60,11 +61,9 @@ def serve(
             args, env=environment, cwd=cwd, stdin=subprocess.DEVNULL, stdout=log, stderr=log
         )
         try:
-            deadline = time.monotonic() + START_SECONDS
-            while not _healthy(port, base):
-                if process.poll() is not None or time.monotonic() > deadline:
-                    raise RuntimeError(f"The app did not start: {' '.join(args)}")
-                time.sleep(0.1)
+            until(lambda: process.poll() is not None or _healthy(port, base), START_SECONDS)
+            if process.poll() is not None:
+                raise RuntimeError(f"The app did not start: {' '.join(args)}")
             yield Server(f"http://{HOST}:{port}{base}", process.pid)
         except Exception as error:
             _stop(process)
@@ -127,6 +126,7 @@ def watched_page(browser: Browser, **options: Any) -> Iterator[Page]:
         with browser.new_context(**defaults | options) as context:
             context.route(ELSEWHERE, refuse)
             context.on("page", lambda page: page.on("websocket", check))
+            context.on("page", watch_traffic)
             context.on("weberror", lambda event: faults.append(f"A script threw: {event.error}"))
             yield context.new_page()
     except Exception as error:
@@ -152,7 +152,7 @@ def drag(page: Page, fraction: float, name: str | None = None, steps: int = 10) 
     page.mouse.down()
     page.mouse.move(box["x"] + fraction * box["width"], box["y"] + box["height"] / 2, steps=steps)
     # The board draws in the frame after a move, so two frames later it has drawn.
-    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    page.evaluate(NEXT_FRAMES)
 
 
 def field(page: Page, name: str) -> float:
