@@ -127,6 +127,7 @@ def test_a_size_that_is_none_is_refused(size, capsys):
     assert "such as 500MB" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_a_malformed_variable_stops_streamlit_without_a_traceback():
     command = [sys.executable, "-m", "streamlit", "run", SITE / "app.py", "--server.headless=true"]
     environment = os.environ | {"CUTLINE_UPLOAD_MEMORY": "lots"}

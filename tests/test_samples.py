@@ -23,6 +23,7 @@ def truth_and_scores(name):
     return truth.to_numpy(), *(table[column].to_numpy() for column in sample.settings.score)
 
 
+@pytest.mark.slow
 def test_the_script_makes_the_committed_files(tmp_path):
     subprocess.run([sys.executable, SITE / "sample_data" / "make.py", tmp_path], check=True)
     assert {each.name for each in tmp_path.iterdir()} == {each.file for each in SAMPLES.values()}

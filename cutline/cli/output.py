@@ -32,8 +32,8 @@ def refuse_overwriting(output: str, inputs: Iterable["str | Source | None"]) -> 
         return
     for each in filter(None, inputs):
         if isinstance(each, str):
-            parts = parts_of(Path(each)) or [Path(each)]
-            lost = [part for part in parts if _is_same(target, part)]
+            files = parts.files if (parts := parts_of(Path(each))) else [Path(each)]
+            lost = [part for part in files if _is_same(target, part)]
         else:
             # A pipe does not say where it comes from, but the bytes do.
             is_copy = output != "-" and target.st_size == len(each.data)
