@@ -13,7 +13,6 @@ from numpy.typing import ArrayLike
 
 from benchmarks.measure import Result
 from cutline.analysis import Analysis
-from cutline.analysis.intervals import intervals
 from cutline.analysis.tuning import recommendation_spread
 from cutline.data.dataset import Dataset
 from cutline.data.predictions import About
@@ -56,7 +55,7 @@ def fixed(design: str, positives: int, files: int = FILES) -> dict[str, float]:
     held = defaultdict(list)
     for _ in range(files):
         analysis = Analysis(_file(random, positives, design == "weighted"), settings)
-        for id, (low, high) in intervals(analysis).bounds.items():
+        for id, (low, high) in analysis.intervals.bounds.items():
             held[id].append(low <= true[id] <= high)
     return {id: float(np.mean(each)) for id, each in held.items()}
 

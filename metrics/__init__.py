@@ -1,7 +1,7 @@
 """The mathematics, in numpy alone. Only `sweep` is public; the rest may change in any release."""
 
 from .bootstrap import MATRIX_RESAMPLES, TUNING_RESAMPLES, Bins, middle_95, retune
-from .calibration import Reliability, calibration, net_benefit, reliability
+from .calibration import Reliability, net_benefit, reliability
 from .chance import cases_behind, share_strays, shares_differ
 from .counts import CELLS, Counts, Floats, Point, ratio
 from .delong import auc_variance
@@ -14,7 +14,7 @@ from .paired import Difference, paired_variance, placements
 from .search import Limit, best_index, merit, within
 from .shortest import shortest_between
 from .stops import MOST_STOPS, stop_thresholds
-from .table import GOALS, METRICS, TERMS, goal_named
+from .table import GOALS, METRICS, SCORE_METRICS, TERMS, goal_named
 from .tally import COUNT, WEIGHT, WEIGHT_SQUARED, ClassTally, Sums, Tally, mass_of, row_sums
 
 __all__ = [
@@ -25,6 +25,7 @@ __all__ = [
     "MATRIX_RESAMPLES",
     "METRICS",
     "MOST_STOPS",
+    "SCORE_METRICS",
     "TERMS",
     "TUNING_RESAMPLES",
     "WEIGHT",
@@ -50,7 +51,6 @@ __all__ = [
     "auc_variance",
     "bell_counts",
     "best_index",
-    "calibration",
     "cases_behind",
     "class_matrix",
     "class_summary",

@@ -2,12 +2,14 @@
 
 import math
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from .counts import Counts, Floats, ratio
-from .engine import Sweep
+
+if TYPE_CHECKING:
+    from .engine import Sweep
 
 _MOST_STEPS = 200
 # Working a block at a time keeps the temporary arrays small, and in the processor's cache.
@@ -27,7 +29,7 @@ class _Block(NamedTuple):
     w: Floats
 
 
-def calibration(sweep: Sweep) -> dict[str, float | str]:
+def calibration(sweep: "Sweep") -> dict[str, float | str]:
     """The figures that need no threshold. In place of a missing one stands the reason."""
     classes = (sweep.tally.positive, sweep.tally.negative)
     total = sum(own.total * scale for own, scale in zip(classes, sweep.scale, strict=True))
@@ -77,6 +79,11 @@ def net_benefit(counts: Counts, threshold: Floats | float) -> Floats:
     return ratio(counts.tp - counts.fp * odds, counts.total)
 
 
+def net_benefit_at(sweep: "Sweep", threshold: float) -> float | str:
+    benefit = float(net_benefit(sweep.counts(threshold), threshold))
+    return benefit if math.isfinite(benefit) else "it needs a threshold of at least 0 and under 1"
+
+
 @dataclass(frozen=True, eq=False)
 class Reliability:
     """Bands of scores, ascending. `size` is on the sweep's scale."""
@@ -87,7 +94,7 @@ class Reliability:
     size: Floats
 
 
-def reliability(sweep: Sweep, most: int = 10) -> Reliability:
+def reliability(sweep: "Sweep", most: int = 10) -> Reliability:
     """Bands that are narrow where cases crowd, and still reach the few high scores.
 
     They take even steps in a blend of the share of cases and the share of expected positives.

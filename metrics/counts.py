@@ -1,5 +1,6 @@
 """The confusion matrix, at one threshold or at a million."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,6 +24,10 @@ class Counts:
     def of(tp: ArrayLike, fp: ArrayLike, fn: ArrayLike, tn: ArrayLike) -> "Counts":
         cells = (np.asarray(each, dtype=np.float64) for each in (tp, fp, fn, tn))
         return Counts(*np.broadcast_arrays(*cells))
+
+    @staticmethod
+    def at(points: Sequence["Point"]) -> "Counts":
+        return Counts.of(*([getattr(each, cell) for each in points] for cell in CELLS))
 
     def __getitem__(self, index: Any) -> "Counts":
         return Counts.of(self.tp[index], self.fp[index], self.fn[index], self.tn[index])

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .calibration import calibration
 from .counts import Counts, Floats, Point, ratio
 from .metric import Metric, Params
 from .search import Limit, best_index
@@ -85,6 +86,10 @@ class Sweep:
         corners = self.candidates[-len(positive.scores) :]
         precision = ratio(corners.tp, corners.flagged)
         return min(1.0, float((precision * positive.weight[::-1]).sum()) / positive.total)
+
+    @cached_property
+    def calibration(self) -> dict[str, float | str]:
+        return calibration(self)
 
     def counts(self, thresholds: ArrayLike) -> Counts:
         cuts = self.sign * np.asarray(thresholds, dtype=np.float64)

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .counts import CELLS, Counts, Floats
+
+if TYPE_CHECKING:
+    from .engine import Sweep
 
 
 @dataclass(frozen=True)
@@ -69,6 +72,16 @@ class Term:
         """The name as it is written inside a sentence."""
         keeps_capital = ("AUC", "Brier", "Cohen", "F1", "F-", "Fowlkes", "Matthews", "Youden")
         return self.name if self.name.startswith(keeps_capital) else self.name.lower()
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScoreMetric(Term):
+    """A function of all the scores, and of the threshold only if it `follows_threshold`."""
+
+    formula: Callable[["Sweep", float], float | str | None]
+    """Text is the reason for having no value. None means that there is only one class."""
+    needs_probabilities: bool = True
+    follows_threshold: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

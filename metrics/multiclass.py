@@ -3,9 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from .counts import Counts, Floats, ratio
+from .counts import CELLS, Counts, Floats, ratio
 from .metric import Params
 from .table import METRICS
+from .tally import COUNT, Sums, Tally, mass_of
 
 
 def class_matrix(
@@ -15,21 +16,37 @@ def class_matrix(
     return np.bincount(cells, mass, classes**2).astype(np.float64).reshape(classes, classes)
 
 
-def against_the_rest(matrix: Floats) -> Counts:
-    """Each class's four counts. Cells are summed, since subtracting would leave dust for zero."""
-    others = 1 - np.eye(len(matrix))
-    mistakes = matrix * others
-    cleared = ((others @ matrix) * others).sum(axis=1)
-    return Counts.of(matrix.diagonal(), mistakes.sum(axis=0), mistakes.sum(axis=1), cleared)
+def against_the_rest(
+    truth: NDArray[np.integer], predicted: NDArray[np.integer], classes: int, sums: Sums
+) -> list[Tally]:
+    """Each class's tally, in which a case scores 1 when it is predicted to be of that class."""
+    mass, right = mass_of(sums), truth == predicted
+    sums = {COUNT: np.ones(len(truth)), **sums}
+    if mass is not None:
+        sums[COUNT] = sums[COUNT] * (mass > 0)
+    cells = {}
+    for name, each in sums.items():
+        tp, fp, fn = (
+            np.bincount(of, each * rows, classes)
+            for of, rows in ((truth, right), (predicted, ~right), (truth, ~right))
+        )
+        cells[name] = np.stack([tp, fp, fn, each.sum() - tp - fp - fn], axis=1)
+    # Subtracting weights leaves dust where there is no case. Subtracting counts is exact.
+    cells = {name: each * (cells[COUNT] > 0) for name, each in cells.items()}
+    is_class, called = np.array([True, False, True, False]), np.array([1.0, 1.0, 0.0, 0.0])
+    return [
+        Tally.of(is_class, called, {name: each[index].clip(0) for name, each in cells.items()})
+        for index in range(classes)
+    ]
 
 
-def class_summary(matrix: Floats) -> dict[str, float]:
-    """The figures for all classes together, NaN where undefined.
+def class_summary(classes: Counts) -> dict[str, float]:
+    """The figures for all classes together, from each one's counts. NaN where undefined.
 
     As in scikit-learn, an average takes in every class that is true or predicted at least once,
     and a class whose own figure is 0/0 enters as 0.
     """
-    every = against_the_rest(matrix / matrix.sum())
+    every = Counts.of(*(getattr(classes, cell) / classes.total[0] for cell in CELLS))
     c = every[every.positives + every.flagged > 0]
     precision, recall, f1 = (
         np.nan_to_num(METRICS[each].formula(c, Params())) for each in ("precision", "recall", "f1")
@@ -37,7 +54,7 @@ def class_summary(matrix: Floats) -> dict[str, float]:
     beyond_luck = (c.tp * c.tn - c.fp * c.fn).sum()
     spread = np.sqrt((c.flagged * c.unflagged).sum() * (c.positives * c.negatives).sum())
     values = {
-        "accuracy": ratio(matrix.trace(), matrix.sum()),
+        "accuracy": ratio(classes.tp.sum(), classes.positives.sum()),
         "balanced_accuracy": recall[c.positives > 0].mean(),
         "mcc": np.clip(ratio(beyond_luck, spread), -1, 1),
         "kappa": ratio(beyond_luck, (c.positives * c.unflagged).sum()),

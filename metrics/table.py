@@ -1,7 +1,7 @@
 """The table of metrics, in the order of the JSON result."""
 
 from . import blends, overall, rates
-from .metric import Metric, Term
+from .metric import Metric, ScoreMetric, Term
 
 TERMS: dict[str, Term] = {
     each.id: each
@@ -37,6 +37,7 @@ TERMS: dict[str, Term] = {
     )
 }
 METRICS: dict[str, Metric] = {id: each for id, each in TERMS.items() if isinstance(each, Metric)}
+SCORE_METRICS = {id: each for id, each in TERMS.items() if isinstance(each, ScoreMetric)}
 GOALS: dict[str, Metric] = {id: each for id, each in METRICS.items() if each.better}
 
 

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from cutline.analysis.matching import OWN_BEST, RECALL, WORKLOAD
 from cutline.board.screens.models import models_board
 from cutline.board.screens.threshold import packed
 from cutline.ui import state
@@ -10,7 +11,6 @@ from cutline.ui.comparing import model_choice, say_how_to_add
 from cutline.ui.messages import say
 from cutline.ui.needs import current_analysis, offer_sample
 from cutline.ui.popover import popover
-from cutline.wording.matching import OWN_BEST, RECALL, WORKLOAD
 
 WAYS = {RECALL: "Equal catches", WORKLOAD: "Equal workload", OWN_BEST: "Each at its best"}
 

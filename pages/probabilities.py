@@ -1,6 +1,6 @@
 """Probabilities: can they be believed?"""
 
-from cutline.analysis.probabilities import why_not_probabilities
+from cutline.analysis.measuring import why_not_probabilities
 from cutline.board.screens.probabilities import probabilities_board
 from cutline.ui.board import show_threshold_board
 from cutline.ui.comparing import shown_model_choice
@@ -9,7 +9,7 @@ from cutline.ui.needs import current_analysis, offer_sample
 
 analysis = current_analysis(needs_scores=True)
 
-if reason := why_not_probabilities(analysis):
+if reason := why_not_probabilities(analysis.slice):
     say(
         "This page checks whether a score of 0.3 comes true 30% of the time, so it needs a column "
         f"of probabilities from 0 to 1. In “{analysis.model}” {reason}. "

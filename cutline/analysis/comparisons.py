@@ -1,65 +1,51 @@
-"""Several models of the same cases."""
+"""The paired DeLong test of several models on the same cases."""
 
-from functools import cache
 from itertools import combinations
 from typing import Any
 
+from cutline.analysis.measuring import ONE_CLASS, score_figure
+from cutline.analysis.slices import Slice, remembered
 from cutline.analysis.two_classes import Analysis
-from cutline.metrics import Difference, Floats, paired_variance, placements
-
-
-def model_analyses(analysis: Analysis) -> dict[str, Analysis]:
-    return {
-        name: analysis
-        if name == analysis.model
-        else Analysis(analysis.dataset, analysis.settings, name)
-        for name in analysis.about.scores
-    }
+from cutline.analysis.uncertainty import Uncertainty
+from cutline.metrics import Difference
 
 
 def comparisons(analysis: Analysis) -> list[dict[str, Any]]:
-    """The paired DeLong test of every pair. Where it has no result, `reason` says why."""
+    """Of every pair. Where the test has no result, `reason` says why."""
     if len(analysis.about.scores) < 2:
         return []
-    key = ("comparisons", analysis.sweep.sign)
-    return [dict(each) for each in analysis.dataset.remember(key, lambda: _compare(analysis))]
+    first, *others = (each.slice for each in analysis.models.values())
+    return [dict(each) for each in _compare(first, tuple(others), analysis.uncertainty)]
 
 
-def _compare(analysis: Analysis) -> list[dict[str, Any]]:
-    areas = {name: each.sweep.roc_auc for name, each in model_analyses(analysis).items()}
-    rows, obstacle = analysis.dataset.predictions, _obstacle(analysis)
-
-    @cache
-    def placed(model: str) -> Floats:
-        assert rows is not None
-        # Turning every score round negates each difference and leaves its variance alone.
-        return placements(rows.is_positive, rows.scores[model], rows.count)
-
-    found = []
-    for (a, area_a), (b, area_b) in combinations(areas.items(), 2):
-        gap = None if area_a is None or area_b is None else area_a - area_b
-        result: dict[str, Any] = {"a": a, "b": b, "auc_difference": gap}
-        result |= dict.fromkeys(("interval", "z", "p"))
-        if obstacle or gap is None or rows is None:
-            found.append(result | {"reason": obstacle})
-        elif variance := paired_variance(rows.is_positive, placed(a), placed(b), rows.count):
-            test = Difference(gap, variance)
-            found.append(result | {"interval": list(test.interval), "z": test.z, "p": test.p})
+@remembered
+def _compare(first: Slice, others: tuple[Slice, ...], method: Uncertainty) -> list[dict[str, Any]]:
+    models, found = (first, *others), []
+    variances = _obstacle(first) or method.paired_variances(models)
+    for place, (a, b) in enumerate(combinations(models, 2)):
+        area_a, area_b = score_figure(a, "roc_auc"), score_figure(b, "roc_auc")
+        gap = None if isinstance(area_a, str) or isinstance(area_b, str) else area_a - area_b
+        result: dict[str, Any] = {"a": a.model, "b": b.model, "auc_difference": gap}
+        result |= dict.fromkeys(("interval", "z", "p", "reason"))
+        if isinstance(variances, str) or gap is None:
+            result["reason"] = variances
+        elif variances[place]:
+            test = Difference(gap, variances[place])
+            result |= {"interval": list(test.interval), "z": test.z, "p": test.p}
         elif gap:
-            found.append(result | {"reason": "the difference is the same for every case"})
+            result["reason"] = "the difference is the same for every case"
         else:
-            found.append(result | {"reason": "the two models rank the cases alike"})
+            result["reason"] = "the two models rank the cases alike"
+        found.append(result)
     return found
 
 
-def _obstacle(analysis: Analysis) -> str | None:
-    tally = analysis.tally
+def _obstacle(slice: Slice) -> str | None:
+    tally = slice.tally
     if not tally.has_both_classes:
-        return "the data has only one class"
-    if analysis.dataset.predictions is None:
+        return ONE_CLASS
+    if slice.dataset.predictions is None:
         return "the paired test needs the rows themselves, and only their counts were loaded"
-    if tally.weighted:
-        return "the paired test does not hold for weighted rows"
     if min(tally.positive.cases, tally.negative.cases) < 2:
         return "the paired test needs at least two cases of each class"
     return None

@@ -10,9 +10,10 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from cutline.data import numerals
-from cutline.data.predictions import Predictions
+from cutline.data.dataset import Rows
+from cutline.data.predictions import Columns, Predictions
 from cutline.data.refusal import Refusal
-from cutline.metrics import Floats, shortest_between
+from cutline.metrics import COUNT, Floats, shortest_between
 from cutline.reading.vocabulary import may_be_gap
 
 MISSING = "(missing)"
@@ -30,9 +31,23 @@ class Grouping:
     names: tuple[str, ...]
     codes: NDArray[np.intp]
 
+    def among(self, rows: Rows) -> "Grouping":
+        return Grouping(self.names, rows.of(self.codes))
+
+    def sizes(self, each: Floats | None = None) -> NDArray[np.number]:
+        return np.bincount(self.codes, each, len(self.names))
+
+    def rows(self, within: Rows, wanted: NDArray[np.intp]) -> dict[str, Rows]:
+        """The rows of the `wanted` groups, when the codes are those of the rows `within`."""
+        # A stable sort of short integers is a radix sort.
+        order = np.argsort(self.codes.astype(np.min_scalar_type(len(self.names))), kind="stable")
+        places = order if within.places is None else within.places[order]
+        ends = np.concatenate([[0], np.cumsum(self.sizes())])
+        return {self.names[at]: Rows(places[ends[at] : ends[at + 1]]) for at in wanted}
+
     def pooled(self, count: Floats | None) -> "Grouping":
         """At most `MOST_SHOWN` groups, the last of which holds all the smallest."""
-        sizes = np.bincount(self.codes, count, len(self.names))
+        sizes = self.sizes(count)
         present = int(np.count_nonzero(sizes))
         if present <= MOST_SHOWN:
             return self
@@ -43,7 +58,7 @@ class Grouping:
         return Grouping((*(self.names[each] for each in kept), pool), recoded[self.codes])
 
 
-def grouping(rows: Predictions, column: str) -> Grouping:
+def check_column(rows: Predictions, column: str) -> Columns:
     if rows.columns is None:
         raise Refusal(
             f"Grouping by “{column}” needs a table with that column, and only labels and scores "
@@ -59,14 +74,19 @@ def grouping(rows: Predictions, column: str) -> Grouping:
             "group",
             names,
         )
-    text, numbers = rows.columns.text(column), rows.columns.numbers(column)
+    return rows.columns
+
+
+def grouping(rows: Predictions, column: str) -> Grouping:
+    columns, count = check_column(rows, column), rows.sums.get(COUNT)
+    text, numbers = columns.text(column), columns.numbers(column)
     if rows.kept is not None:
         text, numbers = text.take(rows.kept), None if numbers is None else numbers[rows.kept]
     text = pc.utf8_trim_whitespace(text)
     if numbers is None or pc.any(pc.match_substring_regex(text, _CODE)).as_py():
         return _by_text(text)
     known = np.isfinite(numbers)
-    measured = _by_number(numbers[known], None if rows.count is None else rows.count[known])
+    measured = _by_number(numbers[known], None if count is None else count[known])
     # Among numbers, "NA" is a gap, but "other" or "5+" is a group of its own.
     rest = text.filter(~known)
     words = pc.unique(rest).drop_null().to_pylist()

@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cutline.analysis.intervals import seen_at
-from cutline.analysis.two_classes import TUNED, Analysis
-from cutline.metrics import GOALS, TUNING_RESAMPLES, Bins, Floats, Metric, middle_95, retune
+from cutline.analysis.choosing import Goal, slider_stops
+from cutline.analysis.slices import Slice, remembered
+from cutline.analysis.two_classes import Analysis
+from cutline.analysis.uncertainty import Uncertainty
+from cutline.metrics import TUNING_RESAMPLES, Floats, Metric, middle_95, retune
 
 _NEAR_STEPS = 60
 
@@ -26,40 +28,38 @@ class Spread:
 def recommendation_spread(analysis: Analysis) -> Spread | None:
     """For the goal's threshold, or the best-F1 default, wherever the user has dragged since.
 
-    None when nothing was tuned, with one class, and when weights cannot be resampled.
+    None when nothing was tuned, with one class, and when the rows cannot be resampled.
     """
-    if analysis.unmoved[1] != TUNED or analysis.conflict or not analysis.tally.has_both_classes:
+    rule, method = analysis.default_rule, analysis.uncertainty
+    if not (rule.tuned_on and rule.goal) or analysis.goal_is_unmet:
         return None
-    goal, settings = analysis.goal or GOALS["f1"], analysis.settings
-    population = (analysis.sweep.sign, settings.prevalence, settings.volume)
-    key = ("spread", analysis.model, goal.id, analysis.params, analysis.limits, population)
-    return analysis.dataset.remember(key, lambda: _spread(analysis, goal))
+    if not rule.tuned_on.tally.has_both_classes or method.obstacle(rule.tuned_on):
+        return None
+    return _spread(rule.tuned_on, rule.goal, rule.threshold, method)
 
 
-def _spread(analysis: Analysis, goal: Metric) -> Spread | None:
-    sweep, tuned = analysis.sweep, analysis.unmoved[0]
-    thresholds = _thresholds(analysis, tuned.threshold)
-    if (evidence := seen_at(analysis, thresholds)) is None:
-        return None
-    resamples = Bins.between(evidence).resample(TUNING_RESAMPLES, float(tuned.counts.total))
-    place = int(np.flatnonzero(thresholds == tuned.threshold)[0])
+@remembered
+def _spread(slice: Slice, goal: Goal, tuned: float, method: Uncertainty) -> Spread:
+    sweep, thresholds = slice.sweep, _thresholds(slice, tuned)
+    resamples = method.resample(slice, thresholds, TUNING_RESAMPLES, padded=False)
+    place = int(np.flatnonzero(thresholds == tuned)[0])
     real = sweep.counts(thresholds)
-    found = retune(real, resamples, place, goal, analysis.params, analysis.limits)
+    found = retune(real, resamples, place, goal.metric, goal.params, goal.limits)
     interval = None
     if (ends := middle_95(thresholds[found.chosen])) is not None:
-        written = [tuned.threshold, *(sweep.shortest(end) for end in ends)]
+        written = [tuned, *(sweep.shortest(end) for end in ends)]
         interval = min(written), max(written)
-    breaks = found.breaks_limit if analysis.limits else None
-    return Spread(goal, tuned.threshold, interval, found.optimism, breaks)
+    breaks = found.breaks_limit if goal.limits else None
+    return Spread(goal.metric, tuned, interval, found.optimism, breaks)
 
 
-def _thresholds(analysis: Analysis, tuned: float) -> Floats:
+def _thresholds(slice: Slice, tuned: float) -> Floats:
     """The stops, from fewest flagged to most, with finer ones around the tuned threshold.
 
     In a large file the threshold's whole interval can lie between two of the slider's stops.
     """
-    sweep = analysis.sweep
-    cuts = [sweep.sign * analysis.plain_stops, np.array([sweep.sign * tuned])]
+    sweep = slice.sweep
+    cuts = [sweep.sign * slider_stops(slice), np.array([sweep.sign * tuned])]
     for scores in (sweep.oriented.positive.scores, sweep.oriented.negative.scores):
         steps = np.geomspace(1, len(scores), _NEAR_STEPS).astype(np.intp)
         places = np.searchsorted(scores, sweep.sign * tuned) + np.concatenate([-steps, steps])

@@ -1,97 +1,86 @@
-"""One model under one set of settings. The app, the command, the library and the brief share it."""
+"""What one set of settings asks of one model. The app, command, library and brief all share it."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
-from cutline.analysis.limits import Check, check, check_skipped, explain_conflict, limits_of
+from cutline.analysis.choosing import (
+    FOLLOW_LABELS,
+    Goal,
+    Rule,
+    choose,
+    default_rule,
+    goal_of,
+    slider_stops,
+)
+from cutline.analysis.limits import Check, check, check_skipped, limits_of
+from cutline.analysis.measuring import Measurement
+from cutline.analysis.naming import words_for
+from cutline.analysis.slices import Population, Slice
+from cutline.analysis.uncertainty import Uncertainty
 from cutline.data import numerals
 from cutline.data.dataset import Dataset
 from cutline.data.notes import Note
 from cutline.data.refusal import Refusal
-from cutline.data.words import Words
-from cutline.metrics import (
-    GOALS,
-    METRICS,
-    Floats,
-    Metric,
-    Params,
-    Point,
-    Sweep,
-    goal_named,
-    stop_thresholds,
-)
+from cutline.metrics import METRICS, Floats, Metric, Params, Point
 from cutline.settings import Settings
 
-DEFAULT, SET_BY_YOU, TUNED = "default", "set by you", "tuned on this file"
-NO_SCORES = "the file holds predicted labels and no scores"
+
+def slice_of(dataset: Dataset, settings: Settings, model: str | None = None) -> Slice:
+    """All the rows, as the settings would have them read."""
+    model = model or next(iter(dataset.about.scores), None)
+    lower = settings.lower_is_positive and model is not None
+    population = Population(settings.prevalence, settings.volume)
+    return Slice(dataset, dataset.all, model, dataset.target, lower, population)
 
 
-class Analysis:
-    """Results for two classes, each computed when first asked for.
+class Analysis(Measurement):
+    """The rule that the settings give or ask for, chosen and measured on the same slice.
 
-    Making one is quick once the dataset has its tally, and refuses settings that cannot apply.
+    Making one is quick once the slice has its tally, and refuses settings that cannot apply.
     """
 
-    def __init__(self, dataset: Dataset, settings: Settings, model: str | None = None) -> None:
-        self.dataset = dataset
+    def __init__(self, data: Dataset | Slice, settings: Settings, model: str | None = None) -> None:
+        self.slice = data if isinstance(data, Slice) else slice_of(data, settings, model)
         self.settings = settings
-        self.about = dataset.about
-        self.model = model or next(iter(self.about.scores), None)
-        self.has_scores = self.model is not None
-        self.words = Words.of(settings, self.about.positive, self.model, len(self.about.classes))
+        self.dataset, self.model = self.slice.dataset, self.slice.model
+        self.about = self.dataset.about
+        self.words = words_for(self.slice, settings)
         self.params = Params(settings.beta, settings.cost_fn, settings.cost_fp)
+        self.uncertainty = Uncertainty()
         self.limits = limits_of(settings)
-        self.goal = self._goal()
-        self.tally = dataset.tally(self.model)
+        self.goal = goal_of(settings, self.params)
+        if not self.tally.total:
+            raise Refusal("Every row has a weight or count of zero. Choose another column.")
         if settings.prevalence is not None and not self.tally.has_both_classes:
             raise Refusal(
                 "Another prevalence needs cases of both classes, and the data has only one. "
                 "Leave the prevalence out.",
                 "prevalence",
             )
-        lower = settings.lower_is_positive and self.has_scores
-        self.sweep = Sweep(self.tally, lower, settings.prevalence, settings.volume)
 
     @cached_property
-    def point(self) -> Point:
-        """The counts at the threshold in force."""
+    def rule(self) -> Rule:  # type: ignore[override]
         if self.has_scores and self.settings.threshold is not None:
-            return self.sweep.at(self.settings.threshold)
-        return self.unmoved[0]
-
-    @property
-    def threshold(self) -> float | None:
-        return self.point.threshold if self.has_scores else None
-
-    @property
-    def origin(self) -> str:
-        return self.unmoved[1] if self.settings.threshold is None else SET_BY_YOU
+            return Rule(self.settings.threshold)
+        return self.default_rule
 
     @cached_property
-    def unmoved(self) -> tuple[Point, str]:
-        """Where the threshold stands until the user moves it, and that threshold's origin."""
-        if self.recommended:
-            return self.recommended, TUNED
-        if self.tally.in_unit_range:
-            return self.sweep.at(0.5), DEFAULT
-        return self.best(METRICS["f1"]) or self.sweep.nobody, TUNED
+    def default_rule(self) -> Rule:
+        """Where the threshold stands until the user moves it."""
+        if not self.has_scores:
+            return FOLLOW_LABELS
+        return (self.goal and choose(self.slice, self.goal)) or default_rule(self.slice)
 
     @cached_property
     def recommended(self) -> Point | None:
-        """The goal's threshold. None without a goal, or when `conflict` says why there is none."""
-        if self.goal is None or not self.has_scores:
-            return None
-        return self.sweep.optimum(self.goal, self.params, self.limits)
+        """The goal's threshold. None without a goal, or when no threshold meets it."""
+        return self._point_for(self.goal) if self.goal and self.has_scores else None
 
-    @cached_property
-    def conflict(self) -> str | None:
-        if self.goal is None or self.recommended or not self.has_scores:
-            return None
-        if self.sweep.optimum(GOALS["accuracy"], self.params, self.limits) is None:
-            return explain_conflict(self.sweep, self.limits, self.words)
-        where = "every threshold within the limits" if self.limits else "every threshold"
-        return f"{self.goal.name} is undefined at {where}. Choose another goal."
+    @property
+    def goal_is_unmet(self) -> bool:
+        return bool(self.goal and self.has_scores and not self.recommended)
 
     @cached_property
     def today(self) -> Point | None:
@@ -101,30 +90,26 @@ class Analysis:
 
     def best(self, metric: Metric) -> Point | None:
         """The best threshold for a metric, whatever the goal and limits."""
-        return self.sweep.optimum(metric, self.params)
+        return self._point_for(Goal(metric, self.params))
 
-    def value(self, metric: str) -> float | None:
-        """A metric of the matrix at the threshold, or `roc_auc` or `average_precision`."""
-        if metric in METRICS:
-            return METRICS[metric].value(self.point.counts, self.params)
-        if not self.has_scores:
-            return None
-        return self.sweep.roc_auc if metric == "roc_auc" else self.sweep.average_precision
+    @cached_property
+    def other_models(self) -> dict[str, "Analysis"]:
+        others = (name for name in self.about.scores if name != self.model)
+        slices = {name: slice_of(self.dataset, self.settings, name) for name in others}
+        return {
+            name: Analysis(replace(each, rows=self.slice.rows), self.settings)
+            for name, each in slices.items()
+        }
 
-    def reason(self, metric: str) -> str:
-        """Why `value` is None; an empty string when it is not."""
-        if metric in METRICS:
-            return METRICS[metric].reason(self.point.counts, self.params)
-        if self.value(metric) is not None:
-            return ""
-        return "the data has only one class" if self.has_scores else NO_SCORES
+    @property
+    def models(self) -> dict[str, "Analysis"]:
+        """Every model on the same rows, each with its own rule."""
+        return {name: self.other_models.get(name, self) for name in self.about.scores}
 
     @cached_property
     def checks(self) -> tuple[Check, ...]:
         checks = [check(limit, self.point.counts) for limit in self.limits]
-        if self.settings.max_skipped is not None:
-            checks.append(check_skipped(self.settings.max_skipped, self.about))
-        return tuple(checks)
+        return (*checks, *check_skipped(self.settings, self.about))
 
     @cached_property
     def notes(self) -> tuple[Note, ...]:
@@ -132,38 +117,32 @@ class Analysis:
         auc = self.value("roc_auc")
         if auc is None or auc >= 0.5 - 1e-12:
             return self.about.notes
-        way = "higher" if self.settings.lower_is_positive else "lower"
-        backwards = (
-            f"AUC is {numerals.index(auc)}, worse than chance: {way} scores may mean positive, "
-            "or the positive class may be the other one. Nothing was flipped."
+        backwards = Note(
+            "AUC is {auc}, worse than chance: {way} scores may mean positive, "
+            "or the positive class may be the other one. Nothing was flipped.",
+            "warning",
+            "lower_is_positive",
+            auc=numerals.index(auc),
+            way="higher" if self.slice.lower_is_positive else "lower",
         )
-        return (*self.about.notes, Note(backwards, "warning", "lower_is_positive"))
+        return (*self.about.notes, backwards)
+
+    @property
+    def plain_stops(self) -> Floats:
+        return slider_stops(self.slice)
 
     @cached_property
-    def plain_stops(self) -> Floats:
-        """The slider's thresholds, ascending, before any that the settings add."""
-        key = ("stops", self.model, self.sweep.sign)
-        return self.dataset.remember(key, lambda: stop_thresholds(self.sweep))
+    def usual_stops(self) -> Floats:
+        """The slider's thresholds, with the default, best-F and today's among them."""
+        if not self.has_scores:
+            return np.array([self.point.threshold])
+        named = (self.under(self.default_rule).point, self.today, self.best(METRICS["fbeta"]))
+        return np.union1d(self.plain_stops, [each.threshold for each in named if each])
 
     @cached_property
     def stops(self) -> Floats:
-        """The slider's thresholds, with the current, recommended, best-F and today's among them."""
-        if not self.has_scores:
-            return np.array([self.point.threshold])
-        named = (self.point, self.unmoved[0], self.today, self.best(METRICS["fbeta"]))
-        return np.union1d(self.plain_stops, [each.threshold for each in named if each])
+        return np.union1d(self.usual_stops, [self.point.threshold])
 
-    def _goal(self) -> Metric | None:
-        if self.settings.best is None:
-            return GOALS["f1"] if self.limits else None
-        try:
-            goal = goal_named(self.settings.best)
-        except ValueError as error:
-            raise Refusal(str(error), "best") from None
-        if goal.id == "cost" and not self.params.has_costs:
-            raise Refusal(
-                "The cheapest threshold needs the cost of a miss and the cost of a false alarm. "
-                "Give both.",
-                "cost_fn" if self.settings.cost_fn is None else "cost_fp",
-            )
-        return goal
+    def _point_for(self, goal: Goal) -> Point | None:
+        rule = choose(self.slice, goal)
+        return self.sweep.at(rule.threshold) if rule else None

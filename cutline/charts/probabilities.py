@@ -3,15 +3,15 @@
 import numpy as np
 
 from cutline.analysis import Analysis
+from cutline.analysis.calibration import bands, benefits
 from cutline.charts.style import Figure, axis, color, figure, guide, label, line, share_axis
 from cutline.data import numerals
-from cutline.wording.calibration import bands, benefits
 
 PER = 1000
 
 
 def reliability_figure(analysis: Analysis) -> Figure:
-    found = bands(analysis)
+    found = bands(analysis.slice, analysis.uncertainty)
     said, seen = found.of.predicted, found.of.observed
     dots = line(said, seen, "Observed", width=1.5) | {
         "mode": "lines+markers",
@@ -37,7 +37,7 @@ def reliability_figure(analysis: Analysis) -> Figure:
 def decision_figure(analysis: Analysis) -> Figure:
     # Between two scores the counts stand still but the price of a false alarm does not.
     thresholds = np.union1d(np.arange(200) / 200, analysis.stops.clip(0, 0.995))
-    model, everybody = (PER * each for each in benefits(analysis, thresholds))
+    model, everybody = (PER * each for each in benefits(analysis.slice, thresholds))
     top = float(everybody[0]) or 1.0
     hover = {"hovertemplate": "Threshold %{x}: %{y:.3~r}"}
     return figure(

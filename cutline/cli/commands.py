@@ -124,9 +124,11 @@ def report(argv: Sequence[str]) -> int:
 
 
 def _status(result: "Result") -> int:
-    broken = [each for each in result._checks if not each.met]
+    from cutline.wording.limits import checked
+
+    broken = [each for each in result._analysis.checks if not each.met]
     for each in broken:
-        complain(f"Broken limit {flag_of(each.limit)} ({each.limit}). {each.sentence}")
+        complain(f"Broken limit {flag_of(each.limit.id)} ({each.limit.id}). {checked(each)}")
     return BROKEN_LIMIT if broken else 0
 
 

@@ -1,18 +1,40 @@
 """Loaded data, and what has been worked out from it so far."""
 
 import threading
-from collections.abc import Callable, Hashable, Mapping
-from typing import TypeVar
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cutline.data.cache import Cache
 from cutline.data.predictions import About, Predictions
 from cutline.data.refusal import Refusal
-from cutline.metrics import Tally
+from cutline.metrics import Floats, Sums, Tally, against_the_rest
 
-T = TypeVar("T")
 MOST_REMEMBERED_BYTES = 8 * 2**20
+_BYTES_A_ROW = 40
+
+
+class Rows:
+    """Some of a dataset's rows, or all with no `places`, and the tallies made of them so far."""
+
+    def __init__(self, places: NDArray[np.intp] | None = None) -> None:
+        self.places = places
+        self.tallies: dict[tuple[str | None, int], Tally] = {}
+        self.identity = object()
+        """Stands for these rows in a cache, without keeping them in memory."""
+
+    @property
+    def nbytes(self) -> int:
+        """Roughly, once they have a tally."""
+        return 0 if self.places is None else _BYTES_A_ROW * len(self.places)
+
+    def of(self, column: Any) -> Any:
+        return column if self.places is None else column[self.places]
+
+    def sums(self, every: Predictions) -> Sums:
+        return {name: self.of(each) for name, each in every.sums.items()}
 
 
 class Dataset:
@@ -32,9 +54,14 @@ class Dataset:
         self.about = about
         self.predictions = predictions
         self.is_counted = is_counted
-        self._tallies = dict(tallies or {})
+        self.target = 0 if about.positive is None else about.classes.index(about.positive)
+        self.all = Rows()
+        self.all.tallies = {(name, self.target): each for name, each in (tallies or {}).items()}
+        self.results = Cache(MOST_REMEMBERED_BYTES)
+        size = len(predictions.truth) if predictions else 0
+        self.parts = Cache(MOST_REMEMBERED_BYTES + 2 * _BYTES_A_ROW * size)
+        """The latest ways of dividing the rows, which are as large as the data."""
         self._tallying = threading.Lock()
-        self._results = Cache(MOST_REMEMBERED_BYTES)
 
     @staticmethod
     def of(predictions: Predictions) -> "Dataset":
@@ -47,14 +74,7 @@ class Dataset:
 
     @property
     def remembered_bytes(self) -> int:
-        return self._results.nbytes
-
-    def tally(self, model: str | None) -> Tally:
-        """One model's tally. With None, that of the predicted labels, scored 1 when positive."""
-        with self._tallying:
-            if (model or "") not in self._tallies:
-                self._tallies[model or ""] = self._tally_rows(model)
-            return self._tallies[model or ""]
+        return self.results.nbytes
 
     def rows(self, purpose: str) -> Predictions:
         """The user's own rows, for a purpose such as "Listing cases" that needs each one."""
@@ -68,24 +88,30 @@ class Dataset:
             raise _only_counts(purpose)
         return self.predictions
 
-    def scores(self, model: str | None) -> np.typing.NDArray[np.float64]:
-        """Each row's score; with None, 1 where the predicted label is the positive class."""
-        rows = self.countable()
-        if model is not None:
-            return rows.scores[model]
-        positive = self.about.classes.index(self.about.positive)
-        return np.asarray(rows.predicted == positive, dtype=np.float64)
+    def scores(self, model: str | None, target: int | None = None) -> Floats:
+        """Each row's score for a class. With no model, 1 where that class is the predicted one."""
+        rows, target = self.countable(), self.target if target is None else target
+        if model is None:
+            return np.asarray(rows.predicted == target, dtype=np.float64)
+        return rows.scores[model] if rows.class_scores is None else rows.class_scores[:, target]
 
-    def remember(self, key: Hashable, make: Callable[[], T]) -> T:
-        """A small result, made once. The key must hold every setting that it depends on."""
-        return self._results.get(key, make)
-
-    def _tally_rows(self, model: str | None) -> Tally:
-        rows = self.countable()
-        tally = Tally.of(rows.is_positive, self.scores(model), rows.sums)
-        if not tally.total:
-            raise Refusal("Every row has a weight or count of zero. Choose another column.")
-        return tally
+    def tally(self, model: str | None, target: int | None = None, of: Rows | None = None) -> Tally:
+        """Of one class against the rest: unless given, the positive class in all the rows."""
+        of, target = of or self.all, self.target if target is None else target
+        with self._tallying:
+            if known := of.tallies.get((model, target)):
+                return known
+            rows = self.countable()
+            truth, sums = of.of(rows.truth), of.sums(rows)
+            if model is None:
+                each = against_the_rest(truth, of.of(rows.predicted), len(self.about.classes), sums)
+                of.tallies |= {(None, index): tally for index, tally in enumerate(each)}
+                return each[target]
+            tally = Tally.of(truth == target, of.of(self.scores(model, target)), sums)
+            # A tally for each of many classes would take four times the memory of their scores.
+            if not self.has_many_classes:
+                of.tallies[model, target] = tally
+            return tally
 
 
 def _only_counts(purpose: str) -> Refusal:

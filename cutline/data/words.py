@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass
 
 from cutline.data import numerals
-from cutline.settings import Settings
 
 _IRREGULAR = {
     "person": "people",
@@ -16,7 +15,6 @@ _IRREGULAR = {
     "movie": "movies",
 }
 _UNCOUNTED = {"spam", "malware", "phishing", "churn", "sepsis", "diabetes", "abuse", "flu"}
-_SAYS_NOTHING = re.compile(r"[\d.+\-]+|true|false|yes|no|y|n|t|f|pos|positive", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -64,20 +62,6 @@ class Words:
     score: str = "score"
     unit: str = ""
     sign: str = "≥"
-
-    @staticmethod
-    def of(
-        settings: Settings, positive_class: str | None, score: str | None, classes: int = 2
-    ) -> "Words":
-        case = Noun.of(settings.cases.strip() or "cases")
-        if settings.positive_name.strip():
-            positive = Noun.of(settings.positive_name)
-        elif positive_class and (classes > 2 or not _SAYS_NOTHING.fullmatch(positive_class)):
-            positive = Noun(f"“{positive_class}” {case.one}", f"“{positive_class}” {case.many}")
-        else:
-            positive = Words.positive
-        sign = "≤" if settings.lower_is_positive else "≥"
-        return Words(case, positive, score or "score", settings.unit.strip(), sign)
 
     @property
     def negatives(self) -> str:

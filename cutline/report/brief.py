@@ -6,7 +6,7 @@ from datetime import date
 from pathlib import Path
 
 from cutline import __version__
-from cutline.analysis import Analysis
+from cutline.analysis import Analysis, ManyClassAnalysis, analyse
 from cutline.board.screens.results import results_board
 from cutline.board.still import scrolling
 from cutline.board.views import Child, View, el
@@ -17,10 +17,11 @@ from cutline.report.markup import document, markup, table
 from cutline.report.methods import many_class_methods, methods
 from cutline.report.privacy import discreet, groups_are_ids, joined_tables
 from cutline.report.proposal import proposal, still_results
+from cutline.report.sections import still_tables
 from cutline.settings import Settings
 from cutline.settings.saved import to_flags
 from cutline.wording import sentences
-from cutline.wording.tables import StillTable, still_tables
+from cutline.wording.tables import StillTable
 
 FORMAT = 1
 _MOST_ROWS = 200
@@ -30,16 +31,17 @@ _PRINTED_ROWS, _PRINTED_WIDTH = 52, 115
 
 def brief_html(dataset: Dataset, settings: Settings, day: date | None = None) -> str:
     day = day or date.today()
-    analysis = None if dataset.has_many_classes else Analysis(dataset, settings)
-    notes = [discreet(each, dataset) for each in (analysis or dataset.about).notes]
+    whole = analyse(dataset, settings)
+    analysis = whole if isinstance(whole, Analysis) else None
+    notes = [discreet(each, dataset) for each in whole.notes]
     warnings = [el("p.warning", each.text) for each in notes if each.level == "warning"]
-    shown = settings
+    shown = whole
     if settings.group is not None and groups_are_ids(dataset, settings.group):
-        shown = settings.changed(group=None)
+        shown = analyse(dataset, settings.changed(group=None))
         notes.append(
-            Note(f"Groups are left out, because “{settings.group}” may name single cases.")
+            Note("Groups are left out, because “{g}” may name single cases.", g=settings.group)
         )
-    tables, scripts = still_tables(dataset, shown), ""
+    tables, scripts = still_tables(shown), ""
     results: Child
     if analysis:
         results = [proposal(analysis, warnings), still_results(analysis), _live(analysis)]
@@ -62,7 +64,7 @@ def brief_html(dataset: Dataset, settings: Settings, day: date | None = None) ->
         ),
         results,
         _approval(analysis),
-        _back_matter(dataset, analysis, notes, _record(dataset, settings, day)),
+        _back_matter(whole, notes, _record(dataset, settings, day)),
     )
     style = (Path(__file__).parent / "brief.css").read_text(encoding="utf-8")
     meta = {"generator": f"Cutline {__version__}", "cutline-brief": str(FORMAT)}
@@ -137,15 +139,19 @@ def _approval(analysis: Analysis | None) -> View:
 
 
 def _back_matter(
-    dataset: Dataset, analysis: Analysis | None, notes: Sequence[Note], record: View
+    analysis: Analysis | ManyClassAnalysis, notes: Sequence[Note], record: View
 ) -> View:
-    share = analysis.tally.positive.total / analysis.tally.total if analysis else None
-    said = [sentences.understood(dataset.about, share)]
+    said = [sentences.understood(analysis.slice)]
     said += [each.text for each in notes if each.level == "info"]
     return el(
         "section.back",
         el("h2", "Methods"),
-        el("p", methods(analysis) if analysis else many_class_methods(dataset)),
+        el(
+            "p",
+            methods(analysis)
+            if isinstance(analysis, Analysis)
+            else many_class_methods(analysis.dataset),
+        ),
         el("h2", "Notes on the data"),
         el("ul", [el("li", each) for each in said]),
         el("h2", "Record"),

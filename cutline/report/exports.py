@@ -6,7 +6,7 @@ import re
 import numpy as np
 
 from cutline.analysis import Analysis
-from cutline.analysis.groups import group_analyses
+from cutline.analysis.groups import by_group
 from cutline.data.dataset import Dataset
 from cutline.data.predictions import Predictions
 from cutline.data.refusal import Refusal
@@ -37,7 +37,7 @@ def thresholds_csv(analysis: Analysis, stops_only: bool = False) -> bytes:
 
 
 def result_json(dataset: Dataset, settings: Settings) -> str:
-    if not dataset.has_many_classes and (analysis := Analysis(dataset, settings)).conflict:
+    if not dataset.has_many_classes and (analysis := Analysis(dataset, settings)).goal_is_unmet:
         # The command refuses limits that no threshold meets. The app shows them as broken.
         settings = settings.changed(threshold=analysis.threshold)
     return json.dumps(Result(dataset, settings).to_dict(), indent=2, allow_nan=False) + "\n"
@@ -50,7 +50,7 @@ def applicable(dataset: Dataset, settings: Settings) -> Settings:
     if not dataset.about.scores:
         settings = settings.changed(**dict.fromkeys(NEED_SCORES))
     try:
-        group_analyses(Analysis(dataset, settings), pooled=False)
+        by_group(Analysis(dataset, settings))
     except Refusal:
         return settings.changed(group=None)
     return settings

@@ -2,8 +2,7 @@
 
 from cutline import __version__
 from cutline.analysis import Analysis
-from cutline.analysis.intervals import NO_WEIGHTS, intervals
-from cutline.analysis.two_classes import SET_BY_YOU, TUNED
+from cutline.analysis.choosing import SET_BY_YOU
 from cutline.data import numerals
 from cutline.data.dataset import Dataset
 from cutline.data.phrases import counted, quoted
@@ -13,8 +12,8 @@ from cutline.wording.decision import goal_in_words
 
 def tuned_for(analysis: Analysis) -> str | None:
     """The aim that the threshold in force was tuned to, even if it was then typed or dragged to."""
-    point, origin = analysis.unmoved
-    if not analysis.has_scores or origin != TUNED or point.threshold != analysis.point.threshold:
+    rule = analysis.default_rule
+    if rule.goal is None or rule.threshold != analysis.point.threshold:
         return None
     return goal_in_words(analysis) if analysis.recommended else "get the best F1"
 
@@ -66,7 +65,9 @@ def _threshold(analysis: Analysis) -> str:
             f"{rule}. This threshold was chosen on the same data to {aim}, so the results at it "
             "may be optimistic."
         )
-    origin = "set by the author" if analysis.origin == SET_BY_YOU else "that is the usual default"
+    origin = (
+        "set by the author" if analysis.rule.origin == SET_BY_YOU else "that is the usual default"
+    )
     return f"{rule}, a threshold {origin}."
 
 
@@ -81,9 +82,9 @@ def _population(analysis: Analysis) -> str:
 
 
 def _intervals(analysis: Analysis) -> str:
-    found = intervals(analysis)
-    if NO_WEIGHTS in found.withheld.values():
-        return f"No confidence interval is given, because {NO_WEIGHTS}."
+    if obstacle := analysis.uncertainty.obstacle(analysis.slice):
+        return f"No confidence interval is given, because {obstacle}."
+    found = analysis.intervals
     used = ["the Wilson score method for proportions"]
     if analysis.settings.prevalence is not None:
         used.append("combined Wilson limits (MOVER) for proportions that depend on the prevalence")

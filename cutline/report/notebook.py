@@ -2,30 +2,28 @@
 
 import html
 
-from cutline.analysis import Analysis
+from cutline.analysis import Analysis, ManyClassAnalysis
 from cutline.board.screens.results import results_board
 from cutline.board.views import el
-from cutline.data.dataset import Dataset
 from cutline.report.embedding import embedded
 from cutline.report.markup import document, markup, table
-from cutline.settings import Settings
+from cutline.report.sections import still_tables
 from cutline.wording import sentences
-from cutline.wording.tables import still_tables
+from cutline.wording.limits import checked
 
 _STYLE = """body { margin: 0; padding: 4px 12px 12px; font-family: system-ui, sans-serif; }
 html { background: light-dark(#fff, #12161c); }"""
 
 
-def notebook_html(dataset: Dataset, settings: Settings) -> str:
+def notebook_html(analysis: Analysis | ManyClassAnalysis) -> str:
     """The board in a frame of its own, so that neither it nor the notebook restyles the other."""
-    if dataset.has_many_classes:
+    if isinstance(analysis, ManyClassAnalysis):
         return markup(
             [
                 [el("p", el("b", each.title), f" {each.sentence}"), table(each)]
-                for each in still_tables(dataset, settings)
+                for each in still_tables(analysis)
             ]
         )
-    analysis = Analysis(dataset, settings)
     board = embedded(results_board(analysis), analysis.has_scores)
     page = document("Cutline", _STYLE, f'<main id="board"></main>\n{board}')
     frame = (
@@ -37,5 +35,5 @@ def notebook_html(dataset: Dataset, settings: Settings) -> str:
     if analysis.threshold is not None:
         said = f"At {analysis.words.rule(analysis.threshold)}: {said}"
     warnings = [each.text for each in analysis.notes if each.level == "warning"]
-    warnings += [each.sentence for each in analysis.checks if not each.met]
+    warnings += [checked(each) for each in analysis.checks if not each.met]
     return markup(el("p", said), [el("p", el("b", "Warning: "), each) for each in warnings]) + frame

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from cutline.analysis import Analysis
-from cutline.analysis.intervals import intervals
 from cutline.board.views import View, el
 from cutline.data import numerals
 from cutline.data.words import OUTCOMES, sentence_case
@@ -27,7 +26,7 @@ _RULED = "1px solid"
 
 def measures(analysis: Analysis, names: dict[str, str]) -> list[list[str]]:
     """For each metric: its name here, its value, and its interval or why it has none."""
-    found, rows = intervals(analysis), []
+    found, rows = analysis.intervals, []
     for id, name in names.items():
         kind, value = TERMS[id].kind, analysis.value(id)
         ends = " to ".join(numerals.of_kind(kind, end) for end in found.bounds.get(id, ()))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cutline.analysis import Analysis
-from cutline.analysis.two_classes import SET_BY_YOU
+from cutline.analysis.choosing import SET_BY_YOU
 from cutline.board.matrix import matrix
 from cutline.board.views import Child, View, el
 from cutline.data import numerals
@@ -14,6 +14,7 @@ from cutline.report.roc_figure import roc_figure
 from cutline.wording import sentences
 from cutline.wording.certainty import how_sure
 from cutline.wording.decision import change_from_today, goal_in_words, starting_point
+from cutline.wording.limits import checked, conflict
 from cutline.wording.tables import StillTable, named
 
 _FIGURES = ("recall", "precision", "specificity", "accuracy", "f1", "fbeta", "roc_auc")
@@ -23,8 +24,8 @@ _PLAIN_AXES = ("Share wrongly flagged", "Share caught")
 def proposal(analysis: Analysis, warnings: Child) -> View:
     counts, words = analysis.point.counts, analysis.words
     cautions = [
-        analysis.conflict,
-        *(f"A limit is broken. {each.sentence}" for each in analysis.checks if not each.met),
+        conflict(analysis),
+        *(f"A limit is broken. {checked(each)}" for each in analysis.checks if not each.met),
     ]
     return el(
         "section.decision",
@@ -37,7 +38,7 @@ def proposal(analysis: Analysis, warnings: Child) -> View:
             "div.points",
             _point("What changes", [_change(analysis)]),
             _point("The counts", [sentences.restated(analysis.settings, words)]),
-            _point("Within limits", [each.sentence for each in analysis.checks if each.met]),
+            _point("Within limits", [checked(each) for each in analysis.checks if each.met]),
             _point("How sure", how_sure(analysis)),
         ),
     )
@@ -72,7 +73,7 @@ def _rule(analysis: Analysis) -> list[View]:
         return [el("h2.kicker", "The result, from predicted labels with no threshold to move")]
     if aim := tuned_for(analysis):
         origin = f"It was tuned on this file to {aim}."
-    elif analysis.origin != SET_BY_YOU:
+    elif analysis.rule.origin != SET_BY_YOU:
         origin = "This is the usual default. It was not tuned to a goal."
     elif best := analysis.recommended:
         origin = (

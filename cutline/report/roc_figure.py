@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from cutline.analysis import Analysis
-from cutline.analysis.intervals import intervals
 from cutline.board.views import View, el
 from cutline.data import numerals
 from cutline.metrics import METRICS
@@ -24,7 +23,7 @@ def roc_figure(analysis: Analysis, axes: Sequence[str] = TECHNICAL, font: int = 
         for counts in (analysis.sweep.counts(analysis.stops), analysis.point.counts)
     )
     area, cut = f"AUC {numerals.index(auc)}", f"Threshold {numerals.exact(threshold)}"
-    bounds = intervals(analysis).bounds.get("roc_auc")
+    bounds = analysis.intervals.bounds.get("roc_auc")
     ends = f"95% CI {' to '.join(map(numerals.index, bounds))}" if bounds else ""
     # A curve under the diagonal leaves the opposite corner free.
     x, y = (0.3, 0.2) if auc >= 0.5 else (0.03, 0.94)

@@ -7,6 +7,7 @@ import pyarrow as pa
 from numpy.typing import ArrayLike, NDArray
 
 from cutline.analysis import Analysis
+from cutline.analysis.choosing import is_flagged
 from cutline.data.dataset import Dataset
 from cutline.data.predictions import Predictions
 from cutline.data.words import OUTCOMES
@@ -22,8 +23,7 @@ _OUTCOMES = [OUTCOMES[cell].name for cell in ("tn", "fn", "fp", "tp")]
 def rows_csv(analysis: Analysis, chosen: ArrayLike | None = None) -> bytes:
     """Every row of the file, skipped ones too, or the `chosen` usable rows in their given order."""
     rows = analysis.dataset.rows(_PURPOSE)
-    sign = analysis.sweep.sign
-    flagged = sign * analysis.dataset.scores(analysis.model) >= sign * analysis.point.threshold
+    flagged = is_flagged(analysis.slice, analysis.rule)
     decision = pa.array(["Not flagged", "Flagged"]).take(flagged.astype(np.int8))
     outcome = pa.array(_OUTCOMES).take(2 * flagged.astype(np.int8) + rows.is_positive)
     return _csv(rows, decision, outcome, chosen)

@@ -19,7 +19,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from cutline.analysis.groups import group_analyses
+from cutline.analysis.groups import by_group
 from cutline.board import assets
 from cutline.data import budget
 from cutline.data.dataset import Dataset
@@ -104,7 +104,7 @@ def _check(data: Data) -> None:
     """Refuse now what every viewer would otherwise be told."""
     (session := Session(data)).open(data)
     if not data.dataset.has_many_classes:
-        group_analyses(session.analysis, pooled=True)
+        by_group(session.analysis, pooled=True)
 
 
 def _check_defaults(settings: Settings) -> None:

@@ -5,7 +5,6 @@ import html
 import streamlit as st
 
 from cutline.analysis import Analysis
-from cutline.analysis.intervals import intervals
 from cutline.data import numerals
 from cutline.metrics import TERMS
 from cutline.ui.messages import say
@@ -16,7 +15,7 @@ def show_certainty(analysis: Analysis) -> None:
     st.subheader("How sure is this?")
     for sentence in how_sure(analysis):
         say(sentence, "words")
-    found = intervals(analysis)
+    found = analysis.intervals
     rows = []
     for metric, term in TERMS.items():
         if metric in found.bounds:

@@ -34,7 +34,7 @@ def goal_controls(analysis: Analysis) -> None:
     session = state.session()
     settings = session.settings
     if analysis.goal and settings.best:
-        settings = settings.changed(best=analysis.goal.id)
+        settings = settings.changed(best=analysis.goal.metric.id)
     name = goal_of(settings, state.recall("goal", "cost"))
     goal = GOALS[name]
 
@@ -92,7 +92,7 @@ def _costs(analysis: Analysis, goal: Goal) -> None:
 
 def _metric_choice(analysis: Analysis, goal: Goal) -> None:
     session = state.session()
-    current = analysis.goal.id if analysis.goal else "f1"
+    current = analysis.goal.metric.id if analysis.goal else "f1"
     offered = [each for each in METRIC_GOALS if each != "cost" or each == current]
     st.selectbox(
         "Metric to make best",

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from cutline.board.screens.class_matrix import OPEN_CLASS, classes_board
+from cutline.analysis import ManyClassAnalysis
+from cutline.board.screens.class_matrix import OPEN_CLASS, packed_classes
 from cutline.settings import Settings, options_of
 from cutline.settings.model import GOAL
 from cutline.ui import state
@@ -17,10 +18,8 @@ _OF_ONE_CLASS = [
 
 def show_many_classes() -> None:
     session = state.session()
-    dataset, settings = session.data.dataset, session.settings
-    board = dataset.remember(
-        ("classes", settings), lambda: classes_board(dataset, settings).packed()
-    )
+    analysis = ManyClassAnalysis(session.data.dataset, session.settings)
+    board = packed_classes(analysis.slice, session.settings)
     show_board(board, "board-classes", on_commit=_heard)
 
 

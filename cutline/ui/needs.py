@@ -3,7 +3,7 @@
 import streamlit as st
 
 from cutline.analysis import Analysis
-from cutline.analysis.two_classes import NO_SCORES
+from cutline.analysis.measuring import NO_SCORES
 from cutline.session.data import sample_data
 from cutline.session.samples import SAMPLES
 from cutline.ui import state

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from cutline.analysis import analyse
 from cutline.data.notes import Note
 from cutline.data.predictions import About
 from cutline.reading import Source, Table
@@ -52,10 +53,8 @@ def show_reading_panel(session: Session) -> None:
         _ask(session, session.draft)
     if session.waiting:
         return
-    about, many = session.data.dataset.about, session.data.dataset.has_many_classes
-    notes = about.notes if many else session.analysis.notes
-    tally = None if many else session.analysis.tally
-    line = sentences.understood(about, tally.positive.total / tally.total if tally else None)
+    analysis = analyse(session.data.dataset, session.settings)
+    about, notes, line = analysis.about, analysis.notes, sentences.understood(analysis.slice)
     line += f" {len(notes)} note{'s' * (len(notes) > 1)}." if notes else ""
     with st.container(key="understood"):
         opened = state.recall("panel", False)

@@ -1,21 +1,14 @@
-"""What the probabilities promised beside what happened, and what acting on them is worth."""
-
-from dataclasses import dataclass, replace
+"""Whether the probabilities can be believed, and what acting on them is worth, in words."""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from cutline.analysis.intervals import seen_at
+from cutline.analysis.calibration import Bands, bands, benefits
 from cutline.analysis.two_classes import Analysis
 from cutline.data import numerals
 from cutline.metrics import (
-    Counts,
     Floats,
-    Reliability,
     cases_behind,
-    closed_form,
-    net_benefit,
-    reliability,
     share_strays,
 )
 
@@ -23,41 +16,12 @@ from cutline.metrics import (
 _CLOSE = 0.05
 
 
-@dataclass(frozen=True, eq=False)
-class Bands:
-    """The reliability diagram, with a 95% interval for each observed share; NaN if withheld."""
-
-    of: Reliability
-    low: Floats
-    high: Floats
-
-
-def bands(analysis: Analysis) -> Bands:
-    def make() -> Bands:
-        found = reliability(analysis.sweep)
-        evidence = seen_at(analysis, np.append(found.lowest, np.inf))
-        if evidence is None:
-            return Bands(found, found.observed * np.nan, found.observed * np.nan)
-        # A band's observed share is the precision of flagging that band alone.
-        squares = evidence.squares and _alone(evidence.squares)
-        alone = replace(evidence, counts=_alone(evidence.counts), squares=squares)
-        low, high = closed_form(alone)["precision"]
-        return Bands(found, np.minimum(low, found.observed), np.maximum(high, found.observed))
-
-    return analysis.dataset.remember(("bands", analysis.model, analysis.sweep.scale), make)
-
-
-def _alone(from_each_edge: Counts) -> Counts:
-    tp, fp = -np.diff(from_each_edge.tp), -np.diff(from_each_edge.fp)
-    return Counts.of(tp, fp, from_each_edge.tp[0] - tp, from_each_edge.fp[0] - fp)
-
-
-def trust(analysis: Analysis) -> str:
+def verdict(analysis: Analysis) -> str:
     """Whether the probabilities can be taken at face value, with the worst band as the example."""
-    found, words = bands(analysis), analysis.words
+    found, words = bands(analysis.slice, analysis.uncertainty), analysis.words
     said, seen = found.of.predicted, found.of.observed
     cases = cases_behind(seen, (found.low, found.high))
-    gap, off = seen - said, _strays(seen, cases, said)
+    gap, off = seen - said, _is_off(seen, cases, said)
     if not off.any():
         return _on_the_whole(analysis, found, cases)
     too_high = gap[off] < 0
@@ -80,7 +44,7 @@ def _on_the_whole(analysis: Analysis, found: Bands, cases: Floats) -> str:
     words, size = analysis.words, found.of.size
     said, seen = (float(each @ size) for each in (found.of.predicted, found.of.observed))
     total = size.sum(keepdims=True)
-    if _strays(seen / total, total**2 / (size**2 / cases).sum(), said / total)[0]:
+    if _is_off(seen / total, total**2 / (size**2 / cases).sum(), said / total)[0]:
         return (
             f"The probabilities run too {'high' if said > seen else 'low'} on the whole: they add "
             f"up to {words.positive.counted(said)}, against {numerals.count(seen)} in fact."
@@ -89,23 +53,15 @@ def _on_the_whole(analysis: Analysis, found: Bands, cases: Floats) -> str:
     return f"The probabilities match what happened, as far as {words.case.counted(rows)} can show."
 
 
-def _strays(seen: Floats, cases: Floats, said: Floats) -> NDArray[np.bool_]:
+def _is_off(seen: Floats, cases: Floats, said: Floats) -> NDArray[np.bool_]:
     beyond_chance = share_strays(seen, cases, said, len(said)) | np.isnan(cases)
     return beyond_chance & (abs(seen - said) > _CLOSE * np.minimum(said, 1 - said))
-
-
-def benefits(analysis: Analysis, thresholds: ArrayLike) -> tuple[Floats, Floats]:
-    """The net benefit of following the model, and of flagging everybody."""
-    at = np.asarray(thresholds, dtype=np.float64)
-    counts = analysis.sweep.counts(at)
-    everybody = Counts.of(counts.positives, counts.negatives, 0, 0)
-    return net_benefit(counts, at), net_benefit(everybody, at)
 
 
 def worth(analysis: Analysis, thresholds: ArrayLike) -> list[str]:
     """At each threshold, whether following the model beats the better of the two blind policies."""
     sentences = []
-    for model, everybody in zip(*benefits(analysis, thresholds), strict=True):
+    for model, everybody in zip(*benefits(analysis.slice, thresholds), strict=True):
         if not np.isfinite(model):
             sentences.append("Net benefit needs a threshold of at least 0 and under 1.")
             continue

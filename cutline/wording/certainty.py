@@ -1,6 +1,6 @@
 """How sure the results are, in sentences for someone who has never heard of an interval."""
 
-from cutline.analysis.intervals import NO_WEIGHTS, Intervals, intervals, seen_at
+from cutline.analysis.measuring import Intervals
 from cutline.analysis.tuning import Spread, recommendation_spread
 from cutline.analysis.two_classes import Analysis
 from cutline.data import numerals
@@ -10,10 +10,9 @@ _OFTEN = 0.1
 
 
 def how_sure(analysis: Analysis) -> list[str]:
-    found = intervals(analysis)
-    if NO_WEIGHTS in found.withheld.values():
-        return [f"No range can be given for these results, because {NO_WEIGHTS}."]
-    sentences = [*too_few(analysis), *_ranges(analysis, found)]
+    if obstacle := analysis.uncertainty.obstacle(analysis.slice):
+        return [f"No range can be given for these results, because {obstacle}."]
+    sentences = [*too_few(analysis), *_ranges(analysis, analysis.intervals)]
     if analysis.value("roc_auc") == 1:
         sentences.append(
             "AUC is 1: the scores separate the classes perfectly here. That is rare in real use, "
@@ -30,7 +29,7 @@ def how_sure(analysis: Analysis) -> list[str]:
 def too_few(analysis: Analysis) -> list[str]:
     """A warning for each class that has too few cases to trust. It needs no resampling."""
     words, tally = analysis.words, analysis.tally
-    seen = seen_at(analysis, analysis.point.threshold)
+    seen = analysis.uncertainty.seen(analysis.slice, analysis.point.threshold)
     sentences = []
     for own, rate, one, many in (
         (tally.positive, "recall", words.positive.one, words.positive.many),
@@ -44,7 +43,7 @@ def too_few(analysis: Analysis) -> list[str]:
                 f"The data has only {cases}, too few to trust these results: a few more could "
                 "change them a lot. Collect more before you rely on them."
             )
-        elif seen and tally.weighted and (worth := float(share_of(rate, seen).cases)) < FEW_CASES:
+        elif tally.weighted and (worth := float(share_of(rate, seen).cases)) < FEW_CASES:
             sentences.append(
                 f"The weights are so uneven that the {cases} tell only as much as "
                 f"{max(worth, 1):.0f} would, too few to trust these results."
@@ -102,7 +101,7 @@ def _tuning(analysis: Analysis, spread: Spread) -> list[str]:
 def _gap(analysis: Analysis, spread: Spread) -> str | None:
     """The optimism to two digits, all that the resamples can tell; None if it is slight."""
     goal, optimism = spread.goal, spread.optimism
-    value = goal.value(analysis.unmoved[0].counts, analysis.params)
+    value = goal.value(analysis.sweep.counts(spread.threshold), analysis.params)
     if optimism is None or value is None or optimism <= 1e-4 * abs(value):
         return None
     rounded = float(f"{optimism:.1e}")

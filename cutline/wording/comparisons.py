@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from cutline.analysis.comparisons import comparisons, model_analyses
+from cutline.analysis.comparisons import comparisons
 from cutline.analysis.two_classes import Analysis
 from cutline.data import numerals
 from cutline.metrics import Floats, ratio
@@ -46,7 +46,7 @@ def p_value(test: dict[str, Any]) -> str:
 
 def crossing(analysis: Analysis) -> str:
     """Whether the two best models' ROC curves cross. Empty when neither leads anywhere."""
-    models = model_analyses(analysis)
+    models = analysis.models
     (a, _), (b, _) = _top_two(analysis)
     curves = [_roc(models[each]) for each in (a, b)]
     alarms = np.union1d(curves[0][0], curves[1][0])
@@ -73,10 +73,7 @@ def left_out(analysis: Analysis) -> str:
 
 
 def _top_two(analysis: Analysis) -> list[tuple[str, float]]:
-    def areas() -> dict[str, float]:
-        return {name: each.sweep.roc_auc or 0 for name, each in model_analyses(analysis).items()}
-
-    found = analysis.dataset.remember(("model areas", analysis.sweep.sign), areas)
+    found = {name: each.value("roc_auc") or 0 for name, each in analysis.models.items()}
     return sorted(found.items(), key=lambda each: -each[1])[:2]
 
 

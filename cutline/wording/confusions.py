@@ -2,26 +2,24 @@
 
 import numpy as np
 
-from cutline.analysis.many_classes import matrix_of
+from cutline.analysis import ManyClassAnalysis
 from cutline.data import numerals
-from cutline.data.dataset import Dataset
-from cutline.data.words import Words, listed
-from cutline.settings import Settings
+from cutline.data.words import listed
 
 _MOST_NAMED = 3
 
 
-def overall(dataset: Dataset, settings: Settings) -> str:
-    matrix, case = matrix_of(dataset, settings), Words.of(settings, None, None).case
-    right, total = float(matrix.trace()), float(matrix.sum())
+def overall(analysis: ManyClassAnalysis) -> str:
+    counts, case = analysis.counts, analysis.words.case
+    right, total = float(counts.tp.sum()), float(counts.positives.sum())
     return (
         f"Gets {numerals.count(right)} of {case.counted(total)} right "
-        f"({numerals.percent(right / total)}), across {len(matrix)} classes."
+        f"({numerals.percent(right / total)}), across {len(counts.tp)} classes."
     )
 
 
-def commonest(dataset: Dataset, settings: Settings) -> str:
-    matrix, names = matrix_of(dataset, settings), dataset.about.classes
+def commonest(analysis: ManyClassAnalysis) -> str:
+    matrix, names = analysis.matrix, analysis.about.classes
     mistakes = (matrix * (1 - np.eye(len(matrix)))).ravel()
     named = []
     for cell in np.argsort(-mistakes, kind="stable")[:_MOST_NAMED]:
@@ -32,10 +30,10 @@ def commonest(dataset: Dataset, settings: Settings) -> str:
     return f"Most often it mistakes {listed(named)}." if named else "It makes no mistakes."
 
 
-def zeros_in_averages(dataset: Dataset, settings: Settings) -> str:
+def zeros_in_averages(analysis: ManyClassAnalysis) -> str:
     """Which classes enter an average as 0 for want of a value. Empty when none does."""
-    matrix, names = matrix_of(dataset, settings), np.array(dataset.about.classes)
-    true, predicted = matrix.sum(axis=1) > 0, matrix.sum(axis=0) > 0
+    names = np.array(analysis.about.classes)
+    true, predicted = analysis.counts.positives > 0, analysis.counts.flagged > 0
     said = []
     for metric, never, which in (
         ("Precision", "predicted", true & ~predicted),

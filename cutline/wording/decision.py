@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from cutline.analysis.limits import keeping
-from cutline.analysis.two_classes import DEFAULT, Analysis
+from cutline.analysis.choosing import DEFAULT
+from cutline.analysis.two_classes import Analysis
 from cutline.data import numerals
 from cutline.data.words import FALSE_ALARM, Noun, listed
 from cutline.metrics import METRICS, Counts, Point, merit, within
+from cutline.wording.limits import keeping
 from cutline.wording.sentences import Sentence, wording
 
 NEARLY = 0.02
@@ -25,9 +26,9 @@ class NearlyBest:
 
 def goal_in_words(analysis: Analysis) -> str | None:
     """Such as "spend the least, while flagging at most 6,000 payments"."""
-    goal, words = analysis.goal, analysis.words
-    if goal is None:
+    if analysis.goal is None:
         return None
+    goal, words = analysis.goal.metric, analysis.words
     name = f"F{numerals.exact(analysis.params.beta)}" if goal.id == "fbeta" else goal.mid_sentence
     aim = {
         "cost": "spend the least",
@@ -40,9 +41,9 @@ def goal_in_words(analysis: Analysis) -> str | None:
 
 def nearly_best(analysis: Analysis) -> NearlyBest | None:
     """Within 2% of the best cost or ratio; for other goals, of its distance to 0 or to 1."""
-    goal, best, stops = analysis.goal, analysis.recommended, analysis.stops
-    if goal is None or best is None:
+    if analysis.goal is None or (best := analysis.recommended) is None:
         return None
+    goal, stops = analysis.goal.metric, analysis.stops
     counts, place = analysis.sweep.counts(stops), int(np.searchsorted(stops, best.threshold))
     merits = merit(counts, goal, analysis.params)
     size = abs(float(merits[place]))

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from cutline.analysis.slices import Slice
 from cutline.data import numerals
-from cutline.data.predictions import About
 from cutline.data.words import Words
 from cutline.metrics import Counts, Floats, ratio
 from cutline.settings import Settings
@@ -91,15 +91,17 @@ def restated(settings: Settings, words: Words) -> str | None:
     return f"These counts are restated {', '.join(ways)}." if ways else None
 
 
-def understood(about: About, prevalence: float | None) -> str:
+def understood(slice: Slice) -> str:
     """Such as "6,512 rows. Truth: target (positive: 1, 24%). Score: prediction."."""
 
     def rows(amount: int) -> str:
         return f"{amount:,} row{'' if amount == 1 else 's'}"
 
-    if prevalence is None:
+    about = slice.dataset.about
+    if about.positive is None:
         classes = f"{len(about.classes)} classes"
     else:
+        prevalence = slice.tally.positive.total / slice.tally.total
         share = f"{prevalence:.0%}" if 0.095 < prevalence < 0.985 else numerals.percent(prevalence)
         classes = f"positive: {about.positive}, {share}"
     parts = [rows(about.rows), f"Truth: {about.label} ({classes})"]

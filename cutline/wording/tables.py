@@ -5,21 +5,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cutline.analysis.comparisons import comparisons, model_analyses
-from cutline.analysis.intervals import intervals
-from cutline.analysis.many_classes import many_classes, matrix_of
-from cutline.analysis.probabilities import probability_metrics, why_not_probabilities
-from cutline.analysis.two_classes import Analysis
+from cutline.analysis import Analysis, ManyClassAnalysis
+from cutline.analysis.comparisons import comparisons
+from cutline.analysis.groups import RATES, GroupRates
+from cutline.analysis.matching import OWN_BEST, RECALL, matching
 from cutline.data import numerals
-from cutline.data.dataset import Dataset
 from cutline.data.words import OUTCOMES, sentence_case
-from cutline.metrics import CELLS, METRICS, TERMS
-from cutline.settings import Settings
-from cutline.wording import calibration as trust
-from cutline.wording import comparisons as ranking
-from cutline.wording import confusions
-from cutline.wording import groups as gaps
-from cutline.wording.matching import OWN_BEST, RECALL, matching
+from cutline.metrics import CELLS, METRICS, SCORE_METRICS, TERMS
+from cutline.wording import calibration, confusions, groups
+from cutline.wording.comparisons import crossing, left_out, p_value, verdict
+from cutline.wording.matching import outcome
 
 _MOST_IN_A_PRINTED_MATRIX = 20
 # The characters that the headings of its columns may take between them.
@@ -39,23 +34,19 @@ class StillTable:
     is_matrix: bool = False
 
 
-def still_tables(dataset: Dataset, settings: Settings) -> list[StillTable]:
-    """Every table that this data supports."""
-    if dataset.has_many_classes:
-        averages = averages_table(dataset, settings)
-        opening = f"{confusions.overall(dataset, settings)} {averages.sentence}".strip()
-        tables = [replace(averages, sentence=opening), classes_table(dataset, settings)]
-        if len(dataset.about.classes) <= _MOST_IN_A_PRINTED_MATRIX:
-            tables.append(_matrix_table(dataset, settings))
-        return tables
-    analysis, tables = Analysis(dataset, settings), []
-    if len(dataset.about.scores) > 1 and analysis.tally.has_both_classes:
-        tables += [models_table(analysis), _matched_table(analysis)]
-        tables += [pairs_table(analysis)] if len(dataset.about.scores) > 2 else []
-    if settings.group is not None:
-        tables.append(_groups_table(analysis))
-    if not why_not_probabilities(analysis):
-        tables.append(probabilities_table(analysis))
+def models_tables(analysis: Analysis) -> list[StillTable]:
+    if not analysis.tally.has_both_classes:
+        return []
+    pairs = [pairs_table(analysis)] if len(analysis.about.scores) > 2 else []
+    return [models_table(analysis), _matched_table(analysis), *pairs]
+
+
+def many_class_tables(analysis: ManyClassAnalysis) -> list[StillTable]:
+    averages = averages_table(analysis)
+    opening = f"{confusions.overall(analysis)} {averages.sentence}".strip()
+    tables = [replace(averages, sentence=opening), classes_table(analysis)]
+    if len(analysis.classes) <= _MOST_IN_A_PRINTED_MATRIX:
+        tables.append(_matrix_table(analysis))
     return tables
 
 
@@ -66,12 +57,12 @@ def named(metric: str) -> str:
 
 def models_table(analysis: Analysis) -> StillTable:
     rows = []
-    for name, model in model_analyses(analysis).items():
+    for name, model in analysis.models.items():
         area = _with_interval(
-            "index", model.value("roc_auc"), intervals(model).bounds.get("roc_auc")
+            "index", model.value("roc_auc"), model.intervals.bounds.get("roc_auc")
         )
         rows.append([name, area, numerals.of_kind("index", model.value("average_precision"))])
-    said = [ranking.verdict(analysis), ranking.crossing(analysis), ranking.left_out(analysis)]
+    said = [verdict(analysis), crossing(analysis), left_out(analysis)]
     return StillTable(
         "Which model ranks better over all thresholds?",
         " ".join(filter(None, said)),
@@ -97,7 +88,7 @@ def pairs_table(analysis: Analysis) -> StillTable:
             [
                 f"{test['a']} − {test['b']}",
                 _with_interval("index", test["auc_difference"], test["interval"]),
-                sentence_case(test["reason"]) if test["p"] is None else ranking.p_value(test),
+                sentence_case(test["reason"]) if test["p"] is None else p_value(test),
             ]
             for test in tests
         ],
@@ -109,7 +100,7 @@ def _matched_table(analysis: Analysis) -> StillTable:
     points = {name: own[matched.start] for name, own in matched.points.items()}
     return StillTable(
         "Which model does the same job better?",
-        matched.sentences[matched.start],
+        outcome(analysis, matched, matched.start),
         ["Model", "Threshold", *(OUTCOMES[cell].name for cell in CELLS)],
         [
             [name, numerals.exact(p.threshold), *(numerals.count(getattr(p, c)) for c in CELLS)]
@@ -118,8 +109,8 @@ def _matched_table(analysis: Analysis) -> StillTable:
     )
 
 
-def _groups_table(analysis: Analysis) -> StillTable:
-    found = gaps.GroupRates(analysis, [analysis.point.threshold])
+def groups_table(analysis: Analysis) -> StillTable:
+    found = GroupRates(analysis, [analysis.point.threshold])
     rows = []
     for row, (name, counts) in enumerate(zip(found.groups, found.counts, strict=True)):
         label = f"{name}, small" if name in found.small else name
@@ -130,58 +121,60 @@ def _groups_table(analysis: Analysis) -> StillTable:
         rows.append([label, *(numerals.count(getattr(counts, c)[0]) for c in CELLS), *rates])
     return StillTable(
         "Who bears the mistakes?",
-        f"{found.sentences[0]} {analysis.words.adapt(gaps.NO_VERDICT)}",
+        f"{groups.largest_gaps(found)[0]} {analysis.words.adapt(groups.NO_VERDICT)}",
         [
             str(analysis.settings.group),
             *(OUTCOMES[cell].name for cell in CELLS),
-            *(METRICS[each].name for each in gaps.RATES),
+            *(METRICS[each].name for each in RATES),
         ],
         rows,
-        f"Brackets hold 95% intervals. {gaps.SMALL * bool(found.small)}".strip(),
+        f"Brackets hold 95% intervals. {groups.SMALL * bool(found.small)}".strip(),
     )
 
 
 def probabilities_table(analysis: Analysis, with_threshold: bool = True) -> StillTable:
-    values, reasons = probability_metrics(analysis)
+    shown = [
+        id
+        for id, each in SCORE_METRICS.items()
+        if each.needs_probabilities and (with_threshold or not each.follows_threshold)
+    ]
     return StillTable(
         "Can the probabilities be believed?",
-        trust.trust(analysis),
+        calibration.verdict(analysis),
         ["Figure", "Value", "What it asks"],
         [
             [
                 named(id),
-                numerals.of_kind(TERMS[id].kind, value),
-                f"No value: {reasons[id]}."
-                if value is None
+                numerals.of_kind(TERMS[id].kind, analysis.value(id)),
+                f"No value: {reason}."
+                if (reason := analysis.reason(id))
                 else analysis.words.adapt(TERMS[id].question),
             ]
-            for id, value in values.items()
-            if with_threshold or id != "net_benefit"
+            for id in shown
         ],
     )
 
 
-def averages_table(dataset: Dataset, settings: Settings) -> StillTable:
-    values, reasons, _ = many_classes(dataset, settings)
-    rows, said = [], [confusions.zeros_in_averages(dataset, settings)]
-    for id, value in values.items():
+def averages_table(analysis: ManyClassAnalysis) -> StillTable:
+    rows, said = [], [confusions.zeros_in_averages(analysis)]
+    for id, value in analysis.figures.items():
         average, _, rest = id.partition("_")
         metric = id if id in TERMS else rest
         how = {"macro": ", mean of the classes", "weighted": ", weighted by class size"}
-        shown = numerals.of_kind(TERMS[metric].kind, value)
+        shown = numerals.of_kind(TERMS[metric].kind, None if isinstance(value, str) else value)
         rows.append([named(metric) + how.get(average, ""), shown])
-        if value is None:
-            said.append(f"{TERMS[metric].name} has no value, because {reasons[id]}.")
+        if isinstance(value, str):
+            said.append(f"{TERMS[metric].name} has no value, because {value}.")
     return StillTable("How good is it overall?", " ".join(said).strip(), ["Figure", "Value"], rows)
 
 
-def classes_table(dataset: Dataset, settings: Settings) -> StillTable:
-    values, _, classes = many_classes(dataset, settings)
-    metrics = ["recall", "precision", "f1"] + ["roc_auc"] * (values["macro_roc_auc"] is not None)
+def classes_table(analysis: ManyClassAnalysis) -> StillTable:
+    has_areas = not isinstance(analysis.figures["macro_roc_auc"], str)
+    metrics = ["recall", "precision", "f1"] + ["roc_auc"] * has_areas
     cells = ("tp", "fn", "fp")
     return StillTable(
         "How does each class fare against the rest?",
-        confusions.commonest(dataset, settings),
+        confusions.commonest(analysis),
         ["Class", *(OUTCOMES[cell].name for cell in cells), *(TERMS[id].name for id in metrics)],
         [
             [
@@ -189,7 +182,7 @@ def classes_table(dataset: Dataset, settings: Settings) -> StillTable:
                 *(numerals.count(getattr(one.point, cell)) for cell in cells),
                 *(numerals.of_kind(TERMS[id].kind, one.value(id)) for id in metrics),
             ]
-            for name, one in classes.items()
+            for name, one in analysis.classes.items()
         ],
     )
 
@@ -202,17 +195,19 @@ def matrix_headings(names: Sequence[str], longest: int) -> tuple[list[str], list
     return [f"{n} {name}" for n, name in zip(numbers, names, strict=True)], numbers
 
 
-def _matrix_table(dataset: Dataset, settings: Settings) -> StillTable:
-    matrix, classes = matrix_of(dataset, settings), dataset.about.classes
+def _matrix_table(analysis: ManyClassAnalysis) -> StillTable:
+    matrix, classes = analysis.matrix, analysis.about.classes
     names, columns = matrix_headings(classes, _ACROSS_A_MATRIX // len(classes))
-    down, across = ("Predicted", "true") if settings.transpose else ("True", "predicted")
+    down, across = ("Predicted", "true") if analysis.settings.transpose else ("True", "predicted")
     return StillTable(
         "What is taken for what?",
         f"{down} classes run down the side, and {across} classes across the top.",
         [down, *columns],
         [
             [name, *map(numerals.count, row)]
-            for name, row in zip(names, matrix.T if settings.transpose else matrix, strict=True)
+            for name, row in zip(
+                names, matrix.T if analysis.settings.transpose else matrix, strict=True
+            )
         ],
         is_matrix=True,
     )

@@ -2,10 +2,16 @@ import numpy as np
 import pytest
 from sklearn import metrics as sk
 
-from cutline.analysis.sections import many_classes, probability_metrics
+from cutline.analysis import ManyClassAnalysis
 from cutline.data.refusal import Refusal
 from cutline.settings import Settings
 from tests.built_data import several_classes
+
+
+def many_classes(dataset, settings):
+    analysis = ManyClassAnalysis(dataset, settings)
+    reasons = {id: each for id, each in analysis.figures.items() if isinstance(each, str)}
+    return analysis.figures | dict.fromkeys(reasons), reasons, analysis.classes
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -36,7 +42,7 @@ def test_figures_agree_with_scikit_learn(seed):
     counts = [[c.point.tn, c.point.fp, c.point.fn, c.point.tp] for c in classes.values()]
     assert counts == pytest.approx(sk.multilabel_confusion_matrix(*pair, **by).reshape(-1, 4))
     brier = sk.brier_score_loss(truth == 1, scores[:, 1], **by)
-    assert probability_metrics(classes["1"])[0]["brier"] == pytest.approx(brier)
+    assert classes["1"].value("brier") == pytest.approx(brier)
 
 
 def test_predicted_labels_alone_have_no_auc():

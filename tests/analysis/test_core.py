@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 
-from cutline.analysis.two_classes import DEFAULT, SET_BY_YOU, TUNED
+from cutline.analysis.choosing import DEFAULT, SET_BY_YOU, TUNED
 from cutline.data.refusal import Refusal
 from cutline.metrics import CELLS
+from cutline.wording.limits import checked, conflict
 from tests.built_data import two_classes
 from tests.random_data import direct_count, random_rows
 
@@ -18,7 +19,7 @@ def test_the_threshold_knows_its_origin():
         two_classes(TRUTH, SCORES, threshold=0.123456789),
         two_classes(TRUTH, SCORES, min_precision=1),
     ]
-    assert [(each.threshold, each.origin) for each in found] == [
+    assert [(each.threshold, each.rule.origin) for each in found] == [
         (0.5, DEFAULT),
         (30, TUNED),
         (0.123456789, SET_BY_YOU),
@@ -41,7 +42,7 @@ def test_the_cheapest_threshold_within_limits_is_brute_forces(seed):
 
 def test_a_fixed_threshold_is_checked_and_not_retuned():
     analysis = two_classes(TRUTH, SCORES, threshold=0.5, min_recall="90%", max_flagged="50%")
-    assert [(each.limit, each.value, each.met) for each in analysis.checks] == [
+    assert [(each.limit.id, each.value, each.met) for each in analysis.checks] == [
         ("min_recall", pytest.approx(2 / 3), False),
         ("max_flagged", 0.5, True),
     ]
@@ -49,11 +50,11 @@ def test_a_fixed_threshold_is_checked_and_not_retuned():
 
 def test_a_near_miss_does_not_read_as_meeting_the_limit():
     analysis = two_classes([1, 1], [0.9, 0.1], count=[8998, 1002], threshold=0.5, min_recall=0.9)
-    assert analysis.checks[0].sentence == "Wanted recall of at least 90%, and it is 89.98%."
+    assert checked(analysis.checks[0]) == "Wanted recall of at least 90%, and it is 89.98%."
 
 
 def test_a_conflict_names_only_the_limits_that_clash_and_how_near_each_comes():
-    said = two_classes(TRUTH, SCORES, min_recall=1, min_precision=0.9, max_flagged=6).conflict
+    said = conflict(two_classes(TRUTH, SCORES, min_recall=1, min_precision=0.9, max_flagged=6))
     assert "100% of positives (recall) and being right in at least 90% of flags (precision)" in said
     assert "the best share of right flags is 75.0%" in said
     assert "flagged" not in said

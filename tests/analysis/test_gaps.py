@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 from scipy.stats import chi2_contingency
 
+from cutline.analysis.groups import GroupRates
 from cutline.metrics import cases_behind, shares_differ, wilson
-from cutline.wording.groups import GroupRates
+from cutline.wording.groups import largest_gaps
 from tests.built_data import two_classes
 
 
@@ -17,7 +18,7 @@ def by_counts(cells, weight=None):
 
 def test_a_real_gap_is_named_with_both_groups():
     found = by_counts({"a": (90, 90, 10, 810), "b": (50, 50, 50, 850), "c": (70, 70, 30, 830)})
-    assert found.sentences == [
+    assert largest_gaps(found) == [
         "The largest gap: the model catches 90.0% of positives in g “a” but 50.0% in “b”. "
         "Chance is unlikely to explain it."
     ]
@@ -26,21 +27,22 @@ def test_a_real_gap_is_named_with_both_groups():
 
 def test_a_gap_between_a_few_cases_is_left_to_chance():
     found = by_counts({"a": (90, 1, 10, 999), "b": (1, 1, 1, 4)})
-    assert found.sentences[0].endswith("Chance could explain it.")
+    assert largest_gaps(found)[0].endswith("Chance could explain it.")
     assert found.small == {"b"}
 
 
 def test_a_tiny_group_does_not_hide_a_real_gap():
     found = by_counts({"a": (900, 90, 100, 900), "b": (700, 70, 300, 900), "c": (0, 0, 1, 1)})
     assert (
-        "unlikely to explain: the model catches 90.0% of positives in g “a”" in found.sentences[0]
+        "unlikely to explain: the model catches 90.0% of positives in g “a”"
+        in largest_gaps(found)[0]
     )
 
 
 def test_weights_add_no_certainty():
     cells = {"a": (9, 2, 1, 8), "b": (6, 2, 4, 8)}
     plain, heavy = by_counts(cells), by_counts(cells, weight=[1000] * 8)
-    assert heavy.sentences == plain.sentences
+    assert largest_gaps(heavy) == largest_gaps(plain)
     assert heavy.rates["recall"].low == pytest.approx(plain.rates["recall"].low)
 
 
@@ -50,7 +52,7 @@ def test_groups_that_differ_only_by_chance_are_seldom_said_to_differ():
         random = np.random.default_rng(seed)
         sizes = {"a": 5, "b": 20, "c": 100, "d": 400, "e": 2000, "f": 2000}
         cells = {name: random.multinomial(n, [0.1, 0.1, 0.05, 0.75]) for name, n in sizes.items()}
-        claims += "unlikely" in by_counts(cells).sentences[0]
+        claims += "unlikely" in largest_gaps(by_counts(cells))[0]
     assert claims <= 10
 
 

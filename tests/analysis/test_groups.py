@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 
 import cutline
-from cutline.analysis.intervals import intervals_at
-from cutline.analysis.sections import group_analyses
+from cutline.analysis.groups import by_group
 from cutline.data.refusal import Refusal
 from tests.built_data import two_classes
 from tests.random_data import direct_count, random_rows
@@ -14,7 +13,7 @@ CELLS = ("tp", "fp", "fn", "tn")
 def sizes(values, pooled=False, **more):
     truth = np.arange(len(values)) % 2
     whole = two_classes(truth, truth, columns={"g": values}, group="g", **more)
-    return {name: each.tally.total for name, each in group_analyses(whole, pooled).items()}
+    return {name: each.tally.total for name, each in by_group(whole, pooled).items()}
 
 
 @pytest.mark.parametrize(
@@ -32,7 +31,7 @@ def test_groups_sum_to_the_whole_at_every_threshold(seed, more):
     column = np.random.default_rng(seed).choice(["a", "b", "c", None], len(truth))
     more = {"columns": {"g": column}, "group": "g", "lower_is_positive": seed % 3 == 0, **more}
     whole = two_classes(truth, scores, weight, **more)
-    groups = group_analyses(whole).values()
+    groups = by_group(whole).values()
     for cell in CELLS:
         total = sum(getattr(each.sweep.counts(whole.stops), cell) for each in groups)
         assert total == pytest.approx(getattr(whole.sweep.counts(whole.stops), cell))
@@ -44,7 +43,7 @@ def test_a_group_counts_its_own_rows_when_others_were_skipped():
     truth, scores, _ = random_rows(3, size=40)
     column, kept = np.random.default_rng(0).choice(["a", "b"], 80), np.arange(1, 80, 2)
     whole = two_classes(truth, scores, columns={"g": column}, kept=kept, group="g", threshold=0)
-    own, point = column[kept] == "a", group_analyses(whole)["a"].point
+    own, point = column[kept] == "a", by_group(whole)["a"].point
     assert {cell: getattr(point, cell) for cell in CELLS} == direct_count(
         truth[own], scores[own], 0
     )
@@ -57,7 +56,7 @@ def test_under_another_prevalence_a_groups_interval_covers_its_own_precision():
     for seed in range(200):
         count = np.random.default_rng(seed).multinomial(2000, shares)
         whole = two_classes(truth, scores, None, count, {"g": column}, group="g", prevalence=0.1)
-        low, high = intervals_at(group_analyses(whole)["a"], 0.5)["precision"]
+        low, high = by_group(whole)["a"].intervals_at(0.5)["precision"]
         covered += low <= caught / (caught + alarms) <= high
         assert high - low < 0.2
     assert covered >= 184
@@ -113,7 +112,7 @@ def test_only_the_screen_pools_the_smallest():
 def test_an_unknown_column_is_refused_with_the_real_ones():
     whole = two_classes([0, 1], [0, 1], columns={"site": "ab", "age": [1, 2]}, group="sight")
     with pytest.raises(Refusal, match=r"sight.*site, age"):
-        group_analyses(whole)
+        by_group(whole)
 
 
 def test_an_id_is_refused():

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from cutline.wording import comparisons as ranking
-from cutline.wording.matching import OWN_BEST, RECALL, WORKLOAD, matching
+from cutline.analysis.matching import OWN_BEST, RECALL, WORKLOAD, matching
+from cutline.wording import comparisons
+from cutline.wording.matching import outcome
 from tests.built_data import two_classes
 from tests.random_data import direct_count, random_rows
 
@@ -40,27 +41,30 @@ def test_matched_thresholds_are_the_best_of_every_threshold(seed, lower):
     ],
 )
 def test_the_sentence_names_the_better_model(by, settings, sentence):
-    found = matching(two_classes(TRUTH, {"old": POOR, "new": GOOD}, **settings), by)
-    assert sentence in found.sentences[found.start]
+    analysis = two_classes(TRUTH, {"old": POOR, "new": GOOD}, **settings)
+    found = matching(analysis, by)
+    assert sentence in outcome(analysis, found, found.start)
 
 
 def test_a_lead_within_chance_is_not_called_a_win():
-    assert "cannot tell" in ranking.verdict(two_classes(TRUTH, {"old": POOR, "new": GOOD}))
+    assert "cannot tell" in comparisons.verdict(two_classes(TRUTH, {"old": POOR, "new": GOOD}))
 
 
 def test_the_interval_is_of_the_leaders_lead_in_either_order():
     models, count = {"old": POOR, "new": GOOD}, [100] * 8
-    said = ranking.verdict(two_classes(TRUTH, models, count=count))
+    said = comparisons.verdict(two_classes(TRUTH, models, count=count))
     assert said.startswith("Overall, “new” ranks cases better than “old”")
     assert "−" not in said
-    assert said == ranking.verdict(two_classes(TRUTH, dict(reversed(models.items())), count=count))
+    assert said == comparisons.verdict(
+        two_classes(TRUTH, dict(reversed(models.items())), count=count)
+    )
 
 
 @pytest.mark.parametrize("sign", [1, -1])
 def test_crossing_curves_are_told_from_a_lead_everywhere(sign):
     def said(**models):
         models = {name: sign * np.array(each) for name, each in models.items()}
-        return ranking.crossing(
+        return comparisons.crossing(
             two_classes(TRUTH, models, None, [50] * 8, lower_is_positive=sign < 0)
         )
 
@@ -72,5 +76,5 @@ def test_crossing_curves_are_told_from_a_lead_everywhere(sign):
 @pytest.mark.parametrize("by", [RECALL, WORKLOAD, OWN_BEST])
 def test_among_three_models_the_second_is_called_the_next_best(by):
     models = {"flat": [1] * 8, "old": POOR, "new": GOOD}
-    matched = matching(two_classes(TRUTH, models), by)
-    assert matched.sentences[matched.start].endswith("“old”, the next best.")
+    matched = matching(analysis := two_classes(TRUTH, models), by)
+    assert outcome(analysis, matched, matched.start).endswith("“old”, the next best.")

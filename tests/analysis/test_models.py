@@ -3,7 +3,7 @@ import pytest
 from scipy.stats import norm
 
 from cutline.analysis import Analysis
-from cutline.analysis.sections import comparisons
+from cutline.analysis.comparisons import comparisons
 from cutline.data.dataset import Dataset
 from tests.built_data import two_classes
 

@@ -5,10 +5,15 @@ from scipy.special import expit, logit
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import brier_score_loss, log_loss
 
-from cutline.analysis.sections import probability_metrics
-from cutline.metrics import reliability
+from cutline.metrics import SCORE_METRICS, reliability
 from tests.built_data import two_classes
 from tests.random_data import direct_count
+
+
+def probability_metrics(analysis):
+    ids = [id for id, each in SCORE_METRICS.items() if each.needs_probabilities]
+    reasons = {id: reason for id in ids if (reason := analysis.reason(id))}
+    return {id: analysis.value(id) for id in ids}, reasons
 
 
 def forecasts(seed, size=300):

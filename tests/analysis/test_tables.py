@@ -4,9 +4,11 @@ from scipy.special import expit
 from scipy.stats import binomtest
 
 import cutline
+from cutline.analysis import analyse
+from cutline.analysis.calibration import bands
+from cutline.report.sections import still_tables
 from cutline.settings import Settings
-from cutline.wording import calibration as trust
-from cutline.wording.tables import still_tables
+from cutline.wording import calibration
 from tests.built_data import several_classes, two_classes
 from tests.random_data import random_rows
 
@@ -28,7 +30,7 @@ def forecast(slope=1.0, shift=0.0):
     ],
 )
 def test_the_verdict_names_the_fault_that_was_put_in(fault, verdict):
-    assert verdict in trust.trust(forecast(**fault))
+    assert verdict in calibration.verdict(forecast(**fault))
 
 
 def test_a_lean_too_slight_for_any_one_band_shows_in_the_total():
@@ -37,13 +39,14 @@ def test_a_lean_too_slight_for_any_one_band_shows_in_the_total():
     analysis = two_classes(
         [1] * 10 + [0] * 10, [*said, *said], count=[*positives, *(100 - positives)]
     )
-    assert trust.trust(analysis).endswith(
+    assert calibration.verdict(analysis).endswith(
         "too high on the whole: they add up to 480 positives, against 410 in fact."
     )
 
 
 def test_each_band_has_its_own_wilson_interval():
-    found = trust.bands(forecast())
+    analysis = forecast()
+    found = bands(analysis.slice, analysis.uncertainty)
     for index, (share, size) in enumerate(zip(found.of.observed, found.of.size, strict=True)):
         wanted = binomtest(round(share * size), int(size)).proportion_ci(method="wilson")
         assert (found.low[index], found.high[index]) == pytest.approx(tuple(wanted))
@@ -51,7 +54,7 @@ def test_each_band_has_its_own_wilson_interval():
 
 def test_worth_is_against_the_better_blind_policy():
     analysis = two_classes([1, 1, 0, 0], [0.9, 0.6, 0.7, 0.1])
-    low, high, outside = trust.worth(analysis, [0.2, 0.65, 1])
+    low, high, outside = calibration.worth(analysis, [0.2, 0.65, 1])
     assert "beats flagging everybody by 62.5 catches per 1,000" in low
     assert "does worse than flagging nobody by 214 catches" in high
     assert "under 1" in outside
@@ -59,7 +62,7 @@ def test_worth_is_against_the_better_blind_policy():
 
 def test_many_classes_are_told_in_words_and_in_a_matrix():
     dataset = several_classes([0, 0, 0, 1, 2], [0, 1, 1, 1, 0], "abc")
-    overall, classes, matrix = still_tables(dataset, Settings())
+    overall, classes, matrix = still_tables(analyse(dataset, Settings()))
     assert overall.sentence.startswith("Gets 2 of 5 cases right (40.0%)")
     assert "Precision is averaged as 0 for “c”" in overall.sentence
     assert (
@@ -67,7 +70,12 @@ def test_many_classes_are_told_in_words_and_in_a_matrix():
     )
     assert classes.rows[2] == ["c", "0", "1", "0", "0%", "—", "0.000"]
     assert matrix.rows[0] == ["a", "1", "2", "0"]
-    assert still_tables(dataset, Settings(transpose=True))[2].rows[0] == ["a", "1", "0", "1"]
+    assert still_tables(analyse(dataset, Settings(transpose=True)))[2].rows[0] == [
+        "a",
+        "1",
+        "0",
+        "1",
+    ]
 
 
 @pytest.mark.parametrize("more", [{}, {"prevalence": 0.01}, {"min_recall": 1, "min_precision": 1}])
@@ -77,7 +85,7 @@ def test_awkward_data_gives_whole_tables_with_no_nan(seed, more):
     models = {"a": expit(scores), "b": scores[::-1], "c": scores * 0}
     column = np.random.default_rng(seed).choice(["x", "y", None], len(truth))
     analysis = two_classes(truth, models, weight, columns={"g": column}, group="g", **more)
-    tables = still_tables(analysis.dataset, analysis.settings)
+    tables = still_tables(analysis)
     assert len(tables) == 5
     for table in tables:
         assert all(len(row) == len(table.header) for row in table.rows)
@@ -89,7 +97,7 @@ def test_a_finding_reads_without_its_table():
     truth, good = [1, 1, 1, 0, 0, 0], [9, 8, 4, 5, 2, 1]
     models = {"a": good, "same": good, "poor": [1, 8, 4, 5, 2, 9]}
     analysis = two_classes(truth, models, None, [40] * 6, {"g": list("xyxyxz")}, group="g")
-    _, _, pairs, groups = still_tables(analysis.dataset, analysis.settings)
+    _, _, pairs, groups = still_tables(analysis)
     assert "in 2 of the 3 pairs" in pairs.sentence
     for words in ("Brackets", "marked as small"):
         assert words in groups.key

@@ -1,8 +1,11 @@
 import numpy as np
+import pandas as pd
 import pytest
 
+from cutline.analysis import Analysis
 from cutline.data import numerals
-from cutline.data.words import Noun, Words, listed
+from cutline.data.words import Noun, listed
+from cutline.loading import load
 from cutline.metrics import Counts
 from cutline.settings import Settings
 from cutline.wording import sentences
@@ -49,7 +52,7 @@ def test_either_form_of_a_noun_gives_both(one, many):
 
 def test_the_rule_and_the_headline_use_the_users_words():
     settings = Settings(cases="payments", positive_name="fraud", unit="€", lower_is_positive=True)
-    words = Words.of(settings, "1", "balance")
+    words = words_of(settings, "1", "balance")
     assert words.rule(-3.5) == "balance ≤ -3.5 €"
     assert sentences.as_text(sentences.headline(Counts.of(634, 1, 353, 99_012), words)) == (
         "Flags 635 of 100,000 payments. Catches 634 of 987 frauds; 1 flag is a false alarm."
@@ -57,7 +60,9 @@ def test_the_rule_and_the_headline_use_the_users_words():
 
 
 def test_a_class_that_says_something_names_the_positives():
-    names = [Words.of(Settings(), each, None).positive.many for each in ("malignant", "Yes", "1.0")]
+    names = [
+        words_of(Settings(), each, "score").positive.many for each in ("malignant", "Yes", "1.0")
+    ]
     assert names == ["“malignant” cases", "positives", "positives"]
 
 
@@ -73,3 +78,9 @@ def test_lists_read_as_prose():
 def test_a_half_rounds_up_and_nearly_one_case_is_not_one():
     assert [numerals.percent(1 / 16), numerals.percent(13 / 16)] == ["6.3%", "81.3%"]
     assert [numerals.count(each) for each in (922.5, 1.004, 1)] == ["923", "1.00", "1"]
+
+
+def words_of(settings, positive, score):
+    table = pd.DataFrame({"label": [positive, "other"], score: [0.9, 0.1]})
+    reading = Settings(label="label", score=score, positive=positive)
+    return Analysis(load(table, reading), settings).words

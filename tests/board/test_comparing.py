@@ -8,12 +8,13 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
+from cutline.analysis import analyse
+from cutline.analysis.matching import OWN_BEST, RECALL, WORKLOAD
 from cutline.board.screens.class_matrix import classes_board
 from cutline.board.screens.groups import groups_board
 from cutline.board.screens.models import models_board
 from cutline.board.screens.probabilities import probabilities_board
 from cutline.settings import Settings
-from cutline.wording.matching import OWN_BEST, RECALL, WORKLOAD
 from tests.built_data import several_classes, two_classes
 from tests.random_data import random_rows
 
@@ -55,6 +56,7 @@ def test_one_class_is_put_in_words(truth, scores):
 
 
 def test_a_class_with_no_cases_keeps_its_row():
-    text = words_of(classes_board(several_classes([0, 1, 1], [0, 0, 2], "abcd"), Settings()))
+    dataset = several_classes([0, 1, 1], [0, 0, 2], "abcd")
+    text = words_of(classes_board(analyse(dataset, Settings())))
     assert "Open “d” against the rest" in text
     assert "Recall is averaged as 0 for “c”" in text

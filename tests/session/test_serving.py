@@ -1,6 +1,6 @@
 import pytest
 
-from cutline.analysis.groups import group_analyses
+from cutline.analysis.groups import by_group
 from cutline.data.refusal import Refusal
 from cutline.reading import Source
 from cutline.session import Data, Files, Session
@@ -53,11 +53,11 @@ def test_hidden_rows_cannot_be_reached_by_any_setting_or_link():
         linked = session_from({name: [column]}, hidden)
         assert (linked.settings, linked.draft) == (data.settings, None)
     assert session.draft is None
-    assert list(group_analyses(session.analysis)) == ["N", "S"]
+    assert list(by_group(session.analysis)) == ["N", "S"]
     assert session.analysis.point == Session(data).analysis.point
     session.settings = session.settings.changed(group="id")
     with pytest.raises(Refusal, match=r"The columns are region\.$"):
-        group_analyses(session.analysis)
+        by_group(session.analysis)
 
 
 def test_a_viewer_can_still_open_one_of_many_classes():

@@ -20,12 +20,12 @@ def session():
 def test_a_drag_makes_the_threshold_explicit_and_a_new_goal_clears_it(session):
     revision = session.revision
     session.drag(0.7)
-    assert (session.analysis.threshold, session.analysis.origin) == (0.7, "set by you")
+    assert (session.analysis.threshold, session.analysis.rule.origin) == (0.7, "set by you")
     assert session.revision == revision
     session.change(cases="payments", beta=2, volume=1000)
     assert session.analysis.threshold == 0.7
     session.change(best="recall")
-    assert (session.analysis.point.fn, session.analysis.origin) == (0, "tuned on this file")
+    assert (session.analysis.point.fn, session.analysis.rule.origin) == (0, "tuned on this file")
 
 
 def test_new_data_clears_the_threshold_and_the_words_but_not_the_layout(session):

@@ -1,11 +1,11 @@
 """Many classes: the full matrix and each class's figures. Pressing a class opens it."""
 
-from cutline.analysis.many_classes import matrix_of
-from cutline.board.spec import Board
+from cutline.analysis import ManyClassAnalysis
+from cutline.analysis.slices import Slice, remembered
+from cutline.board.spec import Board, Packed
 from cutline.board.still import scrolling, still_board, still_table
 from cutline.board.views import View, el
 from cutline.data import numerals
-from cutline.data.dataset import Dataset
 from cutline.metrics import ratio
 from cutline.settings import Settings
 from cutline.wording import confusions, tables
@@ -14,12 +14,12 @@ OPEN_CLASS = "open_class"
 _LONGEST_LEVEL_NAME, _LONGEST_UPRIGHT_NAME = 4, 16
 
 
-def classes_board(dataset: Dataset, settings: Settings) -> Board:
-    averages = tables.averages_table(dataset, settings)
-    classes = tables.classes_table(dataset, settings)
-    is_wide = len(dataset.about.classes) > 12
+def classes_board(analysis: ManyClassAnalysis) -> Board:
+    averages = tables.averages_table(analysis)
+    classes = tables.classes_table(analysis)
+    is_wide = len(analysis.about.classes) > 12
     return still_board(
-        el("p.cl-answer", confusions.overall(dataset, settings)),
+        el("p.cl-answer", confusions.overall(analysis)),
         el("p", classes.sentence),
         el(
             "div.cl-classes" + ".cl-wide" * is_wide,
@@ -31,7 +31,7 @@ def classes_board(dataset: Dataset, settings: Settings) -> Board:
                     "The diagonal is right, and the rest are mistakes. "
                     "Press a class to open it against the rest.",
                 ),
-                _matrix(dataset, settings),
+                _matrix(analysis),
             ),
             el(
                 "section",
@@ -44,18 +44,23 @@ def classes_board(dataset: Dataset, settings: Settings) -> Board:
     )
 
 
+@remembered
+def packed_classes(slice: Slice, settings: Settings) -> Packed:
+    return classes_board(ManyClassAnalysis(slice.dataset, settings)).packed()
+
+
 def _opener(name: str, shown: str | None = None) -> View:
     attrs = {"type": "button", "title": f"Open “{name}” against the rest"}
     return el("button.cl-opens", shown or name, attrs=attrs, action=(OPEN_CLASS, name))
 
 
-def _matrix(dataset: Dataset, settings: Settings) -> View:
-    matrix, names = matrix_of(dataset, settings), dataset.about.classes
+def _matrix(analysis: ManyClassAnalysis) -> View:
+    matrix, names = analysis.matrix, analysis.about.classes
     # Shades follow the share of the true class, or the commonest class would take all the colour.
     shares = ratio(matrix, matrix.sum(axis=1, keepdims=True))
 
     def cell(row: int, column: int) -> View:
-        truth, taken = (column, row) if settings.transpose else (row, column)
+        truth, taken = (column, row) if analysis.settings.transpose else (row, column)
         if not (size := float(matrix[truth, taken])):
             return el("td.cl-diagonal", "0") if row == column else el("td")
         share, shown = float(shares[truth, taken]), numerals.count(size)
@@ -70,7 +75,9 @@ def _matrix(dataset: Dataset, settings: Settings) -> View:
             },
         )
 
-    down, across = ("Predicted", "Really") if settings.transpose else ("Really", "Predicted")
+    down, across = (
+        ("Predicted", "Really") if analysis.settings.transpose else ("Really", "Predicted")
+    )
     rows, columns = tables.matrix_headings(names, _LONGEST_UPRIGHT_NAME)
     upright = ".cl-upright" * (len(names) > 6 and max(map(len, columns)) > _LONGEST_LEVEL_NAME)
     head = el(

@@ -47,7 +47,7 @@ def precision_recall(analysis: Analysis, counts: Counts) -> View:
 def distributions(analysis: Analysis, counts: Counts) -> View:
     stops = analysis.stops
     sides: tuple[Literal["left", "right"], ...] = ("right", "left")
-    flagged, spared = sides[::-1] if analysis.settings.lower_is_positive else sides
+    flagged, spared = sides[::-1] if analysis.slice.lower_is_positive else sides
     quarters = {
         "tp": (flagged, (0.5, 1.0)),
         "fn": (spared, (0.5, 1.0)),

@@ -3,8 +3,7 @@
 import numpy as np
 
 from cutline.analysis import Analysis
-from cutline.analysis.intervals import intervals_at
-from cutline.analysis.two_classes import DEFAULT
+from cutline.analysis.choosing import DEFAULT
 from cutline.board.columns import Column
 from cutline.board.matrix import matrix
 from cutline.board.screens.threshold import restatement, threshold_bar, threshold_board
@@ -17,6 +16,7 @@ from cutline.data.words import OUTCOMES
 from cutline.metrics import METRICS, Counts
 from cutline.wording import decision, sentences
 from cutline.wording.certainty import too_few
+from cutline.wording.limits import conflict
 
 
 def decision_board(analysis: Analysis) -> Board:
@@ -47,8 +47,8 @@ def decision_board(analysis: Analysis) -> Board:
 
 
 def _recommendation(analysis: Analysis, near: decision.NearlyBest | None) -> View:
-    if analysis.conflict:
-        return el("p.cl-verdict.cl-conflict", analysis.conflict, attrs={"role": "alert"})
+    if clash := conflict(analysis):
+        return el("p.cl-verdict.cl-conflict", clash, attrs={"role": "alert"})
     if analysis.recommended is None or near is None or analysis.settings.best is None:
         meanwhile = " Until then, the slider marks the best F1 within your limits." if near else ""
         waiting = f"Fill in the goal above to get a recommendation.{meanwhile}"
@@ -166,10 +166,10 @@ def _gains_chart(analysis: Analysis, counts: Counts) -> View:
 
 def _rates(analysis: Analysis, counts: Counts) -> View:
     tiles = Tiles(counts, analysis.params, analysis.words, analysis.settings.undefined_as_zero)
-    bounds = intervals_at(analysis, analysis.stops)
+    bounds = analysis.intervals_at(analysis.stops)
     shown = ["recall", "precision", "specificity", "flagged_share"]
-    if analysis.goal and analysis.goal.id not in (*shown, "cost"):
-        shown.append(analysis.goal.id)
+    if analysis.goal and analysis.goal.metric.id not in (*shown, "cost"):
+        shown.append(analysis.goal.metric.id)
 
     def likely(metric: str) -> View | None:
         if metric not in bounds:

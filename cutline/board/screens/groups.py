@@ -3,6 +3,7 @@
 import numpy as np
 
 from cutline.analysis import Analysis
+from cutline.analysis.groups import GroupRates, Rate
 from cutline.board.columns import Column, cell_columns, metric_column
 from cutline.board.screens.threshold import threshold_bar, threshold_board
 from cutline.board.spec import Board
@@ -11,14 +12,14 @@ from cutline.board.views import Child, View, el, view
 from cutline.data import numerals
 from cutline.data.words import OUTCOMES
 from cutline.metrics import METRICS, Floats
-from cutline.wording import groups as gaps
+from cutline.wording.groups import NO_VERDICT, SMALL, largest_gaps
 
 _CELLS = ("tp", "fn", "fp", "tn")
 _AXIS_ENDS = np.array([0.001, 0.01, 0.05, 0.2, 0.5, 1])
 
 
 def groups_board(analysis: Analysis) -> Board:
-    found = gaps.GroupRates(analysis, analysis.stops)
+    found = GroupRates(analysis, analysis.stops)
     ends = {metric: _axis_end(rate) for metric, rate in found.rates.items()}
     head = el(
         "tr",
@@ -34,15 +35,15 @@ def groups_board(analysis: Analysis) -> Board:
     return threshold_board(
         analysis,
         threshold_bar(analysis),
-        el("p.cl-answer.cl-gap", Column.words(found.sentences)),
+        el("p.cl-answer.cl-gap", Column.words(largest_gaps(found))),
         el("p.cl-caption.cl-more-sideways", "Scroll the table sideways for more."),
         scrolling("Groups", el("table.cl-table.cl-groups", el("thead", head), el("tbody", rows))),
-        el("p.cl-caption.cl-section", reading, gaps.SMALL if found.small else None),
-        el("p.cl-aside.cl-section", analysis.words.adapt(gaps.NO_VERDICT)),
+        el("p.cl-caption.cl-section", reading, SMALL if found.small else None),
+        el("p.cl-aside.cl-section", analysis.words.adapt(NO_VERDICT)),
     )
 
 
-def _axis_end(rate: gaps.Rate) -> Floats:
+def _axis_end(rate: Rate) -> Floats:
     """A round end for each threshold, so that 1% and 3% do not look alike."""
     highest = np.nan_to_num(rate.value).max(axis=0)
     ends: Floats = _AXIS_ENDS[np.searchsorted(_AXIS_ENDS, np.minimum(highest * 1.2, 1))]
@@ -65,7 +66,7 @@ def _rate_heading(analysis: Analysis, id: str, end: Floats) -> View:
     )
 
 
-def _row(found: gaps.GroupRates, row: int, ends: dict[str, Floats]) -> View:
+def _row(found: GroupRates, row: int, ends: dict[str, Floats]) -> View:
     analysis, counts, name = found.analysis, found.counts[row], list(found.groups)[row]
     prefix, as_zero = f"groups.{name}.", analysis.settings.undefined_as_zero
     words, total = analysis.words, float(counts.total[0])

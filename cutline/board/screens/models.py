@@ -3,7 +3,7 @@
 import numpy as np
 
 from cutline.analysis import Analysis
-from cutline.analysis.comparisons import model_analyses
+from cutline.analysis.matching import OWN_BEST, RECALL, WORKLOAD, Matching, matching
 from cutline.board.columns import Column
 from cutline.board.matrix import matrix
 from cutline.board.slider import slider
@@ -12,17 +12,14 @@ from cutline.board.still import still_table
 from cutline.board.views import View, chart, el, point
 from cutline.charts import model_curves as charts
 from cutline.data import numerals
-from cutline.metrics import CELLS, METRICS, Counts
+from cutline.metrics import METRICS, Counts
 from cutline.wording import tables
-from cutline.wording.matching import OWN_BEST, RECALL, WORKLOAD, Matching, matching, share_text
+from cutline.wording.matching import outcome, share_text
 
 
 def models_board(analysis: Analysis, by: str) -> Board:
-    matched, models = matching(analysis, by), model_analyses(analysis)
-    counts = {
-        name: Counts.of(*([getattr(each, cell) for each in points] for cell in CELLS))
-        for name, points in matched.points.items()
-    }
+    matched, models = matching(analysis, by), analysis.models
+    counts = {name: Counts.at(points) for name, points in matched.points.items()}
     colors = {name: charts.model_color(place) for place, name in enumerate(models)}
 
     def marks(x: str, y: str) -> list[View]:
@@ -37,7 +34,10 @@ def models_board(analysis: Analysis, by: str) -> Board:
     root = el(
         "div.cl-models",
         None if by == OWN_BEST else _bar(control, by),
-        el("p.cl-answer", Column.words(matched.sentences)),
+        el(
+            "p.cl-answer",
+            Column.words(outcome(analysis, matched, at) for at in range(len(matched.shares))),
+        ),
         el("p", ranks.sentence),
         el(
             "div.cl-comparison",

@@ -3,6 +3,7 @@
 import numpy as np
 
 from cutline.analysis import Analysis
+from cutline.analysis.calibration import benefits
 from cutline.board.columns import Column
 from cutline.board.screens.threshold import threshold_bar, threshold_board
 from cutline.board.spec import Board
@@ -10,14 +11,14 @@ from cutline.board.still import still_table
 from cutline.board.views import chart, el, point, rule
 from cutline.charts.probabilities import PER, decision_figure, reliability_figure
 from cutline.data import numerals
-from cutline.wording import calibration as trust
 from cutline.wording import tables
+from cutline.wording.calibration import worth
 
 
 def probabilities_board(analysis: Analysis) -> Board:
     stops, words = analysis.stops, analysis.words
     figures = tables.probabilities_table(analysis, with_threshold=False)
-    benefit, _ = trust.benefits(analysis, stops)
+    benefit, _ = benefits(analysis.slice, stops)
     decision = decision_figure(analysis)
     on_chart = np.where(PER * benefit >= decision["layout"]["yaxis"]["range"][0], benefit, np.nan)
     return threshold_board(
@@ -41,7 +42,7 @@ def probabilities_board(analysis: Analysis) -> Board:
                     "Decision curve. ",
                     el("b", "Net benefit ", Column.of(benefit, numerals.index, "net_benefit")),
                     ". ",
-                    Column.words(trust.worth(analysis, stops)),
+                    Column.words(worth(analysis, stops)),
                 ],
                 pick=(stops, None),
             ),

@@ -1,7 +1,7 @@
 """The main board: the answer in words, the matrix, the metrics and the curves."""
 
 from cutline.analysis import Analysis
-from cutline.analysis.two_classes import NO_SCORES
+from cutline.analysis.measuring import NO_SCORES
 from cutline.board.matrix import matrix
 from cutline.board.screens import curves
 from cutline.board.screens.decision import consequences

@@ -6,13 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cutline.analysis import Analysis
-from cutline.analysis.two_classes import SET_BY_YOU
+from cutline.analysis.choosing import SET_BY_YOU
+from cutline.analysis.slices import Slice, remembered
 from cutline.board.columns import Column
 from cutline.board.slider import slider, spread
 from cutline.board.spec import Board, Control, Packed
 from cutline.board.views import Child, View, el, entry, jump
 from cutline.data import numerals
 from cutline.metrics import METRICS, within
+from cutline.settings import Settings
 from cutline.wording import sentences
 
 
@@ -36,7 +38,8 @@ def threshold_bar(
         return None
     stops, words = analysis.stops, analysis.words
     threshold = Column.of(stops, numerals.exact, "threshold")
-    (home, origin), moved = analysis.unmoved, SET_BY_YOU
+    default = analysis.default_rule
+    home, origin, moved = analysis.under(default).point, default.origin, SET_BY_YOU
     if as_proposal:
         home, origin, moved = analysis.point, "as proposed", "only a trial"
     named = {home.threshold: origin}
@@ -75,6 +78,11 @@ def restatement(analysis: Analysis) -> View | None:
 
 def packed(analysis: Analysis, build: Callable[..., Board], *arguments: Hashable) -> Packed:
     """`build(analysis, *arguments)`, made once. It must depend on the threshold only as a stop."""
-    settings = analysis.settings.changed(threshold=None)
-    key = (build.__module__, build.__name__, analysis.model, settings, analysis.stops.tobytes())
-    return analysis.dataset.remember((key, arguments), lambda: build(analysis, *arguments).packed())
+    is_extra = analysis.threshold not in analysis.usual_stops
+    settings = analysis.settings.changed(threshold=analysis.threshold if is_extra else None)
+    return _packed(analysis.slice, settings, build, *arguments)
+
+
+@remembered
+def _packed(slice: Slice, settings: Settings, build: Callable[..., Board], *more: object) -> Packed:
+    return build(Analysis(slice, settings), *more).packed()

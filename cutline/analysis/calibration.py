@@ -1,0 +1,45 @@
+"""What the probabilities promised beside what happened, and what acting on them is worth."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cutline.analysis.slices import Slice, remembered
+from cutline.analysis.uncertainty import Uncertainty
+from cutline.metrics import Counts, Floats, Reliability, closed_form, net_benefit, reliability
+
+
+@dataclass(frozen=True, eq=False)
+class Bands:
+    """The reliability diagram, with a 95% interval for each observed share; NaN if withheld."""
+
+    of: Reliability
+    low: Floats
+    high: Floats
+
+
+@remembered
+def bands(slice: Slice, method: Uncertainty) -> Bands:
+    found = reliability(slice.sweep)
+    if method.obstacle(slice):
+        return Bands(found, found.observed * np.nan, found.observed * np.nan)
+    evidence = method.seen(slice, np.append(found.lowest, np.inf))
+    # A band's observed share is the precision of flagging that band alone.
+    squares = evidence.squares and _alone(evidence.squares)
+    alone = replace(evidence, counts=_alone(evidence.counts), squares=squares)
+    low, high = closed_form(alone)["precision"]
+    return Bands(found, np.minimum(low, found.observed), np.maximum(high, found.observed))
+
+
+def benefits(slice: Slice, thresholds: ArrayLike) -> tuple[Floats, Floats]:
+    """The net benefit of following the model, and of flagging everybody."""
+    at = np.asarray(thresholds, dtype=np.float64)
+    counts = slice.sweep.counts(at)
+    everybody = Counts.of(counts.positives, counts.negatives, 0, 0)
+    return net_benefit(counts, at), net_benefit(everybody, at)
+
+
+def _alone(from_each_edge: Counts) -> Counts:
+    tp, fp = -np.diff(from_each_edge.tp), -np.diff(from_each_edge.fp)
+    return Counts.of(tp, fp, from_each_edge.tp[0] - tp, from_each_edge.fp[0] - fp)

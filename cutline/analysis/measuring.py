@@ -1,0 +1,176 @@
+"""Measuring a rule on a slice. Each result is computed when first asked for."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cutline.analysis.choosing import Rule
+from cutline.analysis.slices import Slice, remembered
+from cutline.analysis.uncertainty import Uncertainty
+from cutline.data import numerals
+from cutline.metrics import (
+    MATRIX_RESAMPLES,
+    METRICS,
+    SCORE_METRICS,
+    TERMS,
+    Bounds,
+    Params,
+    Point,
+    Sweep,
+    Tally,
+    Z,
+    closed_form,
+    middle_95,
+)
+
+NO_SCORES = "the file holds predicted labels and no scores"
+ONE_CLASS = "the data has only one class"
+_WITH_INTERVALS = [id for id in TERMS if id in METRICS or id == "roc_auc"]
+
+
+@dataclass(frozen=True)
+class Intervals:
+    """95% intervals. A metric with no value is in neither mapping."""
+
+    bounds: dict[str, tuple[float, float]]
+    withheld: dict[str, str]
+    """Why a metric that has a value has no interval."""
+
+
+class Measurement:
+    def __init__(self, slice: Slice, rule: Rule, params: Params, uncertainty: Uncertainty) -> None:
+        self.slice, self.rule, self.params, self.uncertainty = slice, rule, params, uncertainty
+
+    @property
+    def tally(self) -> Tally:
+        return self.slice.tally
+
+    @property
+    def sweep(self) -> Sweep:
+        return self.slice.sweep
+
+    @property
+    def has_scores(self) -> bool:
+        return self.slice.model is not None
+
+    @cached_property
+    def point(self) -> Point:
+        return self.sweep.at(self.rule.threshold)
+
+    @property
+    def threshold(self) -> float | None:
+        return self.point.threshold if self.has_scores else None
+
+    def on(self, slice: Slice) -> "Measurement":
+        """The same rule on other rows."""
+        rule = Rule(self.point.threshold, self.rule.origin)
+        return Measurement(slice, rule, self.params, self.uncertainty)
+
+    def under(self, rule: Rule) -> "Measurement":
+        """Another rule on the same rows."""
+        return Measurement(self.slice, rule, self.params, self.uncertainty)
+
+    def figure(self, id: str) -> float | str:
+        """Any metric's value, or the reason why it has none."""
+        if metric := METRICS.get(id):
+            value = metric.value(self.point.counts, self.params)
+            return metric.reason(self.point.counts, self.params) if value is None else value
+        if SCORE_METRICS[id].follows_threshold:
+            return _score_figure(self.slice, id, self.point.threshold)
+        return score_figure(self.slice, id)
+
+    def value(self, id: str) -> float | None:
+        return None if isinstance(figure := self.figure(id), str) else figure
+
+    def reason(self, id: str) -> str:
+        """Why `value` is None; an empty string when it is not."""
+        return figure if isinstance(figure := self.figure(id), str) else ""
+
+    def intervals_at(self, thresholds: ArrayLike) -> dict[str, Bounds]:
+        """The closed-form intervals, as low and high arrays; NaN where a metric has no value."""
+        if self.uncertainty.obstacle(self.slice):
+            return {}
+        counts, found = self.sweep.counts(thresholds), {}
+        for id, (low, high) in closed_form(self.uncertainty.seen(self.slice, thresholds)).items():
+            value = METRICS[id].formula(counts, self.params)
+            value = np.where(np.isfinite(value) & np.isfinite(low + high), value, np.nan)
+            # Rounding must not leave a value of 0 or 1 just outside its own interval.
+            found[id] = np.minimum(low, value), np.maximum(high, value)
+        return found
+
+    @cached_property
+    def intervals(self) -> Intervals:
+        values = {id: value for id in _WITH_INTERVALS if (value := self.value(id)) is not None}
+        if obstacle := self.uncertainty.obstacle(self.slice):
+            return Intervals({}, dict.fromkeys(values, obstacle))
+        at = [self.point.threshold]
+        formulas = self.intervals_at(at)
+        resamples = self.uncertainty.resample(self.slice, at, MATRIX_RESAMPLES, padded=True)
+        result = Intervals({}, {})
+        for id, value in values.items():
+            found: tuple[float, float] | str | None
+            if id == "roc_auc":
+                found = _auc_interval(self.slice, self.uncertainty, value)
+            elif id in formulas:
+                found = float(formulas[id][0][0]), float(formulas[id][1][0])
+            elif id == "prevalence":
+                found = "it was set by you"
+            elif not self.tally.has_both_classes and id != "cost":
+                found = ONE_CLASS
+            else:
+                found = middle_95(METRICS[id].formula(resamples, self.params))
+            if isinstance(found, tuple) and math.isfinite(sum(found)):
+                result.bounds[id] = min(found[0], value), max(found[1], value)
+            else:
+                extreme = "the counts are too extreme"
+                result.withheld[id] = found if isinstance(found, str) else extreme
+        return result
+
+
+def why_not_probabilities(slice: Slice) -> str | None:
+    if slice.model is None:
+        return NO_SCORES
+    if not slice.tally.in_unit_range:
+        low, high = map(numerals.exact, slice.tally.range)
+        return f"the scores run from {low} to {high}, so they are not probabilities"
+    if slice.lower_is_positive:
+        return "lower scores mean positive, so they are not probabilities of the positive class"
+    return None
+
+
+def score_figure(slice: Slice, id: str) -> float | str:
+    """A metric that needs no threshold, or the reason why it has no value."""
+    return _score_figures(slice, SCORE_METRICS[id].needs_probabilities)[id]
+
+
+@remembered
+def _score_figures(slice: Slice, of_probabilities: bool) -> dict[str, float | str]:
+    """All of one kind together, since they share their passes over the scores."""
+    return {
+        id: _score_figure(slice, id, math.nan)
+        for id, each in SCORE_METRICS.items()
+        if each.needs_probabilities == of_probabilities and not each.follows_threshold
+    }
+
+
+def _score_figure(slice: Slice, id: str, threshold: float) -> float | str:
+    metric = SCORE_METRICS[id]
+    needs_more = metric.needs_probabilities or slice.model is None
+    if needs_more and (reason := why_not_probabilities(slice)):
+        return reason
+    figure = metric.formula(slice.sweep, threshold)
+    return ONE_CLASS if figure is None else figure
+
+
+@remembered
+def _auc_interval(slice: Slice, method: Uncertainty, auc: float) -> tuple[float, float] | str:
+    if (variance := method.auc_variance(slice)) is None:
+        return "it needs at least two cases of each class"
+    if variance == 0:
+        cause = "every score is the same" if 0.25 < auc < 0.75 else "the classes do not overlap"
+        return f"{cause}, so the interval would have no width and claim a false certainty"
+    reach = Z * math.sqrt(variance)
+    return max(auc - reach, 0.0), min(auc + reach, 1.0)

@@ -1,0 +1,96 @@
+"""Some rows, one model and one class: what a rule is chosen on, and measured on."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, fields, replace
+from functools import cached_property, wraps
+from typing import Concatenate, ParamSpec, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cutline.data.dataset import Dataset, Rows
+from cutline.metrics import Floats, Sums, Sweep, Tally
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Population:
+    """The cases that results are stated for, when they are not the rows as they stand."""
+
+    prevalence: float | None = None
+    volume: float | None = None
+    scale: tuple[float, float] = (1.0, 1.0)
+    """For a part of a restated whole: what the whole multiplies its positives and others by."""
+
+
+@dataclass(frozen=True, eq=False)
+class Slice:
+    """`target` is the place of the positive class. With no `model`, predicted labels are judged."""
+
+    dataset: Dataset
+    rows: Rows
+    model: str | None
+    target: int
+    lower_is_positive: bool = False
+    population: Population = Population()
+
+    @cached_property
+    def tally(self) -> Tally:
+        tally = self.dataset.tally(self.model, self.target, self.rows)
+        by_positive, by_negative = self.population.scale
+        return tally if by_positive == by_negative else tally.reweighted(by_positive, by_negative)
+
+    @cached_property
+    def sweep(self) -> Sweep:
+        volume, (by_positive, by_negative) = self.population.volume, self.population.scale
+        if by_positive == by_negative != 1:
+            volume = self.tally.total * by_positive
+        return Sweep(self.tally, self.lower_is_positive, self.population.prevalence, volume)
+
+    @property
+    def is_positive(self) -> NDArray[np.bool_]:
+        return np.asarray(self.rows.of(self.dataset.countable().truth) == self.target)
+
+    @property
+    def scores(self) -> Floats:
+        """Each row's score, turned so that higher means positive."""
+        scores: Floats = self.rows.of(self.dataset.scores(self.model, self.target))
+        return -scores if self.lower_is_positive else scores
+
+    @property
+    def sums(self) -> Sums:
+        return self.rows.sums(self.dataset.countable())
+
+    def part(self, rows: Rows) -> "Slice":
+        """Some of these rows, on this slice's scale, so that the parts add up to the whole."""
+        own = self.population
+        is_restated = own.prevalence is not None or own.volume is not None
+        scale = self.sweep.scale if is_restated else own.scale
+        return replace(self, rows=rows, population=Population(scale=scale))
+
+
+def remembered(
+    function: Callable[Concatenate[Slice, P], T],
+) -> Callable[Concatenate[Slice, P], T]:
+    """Keep a function's small results, one for each slice and set of further arguments.
+
+    A result must not hold a slice, or the dataset would hold itself and outlive its viewer.
+    """
+
+    @wraps(function)
+    def recall(slice: Slice, /, *arguments: P.args, **named: P.kwargs) -> T:
+        key = (function, _identity((slice, arguments, tuple(named.items()))))
+        return slice.dataset.results.get(key, lambda: function(slice, *arguments, **named))
+
+    return recall
+
+
+def _identity(value: object) -> Hashable:
+    """The same for equal values, and holding none of the data."""
+    if isinstance(value, Slice):
+        value = tuple(getattr(value, each.name) for each in fields(value)[1:])
+    if isinstance(value, tuple):
+        return tuple(map(_identity, value))
+    return value.identity if isinstance(value, Rows) else value

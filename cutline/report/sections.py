@@ -1,0 +1,110 @@
+"""The parts of a result beyond its headline. The JSON, summary and brief all read this list."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from cutline.analysis import Analysis, ManyClassAnalysis
+from cutline.analysis.choosing import Rule
+from cutline.analysis.comparisons import comparisons
+from cutline.analysis.groups import by_group
+from cutline.analysis.measuring import why_not_probabilities
+from cutline.analysis.tuning import recommendation_spread
+from cutline.report.json_parts import Json, measured, model
+from cutline.wording import side_by_side, tables
+from cutline.wording.tables import StillTable
+
+Tables = Callable[[Any], list[StillTable]]
+
+
+@dataclass(frozen=True)
+class Section:
+    """Each function takes an analysis of the class `of`, and runs only when it is wanted."""
+
+    key: str | None
+    """In the JSON, where the key holds `empty` when the section does not apply."""
+    applies: Callable[[Any], object]
+    json: Callable[[Any], Any] = lambda _: None
+    empty: Any = None
+    tables: Tables = lambda _: []
+    summary: Tables | None = None
+    """Narrower tables for a terminal, in place of `tables`."""
+    of: type = Analysis
+
+    def covers(self, analysis: object) -> bool:
+        return isinstance(analysis, self.of) and bool(self.applies(analysis))
+
+
+def _tuning(analysis: Analysis) -> Json | None:
+    if not (spread := recommendation_spread(analysis)):
+        return None
+    return {
+        "goal": spread.goal.id,
+        "threshold_interval": spread.interval,
+        "optimism": spread.optimism,
+        "share_breaking_limits": spread.breaks_limit,
+    }
+
+
+def _today(analysis: Analysis) -> Json:
+    assert analysis.today
+    today = analysis.under(Rule(analysis.today.threshold))
+    return {"threshold": today.threshold, **measured(today)}
+
+
+def _has_several_models(analysis: Analysis) -> bool:
+    return len(analysis.about.scores) > 1
+
+
+SECTIONS = (
+    Section("tuning", lambda a: a.settings.threshold is None, _tuning),
+    Section("today", lambda a: a.today, _today, summary=side_by_side.today),
+    Section(
+        "models",
+        lambda a: a.has_scores,
+        lambda a: {name: model(each) for name, each in a.models.items()},
+        empty={},
+    ),
+    Section(
+        "comparisons",
+        _has_several_models,
+        comparisons,
+        empty=[],
+        tables=tables.models_tables,
+        summary=side_by_side.models,
+    ),
+    Section(
+        "groups",
+        lambda a: a.settings.group is not None,
+        lambda a: {name: measured(each) for name, each in by_group(a).items()},
+        empty={},
+        tables=lambda a: [tables.groups_table(a)],
+        summary=side_by_side.groups,
+    ),
+    Section(
+        None,
+        lambda a: not why_not_probabilities(a.slice),
+        tables=lambda a: [tables.probabilities_table(a)],
+        summary=lambda _: [],
+    ),
+    Section(
+        "classes",
+        lambda _: True,
+        lambda a: {name: measured(each) for name, each in a.classes.items()},
+        empty={},
+        tables=tables.many_class_tables,
+        summary=side_by_side.classes,
+        of=ManyClassAnalysis,
+    ),
+)
+
+
+def section_json(analysis: Analysis | ManyClassAnalysis) -> Json:
+    """Every key, in order, so that the shape never depends on the data."""
+    return {s.key: s.json(analysis) if s.covers(analysis) else s.empty for s in SECTIONS if s.key}
+
+
+def still_tables(analysis: Analysis | ManyClassAnalysis, narrow: bool = False) -> list[StillTable]:
+    """Every table that this data supports."""
+    makers = ((narrow and s.summary) or s.tables for s in SECTIONS if s.covers(analysis))
+    return [table for make in makers for table in make(analysis)]
