@@ -2,8 +2,10 @@
 
 import contextlib
 import re
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from importlib import import_module
 from typing import Any
 
@@ -11,6 +13,7 @@ import narwhals as nw
 import pyarrow as pa
 
 from cutline.data.refusal import Refusal
+from cutline.reading.arrays import Cells
 from cutline.reading.formats.frames import flat_table
 from cutline.reading.limits import check_width
 from cutline.reading.table import SAMPLE_ROWS, ArrowTable, Origin, Table, column_names
@@ -39,6 +42,12 @@ class Engine(ABC):
         self.aliases = {name: f"c{place}" for place, name in enumerate(column_names(names))}
         self.frame: Frame = nw.from_native(self._renamed(native, list(self.aliases.values())))
 
+    @cached_property
+    def schema(self) -> nw.Schema:
+        # Spark's rarer types cause a warning, even in a column that is not used.
+        with warnings.catch_warnings(action="ignore"):
+            return self.frame.collect_schema()
+
     @abstractmethod
     def _renamed(self, native: Any, aliases: list[str]) -> Any: ...
 
@@ -59,8 +68,12 @@ class Engine(ABC):
         """Refuse if the engine found another number of rows than the data is known to have."""
 
     def sample(self) -> Table:
-        columns = zip(self.aliases, self._spread().columns, strict=True)
-        return ArrowTable(self.origin, flat_table(self.origin.name, list(columns)))
+        columns = dict(zip(self.aliases, self._spread().columns, strict=True))
+        return ArrowTable(self.origin, self.for_reader(columns))
+
+    def for_reader(self, columns: Mapping[str, Cells]) -> pa.Table:
+        """Collected columns, by the user's names, in the types that the reader knows."""
+        return flat_table(self.origin.name, list(columns.items()))
 
     @contextlib.contextmanager
     def step(self, doing: str) -> Iterator[None]:

@@ -1,5 +1,6 @@
 """An engine's columns as expressions, read as the in-memory reader would read them."""
 
+import math
 import re
 from functools import cached_property
 
@@ -12,6 +13,7 @@ from cutline.engines.backends import Engine
 from cutline.metrics import Floats
 from cutline.reading import Table, arrays
 from cutline.reading.numbers import SIGNS, read_numbers, read_vectors
+from cutline.reading.precision import widened
 
 _DIGIT = "[0-9０-９]"
 
@@ -25,9 +27,10 @@ class Column:
             )
         self.name, self._sample = name, sample
         self.raw = nw.col(engine.aliases[name])
-        kind = engine.frame.select(self.raw).collect_schema().dtypes()[0]
+        kind = engine.schema[engine.aliases[name]]
         self.is_list = kind in (nw.List, nw.Array)
         self._is_float = kind.is_float()
+        self._is_float32 = getattr(kind, "inner", kind) == nw.Float32
         self._is_typed = kind.is_float() or kind.is_integer() or kind == nw.Boolean
         self._text = self.raw.cast(nw.String())
 
@@ -54,6 +57,27 @@ class Column:
             return self.raw.cast(nw.Float64())
         plain = nw.when(self._text.str.contains(self._plain)).then(self._text)
         return (plain.str.replace_all(",", ".") if self._sign == "," else plain).cast(nw.Float64())
+
+    def as_read(self, numbers: Floats) -> Floats:
+        """What the reader makes of some values of `number`: a float32 of 0.7 is 0.7.
+
+        This is done after the GROUP BY, since an engine would have to print every row's score.
+        """
+        return widened(numbers.astype(np.float32)) if self._is_float32 else numbers
+
+    def as_stored(self, threshold: float) -> float:
+        """The value that splits `number` as the threshold splits what the reader makes of it."""
+        if not self._is_float32 or abs(threshold) > float(np.finfo(np.float32).max):
+            return threshold
+        stored, read = float(np.float32(threshold)), self.as_read(np.array([threshold]))[0]
+        return (
+            stored if read == threshold else math.nextafter(stored, (threshold - read) * math.inf)
+        )
+
+    @property
+    def precision(self) -> float:
+        """A little above the relative error of `number`, and of an engine's arithmetic on it."""
+        return 2.5e-7 if self._is_float32 else 1e-12
 
     @property
     def odd(self) -> nw.Expr | None:

@@ -88,7 +88,7 @@ class _Counting(Plan):
         groups = 1
         if self.group:
             groups = len(set(self.detector.columns[self.group].keys))
-        low, high = survey.ranges[score.name]
+        low, high = score.column.as_read(np.array(survey.ranges[score.name])).tolist()
         return Grid.over(low, high, score.column.seen(score.place), math.ceil(groups / 4))
 
     @cached_property
@@ -121,9 +121,9 @@ class _Counting(Plan):
             sums["squares"] = own[found.weight] * sums["mass"]
         sides = {}
         if score and grid:
-            first, keys[score.name] = grid.key(own[score.name])
+            first, keys[score.name] = grid.key(own[score.name], score.column.precision)
             frame = frame.with_columns(**first)
-            for at, cut in enumerate(self._thresholds):
+            for at, cut in enumerate(map(score.column.as_stored, self._thresholds)):
                 sides[f"side{at}"] = _added(own[score.name] >= cut, own[score.name] > cut)
         elif score:
             keys[score.name] = own[score.name]
@@ -131,8 +131,10 @@ class _Counting(Plan):
         step = f"Counting the scores in {quoted(score.name)}" if score else "Counting the rows"
         grouped, table = self._collect(frame, keys, sides, sums, step)
         columns = dict(grouped.columns)
+        if score:
+            values = score.column.as_read(arrays.to_floats(columns[score.name]))
+            columns[score.name] = arrays.from_numpy(values)
         if score and grid:
-            values = arrays.to_floats(columns[score.name])
             for cut, side in zip(self._thresholds, (_floats(table, s) for s in sides), strict=True):
                 under, over = np.nextafter(cut, [-np.inf, np.inf])
                 moved = [np.minimum(values, under), cut, np.maximum(values, over)]
@@ -166,14 +168,24 @@ class _Counting(Plan):
                 replace(s.model, columns=(s.name,), classes=(), vector=False) for s in reduced
             )
             roles = replace(roles, models=tuple(models))
+        table = self.engine.for_reader(grouped.columns)
+        grouped = replace(
+            grouped, columns=dict(zip(table.column_names, table.columns, strict=True))
+        )
         return read_cells(grouped, self.sample, self.detector, roles, lambda: self._blanks)
 
     @cached_property
     def _blanks(self) -> int:
-        blank = (self.column(name).is_blank for name in self.engine.aliases)
-        rows = self.engine.frame.filter(*blank).select(nw.len())
+        blank = [self.column(name).is_blank for name in self.engine.aliases]
+        rows = self.engine.frame.filter(_all(blank)).select(nw.len())
         with self.engine.step("Counting the blank rows"):
             return int(self.engine.collect(rows)[0][0].as_py())
+
+
+def _all(tests: Sequence[nw.Expr]) -> nw.Expr:
+    """Halving keeps the expression shallow: a chain of a thousand would overflow the stack."""
+    half = len(tests) // 2
+    return _all(tests[:half]) & _all(tests[half:]) if half else tests[0]
 
 
 def _added(first: nw.Expr, second: nw.Expr) -> nw.Expr:

@@ -17,8 +17,6 @@ from cutline.metrics import Floats, Tally
 _LEAST_CELLS = 50_000
 _SIGNIFICANT = 4
 _DECADES = 24
-_NEAR = 1e-12
-"""Far above any engine's relative error, and far below a cell's width."""
 _CROWDED = 0.002
 """The share of pairs of unequal scores that may fall in one cell of even steps."""
 
@@ -53,15 +51,15 @@ class Grid:
             return f"{-self.power} decimal place{'s' * (self.power < -1)}"
         return f"steps of {10.0**self.power:,.15g}"
 
-    def key(self, score: nw.Expr) -> tuple[dict[str, nw.Expr], nw.Expr]:
+    def key(self, score: nw.Expr, precision: float) -> tuple[dict[str, nw.Expr], nw.Expr]:
         """Columns to add first, then a number in the score's own cell."""
         scale = nw.lit(10.0**-self.power, nw.Float64())
         if self.significant:
             least = 10.0 ** (self.power + _SIGNIFICANT - 1)
-            decade = (score.abs() + least * _NEAR).log(10).floor().cast(nw.Float64())
+            decade = (score.abs() + least * 1e-12).log(10).floor().cast(nw.Float64())
             scale = 10.0 ** -(decade - (_SIGNIFICANT - 1)).clip(lower_bound=float(self.power))
         steps, by = nw.col("steps"), nw.col("scale") if self.significant else scale
-        at_edge = (steps - (steps + 0.5).floor()).abs() <= steps.abs() * _NEAR
+        at_edge = (steps - (steps + 0.5).floor()).abs() <= steps.abs() * precision
         middle = (steps.floor().cast(nw.Float64()) + 0.5) / by
         first = {"steps": score * scale} | ({"scale": scale} if self.significant else {})
         return first, nw.when(at_edge).then(score).otherwise(middle)

@@ -1,7 +1,7 @@
 """Parquet files as one table."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import narwhals as nw
@@ -10,6 +10,8 @@ import pyarrow as pa
 
 from cutline.engines.files import Files, sql_paths, sql_text, union, unlike
 from cutline.engines.paths import Parts, parquet_footer
+from cutline.reading.arrays import Cells
+from cutline.reading.formats.frames import named_columns
 from cutline.reading.limits import check_width
 from cutline.reading.table import SAMPLE_ROWS, Origin, column_names
 
@@ -31,6 +33,7 @@ class ParquetFiles(Files):
             schema = footer.schema.to_arrow_schema()
             alike[tuple(zip(column_names(schema.names), schema.types, strict=True))].append(path)
             self._sizes.append(footer.num_rows)
+        self._fields = dict(zip(column_names(schema.names), schema, strict=True))
         self._schemas = {path: schema for schema, paths in alike.items() for path in paths}
         self._types = {name: set[pa.DataType]() for name, _ in next(iter(alike))}
         for schema, paths in alike.items():
@@ -60,6 +63,16 @@ class ParquetFiles(Files):
             f"SELECT {named} FROM read_parquet({sql_paths(paths)}, hive_partitioning = false) "
             f"AS part({', '.join(column for column, _ in own.values())})"
         )
+
+    def for_reader(self, columns: Mapping[str, Cells]) -> pa.Table:
+        """DuckDB drops the mark that makes 600 pandas' month 2020-01, so it is put back."""
+        named = dict(columns)
+        for name, cells in columns.items():
+            field = self._fields.get(name)
+            if field and pa.types.is_int64(cells.type) and len(self._types[name]) == 1:
+                marked = pa.Table.from_arrays([cells], schema=pa.schema([field]))
+                [(_, named[name])] = named_columns(marked)
+        return super().for_reader(named)
 
     def _spread(self) -> pa.Table:
         total = sum(self._sizes)

@@ -13,7 +13,6 @@ from cutline.reading import arrays
 from cutline.reading.detect.class_names import too_many
 from cutline.reading.detect.roles import Detector
 from cutline.reading.detect.score_columns import Model
-from cutline.reading.formats.frames import flat_table
 from cutline.reading.label_counts import count_labels
 from cutline.reading.limits import MAX_CLASSES
 from cutline.settings import Settings
@@ -77,7 +76,7 @@ class Plan:
         with self.engine.step("Checking the labels" if scores else "Counting the labels"):
             query = group_by(self.engine.frame, {"label": self.column(found.label).raw}, sums)
             table = self.engine.collect(query)
-        codes, texts = arrays.encode(flat_table("the labels", [("label", table["label"])])[0])
+        codes, texts = arrays.encode(self.engine.for_reader({found.label: table["label"]})[0])
         rows = arrays.to_floats(table["rows"])
         self.engine.check_rows(int(rows.sum()))
         count = arrays.to_floats(table["cases"]) if found.count else None

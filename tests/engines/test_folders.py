@@ -9,6 +9,7 @@ import re
 from decimal import Decimal
 
 import numpy as np
+import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
@@ -92,7 +93,7 @@ def test_a_table_as_a_file_and_as_a_folder_gives_the_same(seed, tmp_path):
         table = pa.table(dict(zip(header, map(list, zip(*rows, strict=True)), strict=True)))
         whole = put(tmp_path / "whole.parquet", table)
         for stem, part in zip(stems, [table[:cut], table[cut:]], strict=True):
-            kind = chance.choice([pa.float64(), pa.float64()])
+            kind = chance.choice([pa.float32(), pa.float64()])
             part = part.set_column(2, "score", part["score"].cast(kind))
             put(stem.with_suffix(".parquet"), part.select(chance.sample(range(3), 3)))
     options |= {"threshold": rows[7][2], "group": " ".join(header[0].strip('"').split())}
@@ -202,3 +203,9 @@ def test_a_row_of_totals_is_left_out_of_a_lazy_frame_too():
     frame = pl.DataFrame({"label": [*labels, labels.sum()], "score": [*scores, scores.sum()]})
     assert outcome(frame.lazy()) == outcome(frame)
     assert outcome(frame)[0]["rows_skipped"] == 1
+
+
+def test_the_months_of_pandas_keep_their_names(tmp_path):
+    months = pd.PeriodIndex(["2020-01"] * 2 + ["2020-02"] * 3, freq="M")
+    TABLE.to_pandas().assign(month=months).to_parquet(tmp_path / "a.parquet")
+    assert set(result(tmp_path, group="month")["groups"]) == {"2020-01", "2020-02"}

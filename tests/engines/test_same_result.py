@@ -157,3 +157,37 @@ def test_what_cannot_be_done_the_same_is_refused(held, few_cells, columns, optio
     counted, _ = held(pa.table({"actual": TRUTH * 1} | columns))
     with pytest.raises(ValueError, match=remedy):
         cutline.evaluate(counted, **options)
+
+
+@pytest.mark.parametrize("threshold", [0.7, 0.29, 0.123456, 0.69999999, 0.70000001])
+@pytest.mark.parametrize("size", ["kept whole", "one model at a time", "rounded"])
+@pytest.mark.parametrize("held", ["duckdb", "polars"], indirect=True)
+def test_a_float32_score_is_the_decimal_that_it_prints_as(held, request, size, threshold):
+    scores = np.array(spoilt(SCORE if size == "rounded" else COARSE, 0.7, 0.29, 0.123456, every=9))
+    printed = np.array([float(str(each)) for each in scores.astype("f4")])
+    if size != "kept whole":
+        request.getfixturevalue("few_cells")
+    counted, _ = held(pa.table({"label": TRUTH, "score": scores.astype("f4"), "w": 1 + WEIGHT}))
+    for lower, flagged in ((False, printed >= threshold), (True, printed <= threshold)):
+        found = outcome(counted, threshold=threshold, lower_is_positive=lower, weight="w")
+        assert found["/counts/tp"] == pytest.approx((1 + WEIGHT) @ (flagged & TRUTH))
+        assert found["/counts/fp"] == pytest.approx((1 + WEIGHT) @ (flagged & ~TRUTH))
+
+
+@pytest.mark.parametrize("kind", ["bool", "date32", "timestamp[us]"])
+@pytest.mark.parametrize("held", ["duckdb", "polars", "parquet"], indirect=True)
+def test_typed_values_have_the_same_names_as_in_memory(held, kind):
+    days = np.datetime64("2026-03-01") + KIND
+    group = pa.array(KIND > 0 if kind == "bool" else days).cast(kind)
+    counted, loaded = held(pa.table({"label": TRUTH, "score": COARSE, "day": group}))
+    found = outcome(counted, group="day")
+    assert found == near(outcome(loaded, group="day"), rel=1e-9)
+    assert found["/input/positive"] == "True"
+    assert f"/groups/{'True' if kind == 'bool' else '2026-03-01'}/counts/tp" in found
+
+
+def test_a_blank_row_among_many_columns_is_no_row():
+    columns = {f"x{at}": [1, 2, 3, None] for at in range(1100)}
+    frame = pl.LazyFrame({"label": [1, 0, 1, None], "score": [0.9, 0.2, 0.4, None]} | columns)
+    found = outcome(frame)
+    assert (found["/input/rows"], found["/input/rows_skipped"]) == (3, 0)
