@@ -11,13 +11,13 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from anyascii import anyascii
+
 from cutline.data.messages import printable
 from cutline.data.refusal import Refusal
 
 if TYPE_CHECKING:
     from cutline.reading import Source
-
-_PLAIN_SIGNS = {"≥": ">=", "≤": "<=", "−": "-", "–": "-", "—": "-", "“": '"', "”": '"', "β": "beta"}
 
 
 def refuse_overwriting(output: str, inputs: Iterable["str | Source | None"]) -> None:
@@ -54,14 +54,7 @@ def _is_same(target: os.stat_result, file: Path | int) -> bool:
 
 def tolerate_console() -> None:
     """Write a character that the console lacks in ASCII."""
-
-    def spell(error: UnicodeError) -> tuple[str, int]:
-        assert isinstance(error, UnicodeEncodeError)
-        lacking = error.object[error.start : error.end]
-        plain = "".join(_PLAIN_SIGNS.get(each, each) for each in lacking)
-        return plain.encode("ascii", "backslashreplace").decode(), error.end
-
-    codecs.register_error("cutline", spell)
+    codecs.register_error("cutline", lambda e: (anyascii(str(e.object[e.start : e.end])), e.end))
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="cutline")
