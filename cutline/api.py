@@ -1,9 +1,9 @@
 """`cutline.evaluate`."""
 
 import os
-from collections.abc import Iterable, Sized
+from collections.abc import Iterable, Mapping, Sized
 from dataclasses import replace
-from typing import Any
+from typing import Any, Unpack
 
 from cutline import reading
 from cutline.data.dataset import Dataset
@@ -11,11 +11,12 @@ from cutline.data.messages import remedy, suggestion
 from cutline.data.refusal import Refusal, refusing_unreadable_files
 from cutline.loading import load
 from cutline.report.result import Result
-from cutline.settings import Settings, options_of
+from cutline.settings import OPTIONS, Settings
 from cutline.settings.saved import with_file
+from cutline.settings.typed import Options
 
-_PER_ROW = ("predicted", "weight", "count", "group")
-_OF_TABLES = ("label", "score", "id", "sheet")
+_PER_ROW = [name for name, each in OPTIONS.items() if each.with_arrays == "array"]
+_OF_TABLES = [name for name, each in OPTIONS.items() if each.with_arrays == "refused"]
 
 
 class Evaluation(Result):
@@ -30,7 +31,7 @@ class Evaluation(Result):
         show(self._dataset, self._settings, port, browser, self._has_labels_file)
 
 
-def evaluate(y_true: Any, y_score: Any = None, **options: Any) -> Evaluation:
+def evaluate(y_true: Any, y_score: Any = None, **options: Unpack[Options]) -> Evaluation:
     """Evaluate predictions, as `cutline evaluate` does.
 
     Give arrays, as in `evaluate(y_true, y_score)`, or a path or data frame, as in
@@ -42,20 +43,19 @@ def evaluate(y_true: Any, y_score: Any = None, **options: Any) -> Evaluation:
     Printing the result gives a summary, and its `to_dict()` is the command's JSON. Input that
     cannot be used raises `ValueError`; a broken limit does not, and shows under "checks".
     """
-    options = _checked(options)
-    labels = options.pop("labels_file", None)
-    saved = options.pop("settings", None)
+    given = _checked(options)
+    labels, saved = given.pop("labels_file", None), given.pop("settings", None)
     if not isinstance(saved, str | os.PathLike | None):
         raise Refusal("`settings` is the path of a settings file. Give other options by name.")
-    arrays = {name: options.pop(name) for name in _PER_ROW if _is_array(options.get(name))}
+    arrays = {name: given.pop(name) for name in _PER_ROW if _is_array(given.get(name))}
     try:
-        settings = with_file(saved, options)
+        settings = with_file(saved, given)
         if y_score is None and "predicted" not in arrays:
             result = Evaluation(_from_table(y_true, settings, labels, arrays), settings)
             result._has_labels_file = labels is not None
             return result
         # A saved file names columns, and arrays have none.
-        settings = settings.changed(**dict.fromkeys({*_OF_TABLES, *_PER_ROW} - options.keys()))
+        settings = settings.changed(**dict.fromkeys({*_OF_TABLES, *_PER_ROW} - given.keys()))
         dataset = _from_arrays(y_true, y_score, settings, labels, arrays)
         grouped = settings.changed(group="group") if "group" in arrays else settings
         return Evaluation(dataset, grouped)
@@ -66,8 +66,8 @@ def evaluate(y_true: Any, y_score: Any = None, **options: Any) -> Evaluation:
         raise Refusal(message, refusal.setting, refusal.choices) from None
 
 
-def _checked(options: dict[str, Any]) -> dict[str, Any]:
-    known = [*options_of(Settings), "labels_file", "sample_weight", "settings"]
+def _checked(options: Mapping[str, Any]) -> dict[str, Any]:
+    known = Options.__annotations__
     for name in options:
         if name not in known:
             hint = suggestion(name, known) or f" The options are {', '.join(known)}."

@@ -9,8 +9,7 @@ import pytest
 
 import cutline
 from cutline.cli import main
-from cutline.cli.flags import flag_of
-from cutline.settings import Settings, options_of
+from cutline.settings import OPTIONS, Settings, flag_of
 
 TEXT = "id,label,score\na,1,0.9\nb,1,0.4\nc,0,0.6\nd,0,0.1\ne,0,\n"
 
@@ -136,7 +135,7 @@ def test_the_app_gets_the_data_the_settings_and_the_address(run, file, monkeypat
 
 def test_help_lists_every_setting_and_loads_nothing_heavy():
     done = command("-X", "importtime", "-m", "cutline", "--help", text=True)
-    assert all(flag_of(name) in done.stdout for name in options_of(Settings))
+    assert all(flag_of(name) in done.stdout for name in OPTIONS)
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "cutline.cli.commands" in loaded
     assert not loaded & {"numpy", "pandas", "pyarrow", "streamlit", "plotly"}

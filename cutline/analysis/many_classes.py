@@ -25,6 +25,7 @@ from cutline.metrics import (
     wilson,
 )
 from cutline.settings import Settings
+from cutline.settings.rules import unused_notes
 
 MOST_CLASSES = 200
 _UNDEFINED = {
@@ -49,7 +50,8 @@ class ManyClassAnalysis:
         self.dataset, self.settings, self.about = dataset, settings, dataset.about
         self.slice = Slice(dataset, dataset.all, None, 0, False, Population(None, settings.volume))
         self.words = words_for(self.slice, settings)
-        self.notes, self.checks = self.about.notes, check_skipped(settings, self.about)
+        self.notes = (*self.about.notes, *unused_notes(settings, self.about))
+        self.checks = check_skipped(settings, self.about)
         if len(self.about.classes) > MOST_CLASSES:
             raise Refusal(
                 f"“{self.about.label}” has {len(self.about.classes):,} different values, so it is "

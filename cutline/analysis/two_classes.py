@@ -25,6 +25,7 @@ from cutline.data.notes import Note
 from cutline.data.refusal import Refusal
 from cutline.metrics import METRICS, Floats, Metric, Params, Point
 from cutline.settings import Settings
+from cutline.settings.rules import unused_notes
 
 
 def slice_of(dataset: Dataset, settings: Settings, model: str | None = None) -> Slice:
@@ -114,9 +115,10 @@ class Analysis(Measurement):
     @cached_property
     def notes(self) -> tuple[Note, ...]:
         """The reader's notes, and those that take a sweep to find."""
+        notes = (*self.about.notes, *unused_notes(self.settings, self.about))
         auc = self.value("roc_auc")
         if auc is None or auc >= 0.5 - 1e-12:
-            return self.about.notes
+            return notes
         backwards = Note(
             "AUC is {auc}, worse than chance: {way} scores may mean positive, "
             "or the positive class may be the other one. Nothing was flipped.",
@@ -125,7 +127,7 @@ class Analysis(Measurement):
             auc=numerals.index(auc),
             way="higher" if self.slice.lower_is_positive else "lower",
         )
-        return (*self.about.notes, backwards)
+        return (*notes, backwards)
 
     @property
     def plain_stops(self) -> Floats:

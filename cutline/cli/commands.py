@@ -5,16 +5,17 @@ import sys
 import traceback
 from argparse import Namespace
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cutline import __version__
-from cutline.cli.flags import Parser, flag_of, settings_of
+from cutline.cli.flags import Parser, settings_of
 from cutline.cli.output import complain, refuse_overwriting, say, tolerate_console
 from cutline.data import budget
 from cutline.data.messages import printable, remedy, suggestion
 from cutline.data.refusal import Refusal, refusing_unreadable_files
-from cutline.settings import Settings
+from cutline.settings import Settings, flag_of
 
 if TYPE_CHECKING:
     from cutline.data.dataset import Dataset
@@ -53,6 +54,8 @@ def open_app(argv: Sequence[str]) -> int:
         if word.isalpha() and not Path(word).exists() and (hint := suggestion(word, COMMANDS)):
             parser.error(f"there is no file or command called “{word}”.{hint}")
     dataset = _load(arguments, settings) if arguments.files or arguments.labels_file else None
+    for note in arguments.notes:
+        complain(note.text)
 
     from cutline.server.launch import launch
 
@@ -174,7 +177,9 @@ def _load(arguments: Namespace, settings: Settings, output: str | None = None) -
     data, *others, labels = (standard_input() if each == "-" else each for each in given)
     if output:
         refuse_overwriting(output, [data, *others, labels, arguments.settings])
-    return load(data, settings, labels=labels, others=others, progress=True)
+    dataset = load(data, settings, labels=labels, others=others, progress=True)
+    dataset.about = replace(dataset.about, notes=(*dataset.about.notes, *arguments.notes))
+    return dataset
 
 
 def _port(typed: str | None) -> int | None:

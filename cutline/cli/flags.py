@@ -1,18 +1,16 @@
 """The command's arguments. Flags derive from `Settings`, which checks their values."""
 
 import argparse
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from cutline.data.messages import suggestion
+from cutline.data.notes import Note
 from cutline.data.refusal import Refusal
-from cutline.settings import Settings, options_of
-from cutline.settings.fields import switch, texts
+from cutline.settings import OPTIONS, Settings, flag_of
 from cutline.settings.saved import with_file
-
-
-def flag_of(setting: str) -> str:
-    return "--" + setting.replace("_", "-")
+from cutline.settings.values import switch, texts
 
 
 class Parser(argparse.ArgumentParser):
@@ -40,7 +38,7 @@ class Parser(argparse.ArgumentParser):
             "--settings", metavar="FILE", help="a saved settings file; other flags override it"
         )
         topics: dict[str, Any] = {}
-        for name, option in options_of(Settings).items():
+        for name, option in OPTIONS.items():
             if option.topic not in topics:
                 topics[option.topic] = self.add_argument_group(option.topic)
             takes: dict[str, Any] = {"metavar": option.metavar}
@@ -58,6 +56,12 @@ class Parser(argparse.ArgumentParser):
             self.error(
                 f"there is no option {typed}.{suggestion(typed, self._option_string_actions)}"
             )
+        given = (self._option_string_actions.get(word.partition("=")[0]) for word in argv)
+        single = Counter(each for each in given if isinstance(each, argparse._StoreAction))
+        arguments.notes = [
+            Note("{flag} was given more than once. Its last value was used.", flag=names[-1])
+            for names in (each.option_strings for each, times in single.items() if times > 1)
+        ]
         return arguments
 
     def error(self, message: str) -> NoReturn:
@@ -80,5 +84,5 @@ class Parser(argparse.ArgumentParser):
 
 
 def settings_of(arguments: argparse.Namespace) -> Settings:
-    given = {name: getattr(arguments, name) for name in options_of(Settings)}
+    given = {name: getattr(arguments, name) for name in OPTIONS}
     return with_file(arguments.settings, given)

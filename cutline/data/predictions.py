@@ -37,6 +37,8 @@ class About:
     """None only when there are many classes and none was chosen."""
     weight: str | None = None
     count: str | None = None
+    is_joined: bool = False
+    has_sheets: bool = False
     notes: tuple[Note, ...] = ()
 
 

@@ -40,6 +40,7 @@ def read_predictions(
     if source := table.origin.source:
         # Hashing frees the interpreter, so it runs beside the detection.
         threading.Thread(target=lambda: source.sha256).start()
+    has_sheets = any(each.sheets for each in (table, labels, *others) if each is not None)
     label, notes, sources = None, list[Note](), list[Sequence[str]]()
     if labels is not None or others:
         linked = [*others, labels] if labels is not None else others
@@ -53,7 +54,7 @@ def read_predictions(
     if isinstance(table, JoinedTable) and labels is None:
         table.check_same(detector.label)
     predictions = _read(table, detector, report)
-    about = predictions.about
+    about = replace(predictions.about, is_joined=bool(sources), has_sheets=has_sheets)
     about = replace(about, label=label or about.label, notes=(*notes, *about.notes))
     report(1.0, "Done")
     return replace(predictions, about=about)

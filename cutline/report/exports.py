@@ -11,9 +11,10 @@ from cutline.data.dataset import Dataset
 from cutline.data.predictions import Predictions
 from cutline.data.refusal import Refusal
 from cutline.metrics import CELLS, METRICS
-from cutline.report.result import NEED_SCORES, NEED_TWO_CLASSES, Result
+from cutline.report.result import Result
 from cutline.report.spreadsheet import csv_bytes
 from cutline.settings import Settings
+from cutline.settings.rules import unusable
 
 # Past this, every metric at every threshold would come to more than about 100 MB.
 MOST_WITH_METRICS = 250_000
@@ -45,10 +46,9 @@ def result_json(dataset: Dataset, settings: Settings) -> str:
 
 def applicable(dataset: Dataset, settings: Settings) -> Settings:
     """Without the settings that the app keeps though this data has no use for them."""
-    if dataset.has_many_classes:
-        return settings.changed(**dict.fromkeys(NEED_TWO_CLASSES))
-    if not dataset.about.scores:
-        settings = settings.changed(**dict.fromkeys(NEED_SCORES))
+    settings = settings.changed(**dict.fromkeys(unusable(settings, dataset.about)))
+    if settings.group is None:
+        return settings
     try:
         by_group(Analysis(dataset, settings))
     except Refusal:

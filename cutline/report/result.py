@@ -9,15 +9,10 @@ from cutline.report.json_parts import Json
 from cutline.report.sections import section_json
 from cutline.report.summary import summary
 from cutline.settings import Settings
+from cutline.settings.rules import conflict_notes, refuse_unusable
 from cutline.wording.limits import conflict
 
 SCHEMA = 1
-NEED_SCORES = ("threshold", "best", "today")
-NEED_TWO_CLASSES = (
-    *NEED_SCORES,
-    *("min_recall", "min_precision", "min_specificity", "max_flagged"),
-    *("cost_fn", "cost_fp", "prevalence", "lower_is_positive", "group"),
-)
 
 
 class Result:
@@ -31,6 +26,7 @@ class Result:
         self._settings = settings
         self._analysis = analyse(dataset, settings)
         _refuse_what_cannot_apply(self._analysis)
+        self._analysis.notes += conflict_notes(settings)
 
     def to_dict(self) -> Json:
         """The JSON that `cutline evaluate --json` prints."""
@@ -66,22 +62,9 @@ class Result:
 
 
 def _refuse_what_cannot_apply(analysis: Analysis | ManyClassAnalysis) -> None:
-    chosen, classes = analysis.settings.chosen().keys(), analysis.about.classes
+    refuse_unusable(analysis.settings, analysis.about)
     if isinstance(analysis, ManyClassAnalysis):
-        if chosen & NEED_TWO_CLASSES:
-            raise Refusal(
-                f"There are {len(classes)} classes. Thresholds, goals, limits, costs and groups "
-                "apply to one class against the rest, so choose that class.",
-                "positive",
-                classes,
-            )
         return
-    if not analysis.has_scores and chosen & NEED_SCORES:
-        raise Refusal(
-            "The data holds predicted labels and no scores, so there is no threshold to set or "
-            "choose. Use a column of scores, or leave out the threshold and the goal.",
-            "score",
-        )
     if analysis.settings.threshold is None and (reason := conflict(analysis)):
         raise Refusal(reason)
     by_group(analysis)

@@ -4,7 +4,7 @@ from cutline.data.refusal import Refusal
 from cutline.session.data import Data, sample_data
 from cutline.session.samples import SAMPLES
 from cutline.session.viewer import Session
-from cutline.settings import ReadingSettings, Settings
+from cutline.settings import OPTIONS, ReadingSettings, Settings
 from cutline.settings.saved import LINK_VERSION, Query, from_query, to_query
 
 FIRST_SAMPLE = "spam"
@@ -37,7 +37,7 @@ def session_from(query: Query, served: Data | None, defaults: Settings | None = 
         query, name = {}, ""
     session = Session(served if served and not name else sample_data(SAMPLES[name or FIRST_SAMPLE]))
     session.defaults = defaults = defaults or Settings()
-    words = {"title": defaults.title, "note": defaults.note}
+    words = {name: getattr(defaults, name) for name, each in OPTIONS.items() if not each.in_links}
     wanted = query.get("data", [""])[-1]
     if wanted == "upload" or (wanted == "served" and not served):
         session.waiting, damaged = from_query(query, Settings().changed(**words))

@@ -10,12 +10,7 @@ from cutline.data import budget
 from cutline.data.refusal import Refusal
 from cutline.reading import Table, open_table
 from cutline.session.data import Data, Files, Progress, sample_data
-from cutline.settings import Settings, options_of
-from cutline.settings.model import GOAL
-
-_GOAL = [name for name, option in options_of(Settings).items() if option.topic == GOAL]
-_MOVES_THRESHOLD = {*_GOAL, "lower_is_positive"} - {"max_skipped", "prevalence", "volume"}
-_FOLLOWS_THE_VIEWER = ("beta", "transpose", "undefined_as_zero")
+from cutline.settings import Scope, Settings
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,12 +70,7 @@ class Session:
     def change(self, progress: Progress | None = None, **changes: Any) -> bool:
         """Change settings, reading the file again if need be. False when it was refused."""
         try:
-            settings = self.settings.changed(**changes)
-            changed = {
-                name for name in changes if getattr(settings, name) != getattr(self.settings, name)
-            }
-            if changed & _MOVES_THRESHOLD and "threshold" not in changes:
-                settings = settings.changed(threshold=None)
+            settings = self.settings.edited(**changes)
             if settings.reading != self.settings.reading:
                 return self._read_again(settings, changes, progress)
             self._adopt(self.data, settings)
@@ -113,7 +103,7 @@ class Session:
         """Change how the draft is read, or the open data when there is no draft."""
         if self.draft is None:
             return self.change(progress, **changes)
-        return self.read(self.draft.files, self.draft.settings.changed(**changes), progress)
+        return self.read(self.draft.files, self.draft.settings.edited(**changes), progress)
 
     def load(self, settings: Settings, progress: Progress | None = None) -> None:
         """Apply saved settings to the open data if they fit it, or keep them for the next file."""
@@ -201,10 +191,7 @@ class Session:
         self.revision += 1
 
     def _carried_over(self, settings: Settings) -> Settings:
-        chosen = self.settings.chosen()
-        return settings.changed(
-            **{name: chosen[name] for name in _FOLLOWS_THE_VIEWER if name in chosen}
-        )
+        return settings.changed(**self.settings.chosen(Scope.VIEWER))
 
 
 def _table_of(files: Files, settings: Settings) -> Table | None:

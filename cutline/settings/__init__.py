@@ -1,7 +1,8 @@
 """Every choice that a user can make, in one frozen object."""
 
-from cutline.settings.fields import Option, amount_of, options_of
-from cutline.settings.model import Settings
+from cutline.settings.model import OPTIONS, Settings
+from cutline.settings.options import Scope, flag_of
 from cutline.settings.reading import ReadingSettings
+from cutline.settings.values import amount_of
 
-__all__ = ["Option", "ReadingSettings", "Settings", "amount_of", "options_of"]
+__all__ = ["OPTIONS", "ReadingSettings", "Scope", "Settings", "amount_of", "flag_of"]

@@ -2,58 +2,59 @@
 
 from dataclasses import dataclass
 
-from cutline.settings.fields import one_of, option, parse_fields, switch, text, texts
+from cutline.settings.options import EVERY_COLUMN, SCORES, Need, option, parse_fields
+from cutline.settings.values import OneOf, switch, text, texts
 
 COLUMNS = "columns (detected when left out)"
 ROWS = "reading the rows"
 
+_JOIN = Need(lambda _, about: about.is_joined, "there is no second file to join")
+_WORKBOOK = Need(lambda _, about: about.has_sheets, "the data is not a workbook")
+_LABELS_READ = Need(lambda _, about: about.predicted, "the scores decide what is flagged")
+_TWO_CLASSES = Need(
+    lambda settings, about: len(about.classes) <= 2 or settings.score_means == "positive",
+    "a confidence gives a score only when there are two classes",
+)
 
+
+# fmt: off
 @dataclass(frozen=True, kw_only=True)
 class ReadingSettings:
-    label: str | None = option(None, COLUMNS, "The truth column", "the true labels", text, "COLUMN")
+    label: str | None = option(
+        None, COLUMNS, "The truth column", "the true labels", text, "COLUMN",
+        clears=("positive",), with_arrays="refused")
     score: tuple[str, ...] = option(
-        (), COLUMNS, "The score column", "the scores; repeat it to compare models", texts, "COLUMN"
-    )
+        (), COLUMNS, "The score column", "the scores; repeat it to compare models", texts, "COLUMN",
+        clears=("predicted",), overrides=("predicted",), with_arrays="refused")
     predicted: str | None = option(
-        None,
-        COLUMNS,
-        "The predicted column",
-        "predicted labels, in place of scores",
-        text,
-        "COLUMN",
-    )
+        None, COLUMNS, "The predicted column", "predicted labels, in place of scores", text,
+        "COLUMN", clears=("score",), overrides=("score",), unused_without=(_LABELS_READ,),
+        with_arrays="array")
     positive: str | None = option(
-        None, COLUMNS, "The positive class", "the class to be caught", text, "CLASS"
-    )
+        None, COLUMNS, "The positive class", "the class to be caught", text, "CLASS")
     id: str | None = option(
-        None, COLUMNS, "The id column", "the column that joins two files", text, "COLUMN"
-    )
+        None, COLUMNS, "The id column", "the column that joins two files", text, "COLUMN",
+        unused_without=(_JOIN,), with_arrays="refused")
     weight: str | None = option(
-        None, ROWS, "The weight column", "how much each row weighs", text, "COLUMN"
-    )
+        None, ROWS, "The weight column", "how much each row weighs", text, "COLUMN",
+        with_arrays="array")
     count: str | None = option(
-        None, ROWS, "The count column", "how many cases each row stands for", text, "COLUMN"
-    )
-    sheet: str | None = option(None, ROWS, "The sheet", "a workbook's sheet", text, "NAME")
+        None, ROWS, "The count column", "how many cases each row stands for", text, "COLUMN",
+        with_arrays="array")
+    sheet: str | None = option(
+        None, ROWS, "The sheet", "a workbook's sheet", text, "NAME",
+        clears=(EVERY_COLUMN, "positive"), unused_without=(_WORKBOOK,), with_arrays="refused")
     decimal: str | None = option(
-        None,
-        ROWS,
-        "The decimal mark",
+        None, ROWS, "The decimal mark",
         "point or comma, when numbers such as 1,234 could be read both ways",
-        one_of("point", "comma"),
-        "MARK",
-    )
+        OneOf(("point", "comma")), "MARK")
     score_means: str | None = option(
-        None,
-        ROWS,
-        "The score's meaning",
+        None, ROWS, "The score's meaning",
         "positive (higher means positive) or confidence (in the predicted class)",
-        one_of("positive", "confidence"),
-        "MEANING",
-    )
+        OneOf(("positive", "confidence")), "MEANING", describes="score",
+        unused_without=(_TWO_CLASSES, SCORES))
     missing_as_negative: bool = option(
-        False, ROWS, "Missing as negative", "count rows without a true label as negative", switch
-    )
+        False, ROWS, "Missing as negative", "count rows without a true label as negative", switch)
 
     def __post_init__(self) -> None:
         parse_fields(self)

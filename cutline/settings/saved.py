@@ -9,22 +9,14 @@ from typing import Any
 
 from cutline.data.messages import suggestion
 from cutline.data.refusal import Refusal
-from cutline.settings.fields import options_of
-from cutline.settings.model import Settings
+from cutline.settings.model import OPTIONS, Settings
+from cutline.settings.options import flag_of
+from cutline.settings.rules import refuse_conflicts
 
 LINK_VERSION = "1"
 FILE_VERSION = 1
 _FILE_KEY = "cutline_settings"
 _MOST_FILE_BYTES = 2**20
-# Giving one of these sets aside what a file says for the others.
-_OUTDATES = {
-    "threshold": ("best",),
-    "best": ("threshold",),
-    "score": ("predicted",),
-    "predicted": ("score",),
-}
-# Whoever writes a link could otherwise put their own headline on someone else's data.
-_NOT_IN_LINKS = ("title", "note")
 
 Query = Mapping[str, Sequence[str]]
 
@@ -32,9 +24,9 @@ Query = Mapping[str, Sequence[str]]
 def to_query(settings: Settings, base: Settings) -> dict[str, list[str]]:
     """The settings that differ from `base`. An empty value clears one."""
     query = {}
-    for name in options_of(settings):
+    for name, option in OPTIONS.items():
         value = getattr(settings, name)
-        if name not in _NOT_IN_LINKS and value != getattr(base, name):
+        if option.in_links and value != getattr(base, name):
             values = value if isinstance(value, tuple) else [value]
             query[name] = [_written(each) for each in values] or [""]
     return query
@@ -43,8 +35,8 @@ def to_query(settings: Settings, base: Settings) -> dict[str, list[str]]:
 def from_query(query: Query, base: Settings) -> tuple[Settings, list[str]]:
     """`base` with the link's settings, and a sentence for each that had to be left out."""
     settings, faults = base, []
-    for name in options_of(base):
-        if name in _NOT_IN_LINKS or not (values := query.get(name)):
+    for name, option in OPTIONS.items():
+        if not option.in_links or not (values := query.get(name)):
             continue
         given = values if isinstance(getattr(base, name), tuple) else values[-1]
         try:
@@ -81,9 +73,8 @@ def from_file(data: bytes, name: str) -> Settings:
             f"{name} is in version {str(saved[_FILE_KEY])[:20]} of the settings format, and this "
             f"Cutline reads version {FILE_VERSION}. Upgrade Cutline, or save the settings again."
         )
-    known = options_of(Settings)
-    for key in sorted(values.keys() - known.keys()):
-        hint = suggestion(key, known) or " Remove it, or upgrade Cutline."
+    for key in sorted(values.keys() - OPTIONS.keys()):
+        hint = suggestion(key, OPTIONS) or " Remove it, or upgrade Cutline."
         raise Refusal(f"{name} has a setting “{key[:60]}” that this Cutline does not know.{hint}")
     try:
         settings = Settings(**values)
@@ -97,7 +88,7 @@ def from_file(data: bytes, name: str) -> Settings:
 def with_file(path: str | PathLike[str] | None, given: Mapping[str, Any]) -> Settings:
     """The settings in a file, if there is one, under those `given` as flags or arguments."""
     given = {name: value for name, value in given.items() if value is not None}
-    Settings(**given).refuse_threshold_with_goal()
+    refuse_conflicts(Settings(**given))
     if path is None:
         return Settings(**given)
     try:
@@ -107,19 +98,17 @@ def with_file(path: str | PathLike[str] | None, given: Mapping[str, Any]) -> Set
         raise Refusal(
             f"The settings file {path} cannot be read: {error.strerror}. Check its name and folder."
         ) from None
-    outdated = {each: None for name in given for each in _OUTDATES.get(name, ())}
-    return saved.changed(**outdated | given)
+    return saved.overridden(given)
 
 
 def to_flags(settings: Settings) -> str:
     """As they would be typed after `cutline evaluate FILE`."""
     chosen = to_query(settings, Settings())
-    if settings.threshold is not None:
-        # The command takes no goal beside a fixed threshold, which it would not move.
-        chosen.pop("best", None)
     words = []
     for name, values in chosen.items():
-        flag = "--" + name.replace("_", "-")
+        if chosen.keys() & OPTIONS[name].conflicts:
+            continue
+        flag = flag_of(name)
         is_switch = getattr(settings, name) is True
         words += [flag] if is_switch else [f"{flag} {shlex.quote(each)}" for each in values]
     return " ".join(words)

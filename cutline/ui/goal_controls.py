@@ -10,11 +10,12 @@ from cutline.analysis import Analysis
 from cutline.data import numerals
 from cutline.metrics import GOALS as METRIC_GOALS
 from cutline.session.goals import GOALS, Goal, goal_of
+from cutline.settings import OPTIONS
 from cutline.ui import state
 from cutline.ui.messages import say
 from cutline.ui.popover import popover
 
-_SHARES = ("min_recall", "min_precision", "min_specificity", "prevalence")
+_SHARES = [name for name, each in OPTIONS.items() if each.metavar == "SHARE"]
 # Each blank's name for a screen reader, and an example.
 _BLANKS = {
     "cost_fn": ("Cost of a miss", "500"),

@@ -4,16 +4,10 @@ import streamlit as st
 
 from cutline.analysis import ManyClassAnalysis
 from cutline.board.screens.class_matrix import OPEN_CLASS, packed_classes
-from cutline.settings import Settings, options_of
-from cutline.settings.model import GOAL
+from cutline.settings import Scope
 from cutline.ui import state
 from cutline.ui.board import show_board
 from cutline.ui.messages import say
-
-_OF_ONE_CLASS = [
-    *("positive", "positive_name", "threshold", "today", "lower_is_positive", "group"),
-    *(name for name, option in options_of(Settings).items() if option.topic == GOAL),
-]
 
 
 def show_many_classes() -> None:
@@ -47,4 +41,5 @@ def _heard(name: str, value: str | float) -> None:
 
 
 def _back() -> None:
-    state.session().change(**dict.fromkeys(_OF_ONE_CLASS))
+    own = state.session().settings.chosen(Scope.CLASS, Scope.CLASS | Scope.MODEL)
+    state.session().change(positive=None, group=None, **dict.fromkeys(own))

@@ -13,7 +13,8 @@ from cutline.data.predictions import About
 from cutline.reading import Source, Table
 from cutline.session import Session
 from cutline.session.viewer import Draft
-from cutline.settings import Settings
+from cutline.settings import OPTIONS, Settings
+from cutline.settings.values import OneOf
 from cutline.ui import state
 from cutline.ui.messages import literal, say
 from cutline.ui.uploads import progress_bar, upload_button
@@ -36,16 +37,8 @@ _QUESTIONS = {
     "decimal": "Decimal mark",
     "score_means": "What the score means",
 }
-_COLUMN_ROLES = ("label", "score", "predicted", "weight", "count", "id")
-_FIXED_CHOICES = {"decimal": ("point", "comma"), "score_means": ("positive", "confidence")}
+_FIXED_CHOICES = {n: each.parse for n, each in OPTIONS.items() if isinstance(each.parse, OneOf)}
 _MEANINGS = {"positive": "Higher means positive", "confidence": "Confidence in the prediction"}
-# Choosing one of these leaves what was chosen for the others without meaning.
-_OUTDATES = {
-    "label": ("positive",),
-    "score": ("predicted", "score_means"),
-    "predicted": ("score",),
-    "sheet": ("label", "score", "predicted", "positive", "weight", "count", "id"),
-}
 
 
 def show_reading_panel(session: Session) -> None:
@@ -147,7 +140,7 @@ def _choices(
     options: dict[str, Sequence[str]] = {}
     if refusal and refusal.setting in _QUESTIONS:
         # The likely columns come first, but the right one may be none of them.
-        rest = columns if refusal.setting in _COLUMN_ROLES else ()
+        rest = columns if OPTIONS[refusal.setting].is_column else ()
         options[refusal.setting] = [*refusal.choices, *_FIXED_CHOICES.get(refusal.setting, rest)]
     usual = {
         "sheet": table.sheets if table and len(table.sheets) > 1 else (),
@@ -194,7 +187,7 @@ def _choice(session: Session, name: str, choices: Sequence[str], current: str | 
         _answer(session, name, (value, *models) if name == "score" and value in models else value)
 
     is_asked = session.draft is not None and session.draft.refusal.setting == name
-    is_optional = name in ("weight", "count", "predicted")
+    is_optional = OPTIONS[name].with_arrays == "array"
     options = dict.fromkeys([*choices, *([] if current is None else [current])])
     st.selectbox(
         _QUESTIONS[name],
@@ -206,11 +199,9 @@ def _choice(session: Session, name: str, choices: Sequence[str], current: str | 
 
 
 def _answer(session: Session, name: str, value: Any) -> None:
-    cleared = dict.fromkeys(_OUTDATES.get(name, ())) if value else {}
-
     def read() -> None:
         with progress_bar() as progress:
-            session.answer(progress, **cleared, **{name: value})
+            session.answer(progress, **{name: value})
 
     state.defer(read)
 

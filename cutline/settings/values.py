@@ -1,50 +1,9 @@
-"""How a setting is declared, and how its value is read from text or from Python."""
+"""How a setting's value is read, from text or from Python."""
 
 import math
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, field, fields
 from decimal import Decimal
-from typing import Any, TypeVar
-
-from cutline.data.refusal import Refusal
-
-T = TypeVar("T")
-Parser = Callable[[Any], Any]
-
-
-@dataclass(frozen=True)
-class Option:
-    """What flags, keyword arguments, links and settings files need to know about one field."""
-
-    topic: str
-    label: str
-    help: str
-    parse: Parser
-    metavar: str
-
-
-def option(default: T, topic: str, label: str, help: str, parse: Parser, metavar: str = "") -> T:
-    """Declare a setting. `parse` raises ValueError with words that follow "<label> must be"."""
-    return field(default=default, metadata={"option": Option(topic, label, help, parse, metavar)})
-
-
-def options_of(settings: Any) -> dict[str, Option]:
-    return {each.name: each.metadata["option"] for each in fields(settings)}
-
-
-def parse_fields(settings: Any) -> None:
-    """Replace each value of a new settings object by its checked form. None means the default."""
-    for each in fields(settings):
-        given, declared = getattr(settings, each.name), each.metadata["option"]
-        if given is each.default:
-            continue
-        try:
-            value = each.default if given is None else declared.parse(given)
-        except ValueError as error:
-            message = f"{declared.label} must be {error}, not “{str(given)[:60]}”."
-            raise Refusal(message, each.name) from None
-        object.__setattr__(settings, each.name, value)
+from typing import Any
 
 
 def text(value: Any) -> str:
@@ -65,13 +24,11 @@ def switch(value: Any) -> bool:
     return spelling in ("true", "1")
 
 
-def one_of(*choices: str) -> Parser:
-    def parse(value: Any) -> str:
-        if value not in choices:
-            raise ValueError("one of " + ", ".join(f"“{each}”" for each in choices))
+class OneOf(tuple[str, ...]):
+    def __call__(self, value: Any) -> str:
+        if value not in self:
+            raise ValueError("one of " + ", ".join(f"“{each}”" for each in self))
         return str(value)
-
-    return parse
 
 
 def number(value: Any) -> float:

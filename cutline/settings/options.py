@@ -1,0 +1,101 @@
+"""How a setting is declared, together with its rules."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
+from enum import Flag, auto
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from cutline.data.refusal import Refusal
+
+if TYPE_CHECKING:
+    from cutline.data.predictions import About
+
+T = TypeVar("T")
+EVERY_COLUMN = "*"
+
+
+class Scope(Flag):
+    """What a value belongs to. A cost belongs to a class; a threshold to a class and a model."""
+
+    VIEWER = auto()
+    DATA = auto()
+    CLASS = auto()
+    MODEL = auto()
+
+
+@dataclass(frozen=True)
+class Need:
+    """`is_met` takes the settings and the data's `About`. `remedy` is a setting that meets it."""
+
+    is_met: Callable[[Any, "About"], object]
+    otherwise: str
+    remedy: str | None = None
+
+
+ONE_CLASS = Need(
+    lambda _, about: about.positive is not None,
+    "the data has many classes, and none was chosen to set against the rest",
+    "positive",
+)
+SCORES = Need(
+    lambda _, about: about.scores, "the data holds predicted labels and no scores", "score"
+)
+
+
+@dataclass(frozen=True)
+class Option:
+    """What flags, arguments, links, settings files and controls know about one setting."""
+
+    topic: str
+    label: str
+    help: str
+    parse: Callable[[Any], Any]
+    """Raises ValueError with words that follow "<label> must be"."""
+    metavar: str = ""
+    scope: Scope = Scope.DATA
+    clears: tuple[str, ...] = ()
+    """The settings that are emptied when this one is edited in the app."""
+    overrides: tuple[str, ...] = ()
+    """The settings in a saved file that are left out when this one is given as a flag."""
+    describes: str | None = None
+    """A setting that this one is about. It is emptied when that names something new."""
+    needs: tuple[Need, ...] = ()
+    """Without one of these it is refused."""
+    unused_without: tuple[Need, ...] = ()
+    """Without one of these it is accepted, and a note says that it was not used."""
+    conflicts: Mapping[str, str] = field(default_factory=dict)
+    """The settings that it yields to, and why. Given together as flags, they are refused."""
+    with_arrays: str = "same"
+    """Beside arrays it is the "same", an "array" too, or "refused"."""
+    in_links: bool = True
+
+    @property
+    def is_column(self) -> bool:
+        return self.metavar == "COLUMN"
+
+
+def option(default: T, *facts: Any, **rules: Any) -> T:
+    """Declare a setting, with the arguments of `Option`."""
+    return field(default=default, metadata={"option": Option(*facts, **rules)})
+
+
+def options_of(settings: Any) -> dict[str, Option]:
+    return {each.name: each.metadata["option"] for each in fields(settings)}
+
+
+def flag_of(setting: str) -> str:
+    return "--" + setting.replace("_", "-")
+
+
+def parse_fields(settings: Any) -> None:
+    """Replace each value of a new settings object by its checked form. None means the default."""
+    for each in fields(settings):
+        given, declared = getattr(settings, each.name), each.metadata["option"]
+        if given is each.default:
+            continue
+        try:
+            value = each.default if given is None else declared.parse(given)
+        except ValueError as error:
+            message = f"{declared.label} must be {error}, not “{str(given)[:60]}”."
+            raise Refusal(message, each.name) from None
+        object.__setattr__(settings, each.name, value)

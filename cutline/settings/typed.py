@@ -1,0 +1,49 @@
+"""The options of `cutline.evaluate`, for editors and type checkers. A test keeps it complete."""
+
+from collections.abc import Sequence
+from os import PathLike
+from typing import Any, Literal, TypedDict
+
+Number = float | str | None
+"""A number, or one as it would be typed: "90%", "1 in 500"."""
+PerRow = Any
+"""With a table, a column's name. With arrays, one value for each row."""
+
+
+class Options(TypedDict, total=False):
+    settings: str | PathLike[str] | None
+    labels_file: Any
+    label: str | None
+    score: str | Sequence[str] | None
+    predicted: PerRow
+    positive: object
+    id: str | None
+    weight: PerRow
+    sample_weight: PerRow
+    count: PerRow
+    sheet: str | None
+    decimal: Literal["point", "comma"] | None
+    score_means: Literal["positive", "confidence"] | None
+    missing_as_negative: bool | None
+    lower_is_positive: bool | None
+    threshold: Number
+    beta: Number
+    today: Number
+    best: str | None
+    cost_fn: Number
+    cost_fp: Number
+    min_recall: Number
+    min_precision: Number
+    min_specificity: Number
+    max_flagged: Number
+    max_skipped: Number
+    prevalence: Number
+    volume: Number
+    group: PerRow
+    cases: str | None
+    positive_name: str | None
+    unit: str | None
+    title: str | None
+    note: str | None
+    transpose: bool | None
+    undefined_as_zero: bool | None

@@ -1,0 +1,178 @@
+"""No option is ignored without a word, alone or beside another. New options join by themselves."""
+
+import json
+from functools import cache
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import cutline
+from cutline.cli import main
+from cutline.settings import OPTIONS, Settings, flag_of
+from cutline.settings.options import EVERY_COLUMN
+from cutline.settings.saved import to_file
+from cutline.settings.typed import Options
+from cutline.settings.values import OneOf, switch
+
+# A value that makes a difference on these tables: by the option's name, or else by its kind.
+VALUES = {
+    **{"label": "review", "score": "spare", "predicted": "other", "positive": "no", "id": "ref"},
+    **{"weight": "size", "count": "size", "beta": 2, "volume": 1000, "max_flagged": "99%"},
+    **{"COLUMN": "site", "NUMBER": 0.3, "SHARE": 0.1, "COST": 5, "AMOUNT": 50, "METRIC": "mcc"},
+}
+# These act on something that these tables or their summaries lack, and are tried on their own.
+TRIED_APART = ("decimal", "undefined_as_zero", "transpose")
+
+
+def value_of(name):
+    option = OPTIONS[name]
+    if isinstance(option.parse, OneOf):
+        return option.parse[-1]
+    return option.parse is switch or VALUES.get(name, VALUES.get(option.metavar, "word"))
+
+
+@pytest.fixture(scope="module", params=["scores", "predicted labels", "many classes"])
+def outcome(request, tmp_path_factory):
+    """Gives all that a user sees with some options: the JSON and the summary, or a refusal."""
+    random = np.random.default_rng(0)
+    names = ["no", "yes", "maybe"] if request.param == "many classes" else ["no", "yes"]
+    truth = np.arange(36) % len(names)
+
+    def noisy():
+        return np.take(names, np.where(random.random(36) < 0.25, truth[::-1], truth))
+
+    table = pd.DataFrame({"label": np.take(names, truth), "review": noisy()})
+    table.loc[0, ["label", "review"]] = None
+    table["predicted"], table["other"] = noisy(), noisy()
+    if request.param == "scores":
+        table["probability"] = (0.3 * truth + 0.7 * random.random(36)).round(2)
+    if request.param == "many classes":
+        table[[f"prob_{name}" for name in names]] = random.dirichlet([2, 2, 2], 36)
+    table = table.assign(ref=[f"r{n}" for n in range(36)], site=[*"abcd"] * 9)
+    table["size"] = random.integers(1, 4, 36)
+    table["spare"] = (0.2 * truth + 0.5 * random.random(36)).round(2)
+    if request.param != "scores":
+        table = table.drop(columns="spare")
+    table.to_csv(path := tmp_path_factory.mktemp("rules") / "table.csv", index=False)
+
+    @cache
+    def seen(*options):
+        try:
+            result = cutline.evaluate(path, **{name: value_of(name) for name in options})
+        except ValueError as refusal:
+            return refusal
+        return result.to_dict(), str(result)
+
+    assert not isinstance(seen(), ValueError), seen()
+    return seen
+
+
+def silently_ignored(outcome, *names):
+    found = outcome(*names)
+    if isinstance(found, ValueError):
+        spellings = [each for name in names for each in (flag_of(name), f"{name}=")]
+        is_named = any(each in str(found) for each in spellings)
+        return [] if is_named or getattr(found, "setting", None) else [(names, str(found))]
+    return [
+        (name, "beside", names)
+        for name in names
+        if name not in TRIED_APART and found == outcome(*(each for each in names if each != name))
+    ]
+
+
+def test_each_option_has_an_effect_a_note_or_a_refusal(outcome):
+    ignored = [each for name in OPTIONS for each in silently_ignored(outcome, name)]
+    assert not ignored, str(ignored)
+
+
+@pytest.mark.slow
+def test_each_pair_of_options_works_together_or_says_why_not(outcome):
+    pairs = combinations(OPTIONS, 2)
+    ignored = [each for pair in pairs for each in silently_ignored(outcome, *pair)]
+    assert not ignored, str(ignored)
+
+
+@pytest.fixture
+def file(tmp_path):
+    path = tmp_path / "sure.csv"
+    path.write_text(
+        "id,label,guess,sure,prob\na,1,1,0.9,0.9\nb,1,0,0.6,0.4\nc,0,0,0.8,0.2\nd,0,0,0.95,0.05\n"
+    )
+    return path
+
+
+def notes(*data, **options):
+    return " ".join(cutline.evaluate(*data, **options).to_dict()["input"]["notes"])
+
+
+def test_the_decimal_mark_settles_a_doubt(tmp_path):
+    (path := tmp_path / "marks.csv").write_text("label;score\n1;1,234\n0;987\n")
+    results = (cutline.evaluate(path, decimal=mark).to_dict() for mark in ("point", "comma"))
+    assert [each["metrics"]["roc_auc"] for each in results] == [1, 0]
+
+
+def test_zero_stands_for_an_undefined_value_on_request(file):
+    options = {"score": "prob", "threshold": 2}
+    shown = {str(cutline.evaluate(file, undefined_as_zero=on, **options)) for on in (True, False)}
+    assert len(shown) == 2
+
+
+@pytest.mark.parametrize("truth", ["abab", "abca"])
+def test_the_matrix_is_transposed_on_request(truth):
+    options = {"predicted": list("aaab"), "positive": None if "c" in truth else "a"}
+    results = (cutline.evaluate(list(truth), transpose=on, **options) for on in (0, 0, 1))
+    usual, again, turned = (each._repr_html_() for each in results)
+    assert usual == again != turned
+
+
+def test_a_sheet_and_an_id_get_a_note_only_where_they_have_no_use(file):
+    said = notes(file, score="prob", sheet="March", id="id")
+    assert "(--sheet) was not used" in said
+    assert "(--id) was not used" in said
+    table, book = pd.read_csv(file), file.with_suffix(".xlsx")
+    table[["id", "label"]].to_excel(book, sheet_name="March", index=False)
+    scores = table[["id", "prob"]]
+    assert "not used" not in notes(scores, labels_file=book, sheet="March", id="id")
+
+
+def test_a_saved_meaning_stays_with_its_own_score(file, tmp_path):
+    saved = Settings(label="label", score="sure", predicted="guess", score_means="confidence")
+    (path := tmp_path / "saved.json").write_text(to_file(saved))
+    for score in ("sure", "prob"):
+        found = cutline.evaluate(file, settings=path, score=score).to_dict()
+        assert found["metrics"]["roc_auc"] == 1
+
+
+def test_a_saved_goal_beside_a_saved_threshold_gets_a_note(file, tmp_path):
+    (path := tmp_path / "saved.json").write_text(to_file(Settings(threshold=0.3, best="mcc")))
+    assert "(--best) was not used" in notes(file, settings=path, score="prob")
+
+
+def test_an_edit_clears_more_than_a_flag_over_a_file():
+    old = Settings(label="a", positive="x", group="g", threshold=0.3)
+    new = {"label": "b", "min_recall": 0.9}
+    assert old.edited(**new) == Settings(group="g", **new)
+    assert old.overridden(new) == old.changed(**new)
+    assert old.edited(sheet="April") == Settings(sheet="April", threshold=0.3)
+    assert old.edited(label="a") == old
+
+
+def test_a_flag_given_twice_keeps_its_last_value_with_a_note(file, capsys):
+    twice = ["--threshold", "0.2", "--threshold=0.6", "--score", "prob", "--score", "prob"]
+    assert main(["evaluate", str(file), "--json", *twice]) == 0
+    found = json.loads(capsys.readouterr().out)
+    repeated = [each.split()[0] for each in found["input"]["notes"] if "more than once" in each]
+    assert (found["threshold"], repeated) == (0.6, ["--threshold"])
+
+
+def test_rules_name_only_options_that_exist():
+    for each in OPTIONS.values():
+        named = {*each.clears, *each.overrides, *each.conflicts, each.describes}
+        assert named - {None, EVERY_COLUMN} <= OPTIONS.keys()
+
+
+def test_the_typed_options_are_the_declared_ones():
+    assert Options.__annotations__.keys() == {*OPTIONS, "settings", "labels_file", "sample_weight"}
+    assert isinstance(cutline.evaluate([0, 1], [0.2, 0.7]), cutline.Evaluation)
