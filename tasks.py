@@ -162,6 +162,7 @@ def lint(args: list[str]) -> int:
         "ruff check": (PYTHON, "-m", "ruff", "check"),
         "ruff format": (PYTHON, "-m", "ruff", "format", "--check"),
         "mypy": (PYTHON, "-m", "mypy"),
+        "layers": (str(Path(PYTHON).with_name("lint-imports")), "--no-cache", "--no-logo"),
         "biome": (npm, "run", "--silent", "lint"),
         "tsc": (npm, "run", "--silent", "types"),
     }
