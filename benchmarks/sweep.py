@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
+import cutline
 from benchmarks.measure import Result, seconds
 from cutline.metrics import sweep
 from tests.rig.simulated import simulated
 
 # The share of positives, and how many times faster than scikit-learn and rapidstats we aim to be.
 TARGETS = {0.01: (15, 2), 0.5: (10, 1.5)}
-WEIGHTED_TARGET = 4
+WEIGHTED_TARGET, WHOLE_RESULT_TARGET = 4, 5
 
 
 def ours(truth: Any, score: Any, weight: Any = None) -> tuple[float | None, ...]:
@@ -50,6 +51,23 @@ def _beside(work: str, peer: Any, data: tuple[Any, ...], own: float, target: flo
     return Result(work, theirs / own, "times faster", at_least=target, detail=detail)
 
 
+def _whole_result(work: str, truth: Any, score: Any) -> Result:
+    from sklearn import metrics
+
+    def four_calls() -> None:
+        metrics.roc_curve(truth, score)
+        metrics.roc_auc_score(truth, score)
+        metrics.average_precision_score(truth, score)
+        metrics.confusion_matrix(truth, score >= 0.5)
+
+    own, theirs = (
+        seconds(lambda: cutline.evaluate(truth, score).to_dict(), 5),
+        seconds(four_calls, 3),
+    )
+    work, detail = f"{work}, evaluate beside scikit-learn", f"{own:.3f} s against {theirs:.3f} s"
+    return Result(work, theirs / own, "times faster", at_least=WHOLE_RESULT_TARGET, detail=detail)
+
+
 def run() -> Iterator[Result]:
     for warm in (ours, scikit_learn, rapid):
         warm(*simulated(1000, 0.5))
@@ -64,6 +82,8 @@ def run() -> Iterator[Result]:
             own = seconds(partial(ours, *data), repeats)
             yield _beside(f"{work}, beside scikit-learn", scikit_learn, data, own, to_scikit)
             yield _beside(f"{work}, beside rapidstats", rapid, data, own, to_rapid)
+            if rows == 10**6:
+                yield _whole_result(work, *data)
             floor = seconds(partial(np.sort, data[1]), repeats)
             yield Result(f"{work}, beside one sort", own / floor, "times as long")
             weighted = (*data, weight)

@@ -14,6 +14,10 @@ if TYPE_CHECKING:
 _MOST_STEPS = 200
 # Working a block at a time keeps the temporary arrays small, and in the processor's cache.
 _BLOCK = 2**14
+# The width in log-odds of a coarse fit's bins. That fit is then out by about its square.
+_COARSE = 2**-9
+# After a step of Newton's this small, the error left is about its square.
+_SETTLED = 1e-6
 _ONE_CLASS = "the data has only one class"
 _CERTAIN_AND_WRONG = "a case was given a probability of exactly 0 or 1 and went the other way"
 _ALL_CERTAIN = "every probability given to one of the classes is exactly 0 or 1"
@@ -22,11 +26,19 @@ _UNSETTLED = "the probabilities are too extreme for the fit to settle"
 
 
 class _Block(NamedTuple):
-    """Some cases of one class: log-odds, outcome and weights."""
+    """Some cases of one class: log-odds ascending, outcome and weights."""
 
     x: Floats
     y: bool
     w: Floats
+
+
+class _Line(NamedTuple):
+    """Log-odds of `level + slope × (x − centre)`."""
+
+    level: float
+    slope: float
+    centre: float
 
 
 def calibration(sweep: "Sweep") -> dict[str, float | str]:
@@ -38,7 +50,7 @@ def calibration(sweep: "Sweep") -> dict[str, float | str]:
     for y, own, scale in zip((True, False), classes, sweep.scale, strict=True):
         for start in range(0, len(own.scores), _BLOCK):
             p = own.scores[start : start + _BLOCK]
-            w = own.weight[start : start + _BLOCK] * scale / total
+            w = own.weight[start : start + _BLOCK] * (scale / total)
             with np.errstate(divide="ignore"):
                 log_p, log_q = np.log(p), np.log1p(-p)
             loss -= float((w * (log_p if y else log_q)).sum())
@@ -46,9 +58,9 @@ def calibration(sweep: "Sweep") -> dict[str, float | str]:
             observed += y * float(w.sum())
             expected += float((w * p).sum())
             # A case that is certain and right has no pull on either fit.
-            open_ = (p > 0) & (p < 1)
-            all_open &= bool(open_.all())
-            if open_.any():
+            open_ = slice(int(p[0] == 0), len(p) - int(p[-1] == 1))
+            all_open &= bool(p[0] > 0 and p[-1] < 1)
+            if len(p[open_]):
                 blocks.append(_Block((log_p - log_q)[open_], y, w[open_]))
     oe_ratio = float(ratio(observed, expected))
     slope: float | str
@@ -60,7 +72,7 @@ def calibration(sweep: "Sweep") -> dict[str, float | str]:
     elif len({each.y for each in blocks}) < 2:
         slope = intercept = _ALL_CERTAIN
     else:
-        slope, intercept = _slope(blocks), _intercept(blocks)
+        slope, intercept = _fits(blocks)
         if isinstance(slope, float) and slope <= 0 and not all_open:
             slope = "the probabilities of exactly 0 or 1 point one way and the rest do not"
     return {
@@ -132,16 +144,39 @@ def _weight(blocks: list[_Block], y: bool) -> float:
 
 def _span(blocks: list[_Block], *outcomes: bool) -> tuple[float, float]:
     own = [each.x for each in blocks if each.y in outcomes]
-    return min(float(x.min()) for x in own), max(float(x.max()) for x in own)
+    return min(float(x[0]) for x in own), max(float(x[-1]) for x in own)
 
 
-def _intercept(blocks: list[_Block]) -> float | str:
+def _fits(blocks: list[_Block]) -> tuple[float | str, float | str]:
+    """The slope and intercept. From a coarse fit's answer, one pass over the scores is enough."""
+    line, shift = None, 0.0
+    if len(blocks) > 2:
+        coarse = [_binned([each for each in blocks if each.y == y]) for y in (True, False)]
+        if not isinstance(found := _line(coarse, None), str):
+            line = found
+        if not isinstance(rough := _intercept(coarse, shift), str):
+            shift = rough
+    fitted = _line(blocks, line)
+    return fitted if isinstance(fitted, str) else fitted.slope, _intercept(blocks, shift)
+
+
+def _binned(blocks: list[_Block]) -> _Block:
+    """One class, with each narrow run of log-odds merged at its mean."""
+    xs, ws = [], []
+    for x, _, w in blocks:
+        starts = np.flatnonzero(np.diff(np.floor(x / _COARSE), prepend=np.nan))
+        ws.append(np.add.reduceat(w, starts))
+        xs.append(ratio(np.add.reduceat(w * x, starts), ws[-1]))
+    return _Block(np.concatenate(xs), blocks[0].y, np.concatenate(ws))
+
+
+def _intercept(blocks: list[_Block], start: float) -> float | str:
     """The shift in log-odds that makes the expected positives equal the observed."""
     observed = _weight(blocks, True)
     base = math.log(observed / _weight(blocks, False))
     least, most = _span(blocks, True, False)
     low, high = base - most, base - least
-    shift = min(max(0.0, low), high)
+    shift = min(max(start, low), high)
     for _ in range(_MOST_STEPS):
         excess, curvature = -observed, 0.0
         for x, _y, w in blocks:
@@ -150,7 +185,9 @@ def _intercept(blocks: list[_Block]) -> float | str:
             curvature += float((w * chance * (1 - chance)).sum())
         low, high = (low, shift) if excess > 0 else (shift, high)
         step = float(ratio(excess, curvature))
-        if excess == 0 or abs(step) < 1e-10 or high - low < 1e-12:
+        if abs(step) < _SETTLED:
+            return shift - step
+        if excess == 0 or high - low < 1e-12:
             return shift
         # Newton's step flies off where the curve is flat; halving the bracket cannot.
         shift = shift - step if low < shift - step < high else (low + high) / 2
@@ -158,30 +195,35 @@ def _intercept(blocks: list[_Block]) -> float | str:
 
 
 def _fit_sums(blocks: list[_Block], level: float, slope: float, centre: float) -> list[float]:
-    """Of the line `level + slope × (x − centre)`: its loss, and the sums for Newton's step."""
+    """A line's loss, and the sums for Newton's step."""
     sums = np.zeros(6)
     for x, y, w in blocks:
         centred = x - centre
         log_odds = level + slope * centred
         wrong = -log_odds if y else log_odds
-        loss = w * (np.maximum(wrong, 0) + np.log1p(np.exp(-np.abs(wrong))))
-        chance = _chance(log_odds)
-        residual, curvature = w * (y - chance), w * chance * (1 - chance)
+        odds = np.exp(-np.abs(wrong))
+        loss = np.maximum(wrong, 0) + np.log1p(odds)
+        likelier = 1 / (1 + odds)
+        residual = np.where(wrong > 0, w, w * odds) * (likelier if y else -likelier)
+        curvature = w * odds * likelier * likelier
         lean = curvature * centred
-        terms = (loss, residual, residual * centred, curvature, lean, lean * centred)
+        terms = (loss * w, residual, residual * centred, curvature, lean, lean * centred)
         sums += [each.sum() for each in terms]
     return [float(each) for each in sums]
 
 
-def _slope(blocks: list[_Block]) -> float | str:
-    """Of a logistic regression, by Newton's method with steps halved until they help."""
+def _line(blocks: list[_Block], start: _Line | None) -> _Line | str:
+    """A logistic regression, by Newton's method with steps halved until they help."""
     (low, high), (other_low, other_high) = _span(blocks, True), _span(blocks, False)
     if low == high == other_low == other_high:
         return "every case has the same probability"
     if low >= other_high or high <= other_low:
         return _SEPARATED
-    slope, level = 0.0, math.log(_weight(blocks, True) / _weight(blocks, False))
-    centre = sum(float((w * x).sum()) for x, _, w in blocks) / sum(each.w.sum() for each in blocks)
+    if start is None:
+        positive, negative = _weight(blocks, True), _weight(blocks, False)
+        mean = sum(float((w * x).sum()) for x, _, w in blocks) / (positive + negative)
+        start = _Line(math.log(positive / negative), 0.0, mean)
+    level, slope, centre = start
     sums = _fit_sums(blocks, level, slope, centre)
     for _ in range(_MOST_STEPS):
         least, residual, pull, curvature, lean, spread = sums
@@ -191,9 +233,9 @@ def _slope(blocks: list[_Block]) -> float | str:
         lift = float(ratio(residual, curvature))
         if not math.isfinite(turn + lift):
             break
-        if abs(turn) < 1e-7 * max(1, abs(slope)) and abs(lift) < 1e-7:
-            return slope + turn
         centre, level = centre + offset, level + slope * offset
+        if abs(turn) < _SETTLED * max(1, abs(slope)) and abs(lift) < _SETTLED:
+            return _Line(level + lift, slope + turn, centre)
         for _ in range(_MOST_STEPS):
             sums = _fit_sums(blocks, level + lift, slope + turn, centre)
             if sums[0] <= least * (1 + 1e-12):

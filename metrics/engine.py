@@ -71,10 +71,7 @@ class Sweep:
         if not self.tally.has_both_classes:
             return None
         positive, negative = self.oriented.positive, self.oriented.negative
-        beaten = negative.below(self._places)
-        # A tie counts half, or the area would depend on row order.
-        tied = np.flatnonzero(negative.scores.take(self._places, mode="clip") == positive.scores)
-        beaten[tied] += negative.weight[self._places[tied]] / 2
+        beaten = self.oriented.outscored_by_positives()
         return min(1.0, float((beaten * positive.weight).sum()) / positive.total / negative.total)
 
     @cached_property
@@ -113,7 +110,7 @@ class Sweep:
         first = np.searchsorted(negatives, self._leading_cuts)
         return self._counts(
             np.concatenate([np.full(len(first), len(positives)), np.arange(len(positives))[::-1]]),
-            np.concatenate([first, self._places[::-1]]),
+            np.concatenate([first, self.oriented.places[::-1]]),
         )
 
     def candidate(self, index: int) -> Point:
@@ -148,11 +145,6 @@ class Sweep:
     def _leading_cuts(self) -> list[float]:
         positives, top = self.oriented.positive.scores, self.oriented.range[1]
         return [math.inf] if len(positives) and positives[-1] == top else [math.inf, top]
-
-    @cached_property
-    def _places(self) -> NDArray[np.intp]:
-        """For each positive score, how many distinct negative scores lie under it."""
-        return np.searchsorted(self.oriented.negative.scores, self.oriented.positive.scores)
 
     def _counts(self, among_positive: NDArray[np.intp], among_negative: NDArray[np.intp]) -> Counts:
         positive, negative = self.oriented.positive, self.oriented.negative

@@ -155,6 +155,25 @@ class Tally:
     def in_unit_range(self) -> bool:
         return self.range[0] >= 0 and self.range[1] <= 1
 
+    @cached_property
+    def places(self) -> NDArray[np.intp]:
+        """For each positive score, how many distinct negative scores lie under it."""
+        return np.searchsorted(self.negative.scores, self.positive.scores)
+
+    def outscored_by_positives(self) -> Floats:
+        """For each positive score, the negative weight under it. Both classes must have cases."""
+        under, tied = self.negative.below(self.places), self._tied()
+        # A tie counts half, or the area would depend on row order.
+        under[tied] += self.negative.weight[self.places[tied]] / 2
+        return under
+
+    def outscored_by_negatives(self) -> Floats:
+        """The same for each negative score, without a second search."""
+        weight, size, tied = self.positive.weight, len(self.negative.scores), self._tied()
+        under: Floats = np.cumsum(np.bincount(self.places, weight, size)[:size], dtype=np.float64)
+        under[self.places[tied]] -= weight[tied] / 2
+        return under
+
     def mirrored(self) -> "Tally":
         """The same cases with every score negated, which is exact."""
         edges = None if self.edges is None else -self.edges[::-1]
@@ -173,6 +192,10 @@ class Tally:
             return cuts
         inside = (edges[0] < cuts) & (cuts < edges[-1])
         return np.where(inside, edges.take(np.searchsorted(edges, cuts), mode="clip"), cuts)
+
+    def _tied(self) -> NDArray[np.intp]:
+        level = self.negative.scores.take(self.places, mode="clip") == self.positive.scores
+        return np.flatnonzero(level)
 
     def _each(self, change: Callable[[ClassTally], ClassTally]) -> "Tally":
         return Tally(change(self.positive), change(self.negative), self.edges)

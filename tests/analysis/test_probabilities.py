@@ -99,3 +99,15 @@ def test_each_reliability_band_describes_its_own_rows(seed):
         own = (low <= p) & (p < high)
         assert bands.observed[index] == pytest.approx(truth[own].mean())
         assert bands.predicted[index] == pytest.approx(p[own].mean())
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_fit_started_from_a_coarse_one_is_as_exact(seed):
+    random = np.random.default_rng(seed)
+    log_odds = random.normal(-1, 2, 60_000)
+    truth, x = random.random(60_000) < expit(log_odds), log_odds * (0.5 + seed) + 0.3
+    found, _ = probability_metrics(two_classes(truth, expit(x)))
+    fit = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-13).fit(x[:, None], truth)
+    assert found["calibration_slope"] == pytest.approx(fit.coef_[0, 0], rel=1e-9)
+    shift = brentq(lambda each: expit(x + each).sum() - truth.sum(), -9, 9, xtol=1e-13)
+    assert found["calibration_intercept"] == pytest.approx(shift, abs=1e-9)
