@@ -18,7 +18,7 @@ from cutline.lessons.lesson import Display
 from cutline.lessons.parts import Names
 from cutline.lessons.people import CROWD, crowd
 from cutline.metrics import METRICS, Counts, Floats, Params, from_rates
-from cutline.settings import fields
+from cutline.settings import values as parsing
 from cutline.wording import sentences
 
 _MOST = 1e15
@@ -47,7 +47,7 @@ class Box:
 def _amount(typed: str) -> float:
     if "%" in typed:
         raise ValueError("a plain number")
-    amount = fields.not_negative(typed)
+    amount = parsing.not_negative(typed)
     if amount > _MOST:
         raise ValueError("at most a million billion")
     if 0 < amount < 1 / _MOST:
@@ -65,8 +65,8 @@ def _count(typed: str) -> float:
 def _share(typed: str) -> float:
     part, *whole = re.split(r"/| in | out of | of ", typed, maxsplit=1)
     if not whole:
-        return fields.share(typed)
-    return fields.share(fields.number(part) / fields.above_zero(whole[0]))
+        return parsing.share(typed)
+    return parsing.share(parsing.number(part) / parsing.above_zero(whole[0]))
 
 
 COUNTS = {
@@ -80,7 +80,7 @@ RATES = {
     "total": Box("Number of cases", "10,000", _count),
 }
 PARAMS = {
-    "beta": Box("β, for F-beta", "2", fields.above_zero, METRICS["fbeta"].use_when),
+    "beta": Box("β, for F-beta", "2", parsing.above_zero, METRICS["fbeta"].use_when),
     "cost_fn": Box("Cost of a miss", "10", _amount),
     "cost_fp": Box("Cost of a false alarm", "1", _amount),
 }
