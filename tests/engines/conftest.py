@@ -38,7 +38,7 @@ def held(request, tmp_path):
 
     def hold(table):
         if request.param == "duckdb":
-            return duckdb.connect().from_arrow(table), table
+            return duckdb.from_arrow(table), table
         if request.param == "polars":
             return pl.from_arrow(table).lazy(), table
         if request.param == "csv" and any(each.type.num_fields for each in table.schema):

@@ -65,7 +65,7 @@ def test_partitions_and_parts_of_unlike_types_keep_their_values(folder, capsys):
 def test_columns_are_found_in_sorted_parts(folder, capsys, kind):
     """The first part alone would show a score that is only ever 0."""
     for part, (label, score) in enumerate([(0, "0"), (1, "(range % 7 + 1) / 8")]):
-        rows = duckdb.connect().sql(f"SELECT {label} AS y, {score} AS p FROM range(70000)")
+        rows = duckdb.sql(f"SELECT {label} AS y, {score} AS p FROM range(70000)")
         getattr(rows, f"write_{kind}")(f"{part}.{kind}")
     result, _ = run(capsys, f"*.{kind}")
     assert result["counts"] == {"tp": 40_000, "fp": 0, "fn": 30_000, "tn": 70_000}
