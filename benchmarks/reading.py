@@ -16,9 +16,7 @@ def _read(data: bytes) -> None:
     read_predictions(open_table(Source("simulated.csv", data), settings), settings)
 
 
-def _beside_pandas(
-    work: str, data: bytes, at_most: float | None, separator: str, mark: str
-) -> Result:
+def _beside_pandas(work: str, data: bytes, at_most: float, separator: str, mark: str) -> Result:
     readers = (
         lambda: _read(data),
         lambda: pd.read_csv(io.BytesIO(data), sep=separator, decimal=mark),
@@ -34,4 +32,4 @@ def run() -> Iterator[Result]:
     clean = as_csv(*simulated(1_000_000))
     yield _beside_pandas("Reading a clean CSV, 1M rows", clean, 1.2, ",", ".")
     european = clean.replace(b",", b";").replace(b".", b",")
-    yield _beside_pandas("Reading semicolons and decimal commas, 1M rows", european, None, ";", ",")
+    yield _beside_pandas("Reading semicolons and decimal commas, 1M rows", european, 2, ";", ",")

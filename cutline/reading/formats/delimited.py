@@ -18,7 +18,7 @@ from cutline.data.phrases import counted
 from cutline.data.predictions import SkippedRow
 from cutline.data.refusal import Refusal
 from cutline.reading.arrays import Cells, Rows
-from cutline.reading.formats.dialect import LONGEST_ROW, NUMBER, Dialect, find_dialect
+from cutline.reading.formats.dialect import LONGEST_ROW, NUMBER, Dialect, find_dialect, too_long
 from cutline.reading.formats.layout import is_blank
 from cutline.reading.limits import MEGABYTE
 from cutline.reading.numbers import EXACT_INTEGERS, marks_shown
@@ -55,20 +55,25 @@ def numbered_rows(
     def remembered() -> Iterator[str]:
         for text in body:
             pending.append(text)
+            if len(text) > LONGEST_ROW:
+                raise too_long(name, line)
             yield text
 
-    line = dialect.first_line
+    line, width = dialect.first_line, len(dialect.header)
     try:
         for row in csv.reader(remembered(), delimiter=dialect.separator):
             if len(pending) > 1:
                 # A stray quote would swallow the rows below it without a trace.
                 list(csv.reader(pending, delimiter=dialect.separator, strict=True))
-                if _are_rows(pending, dialect.separator, len(dialect.header)):
+                if _are_rows(pending, dialect.separator, width):
                     raise csv.Error
             yield line, row
             line += len(pending)
             pending.clear()
     except csv.Error:
+        cut_as_rows = sum(each.count(dialect.separator) >= width - 1 for each in pending)
+        if sum(map(len, pending)) > LONGEST_ROW and cut_as_rows * 2 < len(pending):
+            raise too_long(name, line) from None
         raise Refusal(
             f"A quotation mark on line {line:,} of {name} is not closed there, so the "
             "rows below it cannot be told apart. Close it or remove it."

@@ -59,14 +59,23 @@ def _records(lines: list[bytes], separator: str) -> tuple[list[Row], list[int]]:
 def _head(name: str, data: bytes) -> list[bytes]:
     for size in (2**16, 2**20, 2 * LONGEST_ROW):
         lines = data[:size].splitlines(keepends=True)
+        for number, line in enumerate(lines if size > LONGEST_ROW else (), 1):
+            if len(line) > LONGEST_ROW:
+                if number == 1:
+                    check_width(name, max(line.count(each.encode()) for each in SEPARATORS))
+                raise too_long(name, number)
         if size >= len(data):
             return lines[:2000]
         if len(lines) > 30:
             break
-    if len(lines) < 3:
-        check_width(name, max(lines[0].count(each.encode()) for each in SEPARATORS))
-        raise Refusal(f"{name} has lines too long for a table. Save one row for each case.")
     return lines[:-1][:2000]
+
+
+def too_long(name: str, line: int) -> Refusal:
+    return Refusal(
+        f"Line {line:,} of {name} is too long: a row may hold up to {LONGEST_ROW // MEGABYTE} MB. "
+        "Save one row for each case, without any column of very long text."
+    )
 
 
 def _width(rows: list[Row]) -> tuple[int, int]:

@@ -1,6 +1,5 @@
-"""Typed columns: other libraries' data frames, arrays, and Parquet."""
+"""Typed columns: other libraries' data frames and arrays."""
 
-import contextlib
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -13,8 +12,8 @@ from cutline.data.phrases import quoted
 from cutline.data.refusal import Refusal
 from cutline.reading import arrays
 from cutline.reading.arrays import Cells
-from cutline.reading.limits import MAX_CLASSES, check_size, check_width
-from cutline.reading.table import ArrowTable, Origin, Table, column_names
+from cutline.reading.limits import MAX_CLASSES, check_width
+from cutline.reading.table import ArrowTable, Origin, Table
 from cutline.reading.vocabulary import PROBABILITY, SCORE, words_of
 
 CLASS_LISTS = ("labels", "classes", "names")
@@ -91,13 +90,19 @@ def to_cells(name: str, values: Any) -> Cells:
     values = values if isinstance(values, np.ndarray) else list(values)
     try:
         return pa.array(values, from_pandas=True)
+    except MemoryError:
+        raise
     except (pa.ArrowException, ValueError, TypeError, OverflowError):
         texts = (None if each is None else str(each) for each in values)
         return pa.array([t and t.encode(errors="replace").decode() for t in texts], pa.string())
 
 
+def flat_columns(columns: Sequence[tuple[str, Cells]]) -> list[tuple[str, Cells]]:
+    return _paired([pair for column in columns for pair in _flatten(*column)])
+
+
 def flat_table(name: str, columns: Sequence[tuple[str, Cells]]) -> pa.Table:
-    flat = _paired([pair for column in columns for pair in _flatten(*column)])
+    flat = flat_columns(columns)
     check_width(name, len(flat))
     if len({len(cells) for _, cells in flat}) > 1:
         lengths = ", ".join(f"{quoted(key)} has {len(cells):,}" for key, cells in flat[:8])
@@ -176,72 +181,3 @@ def _paired(columns: list[tuple[str, Cells]]) -> list[tuple[str, Cells]]:
     return (
         [each for each in columns if each[0] not in labels + scores] + named if named else columns
     )
-
-
-class ParquetTable(Table):
-    """Plain columns stay in the file until asked for."""
-
-    def __init__(self, origin: Origin, data: bytes, limit: int) -> None:
-        self.name, self._bytes = origin.name, data
-        with self._file() as file:
-            about, schema = file.metadata, file.schema_arrow
-            check_width(origin.name, about.num_columns)
-            groups = map(about.row_group, range(about.num_row_groups))
-            # A column of one repeated value packs into nothing, but is read as 8 bytes a row.
-            size = max(sum(each.total_byte_size for each in groups), 8 * about.num_rows)
-            check_size(origin.name, size, limit, unpacked=True)
-            self._length = int(about.num_rows)
-            if not self._length or not schema.names:
-                raise Refusal(f"{origin.name} has no rows. Add one row for each case.")
-            nested = [each.name for each in schema if pa.types.is_nested(each.type)]
-            self._held = self._flat(file.read(nested)) if nested else {}
-        self._stored = [name for name in schema.names if name not in nested]
-        super().__init__(origin, column_names([*self._stored, *self._held]))
-        self._keys = dict(zip(self.names, [*self._stored, *self._held], strict=True))
-
-    @contextlib.contextmanager
-    def _file(self) -> Iterator[Any]:
-        from pyarrow import parquet
-
-        try:
-            yield parquet.ParquetFile(pa.BufferReader(self._bytes))
-        except Refusal:
-            raise
-        except (pa.ArrowException, OSError, ValueError, KeyError):
-            message = f"{self.name} is a damaged or incomplete Parquet file. Save it again."
-            raise Refusal(message) from None
-
-    def _flat(self, data: Any) -> dict[str, Cells]:
-        data.validate(full=True)
-        return dict(_paired([pair for column in named_columns(data) for pair in _flatten(*column)]))
-
-    def fetch(self, texts: Sequence[str] = (), numbers: Sequence[str] = ()) -> dict[str, Cells]:
-        keys = {name: self._keys[name] for name in (*texts, *numbers)}
-        with self._file() as file:
-            stored = file.read([key for key in keys.values() if key not in self._held])
-            columns = self._held | self._flat(stored)
-            if any(len(columns[key]) != self._length for key in keys.values()):
-                raise ValueError
-        return {name: columns[key] for name, key in keys.items()}
-
-    def batches(self) -> Iterator[pa.Table]:
-        with self._file() as file:
-            start = 0
-            for batch in file.iter_batches(
-                max(100, 2**20 // len(self.names)), columns=self._stored
-            ):
-                held = {key: cells[start : start + len(batch)] for key, cells in self._held.items()}
-                columns = held | self._flat(batch)
-                start += len(batch)
-                yield pa.Table.from_arrays(
-                    [columns[key] for key in self._keys.values()], self.names
-                )
-
-    def __len__(self) -> int:
-        return self._length
-
-    @property
-    def nbytes(self) -> int:
-        source = self.origin.source
-        own = 0 if source and source.data is self._bytes else len(self._bytes)
-        return super().nbytes + own + sum(int(cells.nbytes) for cells in self._held.values())

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import zip_longest
 from typing import Any
 
@@ -12,12 +12,16 @@ import pyarrow as pa
 from cutline.data.budget import claim
 from cutline.data.phrases import listed, quoted
 from cutline.data.refusal import Refusal
+from cutline.reading.arrays import Rows
 from cutline.reading.formats.frames import CLASS_LISTS, flat_table, to_cells
+from cutline.reading.formats.isolation import Result, isolated
 from cutline.reading.formats.layout import HEAD_ROWS, find_start
-from cutline.reading.limits import JSON_COPIES, MAX_JSON_DEPTH, MEGABYTE, check_width
+from cutline.reading.limits import JSON_COPIES, MAX_COLUMNS, MAX_JSON_DEPTH, MEGABYTE, check_width
 from cutline.reading.table import ArrowTable, Origin, Table, column_names
 
 Columns = dict[str, list[Any]]
+HARMLESS_TEXT = 2**15
+"""So little JSON cannot fill much memory, even if every record has keys of its own."""
 # An unclosed string matches too, or the search would begin again at each quotation mark in it.
 STRING = re.compile(rb'"[^"\\]*+(?:\\[\s\S][^"\\]*+)*+"?')
 COMMENT = re.compile(rb"(?m)^[ \t]*(//|#).*")
@@ -34,28 +38,44 @@ def is_json(text: bytes) -> bool:
     return bool(re.match(rb"""\{\s*["'}]|\[\s*(["\[\]{\d-]|true|false|null)""", start))
 
 
-def json_table(origin: Origin, text: bytes) -> Table:
+def json_table(origin: Origin, text: bytes, limit: int) -> Table:
     claim(origin.name, JSON_COPIES * len(text))
-    _check_depth(origin.name, text)
-    lines = None
+    data, lines, path = parsed_json(_parse, text, name=origin.name, size=len(text), limit=limit)
+    if path:
+        origin = origin.noting(f"The rows were taken from {quoted('.'.join(path))}.")
+    return ArrowTable(origin, data, lines)
+
+
+def parsed_json(
+    parse: Callable[[str, Any], Result], content: Any, *, name: str, size: int, limit: int
+) -> Result:
+    """Each key becomes a column of every row, so records can grow with the square of their size."""
+    if size <= HARMLESS_TEXT:
+        return parse(name, content)
+    growth = "its records have too many different keys, and each key becomes a column"
+    return isolated(parse, name, content, name=name, size=size, limit=limit, growth=growth)
+
+
+def _parse(name: str, text: bytes) -> tuple[pa.Table, Rows | None, list[str]]:
+    """The table, each row's line if it has one of its own, and the keys that lead to the rows."""
+    _check_depth(name, text)
+    lines, path = None, list[str]()
     if (quick := _regular_lines(text)) is not None:
         columns = list(zip(quick.column_names, quick.columns, strict=True))
     else:
         try:
-            numbered = list(_documents(origin.name, text.decode()))
+            numbered = list(_documents(name, text.decode()))
         except Refusal:
             # JSON typed by hand has comments, and commas after the last item.
             text = LAST_COMMA.sub(rb"\1", COMMENT.sub(b"", text))
-            numbered = list(_documents(origin.name, text.decode()))
+            numbered = list(_documents(name, text.decode()))
         documents = [document for _, document in numbered]
-        found, path = _columns(origin.name, documents if len(documents) > 1 else documents[0])
-        if path:
-            origin = origin.noting(f"The rows were taken from {quoted('.'.join(path))}.")
+        found, path = _columns(name, documents if len(documents) > 1 else documents[0])
         columns = [(key, to_cells(key, values)) for key, values in found.items()]
         if columns and len(columns[0][1]) == len(documents):
             lines = np.array([line for line, _ in numbered], np.intp)
     tidy = [(key.encode(errors="replace").decode(), cells) for key, cells in columns]
-    return ArrowTable(origin, flat_table(origin.name, tidy), lines)
+    return flat_table(name, tidy), lines, path
 
 
 def _check_depth(name: str, text: bytes) -> None:
@@ -83,6 +103,8 @@ def _depth(text: bytes) -> int:
 def _regular_lines(text: bytes) -> pa.Table | None:
     """Arrow reads long JSON Lines quickly, provided that each field keeps to one type."""
     if len(text) < MEGABYTE or not re.match(rb"\{[^\n]*\}\r?\n\{", text[:MEGABYTE]):
+        return None
+    if len(set(re.findall(rb'"[^"]{0,99}":', text[:MEGABYTE]))) > MAX_COLUMNS:
         return None
     from pyarrow import json as arrow_json
 

@@ -5,8 +5,8 @@ import re
 from cutline.data.refusal import Refusal
 from cutline.reading.formats.delimited import DelimitedTable
 from cutline.reading.formats.encoding import as_utf8
-from cutline.reading.formats.frames import ParquetTable
 from cutline.reading.formats.json_text import is_json, json_table
+from cutline.reading.formats.parquet import ParquetTable
 from cutline.reading.formats.printed import with_cells_opened
 from cutline.reading.formats.repairs import repaired
 from cutline.reading.formats.source import Source, is_zip, unpack
@@ -48,6 +48,6 @@ def open_table(source: Source, settings: ReadingSettings) -> Table:
     text, notes = as_utf8(source.name, data)
     origin = origin.noting(*notes)
     if is_json(text):
-        return json_table(origin, text)
+        return json_table(origin, text, source.limit)
     text, notes = repaired(text)
     return with_cells_opened(DelimitedTable(origin.noting(*notes), text))

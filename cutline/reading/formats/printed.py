@@ -16,7 +16,8 @@ from cutline.data.predictions import SkippedRow
 from cutline.reading import arrays
 from cutline.reading.arrays import Cells, Rows
 from cutline.reading.formats.frames import CLASS_LISTS, flat_table, to_cells
-from cutline.reading.limits import JSON_COPIES, MAX_CLASSES, MAX_JSON_DEPTH
+from cutline.reading.formats.json_text import parsed_json
+from cutline.reading.limits import COMMAND_BYTES, JSON_COPIES, MAX_CLASSES, MAX_JSON_DEPTH
 from cutline.reading.table import Table, column_names
 from cutline.reading.vocabulary import CONFIDENCE, PREDICTED, PROBABILITY, SCORE, words_of
 
@@ -85,18 +86,24 @@ def _keyed_by_text(value: Any, depth: int = 0) -> Any:
     return [_keyed_by_text(each, depth + 1) for each in value] if isinstance(value, list) else value
 
 
+def _fields(file: str, printed: dict[str, Cells]) -> pa.Table:
+    columns = []
+    for name, cells in printed.items():
+        codes, texts = arrays.encode(cells)
+        distinct = to_cells(name, [_value(text) for text in texts])
+        columns.append((name, distinct.take(arrays.from_numpy(codes))))
+    return flat_table(file, columns)
+
+
 class OpenedTable(Table):
     """The columns `opened` give way to their fields. The others stay in the file."""
 
     def __init__(self, base: Table, opened: Sequence[str]) -> None:
         cells = base.fetch(opened)
-        claim(base.name, JSON_COPIES * sum(each.nbytes for each in cells.values()))
-        columns = []
-        for name in opened:
-            codes, texts = arrays.encode(cells[name])
-            distinct = to_cells(name, [_value(text) for text in texts])
-            columns.append((name, distinct.take(arrays.from_numpy(codes))))
-        fields = flat_table(base.name, columns)
+        size = sum(each.nbytes for each in cells.values())
+        claim(base.name, JSON_COPIES * size)
+        limit = base.origin.source.limit if base.origin.source else COMMAND_BYTES
+        fields = parsed_json(_fields, cells, name=base.name, size=size, limit=limit)
         self._base, self._kept = base, [name for name in base.names if name not in opened]
         note = f"What is printed in the cells of {listed(opened)} was read as separate columns."
         names = (*self._kept, *column_names([*self._kept, *fields.column_names])[len(self._kept) :])

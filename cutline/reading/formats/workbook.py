@@ -3,17 +3,21 @@
 import io
 import re
 import zipfile
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
+from cutline.data.budget import claim
 from cutline.data.phrases import listed, quoted
 from cutline.data.refusal import Refusal
+from cutline.reading.formats.isolation import isolated
 from cutline.reading.formats.layout import HEAD_ROWS, Row, find_end, find_start, is_blank
-from cutline.reading.formats.source import is_zip
-from cutline.reading.limits import MEGABYTE, check_size, check_width
+from cutline.reading.formats.native import read_sheets
+from cutline.reading.formats.source import DAMAGE, is_zip
+from cutline.reading.limits import MAX_COLUMNS, MEGABYTE, READING_COPIES, check_width
 from cutline.reading.table import ArrowTable, Origin, Table
 from cutline.reading.vocabulary import PREDICTED, PROBABILITY, ROLES, SCORE, words_of
 
@@ -23,33 +27,25 @@ CELL_BYTES = 32
 
 
 def workbook_table(origin: Origin, data: bytes, wanted: str | None, limit: int) -> Table:
-    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-
     try:
-        if is_zip(data):
-            _check_extent(origin.name, data, limit)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        about = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
-        origin = replace(origin, sheets=tuple(each.name for each in about))
-        shown = [each.name for each in about if each.visible == SheetVisibleEnum.Visible]
-        names = [_named(origin, wanted)] if wanted else shown or origin.sheets
-        tables = [_table(replace(origin, sheet=n), book.get_sheet_by_name(n)) for n in names]
-    except (Refusal, KeyboardInterrupt, SystemExit):
+        size = _checked_size(origin.name, data, limit) if is_zip(data) else len(data)
+        growth = "a long text is repeated in many cells, or a stray cell lies far from the table"
+        names, sheets = isolated(
+            read_sheets, data, wanted, name=origin.name, size=size, limit=limit, growth=growth
+        )
+    except Refusal:
         raise
-    except BaseException:  # A panic in the reader's Rust code is no Exception.
+    except DAMAGE:
         raise Refusal(
             f"{origin.name} is not a workbook that can be opened: it may be damaged or have a "
             "password. Save it again without one, or as CSV."
         ) from None
+    if wanted and not sheets:
+        message = f"{origin.name} has no sheet {quoted(wanted)}. It has {listed(names)}."
+        raise Refusal(message, "sheet", names)
+    origin = replace(origin, sheets=tuple(names))
+    tables = (_table(replace(origin, sheet=name), rows) for name, rows in sheets.items())
     return _choose(origin, [table for table in tables if table is not None])
-
-
-def _named(origin: Origin, wanted: str) -> str:
-    alike = [each for each in origin.sheets if each.strip().casefold() == wanted.strip().casefold()]
-    if alike:
-        return alike[0]
-    message = f"{origin.name} has no sheet {quoted(wanted)}. It has {listed(origin.sheets)}."
-    raise Refusal(message, "sheet", origin.sheets)
 
 
 def _choose(origin: Origin, tables: list[Table]) -> Table:
@@ -87,31 +83,30 @@ def _text(cell: Any) -> str:
     return str(cell)
 
 
-def _table(origin: Origin, sheet: Any) -> Table | None:
-    if sheet.start is None:
-        return None
-    check_width(origin.name, sheet.width)
-    rows = sheet.to_python(skip_empty_area=True)
-    places = [place for place, row in enumerate(rows) if row.count("") < len(row)]
+def _table(origin: Origin, rows: list[Any]) -> Table | None:
+    top = next((place for place, row in enumerate(rows) if row), len(rows))
+    rows = rows[top:]
+    check_width(origin.name, width := len(rows[0]) if rows else 0)
+    places = [place for place, row in enumerate(rows) if row]
 
     def texts(some: Any) -> list[Row]:
-        return [[_text(cell) for cell in rows[place]] for place in some]
+        return [[_text(cell) for cell in rows[place] or [""] * width] for place in some]
 
     head = texts(range(min(len(rows), HEAD_ROWS)))
     if all(map(is_blank, head)):
         return None
-    start = find_start(head, sheet.width)
+    start = find_start(head, width)
     places = [place for place in places if place >= start.first_row]
     last, earlier = places[1:][-HEAD_ROWS:], places[: max(1, len(places) - HEAD_ROWS)][:HEAD_ROWS]
-    dropped, below = find_end(texts(last), texts(earlier), sheet.width)
+    dropped, below = find_end(texts(last), texts(earlier), width)
     places = places[: len(places) - dropped]
-    header = [""] * sheet.width if start.header is None else list(head[start.header])
-    if start.header is not None and sheet.width > 1:
+    header = [""] * width if start.header is None else list(head[start.header])
+    if start.header is not None and width > 1:
         places = [place for place in places if rows[place] != rows[start.header]]
     if not places:
         return None
-    columns = [_column([rows[row][place] for row in places]) for place in range(sheet.width)]
-    lines = np.array(places, np.intp) + sheet.start[0] + 1
+    columns = [_column([rows[row][place] for row in places]) for place in range(width)]
+    lines = np.array(places, np.intp) + top + 1
     data = pa.Table.from_arrays(columns, header)
     return ArrowTable(origin.noting(*start.notes, *below), data, lines)
 
@@ -127,21 +122,29 @@ def _column(cells: list[Any]) -> pa.Array:
     return pa.array([text or None for text in texts], pa.string())
 
 
-def _check_extent(name: str, data: bytes, limit: int) -> None:
-    """Refuse a small file whose few cells lie so far apart that the sheet would fill memory."""
+def _checked_size(name: str, data: bytes, limit: int) -> int:
+    """Roughly the unpacked size. A few cells so far apart as to fill memory are refused."""
     archive = zipfile.ZipFile(io.BytesIO(data))
+    extents: list[tuple[int, int]] = []
+    size = sum(each.file_size for each in archive.infolist())
     for part in archive.namelist():
         if part == "content.xml":
-            cells = _repeated_cells(archive.read(part))
+            extents += _repeated_extents(archive.read(part))
         elif part.startswith("xl/") and part.endswith(".xml"):
             with archive.open(part) as stream:
-                cells = _spanned_cells(name, stream)
-        else:
-            continue
-        check_size(name, cells * CELL_BYTES, max(limit, MEGABYTE), unpacked=True)
+                extents.append(_extent(stream))
+    for rows, columns in extents:
+        if columns > MAX_COLUMNS or rows * columns * CELL_BYTES > max(limit, MEGABYTE):
+            raise Refusal(
+                f"A sheet of {name} is too large: its cells reach row {rows:,} and column "
+                f"{columns:,}. Delete any stray cells below or beside the table, or copy the true "
+                "labels and the scores to a new workbook."
+            )
+        claim(name, READING_COPIES * CELL_BYTES * rows * columns)
+    return size + max((2 * rows * columns for rows, columns in extents), default=0)
 
 
-def _spanned_cells(name: str, stream: Any) -> int:
+def _extent(stream: Any) -> tuple[int, int]:
     rows = columns = 0
     rest = b""
     while block := stream.read(MEGABYTE):
@@ -151,23 +154,23 @@ def _spanned_cells(name: str, stream: Any) -> int:
             number = sum((c - 64) * 26**power for power, c in enumerate(reversed(letters)))
             columns = max(columns, number)
         rows = max([rows, *(int(row) for _, row in found)])
-    check_width(name, columns)
-    return rows * columns
+    return rows, columns
 
 
-def _repeated_cells(content: bytes) -> int:
+def _repeated_extents(content: bytes) -> Iterator[tuple[int, int]]:
     """OpenDocument writes a run of equal rows or cells once. Empty runs at the end are free."""
     tags = re.finditer(rb"<table:(table|table-row|table-cell)[ >/][^>]*", content)
-    total = row = column = rows = columns = 0
+    row = column = rows = columns = 0
     for tag in tags:
         repeated = re.search(rb'number-\w+-repeated="(\d{1,12})"', tag[0])
         times = int(repeated[1]) if repeated else 1
         if tag[1] == b"table":
-            total, row, rows, columns = total + rows * columns, 0, 0, 0
+            yield rows, columns
+            row = rows = columns = 0
         elif tag[1] == b"table-row":
             row, column = row + times, 0
         else:
             column += times
             if b"office:" in tag[0]:
                 rows, columns = row, max(columns, column)
-    return total + rows * columns
+    yield rows, columns
