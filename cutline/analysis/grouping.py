@@ -1,5 +1,6 @@
 """A column's values, as the group that each row belongs to."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -17,11 +18,12 @@ from cutline.metrics import COUNT, Floats, shortest_between
 from cutline.reading.vocabulary import may_be_gap
 
 MISSING = "(missing)"
-MOST_SHOWN = 20
+MOST_SHOWN, MOST_GROUPS = 20, 5000
 _BANDS = 5
 _MOST_COLUMNS_NAMED = 30
 # Postcodes, long account numbers, true and false: they parse as numbers but measure nothing.
 _CODE = r"^(0\d|\d{16}\d*$|(?i:true|false)$)"
+_NAMES_A_CODE = re.compile(r"(?i)(^|[^a-z])((post|zip|postal)?code|zip|plz|id)($|[^a-z])")
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,24 +79,33 @@ def check_column(rows: Predictions, column: str) -> Columns:
     return rows.columns
 
 
-def grouping(rows: Predictions, column: str) -> Grouping:
+def grouping(rows: Predictions, column: str, kind: str | None = None) -> Grouping:
+    """Many numbers are "codes" or are cut into "ranges". With no `kind`, the column decides."""
     columns, count = check_column(rows, column), rows.sums.get(COUNT)
     text, numbers = columns.text(column), columns.numbers(column)
     if rows.kept is not None:
         text, numbers = text.take(rows.kept), None if numbers is None else numbers[rows.kept]
     text = pc.utf8_trim_whitespace(text)
-    if numbers is None or pc.any(pc.match_substring_regex(text, _CODE)).as_py():
+    if numbers is None and kind == "ranges":
+        raise Refusal(f"“{column}” holds text, which has no ranges. Group it as codes.", "group_as")
+    if numbers is None or (kind is None and pc.any(pc.match_substring_regex(text, _CODE)).as_py()):
         return _by_text(text)
     known = np.isfinite(numbers)
+    if kind is None and _NAMES_A_CODE.search(column) and not (numbers[known] % 1).any():
+        kind = "codes" if len(np.unique(numbers[known])) <= MOST_GROUPS else None
+    if kind == "codes":
+        return _by_text(text, _gaps(text.filter(~known)))
     measured = _by_number(numbers[known], None if count is None else count[known])
     # Among numbers, "NA" is a gap, but "other" or "5+" is a group of its own.
     rest = text.filter(~known)
-    words = pc.unique(rest).drop_null().to_pylist()
-    gaps = [each for each in words if may_be_gap(each)]
-    worded = _by_text(rest, gaps)
+    worded = _by_text(rest, _gaps(rest))
     codes = np.empty(len(numbers), dtype=np.intp)
     codes[known], codes[~known] = measured.codes, worded.codes + len(measured.names)
     return Grouping(measured.names + worded.names, codes)
+
+
+def _gaps(text: pa.Array) -> list[str]:
+    return [each for each in pc.unique(text).drop_null().to_pylist() if may_be_gap(each)]
 
 
 def _by_text(text: pa.Array, gaps: Sequence[str] = ()) -> Grouping:

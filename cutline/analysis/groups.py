@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cutline.analysis.grouping import check_column, grouping
+from cutline.analysis.grouping import MOST_GROUPS, check_column, grouping
 from cutline.analysis.measuring import Measurement
 from cutline.analysis.slices import Slice
 from cutline.analysis.two_classes import Analysis
@@ -14,15 +14,16 @@ from cutline.data.dataset import Rows
 from cutline.data.refusal import Refusal
 from cutline.metrics import COUNT, FEW_CASES, METRICS, Counts, Floats, mass_of
 
-MOST_GROUPS = 5000
 RATES = ("recall", "fpr", "precision", "flagged_share")
 
 
-def group_slices(whole: Slice, column: str, pooled: bool = False) -> dict[str, Slice]:
+def group_slices(
+    whole: Slice, column: str, kind: str | None = None, pooled: bool = False
+) -> dict[str, Slice]:
     """A slice for each value of a column. `pooled` suits a screen or a page."""
     check_column(whole.dataset.countable("Checking groups"), column)
-    key = (whole.rows.identity, column, pooled)
-    parts = whole.dataset.parts.get(key, lambda: _divide(whole, column, pooled))
+    key = (whole.rows.identity, column, kind, pooled)
+    parts = whole.dataset.parts.get(key, lambda: _divide(whole, column, kind, pooled))
     return {name: whole.part(rows) for name, rows in parts.items()}
 
 
@@ -30,7 +31,7 @@ def by_group(analysis: Analysis, pooled: bool = False) -> dict[str, Measurement]
     """By the settings' `group`; empty without one."""
     if (column := analysis.settings.group) is None:
         return {}
-    parts = group_slices(analysis.slice, column, pooled)
+    parts = group_slices(analysis.slice, column, analysis.settings.group_as, pooled)
     return {name: analysis.on(part) for name, part in parts.items()}
 
 
@@ -67,8 +68,8 @@ class GroupRates:
         }
 
 
-def _divide(whole: Slice, column: str, pooled: bool) -> dict[str, Rows]:
-    groups, sums = grouping(whole.dataset.countable(), column).among(whole.rows), whole.sums
+def _divide(whole: Slice, column: str, kind: str | None, pooled: bool) -> dict[str, Rows]:
+    groups, sums = grouping(whole.dataset.countable(), column, kind).among(whole.rows), whole.sums
     if pooled:
         groups = groups.pooled(sums.get(COUNT))
     parts = groups.sizes(mass_of(sums)) > 0

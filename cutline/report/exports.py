@@ -15,6 +15,7 @@ from cutline.report.result import Result
 from cutline.report.spreadsheet import csv_bytes
 from cutline.settings import Settings
 from cutline.settings.rules import unusable
+from cutline.wording.sentences import restated
 
 # Past this, every metric at every threshold would come to more than about 100 MB.
 MOST_WITH_METRICS = 250_000
@@ -34,7 +35,19 @@ def thresholds_csv(analysis: Analysis, stops_only: bool = False) -> bytes:
     if len(thresholds) <= MOST_WITH_METRICS:
         ids = [id for id in METRICS if id != "cost" or analysis.params.has_costs]
         columns |= {id: METRICS[id].formula(counts, analysis.params) for id in ids}
+    if said := thresholds_caveat(analysis, stops_only):
+        columns["note"] = np.array([said] + [""] * (len(thresholds) - 1), dtype=object)
     return csv_bytes(columns)
+
+
+def thresholds_caveat(analysis: Analysis, stops_only: bool) -> str:
+    """How the table differs from the file's own counts and metrics at every score."""
+    tally, said = analysis.tally, [restated(analysis.settings, analysis.words)]
+    if stops_only:
+        said.append(f"It has the slider's {len(analysis.stops):,} thresholds, not every score.")
+    elif len(np.union1d(tally.positive.scores, tally.negative.scores)) >= MOST_WITH_METRICS:
+        said.append(f"Past {MOST_WITH_METRICS:,} thresholds it has the counts and no metrics.")
+    return " ".join(filter(None, said))
 
 
 def result_json(dataset: Dataset, settings: Settings) -> str:

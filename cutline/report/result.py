@@ -11,6 +11,7 @@ from cutline.report.summary import summary
 from cutline.settings import Settings
 from cutline.settings.rules import conflict_notes, refuse_unusable
 from cutline.wording.limits import conflict
+from cutline.wording.sentences import restated
 
 SCHEMA = 1
 
@@ -31,6 +32,8 @@ class Result:
     def to_dict(self) -> Json:
         """The JSON that `cutline evaluate --json` prints."""
         analysis, about = self._analysis, self._dataset.about
+        notes = [note.text for note in analysis.notes]
+        notes += filter(None, [restated(self._settings, analysis.words)])
         whole = {
             "schema": SCHEMA,
             "input": {
@@ -40,7 +43,7 @@ class Result:
                 "score": analysis.slice.model,
                 "predicted": about.predicted,
                 "positive": about.positive,
-                "notes": [note.text for note in analysis.notes],
+                "notes": notes,
             },
             **(
                 json_parts.model(analysis)

@@ -10,7 +10,7 @@ from cutline.data import budget
 from cutline.data.refusal import Refusal
 from cutline.reading import Table, open_table
 from cutline.session.data import Data, Files, Progress, sample_data
-from cutline.settings import Scope, Settings
+from cutline.settings import OPTIONS, Scope, Settings
 
 
 @dataclass(frozen=True, eq=False)
@@ -170,9 +170,11 @@ class Session:
             self.message = full.message
 
     def _adopt(self, data: Data, settings: Settings) -> None:
-        if not data.shows_rows and settings.group not in (None, data.settings.group):
+        revealing = (name for name in settings.chosen() if OPTIONS[name].reveals_values)
+        is_new = any(getattr(settings, n) != getattr(data.settings, n) for n in revealing)
+        if is_new and not data.shows_rows:
             raise Refusal(
-                "This file's rows are hidden, so it cannot be grouped by another column. "
+                "This file's rows are hidden, so it cannot be grouped another way. "
                 "Ask whoever shares it to start Cutline with that group, or with --show-rows."
             )
         # Making the analysis refuses what cannot apply, before anything has changed.

@@ -28,6 +28,7 @@ _BOTH_COSTS = Need(
     lambda settings, _: None not in (settings.cost_fn, settings.cost_fp),
     "a total needs both the cost of a miss and the cost of a false alarm",
 )
+_GROUP = Need(lambda settings, _: settings.group, "no group column was given")
 
 
 # fmt: off
@@ -83,7 +84,11 @@ class Settings(ReadingSettings):
 
     group: str | None = option(
         None, COMPARE, "The group column", "results for each value of this column", text, "COLUMN",
-        needs=(ONE_CLASS,), with_arrays="array")
+        needs=(ONE_CLASS,), with_arrays="array", reveals_values=True)
+    group_as: str | None = option(
+        None, COMPARE, "The kind of groups", "codes or ranges, for a group column of numbers",
+        values.OneOf(("ranges", "codes")), "KIND", describes="group", unused_without=(_GROUP,),
+        reveals_values=True)
 
     cases: str = option("", WORDS, "The cases' name", "what the rows are: payments", text, "WORD")
     positive_name: str = option(

@@ -68,6 +68,8 @@ class Option:
     with_arrays: str = "same"
     """Beside arrays it is the "same", an "array" too, or "refused"."""
     in_links: bool = True
+    reveals_values: bool = False
+    """Whether changing it shows a column's values, which a viewer of hidden rows may not."""
 
     @property
     def is_column(self) -> bool:

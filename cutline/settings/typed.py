@@ -40,6 +40,7 @@ class Options(TypedDict, total=False):
     prevalence: Number
     volume: Number
     group: PerRow
+    group_as: Literal["ranges", "codes"] | None
     cases: str | None
     positive_name: str | None
     unit: str | None

@@ -127,6 +127,8 @@ def show_exports(session: Session) -> None:
         if data.table is not None:
             _download("Rows with their outcomes (CSV)", "rows.csv", rows)
         _download("Every result (JSON)", "results.json", exports.result_json)
+    if not many and (said := exports.thresholds_caveat(session.analysis, data.table is None)):
+        say(f"The table of thresholds: {said}", "caption")
     if not data.shows_rows:
         say("Whoever shares this file has kept its rows hidden.", "caption")
 

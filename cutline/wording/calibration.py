@@ -8,12 +8,15 @@ from cutline.analysis.two_classes import Analysis
 from cutline.data import numerals
 from cutline.metrics import (
     Floats,
+    Z,
     cases_behind,
+    ratio,
     share_strays,
 )
 
 # With enough rows every gap is beyond chance. One under 5% of the rarer outcome is not a fault.
 _CLOSE = 0.05
+_LEAST_SLOPE = 0.85
 
 
 def verdict(analysis: Analysis) -> str:
@@ -25,7 +28,9 @@ def verdict(analysis: Analysis) -> str:
     if not off.any():
         return _on_the_whole(analysis, found, cases)
     too_high = gap[off] < 0
-    if too_high.all() or not too_high.any():
+    if tilt := _tilt(analysis, said, cases):
+        fault = tilt
+    elif too_high.all() or not too_high.any():
         fault = "run too high" if too_high.all() else "run too low"
     elif np.count_nonzero(too_high[1:] != too_high[:-1]) == 1:
         fault = "are too extreme" if too_high[-1] else "are too timid"
@@ -37,6 +42,19 @@ def verdict(analysis: Analysis) -> str:
         f"{numerals.percent(said[worst])}, the share of {words.positive.many} is "
         f"{numerals.percent(seen[worst])}."
     )
+
+
+def _tilt(analysis: Analysis, said: Floats, cases: Floats) -> str | None:
+    """With rare positives only the low bands are large enough to fail, so the slope must tell."""
+    slope, inside = analysis.value("calibration_slope"), (said > 0) & (said < 1)
+    if slope is None or _LEAST_SLOPE <= slope <= 1 / _LEAST_SLOPE or inside.sum() < 2:
+        return None
+    p = said[inside]
+    log_odds, information = np.log(p / (1 - p)), np.nan_to_num(cases[inside]) * p * (1 - p)
+    spread = information @ (log_odds - ratio(information @ log_odds, information.sum())) ** 2
+    if not abs(slope - 1) * np.sqrt(spread) > Z:
+        return None
+    return "are too extreme" if 0 < slope < 1 else "are too timid" if slope > 1 else None
 
 
 def _on_the_whole(analysis: Analysis, found: Bands, cases: Floats) -> str:

@@ -80,7 +80,8 @@ def _shown(limit: Limit, value: float | None) -> str:
     if limit.quantity == "flagged":
         return numerals.count(value)
     shown = numerals.percent(value)
-    # 89.98% must not pass for a limit of 90%.
+    # 89.98% must not pass for a limit of 90%, so it gets as many decimals as tell the two apart.
     if shown == numerals.percent(limit.wanted) and abs(value - limit.wanted) > 1e-12:
-        return f"{value * 100:.8g}%"
+        places = next(n for n in range(2, 14) if f"{value:.{n}%}" != f"{limit.wanted:.{n}%}")
+        return f"{value:.{places}%}"
     return shown

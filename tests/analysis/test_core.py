@@ -82,3 +82,10 @@ def test_settings_that_cannot_apply_are_refused(truth, options, setting):
     with pytest.raises(Refusal) as refusal:
         two_classes(truth, SCORES, **options)
     assert refusal.value.setting == setting
+
+
+def test_a_value_beside_its_limit_has_just_enough_decimals_to_differ():
+    analysis = two_classes(
+        [1, 0], [1, 0], count=[20_039_408, 79_960_592], max_flagged="20%", threshold=1
+    )
+    assert checked(analysis.checks[0]).endswith("it is 20.04%.")

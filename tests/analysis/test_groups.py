@@ -118,3 +118,25 @@ def test_an_unknown_column_is_refused_with_the_real_ones():
 def test_an_id_is_refused():
     with pytest.raises(Refusal, match="probably an id"):
         sizes([f"id{each}" for each in range(6000)])
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "groups"),
+    [
+        ("postcode", None, 30),
+        ("Store ID", None, 30),
+        ("area", None, 5),
+        ("area", "codes", 30),
+        ("zip", "ranges", 5),
+        ("paid", None, 5),
+    ],
+)
+def test_postcodes_are_codes_and_either_reading_can_be_asked_for(name, kind, groups):
+    columns = {name: [10115 + each // 2 for each in range(60)]}
+    whole = two_classes([0, 1] * 30, [0, 1] * 30, columns=columns, group=name, group_as=kind)
+    assert len(by_group(whole)) == groups
+
+
+def test_text_has_no_ranges():
+    with pytest.raises(Refusal, match="holds text"):
+        sizes(["a", "b"], group_as="ranges")

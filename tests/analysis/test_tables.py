@@ -112,3 +112,11 @@ def test_the_commands_summary_states_each_finding_in_words():
     assert "The largest gap" in said
     said = str(cutline.evaluate(list("aaabc"), predicted=list("abbbc")))
     assert "mistakes “a” for “b” (2 times)" in said
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_slope_of_0_7_is_too_extreme_when_positives_are_rare_too(seed):
+    random = np.random.default_rng(seed)
+    log_odds = random.normal(-3.5, 1.2, 8000)
+    analysis = two_classes(random.random(8000) < expit(log_odds), expit(log_odds / 0.7))
+    assert "too extreme" in calibration.verdict(analysis)

@@ -134,3 +134,19 @@ def test_the_figure_is_square_and_grey_and_draws_the_curve():
     x, y = np.array([each.split(",") for each in curve.split()], dtype=float).T
     area = abs(np.trapezoid(y.max() - y, x)) / np.ptp(x) / np.ptp(y)
     assert area == pytest.approx(roc_auc_score(TRUTH, SCORES), abs=1e-3)
+
+
+def test_a_restated_or_thinned_table_of_thresholds_says_so(monkeypatch):
+    def said(stops_only=False, **settings):
+        return exports.thresholds_csv(two_classes(TRUTH, SCORES, **settings), stops_only).decode()
+
+    assert "note" not in said()
+    assert "restated for 1,000 cases" in said(volume=1000)
+    assert "not every score" in said(stops_only=True)
+    monkeypatch.setattr(exports, "MOST_WITH_METRICS", 2)
+    assert "no metrics" in said()
+
+
+def test_restated_json_says_so():
+    analysis = two_classes(TRUTH, SCORES, prevalence="1 in 500")
+    assert "as if 1 in 500 were" in exports.result_json(analysis.dataset, analysis.settings)

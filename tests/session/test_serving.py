@@ -48,6 +48,7 @@ def test_hidden_rows_cannot_be_reached_by_any_setting_or_link():
     assert (hidden.table, hidden.files) == (None, None)
     session = Session(hidden)
     tries = {"group": "id", "score": "salary", "label": "region", "weight": "salary"}
+    tries["group_as"] = "codes"
     for name, column in tries.items():
         assert not session.change(**{name: column})
         linked = session_from({name: [column]}, hidden)
