@@ -6,6 +6,7 @@ import pyarrow as pa
 from cutline.analysis import Analysis
 from cutline.data.dataset import Dataset
 from cutline.data.predictions import About, Predictions
+from cutline.metrics import row_sums
 from cutline.settings import Settings
 
 
@@ -42,8 +43,7 @@ def two_classes(truth, scores, weight=None, count=None, columns=None, kept=None,
         about=about,
         truth=np.asarray(truth, dtype=np.int8),
         scores={name: _floats(each) for name, each in scores.items()},
-        weight=_floats(weight),
-        count=_floats(count),
+        sums=row_sums(_floats(weight), _floats(count)),
         columns=columns and Cells(columns),
         kept=kept,
     )
@@ -57,8 +57,7 @@ def several_classes(truth, predicted, names, class_scores=None, weight=None, cou
         truth=np.asarray(truth, dtype=np.uint8),
         predicted=np.asarray(predicted, dtype=np.uint8),
         class_scores=class_scores,
-        weight=_floats(weight),
-        count=_floats(count),
+        sums=row_sums(_floats(weight), _floats(count)),
     )
     return Dataset.of(rows)
 

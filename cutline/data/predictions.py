@@ -9,7 +9,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from cutline.data.notes import Note
-from cutline.metrics import Sums, row_sums
+from cutline.metrics import Sums
 
 
 @dataclass(frozen=True)
@@ -35,10 +35,10 @@ class About:
     classes: tuple[str, ...]
     positive: str | None
     """None only when there are many classes and none was chosen."""
-    weight: str | None = None
-    count: str | None = None
     is_joined: bool = False
     has_sheets: bool = False
+    roles: Mapping[str, str] = field(default_factory=dict)
+    """The column of each role in use, such as "weight"."""
     notes: tuple[Note, ...] = ()
 
 
@@ -71,17 +71,14 @@ class Predictions:
     """Indices into `about.classes`. Present whenever `scores` is empty."""
     class_scores: NDArray[np.float64] | None = None
     """With many classes, when the file has them: one column of probabilities for each class."""
-    weight: NDArray[np.float64] | None = None
-    count: NDArray[np.float64] | None = None
+    sums: Sums = field(default_factory=dict)
+    """What each row adds to a tally."""
+    labels: Mapping[str, NDArray[np.float64]] = field(default_factory=dict)
+    """For each role that holds labels, a code that rows with the same label share."""
     columns: Columns | None = None
     """The file's other columns. None when the predictions came as bare arrays."""
     kept: NDArray[np.intp] | None = None
     """Each row's place in `columns`. None when no row was left out."""
-
-    @property
-    def sums(self) -> Sums:
-        """What each row adds to a tally."""
-        return row_sums(self.weight, self.count)
 
     @property
     def is_positive(self) -> NDArray[np.bool_]:

@@ -80,7 +80,7 @@ class Column:
         return 2.5e-7 if self._is_float32 else 1e-12
 
     @property
-    def odd(self) -> nw.Expr | None:
+    def unreadable(self) -> nw.Expr | None:
         """Text that may be a number and that `number` does not read. None if there can be none."""
         if self._is_typed or self.is_list:
             return None

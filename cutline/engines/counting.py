@@ -1,8 +1,8 @@
 """Counting an engine's table: whole when its distinct rows are few, or else model by model."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import narwhals as nw
@@ -14,54 +14,71 @@ from cutline.data.notes import Note
 from cutline.data.phrases import quoted
 from cutline.data.predictions import Predictions
 from cutline.data.refusal import Refusal
+from cutline.data.roles import ROLES, sums_of
 from cutline.engines.backends import Engine, Frame, group_by
-from cutline.engines.cells import Grouped, Sums, read_cells
 from cutline.engines.columns import finite
 from cutline.engines.grid import Grid, auc_error
 from cutline.engines.plan import Plan, Score, Survey
-from cutline.metrics import Floats, Tally
+from cutline.metrics import Floats, Sums, Tally
 from cutline.reading import arrays
+from cutline.reading.arrays import Cells, Rows
+from cutline.reading.assemble import assemble
+from cutline.reading.counted import CountedTable
+from cutline.reading.detect.roles import Detection
 from cutline.reading.limits import MAX_CLASSES
+from cutline.reading.values import Values
 from cutline.settings import Settings
 
-MOST_CELLS = 2_000_000
+MOST_DISTINCT_ROWS = 2_000_000
 """The most distinct rows that are brought back unrounded."""
+
+
+@dataclass(frozen=True)
+class _GroupColumn:
+    """What grouping reads. It is no `Table`, so nothing takes counted rows for a file's own."""
+
+    names: tuple[str, ...]
+    text: Callable[[str], pa.Array]
+    numbers: Callable[[str], Floats | None]
+    lines: Callable[[Rows], Rows]
 
 
 class _Counting(Plan):
     def dataset(self) -> Dataset:
         survey = self.survey()
-        if survey.cells <= MOST_CELLS:
-            cells = self._read(self._grouped({n: self.column(n).raw for n in self.every}), None)
-            return Dataset(cells.about, cells, is_counted=True)
+        if survey.distinct_rows <= MOST_DISTINCT_ROWS:
+            keys = {name: self.column(name).raw for name in self.every}
+            columns, table = self._collect(self.engine.frame, keys, {}, {}, "Counting the rows")
+            rows = self._assemble(columns, _floats(table, "rows"), None, self.detected)
+            return Dataset(rows.about, rows, is_counted=True)
         self._refuse_irreducible(survey)
         tallies, notes = dict[str, Tally](), list[Note]()
         for score in self.scores or (None,):
             grid = None
-            if score and survey.distinct[score.name] > MOST_CELLS:
+            if score and survey.distinct[score.name] > MOST_DISTINCT_ROWS:
                 grid = self._grid(score, survey)
-            cells = self._read(self._reduced(score, grid), self.scores)
+            rows = self._one_model(score, grid)
+            notes += rows.about.notes
             if score:
-                scores = cells.scores[score.name]
-                tally = Tally.of(cells.is_positive, scores, cells.sums)
+                tally = Tally.of(rows.is_positive, rows.scores[score.name], rows.sums)
                 edges = grid.edges(self._thresholds) if grid else None
                 tallies[score.name] = tally = replace(tally, edges=edges)
                 notes += [_rounded(score.name, grid, tally)] if grid else []
-        about = replace(cells.about, notes=(*cells.about.notes, *notes))
-        return Dataset(about, cells if len(self.scores) < 2 else None, tallies, is_counted=True)
+        about = replace(rows.about, notes=tuple(dict.fromkeys(notes)))
+        return Dataset(about, rows if len(self.scores) < 2 else None, tallies, is_counted=True)
 
     def _refuse_irreducible(self, survey: Survey) -> None:
-        many = f"{self.sample.name} has over {MOST_CELLS:,} distinct rows"
-        if self.roles.models and self.roles.positive is None:
+        many = f"{self.sample.name} has over {MOST_DISTINCT_ROWS:,} distinct rows"
+        if self.detected.models and self.detected.positive is None:
             message = f"{many}, too many to keep a score for every class. Choose one class."
-            raise Refusal(message, "positive", self.roles.classes.names)
-        if len(self.scores) < len(self.roles.models):
+            raise Refusal(message, "positive", self.detected.classes.names)
+        if len(self.scores) < len(self.detected.models):
             raise Refusal(
                 f"{many}, so each score must be one plain number, and not logits or a list written "
                 "as text. Add a column with the positive class's score, and choose it.",
                 "score",
             )
-        for name, example in survey.odd.items():
+        for name, example in survey.unreadable.items():
             raise Refusal(
                 f"{many}, so {quoted(name)} must hold plain numbers, but it has {quoted(example)}. "
                 "Turn the column into numbers first, with one decimal mark and no other signs."
@@ -97,28 +114,28 @@ class _Counting(Plan):
         given = (self.settings.threshold, self.settings.today)
         return sorted({each for each in given if each is not None and math.isfinite(each)})
 
-    def _reduced(self, score: Score | None, grid: Grid | None) -> Grouped:
+    def _one_model(self, score: Score | None, grid: Grid | None) -> Predictions:
         """One model's GROUP BY. Other models, weights and counts say only if a row is usable."""
-        found, frame = self.detector, self.engine.frame
         numbers = {each.name: each.number for each in self.scores}
-        numbers |= {name: self.column(name).number() for name in self.amounts}
+        numbers |= {name: self.column(name).number() for name in self.summed.values()}
         own = {name: nw.col(f"n{at}") for at, name in enumerate(numbers)}
-        frame = frame.with_columns(**{f"n{at}": each for at, each in enumerate(numbers.values())})
+        frame = self.engine.frame.with_columns(
+            **{f"n{at}": each for at, each in enumerate(numbers.values())}
+        )
         frame = frame.with_columns(*map(finite, own.values()))
         keys: dict[str, nw.Expr] = {
-            name: nw.when(~number.is_null()).then(1.0) for name, number in own.items()
+            # Rows of no weight stay apart, because they are no cases.
+            name: (number != 0).cast(nw.Float64())
+            if name in self.summed.values()
+            else number * 0 + 1
+            for name, number in own.items()
         }
-        sums = {}
-        for name in self.amounts:
-            # An amount keeps its sign, and a count any fraction, for the reader to refuse.
-            keys[name] = _added(own[name] > 0, own[name] >= 0) - 1
-            if name == found.count:
-                keys[name] = nw.when(own[name] % 1 > 0).then(0.5).otherwise(keys[name])
-        if found.count:
-            sums["cases"] = own[found.count]
-        if found.weight:
-            sums["mass"] = own[found.weight] * sums.get("cases", 1.0)
-            sums["squares"] = own[found.weight] * sums["mass"]
+        for role, name in self.summed.items():
+            for check in reversed(ROLES[role].checks):
+                keys[name] = (
+                    nw.when(check.is_wrong(own[name])).then(check.example).otherwise(keys[name])
+                )
+        sums = sums_of({role: own[name] for role, name in self.summed.items()})
         sides = {}
         if score and grid:
             first, keys[score.name] = grid.key(own[score.name], score.column.precision)
@@ -129,8 +146,7 @@ class _Counting(Plan):
             keys[score.name] = own[score.name]
         keys |= {name: self.column(name).raw for name in self.texts}
         step = f"Counting the scores in {quoted(score.name)}" if score else "Counting the rows"
-        grouped, table = self._collect(frame, keys, sides, sums, step)
-        columns = dict(grouped.columns)
+        columns, table = self._collect(frame, keys, sides, sums, step)
         if score:
             values = score.column.as_read(arrays.to_floats(columns[score.name]))
             columns[score.name] = arrays.from_numpy(values)
@@ -140,12 +156,12 @@ class _Counting(Plan):
                 moved = [np.minimum(values, under), cut, np.maximum(values, over)]
                 values = np.select([side == 0, side == 1, side == 2], moved, np.nan)
             columns[score.name] = arrays.from_numpy(grid.settled(values, self._thresholds))
-        cases = _floats(table, "cases") if found.count else grouped.rows
-        weights = [_floats(table, name) for name in ("mass", "squares") if name in sums]
-        return replace(grouped, columns=columns, sums=Sums(cases, *weights))
-
-    def _grouped(self, keys: Mapping[str, nw.Expr]) -> Grouped:
-        return self._collect(self.engine.frame, keys, {}, {}, "Counting the rows")[0]
+        models = (
+            replace(s.model, columns=(s.name,), classes=(), vector=False) for s in self.scores
+        )
+        added = {name: _floats(table, name) for name in sums}
+        detected = replace(self.detected, models=tuple(models))
+        return self._assemble(columns, _floats(table, "rows"), added, detected)
 
     def _collect(
         self,
@@ -154,25 +170,23 @@ class _Counting(Plan):
         more: Mapping[str, nw.Expr],
         sums: Mapping[str, nw.Expr],
         step: str,
-    ) -> tuple[Grouped, pa.Table]:
+    ) -> tuple[dict[str, Cells], pa.Table]:
         safe = {f"k{at}": key for at, key in enumerate(keys.values())}
         with self.engine.step(step):
             table = self.engine.collect(group_by(frame, {**safe, **more}, sums))
-        columns = {name: table[key] for name, key in zip(keys, safe, strict=True)}
-        return Grouped(columns, _floats(table, "rows"), (self.group,) if self.group else ()), table
+        return {name: table[key] for name, key in zip(keys, safe, strict=True)}, table
 
-    def _read(self, grouped: Grouped, reduced: Sequence[Score] | None) -> Predictions:
-        roles = self.roles
-        if reduced:
-            models = (
-                replace(s.model, columns=(s.name,), classes=(), vector=False) for s in reduced
-            )
-            roles = replace(roles, models=tuple(models))
-        table = self.engine.for_reader(grouped.columns)
-        grouped = replace(
-            grouped, columns=dict(zip(table.column_names, table.columns, strict=True))
+    def _assemble(
+        self, columns: Mapping[str, Cells], rows: Floats, sums: Sums | None, detected: Detection
+    ) -> Predictions:
+        data = self.engine.for_reader(columns)
+        table = CountedTable(self.sample, data, rows, sums, lambda: self._blanks)
+        values = Values(table)
+        values.load(table.names, ())
+        groups = _GroupColumn(
+            (self.group,) if self.group else (), table.text, table.numbers, table.lines
         )
-        return read_cells(grouped, self.sample, self.detector, roles, lambda: self._blanks)
+        return replace(assemble(values, self.detector, detected), columns=groups)
 
     @cached_property
     def _blanks(self) -> int:
@@ -201,13 +215,16 @@ def _rounded(name: str, grid: Grid, tally: Tally) -> Note:
     # Rounded up, so that the bound as written still holds.
     digits = 1 - math.floor(math.log10(error or 1))
     bound = np.format_float_positional(math.ceil(error * 10**digits) / 10**digits, trim="-")
-    text = (
-        f"{quoted(name)} has too many distinct scores to keep, so they were rounded to {grid}. "
+    return Note(
+        "{name} has too many distinct scores to keep, so they were rounded to {grid}. "
         "Counts are exact at every threshold shown; one typed in between moves to the next that "
-        f"was kept. The overall AUC is out by at most {bound}. Average precision, the groups' "
-        "areas and the measures of probability use the rounded scores."
+        "was kept. The overall AUC is out by at most {bound}. Average precision, the groups' "
+        "areas and the measures of probability use the rounded scores.",
+        "warning" if error > 0.001 else "info",
+        name=quoted(name),
+        grid=str(grid),
+        bound=bound,
     )
-    return Note(text, "warning" if error > 0.001 else "info")
 
 
 def count(engine: Engine, settings: Settings) -> Dataset:

@@ -1,7 +1,7 @@
 """Rounding scores so that the counts at each kept threshold stay exact.
 
-The engine only has to put scores that share a cell together. Its arithmetic can be a digit out
-at a cell's edge (0.29 × 100 is 28.999…), so there it keeps the score itself, and numpy then
+The engine only has to put scores that share a step together. Its arithmetic can be a digit out
+at a step's edge (0.29 × 100 is 28.999…), so there it keeps the score itself, and numpy then
 compares that with the very double that a user would type.
 """
 
@@ -14,16 +14,16 @@ import numpy as np
 
 from cutline.metrics import Floats, Tally
 
-_LEAST_CELLS = 50_000
+_LEAST_STEPS = 50_000
 _SIGNIFICANT = 4
 _DECADES = 24
 _CROWDED = 0.002
-"""The share of pairs of unequal scores that may fall in one cell of even steps."""
+"""The share of pairs of unequal scores that may fall in one step of an even grid."""
 
 
 @dataclass(frozen=True)
 class Grid:
-    """Cells of width 10 ** `power`. With `significant`, they widen tenfold with each decade."""
+    """Steps of width 10 ** `power`. With `significant`, they widen tenfold with each decade."""
 
     low: float
     high: float
@@ -34,10 +34,10 @@ class Grid:
     def over(low: float, high: float, sample: Floats, coarser: int = 1) -> "Grid":
         """Even steps, unless the scores crowd near zero, as small probabilities do.
 
-        `coarser` leaves room for each cell to be counted once in each of many groups.
+        `coarser` leaves room for each step to be counted once in each of many groups.
         """
         size = max(abs(low), abs(high), 1e-250)
-        step = max((high / 2 - low / 2) / _LEAST_CELLS * 2 * coarser, size * 1e-8)
+        step = max((high / 2 - low / 2) / _LEAST_STEPS * 2 * coarser, size * 1e-8)
         even = Grid(low, high, math.floor(math.log10(step)))
         finest = math.floor(math.log10(size)) - _DECADES - _SIGNIFICANT + 1
         widening = Grid(low, high, finest, significant=True)
@@ -52,7 +52,7 @@ class Grid:
         return f"steps of {10.0**self.power:,.15g}"
 
     def key(self, score: nw.Expr, precision: float) -> tuple[dict[str, nw.Expr], nw.Expr]:
-        """Columns to add first, then a number in the score's own cell."""
+        """Columns to add first, then a number in the score's own step."""
         scale = nw.lit(10.0**-self.power, nw.Float64())
         if self.significant:
             least = 10.0 ** (self.power + _SIGNIFICANT - 1)
@@ -80,7 +80,7 @@ class Grid:
         return np.union1d(every[max(0, start - 1) : end + 1], also)
 
     def settled(self, keys: Floats, also: Sequence[float] = ()) -> Floats:
-        """One score for each key: the edge itself, or else the middle of its cell."""
+        """One score for each key: the edge itself, or else the middle of its step."""
         edges = self.edges(also)
         place = (np.searchsorted(edges, keys, "right") - 1).clip(0, len(edges) - 2)
         under, over = edges[place], edges[place + 1]
@@ -103,7 +103,7 @@ def _decimals(digits: np.typing.NDArray[np.int_], power: int) -> Floats:
 
 
 def auc_error(tally: Tally) -> float:
-    """The most that AUC can be out: a pair in one cell counts half, and is truly 0, ½ or 1."""
+    """The most that AUC can be out: a pair in one step counts half, and is truly 0, ½ or 1."""
     if not tally.has_both_classes:
         return 0.0
     errors = []

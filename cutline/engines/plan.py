@@ -34,10 +34,10 @@ class Score:
 
 @dataclass(frozen=True)
 class Survey:
-    cells: int
+    distinct_rows: int
     distinct: dict[str, int]
     ranges: dict[str, tuple[float, float]]
-    odd: dict[str, str]
+    unreadable: dict[str, str]
     """For a column of text, an example of a number that the engine cannot read."""
 
 
@@ -49,11 +49,18 @@ class Plan:
         self.column = cache(lambda name: Column(engine, self.sample, name))
         self.detector = found = Detector(self.sample, settings.reading)
         self.group = group = settings.group and self.sample.find(settings.group, "group")
-        self.roles = roles = found.roles(self._label_counts())
-        self.texts = list(dict.fromkeys(filter(None, (roles.label, roles.predicted, group))))
-        self.amounts = list(filter(None, (found.weight, found.count)))
-        self.every = [*self.texts, *self.amounts, *(c for m in roles.models for c in m.columns)]
-        self.scores = [score for model in roles.models if (score := self._score(model))]
+        self.detected = detected = found.detect(self._label_counts())
+        texts = (
+            detected.label,
+            *detected.predicted_columns,
+            group,
+            *found.holding("labels").values(),
+        )
+        self.texts = list(dict.fromkeys(filter(None, texts)))
+        self.summed = found.holding("numbers")
+        scores = (name for model in detected.models for name in model.columns)
+        self.every = [*self.texts, *self.summed.values(), *scores]
+        self.scores = [score for model in detected.models if (score := self._score(model))]
 
     def _label_counts(self) -> dict[str, float]:
         found = self.detector
@@ -71,17 +78,17 @@ class Plan:
         if scores:
             scored = (self.column(name).has_number.fill_null(False) for name in scores)
             sums["scored"] = nw.any_horizontal(*scored, ignore_nulls=True).cast(nw.Int32())
-        if found.count:
-            sums["cases"] = finite(self.column(found.count).number())
+        if name := found.roles.get("count"):
+            sums["cases"] = finite(self.column(name).number())
         with self.engine.step("Checking the labels" if scores else "Counting the labels"):
             query = group_by(self.engine.frame, {"label": self.column(found.label).raw}, sums)
             table = self.engine.collect(query)
         codes, texts = arrays.encode(self.engine.for_reader({found.label: table["label"]})[0])
         rows = arrays.to_floats(table["rows"])
         self.engine.check_rows(int(rows.sum()))
-        count = arrays.to_floats(table["cases"]) if found.count else None
+        count = arrays.to_floats(table["cases"]) if "cases" in sums else None
         seen = arrays.to_floats(table["scored"]) > 0 if scores else None
-        return count_labels(codes, texts, count, seen, rows)[0]
+        return count_labels(codes, texts, count, seen, rows)
 
     def distinct(self, name: str) -> int:
         frame = self.engine.frame.select(k=self.column(name).raw)
@@ -90,7 +97,7 @@ class Plan:
 
     def _score(self, model: Model) -> Score | None:
         """None when it takes several columns to work the score out."""
-        positive = self.roles.positive
+        positive = self.detected.positive
         if positive is None or model.logits:
             return None
         column = self.column(name := model.name(positive))
@@ -102,28 +109,34 @@ class Plan:
     def survey(self) -> Survey:
         raw = {name: f"r{at}" for at, name in enumerate(dict.fromkeys(self.every))}
         numbers = {each.name: f"n{at}" for at, each in enumerate(self.scores)}
-        read = [*numbers, *self.amounts]
-        odd = {n: f"o{at}" for at, n in enumerate(read) if self.column(n).odd is not None}
+        read = [*numbers, *self.summed.values()]
+        unreadable = {
+            n: f"o{at}" for at, n in enumerate(read) if self.column(n).unreadable is not None
+        }
         frame = self.engine.frame.select(
             **{key: self.column(name).raw for name, key in raw.items()},
             **{numbers[each.name]: each.number for each in self.scores},
-            **{key: self.column(name).odd for name, key in odd.items()},  # type: ignore[arg-type]
+            **{key: self.column(name).unreadable for name, key in unreadable.items()},  # type: ignore[arg-type]
         )
         if numbers:
             frame = frame.with_columns(*(finite(nw.col(key)) for key in numbers.values()))
-        # Two classes can only double the cells, which is not worth reading the labels for.
-        two = len(self.roles.classes.names) == 2 and len(raw) > 1
-        keys = {name: key for name, key in raw.items() if not (two and name == self.roles.label)}
+        # Two classes can only double the distinct rows, which is not worth reading the labels for.
+        two = len(self.detected.classes.names) == 2 and len(raw) > 1
+        keys = {name: key for name, key in raw.items() if not (two and name == self.detected.label)}
         texts = [keys[name] for name in self.texts if name in keys]
         sets = [list(keys.values())]
         if not (alone := len(keys) == len(texts) + 1 and len(numbers) == 1):
             sets += [[*texts, key] for key in numbers.values()]
         with self.engine.step("Estimating the distinct scores"):
-            found = self.engine.survey(frame, sets, [*numbers.values(), *odd.values()])
+            found = self.engine.survey(frame, sets, [*numbers.values(), *unreadable.values()])
         ends = list(zip(found[len(sets) :: 2], found[len(sets) + 1 :: 2], strict=True))
         return Survey(
             found[0],
             dict(zip(numbers, found if alone else found[1:], strict=False)),
             dict(zip(numbers, ends, strict=False)),
-            {name: low for name, (low, _) in zip(odd, ends[len(numbers) :], strict=True) if low},
+            {
+                name: low
+                for name, (low, _) in zip(unreadable, ends[len(numbers) :], strict=True)
+                if low
+            },
         )

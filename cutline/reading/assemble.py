@@ -1,4 +1,4 @@
-"""From a table to `Predictions`."""
+"""From a table to `Predictions`, whether its rows were read or were counted by an engine."""
 
 import threading
 from collections.abc import Callable, Mapping, Sequence
@@ -6,25 +6,31 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from cutline.data.notes import Note
-from cutline.data.phrases import quoted
+from cutline.data.notes import Note, Private
+from cutline.data.phrases import counted, quoted
 from cutline.data.predictions import About, Predictions
 from cutline.data.refusal import Refusal
-from cutline.reading import remarks
-from cutline.reading.arrays import Floats
+from cutline.data.roles import ROLES, sums_of
+from cutline.metrics import COUNT, WEIGHT, Sums, mass_of
+from cutline.reading.arrays import Floats, Mask
+from cutline.reading.counted import CountedTable, rows_in
+from cutline.reading.detect.class_names import Classes, key_of
 from cutline.reading.detect.profile import profiles_of
-from cutline.reading.detect.roles import Detector, Roles
+from cutline.reading.detect.roles import Detection, Detector
 from cutline.reading.detect.truth import find_label
 from cutline.reading.formats.frames import table_from_frame
 from cutline.reading.joining import JoinedTable, link
 from cutline.reading.label_counts import count_labels
-from cutline.reading.skipping import Fault, missing_truth, sift, stand_ins
+from cutline.reading.skipping import Fault, missing_truth, missing_value_code, usable_rows
 from cutline.reading.table import Table
 from cutline.reading.values import Values
+from cutline.reading.vocabulary import may_be_gap
 from cutline.settings import ReadingSettings
 
 Progress = Callable[[float, str], None]
+NO_LABEL = "(no label)"
 
 
 def read_predictions(
@@ -69,94 +75,103 @@ def _label_in(labels: Table, names: list[str], settings: ReadingSettings) -> tup
 
 
 def _read(table: Table, detector: Detector, report: Progress) -> Predictions:
-    settings = detector.settings
     report(0.2, "Reading the rows")
-    likely = detector.likely_scores()
-    amounts = {"weight": detector.weight, "count": detector.count}
-    values = Values(table)
-    values.load([detector.label], [*likely, *filter(None, amounts.values())])
-    weight, count = (values.amounts(name, role) if name else None for role, name in amounts.items())
+    likely, values = detector.likely_scores(), Values(table)
+    labels, numbers = (list(detector.holding(each).values()) for each in ("labels", "numbers"))
+    values.load([detector.label, *labels], [*likely, *numbers])
+    name = detector.roles.get("count")
+    count = values.in_role(name, ROLES["count"]) if name else None
     codes, texts = values.labels(detector.label, "label")
     report(0.7, "Checking the labels and scores")
     scored = np.logical_or.reduce([values.is_scored(name) for name in likely]) if likely else None
-    counts, strays = count_labels(codes, texts, count, scored)
-    roles = detector.roles(counts)
-    classes, notes = roles.classes, [*table.origin.notes, *roles.notes]
+    return assemble(values, detector, detector.detect(count_labels(codes, texts, count, scored)))
 
-    values.load(
-        [roles.predicted] if roles.predicted else [], [c for m in roles.models for c in m.columns]
-    )
+
+def assemble(values: Values, detector: Detector, found: Detection) -> Predictions:
+    """The usable rows of a table whose columns' roles are known."""
+    table, settings = values.table, detector.settings
+    classes, positive, notes = found.classes, found.positive, [*table.origin.notes, *found.notes]
+    values.load(found.predicted_columns, [name for model in found.models for name in model.columns])
+    roles = {role: values.in_role(name, ROLES[role]) for role, name in detector.roles.items()}
     predicted, faults = None, list[Fault]()
-    if roles.predicted:
-        classes, predicted = values.predicted(roles.predicted, classes)
+    if found.predicted:
+        classes, predicted = values.predicted(found.predicted, classes)
         faults.append(Fault(predicted < 0, "no predicted label"))
-    positive = roles.positive
-    if len(classes.names) > len(roles.classes.names) and settings.positive is None:
-        text = f"{quoted(roles.predicted)} has classes that are never the truth."
-        notes.append(Note(text, "warning" if positive else "info"))
+    if len(classes.names) > len(found.classes.names) and settings.positive is None:
+        text = "{name} has classes that are never the truth."
+        notes.append(Note(text, "warning" if positive else "info", name=quoted(found.predicted)))
     scores, matrix = dict[str, Floats](), None
-    for model in roles.models:
+    for model in found.models:
         if positive is None:
             matrix = values.class_scores(model, classes)
-            faults.append(Fault(~np.isfinite(matrix.sum(axis=1)), "a missing score"))
+            faults.append(Fault(np.asarray(~np.isfinite(matrix).all(axis=1)), "a missing score"))
             continue
-        name = model.name(positive)
-        said = predicted
-        if model.predicted and model.predicted != roles.predicted:
-            values.load([model.predicted], [])
+        name, said = model.name(positive), predicted
+        if model.predicted and model.predicted != found.predicted:
             said = values.predicted(model.predicted, classes)[1]
             faults.append(Fault(said < 0, "no predicted label"))
         scores[name] = values.score(model, classes, positive, said, settings.score_means)
-        notes += stand_ins(name, scores[name])
+        notes += missing_value_code(table, name, scores[name])
         faults.append(
-            values.fault(name, scores[name], "no score" if len(roles.models) == 1 else None)
+            values.fault(name, scores[name], "no score" if len(found.models) == 1 else None)
         )
-    for column, amount in zip(amounts.values(), (weight, count), strict=True):
-        if column and amount is not None:
-            faults.append(values.fault(column, amount))
+    for role, name in detector.roles.items():
+        if ROLES[role].holds == "numbers":
+            faults.append(values.fault(name, roles[role]))
+        else:
+            faults.append(Fault(np.isnan(roles[role]), f"nothing in {quoted(name)}"))
 
+    codes, texts = values.labels(found.label, "label")
     truth = np.array([classes.index(text) for text in texts], np.int16).take(codes, mode="clip")
-    unlabelled = truth < 0
-    stray = np.isin(codes, strays) if strays else np.False_
-    if settings.missing_as_negative and unlabelled.any():
-        unlabelled &= ~stray & ~np.logical_or.reduce([fault.rows for fault in faults])
-        rows = int(unlabelled.sum())
-        classes, note = remarks.count_as_negative(truth, unlabelled, rows, classes, positive)
-        notes.append(note)
-    elif scores and unlabelled.any():
-        one_class = sum(map(bool, classes.counts)) == 1
-        notes += missing_truth(next(iter(scores.values())), unlabelled & ~stray, one_class)
+    if (unlabelled := truth < 0).any():
+        # A heading or a total among the rows has no class either, but is no missing label.
+        unlabelled &= np.array([may_be_gap(key_of(text)) for text in texts])[codes]
+        if settings.missing_as_negative:
+            unlabelled &= ~np.logical_or.reduce([fault.rows for fault in faults])
+            classes = _count_as_negative(truth, unlabelled, classes, positive)
+            rows = counted(rows_in(table, unlabelled))
+            notes.append(Note("Counted {rows} without a true label as negative.", rows=rows))
+        elif scores:
+            one_class = sum(map(bool, classes.counts)) == 1
+            notes += missing_truth(table, next(iter(scores.values())), unlabelled, one_class)
+    if len(scores) > 1 and len({fault.rows.tobytes() for fault in faults}) > 1:
+        notes.append(Note("The models are compared on the rows that all of them scored."))
     faults.append(Fault(truth < 0, "no true label", lambda row: _no_label(texts[codes[row]])))
-
-    sifted = sift(table, faults)
-    if len(scores) > 1 and len({fault.rows.tobytes() for fault in faults[:-1]}) > 1:
-        notes.append(remarks.COMMON_ROWS)
+    usable = usable_rows(table, faults)
 
     def kept(column: Any) -> Any:
-        return column if column is None or sifted.kept is None else column[sifted.kept]
+        return column if column is None or usable.kept is None else column[usable.kept]
 
-    truth, weight, count, matrix = map(kept, (truth, weight, count, matrix))
-    predicted = None if scores else kept(predicted)
+    truth, matrix, predicted = kept(truth), kept(matrix), None if scores else kept(predicted)
     if predicted is None and matrix is not None:
-        predicted, note = remarks.highest_scoring(matrix)
-        notes.append(note)
-    _check_amounts(weight, count)
-    notes += remarks.one_class_only(truth, classes)
-    source = table.origin.source
+        predicted = matrix.argmax(axis=1).astype(np.int16)
+        notes.append(Note("Each case's predicted class is the one with its highest score."))
+    sums = _sums(table, {role: roles[role] for role in detector.holding("numbers")})
+    sums = {name: kept(each) for name, each in sums.items()}
+    _check_total(sums)
+    if truth.min() == truth.max():
+        text = (
+            "Every case is {name}. With only one class, the curves and some of the measures "
+            "cannot be worked out."
+        )
+        notes.append(Note(text, "warning", name=quoted(classes.names[truth[0]])))
+    parsed = [
+        *(scores or (c for m in found.models for c in m.columns)),
+        *detector.holding("numbers").values(),
+    ]
     about = About(
         name=table.name,
-        sha256=source.sha256 if source else None,
-        rows=len(truth),
-        rows_skipped=sifted.skipped,
-        skipped=sifted.first,
-        label=roles.label,
+        sha256=table.origin.source.sha256 if table.origin.source else None,
+        rows=usable.rows,
+        rows_skipped=usable.skipped,
+        skipped=usable.first_skipped,
+        label=found.label,
         scores=tuple(scores),
-        predicted=None if scores else roles.predicted,
+        predicted=None if scores else found.predicted,
         classes=classes.names,
         positive=positive,
-        weight=detector.weight,
-        count=detector.count,
-        notes=tuple(dict.fromkeys([*notes, *values.notes(_used(roles, amounts)), *sifted.notes])),
+        roles=detector.roles,
+        notes=tuple(dict.fromkeys([*notes, *values.notes(parsed), *usable.notes])),
     )
     return Predictions(
         about=about,
@@ -164,31 +179,44 @@ def _read(table: Table, detector: Detector, report: Progress) -> Predictions:
         scores={name: kept(score) for name, score in scores.items()},
         predicted=predicted,
         class_scores=matrix,
-        weight=weight,
-        count=count,
+        sums=sums,
+        labels={role: kept(roles[role]) for role in detector.holding("labels")},
         columns=table,
-        kept=sifted.kept,
+        kept=usable.kept,
     )
 
 
-def _no_label(cell: str) -> str | None:
-    return f"{quoted(cell)} is not a class" if cell.strip() else None
+def _count_as_negative(
+    truth: NDArray[np.int16], unlabelled: Mask, classes: Classes, positive: str | None
+) -> Classes:
+    """Give the unlabelled a negative class, in place."""
+    if positive is None:
+        message = "Rows without a label can count as negative only once a positive class is chosen."
+        raise Refusal(message, "positive", classes.names)
+    if len(classes.names) > 2:
+        classes = classes.adding(NO_LABEL)
+    truth[unlabelled] = max(place for place, name in enumerate(classes.names) if name != positive)
+    return classes
 
 
-def _used(roles: Roles, amounts: Mapping[str, str | None]) -> list[str]:
-    models = [
-        [model.name(roles.positive)] if roles.positive else model.columns for model in roles.models
-    ]
-    return [name for names in models for name in names] + [n for n in amounts.values() if n]
+def _no_label(cell: str) -> Note | None:
+    return Note("{cell} is not a class", cell=Private(cell)) if cell.strip() else None
 
 
-def _check_amounts(weight: Floats | None, count: Floats | None) -> None:
-    given = [each for each in (weight, count) if each is not None]
+def _sums(table: Table, numbers: Mapping[str, Floats]) -> Sums:
+    with np.errstate(over="ignore", invalid="ignore"):
+        if not isinstance(table, CountedTable):
+            return sums_of(numbers)
+        own = table.sums or {n: each * table.multiplicity for n, each in sums_of(numbers).items()}
+        return {COUNT: table.multiplicity, **own}
+
+
+def _check_total(sums: Sums) -> None:
     with np.errstate(over="ignore"):
-        total = np.prod(given, axis=0).sum() if given else 1
+        total = 1 if (mass := mass_of(sums)) is None else mass.sum()
     if not 0 < total < 1e100:
         size = "zero, so there is nothing to measure" if total == 0 else "too much to work with"
-        role = "count" if weight is None else "weight"
+        role = "weight" if WEIGHT in sums else "count"
         raise Refusal(f"The {role}s add up to {size}. Choose another column.", role)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cutline.data.notes import Note
+from cutline.data.notes import Note, Private
 from cutline.data.phrases import counted, listed, opening, quoted
 from cutline.data.predictions import SkippedRow
 from cutline.data.refusal import Refusal
@@ -95,7 +95,14 @@ def _by_id(base: Table, other: Table, ours: str, theirs: str) -> Link:
     _check_unique(other, theirs, b)
     _check_unique(base, ours, a)
     places = pc.index_in(a, value_set=b, skip_nulls=True)
-    notes = [Note(f"{other.name} was joined to {base.name} by {quoted(ours)}.")]
+    notes = [
+        Note(
+            "{other} was joined to {base} by {key}.",
+            other=other.name,
+            base=base.name,
+            key=quoted(ours),
+        )
+    ]
     if places.null_count:
         # A spreadsheet drops the zeros in front of an id.
         x, y = (pc.utf8_ltrim(pc.utf8_lower(keys), "0") for keys in (a, b))
@@ -116,11 +123,15 @@ def _by_id(base: Table, other: Table, ours: str, theirs: str) -> Link:
     unused[rows[rows >= 0]] = False
     for here, there, keys, lost in ((base, other, a, rows < 0), (other, base, b, unused)):
         if len(ids := keys.filter(arrays.from_numpy(lost)).drop_null()):
-            text = (
-                f"Unmatched and left out: {counted(len(ids), 'id')} in {here.name} but not in "
-                f"{there.name}, such as {listed(ids[:3].to_pylist())}."
+            note = Note(
+                "Unmatched and left out: {count} in {here} but not in {there}, such as {ids}.",
+                "warning",
+                count=counted(len(ids), "id"),
+                here=here.name,
+                there=there.name,
+                ids=Private(*ids[:3].to_pylist()),
             )
-            notes.append(Note(text, "warning"))
+            notes.append(note)
     return Link(other, rows, theirs, tuple(notes))
 
 
@@ -148,11 +159,14 @@ def _by_position(base: Table, other: Table) -> Link:
                 f"{opening(base.name)} and {other.name} have blank lines in different places, so "
                 "they cannot be matched row by row. Write NA on those lines, or give both an id."
             )
-    text = (
-        f"{other.name} was matched to {base.name} by position, row by row, for want of an id. "
-        "The results hold only if both are in the same order."
+    note = Note(
+        "{other} was matched to {base} by position, row by row, for want of an id. "
+        "The results hold only if both are in the same order.",
+        "warning",
+        other=other.name,
+        base=base.name,
     )
-    return Link(other, np.arange(len(base)), None, (Note(text, "warning"),))
+    return Link(other, np.arange(len(base)), None, (note,))
 
 
 class JoinedTable(Table):

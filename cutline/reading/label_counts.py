@@ -16,8 +16,8 @@ def count_labels(
     count: Floats | None,
     scored: Mask | None,
     multiplicity: Floats | None = None,
-) -> tuple[dict[str, float], list[int]]:
-    """The cases with each label, and the codes of the labels that are no class.
+) -> dict[str, float]:
+    """The number of cases with each label.
 
     With `multiplicity`, each entry stands for that many rows, and `count` is their sum.
     """
@@ -28,12 +28,16 @@ def count_labels(
         rows, last = np.bincount(codes, multiplicity, len(texts)).astype(np.intp), codes
     keys = {code: key_of(texts[code]) for code in np.flatnonzero(rows).tolist()}
     named = {code: key for code, key in keys.items() if not may_be_gap(key)}
-    strays = _strays(codes, rows, named, scored, last) if len(set(named.values())) > 2 else []
+    ignored = (
+        _headings_and_totals(codes, rows, named, scored, last)
+        if len(set(named.values())) > 2
+        else []
+    )
     cases = rows if count is None else np.bincount(codes, np.nan_to_num(count), len(texts))
     counts: dict[str, float] = defaultdict(float)
-    for code in keys.keys() - strays:
+    for code in keys.keys() - ignored:
         counts[texts[code]] += float(cases[code])
-    return counts, strays
+    return counts
 
 
 def _tallied(codes: NDArray[np.int32], distinct: int) -> NDArray[np.intp]:
@@ -43,7 +47,7 @@ def _tallied(codes: NDArray[np.int32], distinct: int) -> NDArray[np.intp]:
     return np.array([np.count_nonzero(codes == code) for code in range(distinct)], np.intp)
 
 
-def _strays(
+def _headings_and_totals(
     codes: NDArray[np.int32],
     rows: NDArray[np.intp],
     keys: dict[int, str],

@@ -5,15 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cutline.data.notes import Note
+from cutline.data.notes import Level, Note
 from cutline.data.phrases import counted, opening, quoted
 from cutline.data.predictions import SkippedRow
 from cutline.data.refusal import Refusal
 from cutline.reading.arrays import Floats, Mask, Rows
+from cutline.reading.counted import CountedTable, rows_in
 from cutline.reading.detect import agreement
 from cutline.reading.table import SKIPPED_LISTED, Table
 
-STAND_INS = (-1, -9, -99, -999, -9999, 99, 999, 9999)
+_MISSING_VALUE_CODES = (-1, -9, -99, -999, -9999, 99, 999, 9999)
+_ENOUGH_TO_JUDGE = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,72 +24,87 @@ class Fault:
 
     rows: Mask
     summary: str
-    detail: Callable[[int], str | None] = lambda _: None
+    detail: Callable[[int], Note | None] = lambda _: None
+
+    def reason(self, row: int) -> Note:
+        return self.detail(row) or Note("it has {fault}", fault=self.summary)
 
 
 @dataclass(frozen=True, eq=False)
-class Sifted:
+class Usable:
     kept: Rows | None
-    skipped: int
-    first: tuple[SkippedRow, ...]
-    notes: list[Note]
+    """None when no row is left out."""
+    rows: int
+    skipped: int = 0
+    first_skipped: tuple[SkippedRow, ...] = ()
+    notes: tuple[Note, ...] = ()
 
 
-def sift(table: Table, faults: list[Fault]) -> Sifted:
+def usable_rows(table: Table, faults: list[Fault]) -> Usable:
+    """Each skipped row is counted under its first fault. A wholly blank row is no row."""
     ragged, first_ragged = table.ragged()
     bad = np.logical_or.reduce([fault.rows for fault in faults])
+    used = rows_in(table, ~bad)
     if not ragged and not bad.any():
-        return Sifted(None, 0, (), [])
-    kept = np.flatnonzero(~bad)
+        return Usable(None, used)
+    kept, blank = np.flatnonzero(~bad), 0
     empty = np.flatnonzero(np.logical_and.reduce([fault.rows for fault in faults]))
-    bad[empty[table.blank(empty)]] = False
-    rows = np.flatnonzero(bad)
-    reasons = [f"{ragged:,} with the wrong number of cells"] if ragged else []
-    for fault in faults:
-        if count := np.count_nonzero(fault.rows & bad):
-            reasons.append(f"{count:,} with {fault.summary}")
-            bad &= ~fault.rows
-    first = list(first_ragged)
-    listed = rows[:SKIPPED_LISTED]
-    for row, line in zip(listed.tolist(), table.lines(listed).tolist(), strict=True):
-        fault = next(fault for fault in faults if fault.rows[row])
-        first.append(SkippedRow(line, fault.detail(row) or f"it has {fault.summary}"))
-    first.sort(key=lambda each: each.line)
-    skipped = ragged + len(rows)
+    if not isinstance(table, CountedTable):
+        bad[empty[table.blank(empty)]] = False
+    elif len(empty):
+        blank = table.count_blank()
+    skipped = ragged + rows_in(table, bad) - blank
     if not skipped:
-        if not len(kept):
+        if not used:
             raise Refusal(f"{opening(table.name)} has no rows. Add one row for each case.")
-        return Sifted(kept, 0, (), [])
-    account = f"{', '.join(reasons)}. The first is line {first[0].line:,}: {first[0].reason}."
-    if not len(kept) or ragged > len(kept):
-        share = "most rows cannot" if len(kept) else "no rows can"
+        return Usable(kept, used)
+    listed = np.flatnonzero(bad)[:SKIPPED_LISTED]
+    reasons = [next(f for f in faults if f.rows[row]).reason(row) for row in listed.tolist()]
+    counts = [f"{ragged:,} with the wrong number of cells"] if ragged else []
+    for fault in faults:
+        if count := rows_in(table, fault.rows & bad) - blank:
+            counts.append(f"{count:,} with {fault.summary}")
+        bad, blank = bad & ~fault.rows, 0
+    account, first = Note("{counts}.", counts=", ".join(counts)), list[tuple[int, Note | str]]()
+    if not isinstance(table, CountedTable):
+        first += [(each.line, each.reason) for each in first_ragged]
+        first += zip(table.lines(listed).tolist(), reasons, strict=True)
+        first.sort(key=lambda each: each[0])
+        line, why = first[0]
+        account = Note(
+            "{counts} The first is line {line:,}: {why}.", counts=account, line=line, why=why
+        )
+    if not used or ragged > used:
+        share = "most rows cannot" if used else "no rows can"
         raise Refusal(
             f"In {table.name}, {share} be used: {account} Mend them, or choose other columns."
         )
-    serious = ragged or skipped > len(kept) / 20 or any("not a number" in r.reason for r in first)
-    note = Note(f"Skipped {counted(skipped)}: {account}", "warning" if serious else "info")
-    return Sifted(kept, skipped, tuple(first[:SKIPPED_LISTED]), [note])
+    serious = ragged or skipped > used / 20 or any(each.level == "warning" for each in reasons)
+    level: Level = "warning" if serious else "info"
+    note = Note("Skipped {rows}: {account}", level, rows=counted(skipped), account=account)
+    lines = tuple(SkippedRow(line, str(why)) for line, why in first[:SKIPPED_LISTED])
+    return Usable(kept, used, skipped, lines, (note,))
 
 
-def stand_ins(name: str, score: Floats) -> list[Note]:
+def missing_value_code(table: Table, name: str, score: Floats) -> list[Note]:
     """Warn of a code such as −999 among probabilities, which some systems write for no value."""
     for code in (np.fmin.reduce(score), np.fmax.reduce(score)):
-        if code in STAND_INS:
+        if code in _MISSING_VALUE_CODES:
             rest = score[(score != code) & np.isfinite(score)]
             if len(np.unique(rest[:1000])) > 3 and rest.min() >= 0 and rest.max() <= 1:
                 text = (
-                    f"{quoted(name)} lies between 0 and 1, except for {code:g} in "
-                    f"{counted(int((score == code).sum()))}. That was read as a score. If it "
-                    "means no score, empty those cells."
+                    "{name} lies between 0 and 1, except for {code:g} in {rows}. That was read "
+                    "as a score. If it means no score, empty those cells."
                 )
-                return [Note(text, "warning")]
+                rows = counted(rows_in(table, score == code))
+                return [Note(text, "warning", name=quoted(name), code=code, rows=rows)]
     return []
 
 
-def missing_truth(score: Floats, unlabelled: Mask, one_class: bool) -> list[Note]:
+def missing_truth(table: Table, score: Floats, unlabelled: Mask, one_class: bool) -> list[Note]:
     """Warn when labels are missing mostly at one end, as when only flagged cases were checked."""
     scored = np.isfinite(score)
-    without, known = score[unlabelled & scored], score[~unlabelled & scored]
+    without, known = (_scores(table, score, each & scored) for each in (unlabelled, ~unlabelled))
     if not len(without) or not len(known):
         return []
     lean, chance = agreement.lean(without, known)
@@ -99,7 +116,17 @@ def missing_truth(score: Floats, unlabelled: Mask, one_class: bool) -> list[Note
     else:
         return []
     text = (
-        f"The true label is missing in {counted(len(without))}, {where}. {cause}, the misses are "
-        "hidden and recall may be overstated. Those rows can be counted as negative instead."
+        "The true label is missing in {rows}, {where}. {cause}, the misses are hidden and recall "
+        "may be overstated. Those rows can be counted as negative instead."
     )
-    return [Note(text, "warning", "missing_as_negative")]
+    rows = counted(rows_in(table, unlabelled & scored))
+    return [Note(text, "warning", "missing_as_negative", rows=rows, where=where, cause=cause)]
+
+
+def _scores(table: Table, score: Floats, chosen: Mask) -> Floats:
+    """One for each of the user's rows, or from counts, those of enough evenly ranked rows."""
+    if not isinstance(table, CountedTable):
+        return score[chosen]
+    order, total = np.argsort(score[chosen]), rows_in(table, chosen)
+    ranks = np.linspace(1, total, min(total, _ENOUGH_TO_JUDGE))
+    return score[chosen][order[np.searchsorted(table.multiplicity[chosen][order].cumsum(), ranks)]]

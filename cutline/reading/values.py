@@ -1,4 +1,4 @@
-"""Whole columns as labels, scores and amounts, once their roles are known."""
+"""Whole columns as labels and numbers, once their roles are known."""
 
 from collections.abc import Sequence
 
@@ -6,11 +6,13 @@ import numpy as np
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from cutline.data.notes import Note
+from cutline.data.notes import Note, Private
 from cutline.data.phrases import listed, quoted
 from cutline.data.refusal import Refusal
+from cutline.data.roles import Role
 from cutline.reading import arrays
 from cutline.reading.arrays import Cells, Floats, Mask
+from cutline.reading.counted import CountedTable
 from cutline.reading.detect.class_names import Classes, is_fraction, key_of, spelling, too_many
 from cutline.reading.detect.confidence import doubtful_meaning, looks_like_confidence
 from cutline.reading.detect.score_columns import Model
@@ -28,16 +30,19 @@ class Values:
     """Parses each column of one reading once."""
 
     def __init__(self, table: Table) -> None:
-        self._table = table
+        self.table = table
         self._cells: dict[str, Cells] = {}
         self._numbers: dict[str, Numbers] = {}
+        self._labels: dict[str, tuple[NDArray[np.int32], list[str]]] = {}
 
     def load(self, texts: Sequence[str], numbers: Sequence[str]) -> None:
         wanted = [[n for n in names if n not in self._cells] for names in (texts, numbers)]
         if any(wanted):
-            self._cells |= self._table.fetch(*wanted)
+            self._cells |= self.table.fetch(*wanted)
 
     def labels(self, name: str, setting: str) -> tuple[NDArray[np.int32], list[str]]:
+        if name in self._labels:
+            return self._labels[name]
         cells = self._cells[name]
         plain = arrays.is_text(cells) or arrays.is_number(cells)
         if plain and len(pc.unique(cells[:20_000])) > 20 * MAX_CLASSES:
@@ -50,9 +55,9 @@ class Values:
                 f"{quoted(name)} holds numbers such as {listed(fractions[:3])}, not class labels, "
                 "so it is probably the wrong column. Choose the one with each case's class.",
                 setting,
-                [each for each in self._table.names if each != name],
+                [each for each in self.table.names if each != name],
             )
-        return codes, texts
+        return self._labels.setdefault(name, (codes, texts))
 
     def predicted(self, name: str, classes: Classes) -> tuple[Classes, NDArray[np.int16]]:
         """The predicted labels, and the classes with any that only they hold."""
@@ -80,7 +85,7 @@ class Values:
             cells = self._cells[name]
             matrix = read_vectors(cells)
             self._numbers[name] = (
-                read_numbers(name, cells, self._table.marks) if matrix is None else Numbers(matrix)
+                read_numbers(name, cells, self.table.marks) if matrix is None else Numbers(matrix)
             )
         return self._numbers[name]
 
@@ -97,27 +102,27 @@ class Values:
                 f"The {setting} column {quoted(name)} needs a number for each case, but holds "
                 f"{held}. Choose another column.",
                 setting,
-                [each for each in self._table.names if each != name],
+                [each for each in self.table.names if each != name],
             )
         return numbers.values
 
-    def amounts(self, name: str, role: str) -> Floats:
-        values = self.numbers(name, role)
-        checks = {"negative": values < 0}
-        if role == "count":
-            checks["fractional"] = np.isfinite(values) & (values != np.floor(values))
-        for fault, wrong in checks.items():
-            if wrong.any():
-                row = np.flatnonzero(wrong)[:1]
-                rule = (
-                    "be zero or more"
-                    if fault == "negative"
-                    else "be whole, though a weight need not"
-                )
+    def in_role(self, name: str, role: Role) -> Floats:
+        """Numbers, or a code for each label. A row with neither has NaN."""
+        if role.holds == "labels":
+            codes, texts = arrays.encode(self._cells[name])
+            return np.where(np.array([bool(each.strip()) for each in texts])[codes], codes, np.nan)
+        values = self.numbers(name, role.id)
+        for check in role.checks:
+            with np.errstate(invalid="ignore"):
+                row = np.flatnonzero(check.is_wrong(values))[:1]
+            if len(row):
+                where = ""
+                if not isinstance(self.table, CountedTable):
+                    where = f" on line {self.table.lines(row)[0]:,}: {values[row[0]]:g}"
                 raise Refusal(
-                    f"{quoted(name)} has a {fault} {role} on line {self._table.lines(row)[0]:,}: "
-                    f"{values[row[0]]:g}. A {role} must {rule}.",
-                    role,
+                    f"{quoted(name)} has a {check.fault} {role.id}{where}. "
+                    f"A {role.id} must {check.must}.",
+                    role.id,
                 )
         return values
 
@@ -166,17 +171,25 @@ class Values:
         return np.where(predicted == classes.names.index(positive), score, rest)
 
     def fault(self, name: str, values: Floats, summary: str | None = None) -> Fault:
+        column = quoted(name)
         unreadable = self._read(name).unreadable
 
-        def detail(row: int) -> str | None:
+        def detail(row: int) -> Note | None:
             if row in unreadable:
-                return f"{quoted(unreadable[row])} in {quoted(name)} is not a number"
-            return f"{quoted(name)} is infinite" if np.isinf(values[row]) else None
+                cell = Private(unreadable[row])
+                return Note(
+                    "{cell} in {column} is not a number", "warning", cell=cell, column=column
+                )
+            return Note("{column} is infinite", column=column) if np.isinf(values[row]) else None
 
-        return Fault(~np.isfinite(values), summary or f"no number in {quoted(name)}", detail)
+        return Fault(~np.isfinite(values), summary or f"no number in {column}", detail)
 
     def notes(self, names: Sequence[str]) -> list[Note]:
-        return [note for name in names[:5] for note in self._read(name).notes]
+        notes = [note for name in names[:5] for note in self._read(name).notes]
+        if isinstance(self.table, CountedTable):
+            # How many values a repair touched is not known, only how many distinct rows.
+            return [n.with_arguments(values="values") if n.arguments else n for n in notes]
+        return notes
 
 
 def _softmax(logits: Floats) -> Floats:

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from cutline.data import roles
+
 
 def plain(text: str) -> str:
     """In lower case and without accents."""
@@ -72,9 +74,7 @@ MODEL = _set(
     "ai"
 )
 ID = _set("id ids idx index uuid guid key row rowid inst instance unnamed nr identifier")
-WEIGHT = _set("weight weights w wt wgt gewicht poids peso")
-COUNT = _set("count counts n freq frequency cases anzahl")
-NOT_A_SCORE = WEIGHT | _set(
+NOT_A_SCORE = roles.ROLES["weight"].words | _set(
     "loss error resid residual threshold cutoff fold rank date time timestamp year version count"
 )
 ABOUT_A_SCORE = _set("threshold cutoff std stdev sd se stderr variance auc")

@@ -6,6 +6,7 @@ from cutline.analysis.choosing import SET_BY_YOU
 from cutline.data import numerals
 from cutline.data.dataset import Dataset
 from cutline.data.phrases import counted, quoted
+from cutline.data.roles import ROLES
 from cutline.metrics import MATRIX_RESAMPLES
 from cutline.wording.decision import goal_in_words
 
@@ -49,10 +50,9 @@ def _rows(dataset: Dataset) -> str:
         f"The analysis covered {counted(about.rows)}, "
         + (f"after excluding {excluded}." if about.rows_skipped else "and none was excluded.")
     ]
-    if about.count:
-        said.append(f"Each row was counted as many times as {quoted(about.count)} says.")
-    if about.weight:
-        said.append(f"Rows were weighted by {quoted(about.weight)}.")
+    said += [
+        ROLES[role].methods.format(name=quoted(name)) for role, name in sorted(about.roles.items())
+    ]
     return " ".join(said)
 
 

@@ -13,6 +13,7 @@ from cutline.data.dataset import Dataset
 from cutline.data.notes import Note
 from cutline.data.phrases import quoted
 from cutline.data.predictions import Columns
+from cutline.metrics import COUNT
 from cutline.reading.joining import JoinedTable
 from cutline.reading.table import Table
 
@@ -26,7 +27,7 @@ def discreet(note: Note, dataset: Dataset) -> Note:
         return note.redacted()
     about, rows = dataset.about, dataset.predictions
     columns = rows.columns.names if rows and rows.columns else ()
-    roles = (about.label, about.predicted, about.weight, about.count, *about.scores)
+    roles = (about.label, about.predicted, *about.roles.values(), *about.scores)
     names = {quoted(each) for each in (*columns, *about.classes, *roles) if each}
     parts = re.split(f"({'|'.join(map(re.escape, names))})", note.text)
     # From the first quotation mark to the last, because a cell can hold such marks itself.
@@ -37,7 +38,7 @@ def discreet(note: Note, dataset: Dataset) -> Note:
 def groups_are_ids(dataset: Dataset, column: str) -> bool:
     """Whether each value has a single case, or there are many values and most have only a few."""
     rows = dataset.countable("Checking groups")
-    sizes = np.bincount(grouping(rows, column).codes, rows.count)
+    sizes = np.bincount(grouping(rows, column).codes, rows.sums.get(COUNT))
     sizes = sizes[sizes > 0]
     mostly_tiny = len(sizes) > MOST_SHOWN and np.median(sizes) < _FEWEST_IN_A_GROUP
     return bool(mostly_tiny or sizes.max() <= 1)

@@ -56,7 +56,7 @@ def group_choice() -> bool:
     if data.table is None:
         # Groups would show a hidden file's values, so only the column it was started with will do.
         return session.settings.group is not None and session.settings.group == data.settings.group
-    taken = {about.label, about.predicted, about.weight, about.count, *about.scores}
+    taken = {about.label, about.predicted, *about.roles.values(), *about.scores}
     chosen = filter(None, [session.settings.group])
     columns = list(dict.fromkeys([*(n for n in data.table.names if n not in taken), *chosen]))
     if columns:
@@ -79,7 +79,7 @@ def _inline_choice(label: str, columns: list[str], tied: dict[str, Any]) -> None
 def _score_columns(session: Session) -> list[str]:
     about, table = session.data.dataset.about, session.data.table
     profiles = profiles_of(table).values() if table else ()
-    taken = (about.label, about.weight, about.count)
+    taken = (about.label, *about.roles.values())
     numeric = [p.name for p in profiles if len(p.finite) and not p.is_id and p.name not in taken]
     return list(dict.fromkeys([*about.scores, *numeric]))
 

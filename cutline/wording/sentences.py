@@ -109,7 +109,6 @@ def understood(slice: Slice) -> str:
         parts.append(f"Score: {', '.join(about.scores)}")
     elif about.predicted:
         parts.append(f"Predicted: {about.predicted}")
-    parts += [f"Weight: {about.weight}"] if about.weight else []
-    parts += [f"Count: {about.count}"] if about.count else []
+    parts += [f"{role.capitalize()}: {name}" for role, name in about.roles.items()]
     parts += [f"{rows(about.rows_skipped)} skipped"] if about.rows_skipped else []
     return ". ".join(parts) + "."

@@ -58,6 +58,6 @@ def held(request, tmp_path):
 
 
 @pytest.fixture
-def few_cells(monkeypatch):
+def as_if_large(monkeypatch):
     """Makes a small table one that has too many distinct rows."""
-    monkeypatch.setattr("cutline.engines.counting.MOST_CELLS", 500)
+    monkeypatch.setattr("cutline.engines.counting.MOST_DISTINCT_ROWS", 500)

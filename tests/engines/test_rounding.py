@@ -13,7 +13,7 @@ from cutline.loading import load
 from cutline.session import Data, Session
 from cutline.settings import Settings
 
-pytestmark = pytest.mark.usefixtures("few_cells")
+pytestmark = pytest.mark.usefixtures("as_if_large")
 random = np.random.default_rng(1)
 ROWS = 3000
 TYPED = random.integers(0, 100_001, ROWS // 3) / 100_000

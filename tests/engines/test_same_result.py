@@ -100,8 +100,8 @@ def near(value, rel):
 
 def outcome(data, **options):
     result = cutline.evaluate(data, **options).to_dict()
-    # An engine knows no line numbers, and the reader counts cells where a repair is counted.
-    unknown = r" The first is line.*|\d+ (?=values past)| in \d+ rows(?=\. That)"
+    # An engine knows no line numbers, nor how many values a repair touched.
+    unknown = r" The first is line.*|\d+ (?=values past)"
     result["input"]["notes"] = sorted(re.sub(unknown, "", n) for n in result["input"]["notes"])
     return flat(result)
 
@@ -118,13 +118,13 @@ def test_eager_polars_gives_the_in_memory_result():
     assert outcome(pl.from_arrow(table)) == outcome(table)
 
 
-def test_weights_summed_in_the_engine_give_the_same_intervals(held, few_cells):
+def test_weights_summed_in_the_engine_give_the_same_intervals(held, as_if_large):
     columns, options = CASES["weights, counts and groups"]
     counted, loaded = held(pa.table(columns | {"score": SCORE.round(1)}))
     assert outcome(counted, **options) == near(outcome(loaded, **options), rel=1e-7)
 
 
-def test_models_counted_one_by_one_lose_only_the_paired_test(held, few_cells):
+def test_models_counted_one_by_one_lose_only_the_paired_test(held, as_if_large):
     models = {"a": spoilt(COARSE, None), "b": spoilt(random.random(ROWS).round(2), np.inf, every=9)}
     counted, loaded = held(pa.table({"label": TRUTH} | models))
     found, wanted = (outcome(each, score=["a", "b"]) for each in (counted, loaded))
@@ -153,7 +153,7 @@ def test_spark_ml_vectors_are_read(spark):
     ],
 )
 @pytest.mark.parametrize("held", ["duckdb", "polars"], indirect=True)
-def test_what_cannot_be_done_the_same_is_refused(held, few_cells, columns, options, remedy):
+def test_what_cannot_be_done_the_same_is_refused(held, as_if_large, columns, options, remedy):
     counted, _ = held(pa.table({"actual": TRUTH * 1} | columns))
     with pytest.raises(ValueError, match=remedy):
         cutline.evaluate(counted, **options)
@@ -166,7 +166,7 @@ def test_a_float32_score_is_the_decimal_that_it_prints_as(held, request, size, t
     scores = np.array(spoilt(SCORE if size == "rounded" else COARSE, 0.7, 0.29, 0.123456, every=9))
     printed = np.array([float(str(each)) for each in scores.astype("f4")])
     if size != "kept whole":
-        request.getfixturevalue("few_cells")
+        request.getfixturevalue("as_if_large")
     counted, _ = held(pa.table({"label": TRUTH, "score": scores.astype("f4"), "w": 1 + WEIGHT}))
     for lower, flagged in ((False, printed >= threshold), (True, printed <= threshold)):
         found = outcome(counted, threshold=threshold, lower_is_positive=lower, weight="w")

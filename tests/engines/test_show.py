@@ -11,7 +11,7 @@ from tests.rig.waiting import settled
 # Simulated scores, rounded by the engine. A running event loop stands in for a notebook's.
 SCRIPT = """
 import asyncio, signal, sys, duckdb, cutline, cutline.engines.counting
-cutline.engines.counting.MOST_CELLS = 500
+cutline.engines.counting.MOST_DISTINCT_ROWS = 500
 signal.signal(signal.SIGTERM, signal.default_int_handler)
 rows = duckdb.sql('''SELECT range % 3 = 0 AS label, range % 2 AS shop, range / 3000 AS a,
     (range * 7 % 3000) / 3000 AS b FROM range(3000)''')

@@ -160,7 +160,7 @@ def test_arrays_of_any_kind(truth, score):
 def test_arrays_skip_gaps_and_keep_their_rows_aligned():
     models = {"a": [0.9, 0.2, np.nan, 0.4], "b": [1, 2, 3, 4]}
     found = from_arrays([1, 0, 1, None], models, DEFAULTS, weight=[5, 6, 7, 8])
-    assert (found.scores["b"].tolist(), found.weight.tolist()) == ([1, 2], [5, 6])
+    assert (found.scores["b"].tolist(), found.sums["weight"].tolist()) == ([1, 2], [5, 6])
     assert found.about.rows_skipped == 2
 
 

@@ -183,7 +183,7 @@ def test_a_rare_truth_is_not_passed_over_for_a_feature():
 
 def test_a_sample_and_the_labels_counts_are_enough():
     detector = Detector(table("label,p_cat,p_dog\ncat,0.9,0.1\ncat,0.6,0.4\n"), ReadingSettings())
-    roles = detector.roles({"cat": 10**9, "dog": 5, "Dog ": 2, "": 3})
+    roles = detector.detect({"cat": 10**9, "dog": 5, "Dog ": 2, "": 3})
     assert (roles.positive, roles.classes.counts) == ("dog", (10**9, 7))
     assert roles.models[0].name(roles.positive) == "p_dog"
 

@@ -184,7 +184,7 @@ def test_impossible_amounts_are_refused(role, cell, word):
 
 def test_a_likely_weight_is_mentioned_and_not_used():
     found = read(written("label,score,weight", "{y},{p},{i}"))
-    assert found.weight is None
+    assert not found.sums
     assert "“weight” was not used" in notes_of(found)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from cutline.data.notes import Note
+from cutline.data.notes import Note, Private
 from cutline.data.phrases import listed, quoted
 from cutline.data.refusal import Refusal
 from cutline.reading import vocabulary
@@ -99,7 +99,10 @@ def group_classes(
     names = [max(sorted(each), key=each.__getitem__) for each in merged]
     for name, each in zip(names, merged, strict=True):
         if len(each) > 1 and len(notes) < 5:
-            notes.append(Note(f"{listed(sorted(each))} were read as one class, {quoted(name)}."))
+            cells = Private(*sorted(each))
+            notes.append(
+                Note("{cells} were read as one class, {name}.", cells=cells, name=quoted(name))
+            )
     order = sorted(range(len(names)), key=lambda place: in_order(names[place]))
     return Classes(
         tuple(names[place] for place in order),
@@ -133,14 +136,19 @@ def _drop_gaps(
     paired = len(sure) == 2 and usual_positive(sure) is not None
     notes = []
     for key in sorted(doubtful, key=lambda each: (each != "none", -spellings[each].total())):
-        word = quoted(next(iter(spellings[key])))
+        word, name = next(iter(spellings[key])), quoted(column)
         wanted = len(sure) == 1 or (key == "none" and not paired)
         if key in vouched or (key == "-" and "+" in sure) or (wanted and not coded):
             sure.append(key)
-            notes.append(Note(f"{word} in {quoted(column)} was read as a class, not as a gap."))
+            note = Note(
+                "{word} in {name} was read as a class, not as a gap.", word=quoted(word), name=name
+            )
         else:
             del spellings[key]
-            notes.append(Note(f"{word} in {quoted(column)} was read as a missing label."))
+            note = Note(
+                "{word} in {name} was read as a missing label.", word=Private(word), name=name
+            )
+        notes.append(note)
     return notes
 
 
@@ -189,13 +197,13 @@ def choose_positive(
             raise Refusal(message, "positive", names)
         return classes, place, []
     if named:
-        place, why = named[0], f"the score column {quoted(named[1])} names it"
+        place, why = named[0], Note("the score column {name} names it", name=quoted(named[1]))
     elif len(names) > 2:
         return classes, None, []
     elif (usual := usual_positive(names)) is not None:
-        place, why = usual, f"that is usual beside {quoted(names[1 - usual])}"
+        place, why = usual, Note("that is usual beside {name}", name=quoted(names[1 - usual]))
     elif classes.counts[0] != classes.counts[1]:
-        place, why = int(classes.counts[1] < classes.counts[0]), "it is the rarer class"
+        place, why = int(classes.counts[1] < classes.counts[0]), Note("it is the rarer class")
     else:
         raise Refusal(
             f"{listed(names)} are equally common, and nothing shows which is the positive class. "
@@ -203,7 +211,8 @@ def choose_positive(
             "positive",
             names,
         )
-    return classes, place, [Note(f"The positive class is {quoted(names[place])}, because {why}.")]
+    note = Note("The positive class is {name}, because {why}.", name=quoted(names[place]), why=why)
+    return classes, place, [note]
 
 
 def _beside_one_class(classes: Classes, wanted: str | None) -> tuple[Classes, int, list[Note]]:
@@ -217,8 +226,5 @@ def _beside_one_class(classes: Classes, wanted: str | None) -> tuple[Classes, in
     if wanted is not None:
         return classes, 0, []
     place = int(_lean(name) < 0)
-    return (
-        classes,
-        place,
-        [Note(f"The positive class is taken to be {quoted(classes.names[place])}.")],
-    )
+    note = Note("The positive class is taken to be {name}.", name=quoted(classes.names[place]))
+    return classes, place, [note]

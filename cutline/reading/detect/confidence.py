@@ -86,9 +86,12 @@ def with_meaning(
             column.name, "is never under a half, yet no case is predicted positive"
         )
     if min(map(len, sides)) >= 3 and abs(lean(sides[1], sides[0])[0]) < 0.3:
-        text = (
-            f"{quoted(column.name)} does not rise with {quoted(hard[0].name)}. If it says how sure "
-            "the model was of the class that it predicted, it is no score, and the results mislead."
+        doubt = Note(
+            "{score} does not rise with {predicted}. If it says how sure the model was of the "
+            "class that it predicted, it is no score, and the results mislead.",
+            "warning",
+            score=quoted(column.name),
+            predicted=quoted(hard[0].name),
         )
-        return replace(model, notes=(*model.notes, Note(text, "warning")))
+        return replace(model, notes=(*model.notes, doubt))
     return model

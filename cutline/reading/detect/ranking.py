@@ -51,11 +51,11 @@ class Search:
         if self.hard and top <= Rank.NAMED_FEATURE:
             best = [model for model in best if self._explains_predictions(model)]
             if len(best) != 1 and (unusable := self._unusable()):
-                text = f"With no numbers in {listed(unusable)}, the predicted labels were used."
-                return [], [Note(text, "warning")]
+                text = "With no numbers in {names}, the predicted labels were used."
+                return [], [Note(text, "warning", names=listed(unusable))]
             if len(best) != 1:
-                text = f"{listed(names)} might be a score, but the predicted labels were used."
-                return [], [Note(text)] if top > Rank.NUMBER else []
+                text = "{names} might be a score, but the predicted labels were used."
+                return [], [Note(text, names=listed(names))] if top > Rank.NUMBER else []
         elif top <= Rank.UNNAMED_SHARE:
             alone = len(found) == 1
             nameless = not any(each.words for each in self.free.values())
@@ -70,10 +70,11 @@ class Search:
             raise self._which([*best, *rivals])
         name = quoted(self._names(best)[0])
         if top <= Rank.NAMED_FEATURE:
-            return best, [Note(f"{name} was taken as the score. Check that it is one.", "warning")]
+            text = "{name} was taken as the score. Check that it is one."
+            return best, [Note(text, "warning", name=name)]
         others = self._names([m for m in found if m is not best[0] and m.rank >= Rank.RAW])
-        text = f"{name} was preferred as the score to {listed(others)}."
-        return best, [Note(text)] if others else []
+        text = "{name} was preferred as the score to {others}."
+        return best, [Note(text, name=name, others=listed(others))] if others else []
 
     def _which(self, models: list[Model]) -> Refusal:
         names = self._names(models)

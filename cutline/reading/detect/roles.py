@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cutline.data.notes import Note
+from cutline.data.notes import Level, Note
 from cutline.data.phrases import listed, quoted
 from cutline.data.refusal import Refusal
+from cutline.data.roles import ROLES
 from cutline.reading import vocabulary as words
 from cutline.reading.detect.class_names import (
     Classes,
@@ -31,7 +32,7 @@ from cutline.settings import ReadingSettings
 
 
 @dataclass(frozen=True, kw_only=True)
-class Roles:
+class Detection:
     label: str
     classes: Classes
     positive: str | None
@@ -39,6 +40,12 @@ class Roles:
     predicted: str | None
     """Set when the predicted labels are needed: alone, with many classes, or for a confidence."""
     notes: tuple[Note, ...]
+
+    @property
+    def predicted_columns(self) -> list[str]:
+        """With those that a model's confidence refers to."""
+        names = (self.predicted, *(model.predicted for model in self.models))
+        return list(dict.fromkeys(filter(None, names)))
 
 
 class Detector:
@@ -52,12 +59,13 @@ class Detector:
     ) -> None:
         self.settings, self._name = settings, table.name
         self.scores = [table.find(name, "score") for name in settings.score]
-        self.predicted, self.weight, self.count = (
-            None if (name := getattr(settings, role)) is None else table.find(name, role)
-            for role in ("predicted", "weight", "count")
+        self.predicted = (
+            None if settings.predicted is None else table.find(settings.predicted, "predicted")
         )
+        chosen = {role: getattr(settings, role) for role in ROLES}
+        self.roles = {r: table.find(name, r) for r, name in chosen.items() if name is not None}
         self.columns = profiles_of(table)
-        taken = {*self.scores, self.predicted, self.weight, self.count, settings.id}
+        taken = {*self.scores, self.predicted, *self.roles.values(), settings.id}
         self._notes: list[Note] = []
         if settings.label is None:
             # Several models' files may each repeat the truth.
@@ -77,13 +85,17 @@ class Detector:
         self._free = {n: c for n, c in self.columns.items() if n not in {*taken, self.label}}
         self._sources = sources or [table.names]
 
+    def holding(self, kind: str) -> dict[str, str]:
+        """The column of each role in use that holds "numbers", or "labels"."""
+        return {role: name for role, name in self.roles.items() if ROLES[role].holds == kind}
+
     def likely_scores(self) -> list[str]:
         """Columns worth parsing in the same pass as the labels."""
         if self.scores or self.predicted:
             return self.scores
         return likely_scores(list(self._free.values()))
 
-    def roles(self, counts: Mapping[str, float]) -> Roles:
+    def detect(self, counts: Mapping[str, float]) -> Detection:
         """`counts` has the number of cases for each distinct label, as written."""
         classes = group_classes(self.label, counts, self._vouched())
         notes = [*self._notes, *classes.notes]
@@ -113,15 +125,15 @@ class Detector:
             message = f"The predicted labels could be in {listed(names, last='or')}. Choose one."
             raise Refusal(message, "predicted", names)
         if not models and guide and not self.predicted and not says_predicted(guide):
-            notes.append(Note(f"{quoted(guide.name)} was taken as the predicted labels."))
+            notes.append(Note("{name} was taken as the predicted labels.", name=quoted(guide.name)))
         if not models and guide and "-1" in guide.values and classes.names == ("0", "1"):
             text = (
-                f"−1 in {quoted(guide.name)} was read as the class “0”. Outlier detectors mean the "
+                "−1 in {name} was read as the class “0”. Outlier detectors mean the "
                 "opposite by it: if this is one, write 1 for its outliers and 0 for the rest."
             )
-            notes.append(Note(text, "warning"))
-        notes += [*why, *(n for m in models for n in self._remarks(m, positive)), *self._hints()]
-        return Roles(
+            notes.append(Note(text, "warning", name=quoted(guide.name)))
+        notes += [*why, *(n for m in models for n in self._notes_on(m, positive)), *self._hints()]
+        return Detection(
             label=self.label,
             classes=classes,
             positive=positive,
@@ -182,9 +194,9 @@ class Detector:
             models += [single_model(each, classes, label, guide) for each in own]
             if not own:
                 unused = {each.name: each for each in free if each not in hard}
-                found, remarks = Search(self._name, unused, label, classes, hard).best()
+                found, why = Search(self._name, unused, label, classes, hard).best()
                 models += found
-                notes += remarks
+                notes += why
         return [replace(m, classes=()) if self._is_only_numbered(m) else m for m in models]
 
     def _is_only_numbered(self, model: Model) -> bool:
@@ -217,52 +229,49 @@ class Detector:
                 classes.names,
             )
         if unused := [model.columns[-1] for model in models if model not in usable]:
-            text = f"{listed(unused)} is no score of one class, so the predicted labels were used."
-            notes.append(Note(text))
+            text = "{names} is no score of one class, so the predicted labels were used."
+            notes.append(Note(text, names=listed(unused)))
         return usable
 
-    def _remarks(self, model: Model, positive: str | None) -> list[Note]:
-        name, notes = quoted(model.name(positive)), list(model.notes)
+    def _notes_on(self, model: Model, positive: str | None) -> list[Note]:
+        level: Level = "info"
+        column = self.columns[model.columns[0]]
         if model.confidence:
             text = (
-                f"{name} is the model's confidence in its predicted class. It was turned into the "
-                f"probability of {quoted(positive)}, by taking it from 1 where the other class "
+                "{name} is the model's confidence in its predicted class. It was turned into the "
+                "probability of {positive}, by taking it from 1 where the other class "
                 "was predicted."
             )
-            notes.append(Note(text))
         elif model.logits:
-            notes.append(Note(f"The raw scores in {name} were weighed against each other class's."))
+            text = "The raw scores in {name} were weighed against each other class's."
         elif positive is not None and model.classes and positive not in model.classes:
-            text = f"{name} scores {listed(model.classes)}, not the positive {quoted(positive)}."
-            notes.append(Note(text, "warning"))
-        elif not model.classes:
-            column = self.columns[model.columns[0]]
-            if is_negated(column):
-                text = f"By its name, {name} may rise as {quoted(positive)} grows less likely."
-                notes.append(Note(text, "warning"))
-            elif set(np.unique(column.finite)) == {0, 1}:
-                notes.append(Note(f"{name} holds only 0 and 1, like predicted labels."))
-        return notes
+            text, level = "{name} scores {classes}, not the positive {positive}.", "warning"
+        elif not model.classes and is_negated(column):
+            text, level = "By its name, {name} may rise as {positive} grows less likely.", "warning"
+        elif not model.classes and set(np.unique(column.finite)) == {0, 1}:
+            text = "{name} holds only 0 and 1, like predicted labels."
+        else:
+            return [*model.notes]
+        name, classes = quoted(model.name(positive)), listed(model.classes)
+        note = Note(text, level, name=name, classes=classes, positive=quoted(positive))
+        return [*model.notes, note]
 
     def _hints(self) -> list[Note]:
         notes = []
         for column in self._free.values():
-            for role, names, effect in (
-                ("weight", words.WEIGHT | {"sample", "case"}, "weigh the rows"),
-                ("count", words.COUNT, "count each row that many times"),
-            ):
-                named = column.says_only(names) and column.says(words.WEIGHT | words.COUNT)
-                if named and len(column.finite) and not getattr(self, role):
-                    text = f"{quoted(column.name)} was not used. Choose it as the {role} column to"
-                    # Ignoring counts gives numbers that are plainly not the user's.
+            for role in ROLES.values():
+                named = column.says_only(role.words | role.other_words) and column.says(role.words)
+                if named and len(column.finite) and role.id not in self.roles:
+                    text = "{name} was not used. Choose it as the {role} column to {effect}."
+                    name = quoted(column.name)
                     notes.append(
-                        Note(f"{text} {effect}.", "warning" if role == "count" else "info")
+                        Note(text, role.if_unused, name=name, role=role.id, effect=role.effect)
                     )
             if column.says(words.PARTS) and {"train", "training"} & column.values.keys():
                 rows = "some" if len(column.values) > 1 else "all"
                 text = (
-                    f"By {quoted(column.name)}, the model was trained on {rows} of these rows, "
+                    "By {name}, the model was trained on {rows} of these rows, "
                     "which flatters it. Group by that column, or leave those rows out."
                 )
-                notes.append(Note(text, "warning"))
+                notes.append(Note(text, "warning", name=quoted(column.name), rows=rows))
         return notes

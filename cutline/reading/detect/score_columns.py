@@ -178,7 +178,7 @@ def _by_place(model: Model, matrix: Floats, classes: Classes, predicted: Profile
                 "classes, so they cannot be matched. Name a column after each."
             )
         return model
-    why = "in their sorted order"
+    why, by_order = "in their sorted order", True
     if predicted is not None:
         said = predicted.places_in(classes)
         known = (said >= 0) & np.isfinite(matrix).all(axis=1)
@@ -187,12 +187,18 @@ def _by_place(model: Model, matrix: Floats, classes: Classes, predicted: Profile
         order = votes.argmax(axis=1)
         if len(set(order)) == width and votes.max(axis=1).sum() >= 0.9 * known.sum():
             names, why = tuple(names[i] for i in order), f"as {quoted(predicted.name)} shows"
+            by_order = False
     usual = usual_positive(names)
-    if usual == 0 and why.startswith("in") and polarity(names[0]) is not None:
+    if usual == 0 and by_order and polarity(names[0]) is not None:
         names, usual, why = names[::-1], 1, "with the positive class second"
-    text = f"The scores in {subject} were matched to the classes {listed(names)}, {why}."
-    doubt = why.startswith("in") and usual == 0
-    return replace(model, classes=names, notes=(Note(text, "warning" if doubt else "info"),))
+    note = Note(
+        "The scores in {subject} were matched to the classes {names}, {why}.",
+        "warning" if by_order and usual == 0 else "info",
+        subject=subject,
+        names=listed(names),
+        why=why,
+    )
+    return replace(model, classes=names, notes=(note,))
 
 
 def single_model(

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from cutline.data.notes import Note
+from cutline.data.notes import Level, Note
 from cutline.data.phrases import listed, quoted
 from cutline.data.refusal import Refusal
 from cutline.reading import vocabulary as words
@@ -114,12 +114,20 @@ def find_label(name: str, columns: Iterable[Profile]) -> tuple[str, list[Note]]:
         why = f"The score says little about {quoted(chosen.name)}. "
         raise _which_truth([*rivals, chosen], why)
     others = [c.name for c in columns if c not in best and ranked[c] >= (1 if top < 3 else 3)]
-    if others and top >= 2.5:
-        why = f"{quoted(chosen.name)} was preferred as the true labels to {listed(others, 4)}."
-        return chosen.name, [Note(why)]
-    why = f"{quoted(chosen.name)} was taken as the true labels, going by its values."
-    guess = top < 2 and len(columns) > 3
-    return chosen.name, [Note(why, "warning" if guess else "info")] if top < 2.5 else []
+    if top < 2.5:
+        level: Level = "warning" if top < 2 and len(columns) > 3 else "info"
+        note = Note(
+            "{name} was taken as the true labels, going by its values.",
+            level,
+            name=quoted(chosen.name),
+        )
+    else:
+        note = Note(
+            "{name} was preferred as the true labels to {others}.",
+            name=quoted(chosen.name),
+            others=listed(others, 4),
+        )
+    return chosen.name, [note] if top < 2.5 or others else []
 
 
 def _which_truth(columns: list[Profile], why: str = "") -> Refusal:
@@ -222,11 +230,14 @@ def _doubt(
     name = quoted(chosen.name)
     likely = [each for each in rivals if _name_evidence(each) > 1] or rivals
     if (confident or len(keys) >= 20) and len(likely) == 1 and _is_pycarets(chosen, scores):
-        text = (
-            f"{quoted(likely[0].name)} was taken as the true labels, since {name} and its score "
-            "look like a model's own output."
+        note = Note(
+            "{truth} was taken as the true labels, since {name} and its score look like a model's "
+            "own output.",
+            "warning",
+            truth=quoted(likely[0].name),
+            name=name,
         )
-        return likely[0].name, [Note(text, "warning")]
+        return likely[0].name, [note]
     if rivals and (confident or len(keys) >= 20 or _name_evidence(likely[0]) > 1):
         raise _which_truth([*likely, chosen], f"{name} may be the model's own prediction. ")
     piped = all(re.fullmatch(r"POSITIVE|NEGATIVE|LABEL_\d+", each) for each in chosen.spellings)
@@ -241,8 +252,11 @@ def _doubt(
         )
     if len(keys) < (20 if cut and _name_evidence(chosen) >= 3 else 6):
         return None
-    text = (
-        f"{name} may hold the model's predicted labels and not the truth: {sign}. "
-        "If so, these results mean nothing."
+    note = Note(
+        "{name} may hold the model's predicted labels and not the truth: {sign}. "
+        "If so, these results mean nothing.",
+        "warning",
+        name=name,
+        sign=sign,
     )
-    return chosen.name, [Note(text, "warning")]
+    return chosen.name, [note]

@@ -1,0 +1,81 @@
+"""The kinds of column that a user may add to the truth and the scores, each described once.
+
+Detection, the assembly of rows, the engines, `About` and the JSON all loop over `ROLES`.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from cutline.data.notes import Level
+from cutline.metrics import row_sums
+
+Values = Any
+"""A whole column: a numpy array, or an expression in an engine. Only operators work on both."""
+
+
+@dataclass(frozen=True)
+class Check:
+    """One wrong value refuses the column: "… has a negative weight. A weight must be …"."""
+
+    fault: str
+    is_wrong: Callable[[Values], Values]
+    must: str
+    example: float
+    """A value with this fault and none listed before it. An engine sends it for all such."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Role:
+    """A row with no value in the column is skipped, and counted as skipped."""
+
+    id: str
+    """Its setting, and its key in `About.roles` and in the JSON's `input`."""
+    holds: Literal["numbers", "labels"] = "numbers"
+    """Numbers are added up, by `sums`. Labels tell rows apart, in `Predictions.labels`."""
+    checks: tuple[Check, ...] = ()
+    sums: Callable[[Mapping[str, Values]], Mapping[str, Values]] = lambda _: {}
+    """What a row adds to a tally, given the numbers of each role in use."""
+    methods: str
+    """The sentence for a paper's methods."""
+    effect: str
+    words: frozenset[str] = frozenset()
+    other_words: frozenset[str] = frozenset()
+    if_unused: Level = "info"
+    """An unused column named by `words`, and perhaps `other_words`, gets a note with `effect`."""
+
+
+_NOT_NEGATIVE = Check("negative", lambda values: values < 0, "be zero or more", -1)
+_WHOLE = Check(
+    "fractional", lambda values: values % 1 > 0, "be whole, though a weight need not", 0.5
+)
+
+ROLES = {
+    role.id: role
+    for role in (
+        Role(
+            id="weight",
+            checks=(_NOT_NEGATIVE,),
+            sums=lambda row: row_sums(row["weight"], row.get("count")),
+            methods="Rows were weighted by {name}.",
+            effect="weigh the rows",
+            words=frozenset({"weight", "weights", "w", "wt", "wgt", "gewicht", "poids", "peso"}),
+            other_words=frozenset({"sample", "case"}),
+        ),
+        Role(
+            id="count",
+            checks=(_NOT_NEGATIVE, _WHOLE),
+            sums=lambda row: row_sums(count=row["count"]),
+            methods="Each row was counted as many times as {name} says.",
+            effect="count each row that many times",
+            words=frozenset({"count", "counts", "n", "freq", "frequency", "cases", "anzahl"}),
+            # Ignoring counts gives numbers that are plainly not the user's.
+            if_unused="warning",
+        ),
+    )
+}
+
+
+def sums_of(numbers: Mapping[str, Values]) -> dict[str, Values]:
+    """Each row's named sums, from its numbers in the roles that are in use."""
+    return {name: each for role in numbers for name, each in ROLES[role].sums(numbers).items()}
