@@ -4,6 +4,7 @@ from cutline.analysis import Analysis, ManyClassAnalysis, analyse
 from cutline.analysis.groups import by_group
 from cutline.data.dataset import Dataset
 from cutline.data.refusal import Refusal
+from cutline.data.roles import ROLES
 from cutline.report import json_parts
 from cutline.report.json_parts import Json
 from cutline.report.sections import section_json
@@ -43,6 +44,7 @@ class Result:
                 "score": analysis.slice.model,
                 "predicted": about.predicted,
                 "positive": about.positive,
+                **{role: about.roles.get(role) for role in ROLES},
                 "notes": notes,
             },
             **(

@@ -124,11 +124,13 @@ def test_weights_summed_in_the_engine_give_the_same_intervals(held, as_if_large)
     assert outcome(counted, **options) == near(outcome(loaded, **options), rel=1e-7)
 
 
-def test_models_counted_one_by_one_lose_only_the_paired_test(held, as_if_large):
+@pytest.mark.parametrize("weight", [None, "w"])
+def test_models_counted_one_by_one_lose_only_the_paired_test(held, as_if_large, weight):
     models = {"a": spoilt(COARSE, None), "b": spoilt(random.random(ROWS).round(2), np.inf, every=9)}
-    counted, loaded = held(pa.table({"label": TRUTH} | models))
-    found, wanted = (outcome(each, score=["a", "b"]) for each in (counted, loaded))
+    counted, loaded = held(pa.table({"label": TRUTH, "w": WEIGHT} | models))
+    found, wanted = (outcome(each, score=["a", "b"], weight=weight) for each in (counted, loaded))
     assert "needs the rows" in found["/comparisons/0/reason"]
+    assert found["/input/weight"] == weight
     same = [key for key in wanted if "comparisons" not in key or "auc_difference" in key]
     assert [found[key] for key in same] == [near(wanted[key], rel=1e-9) for key in same]
 
