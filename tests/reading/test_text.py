@@ -52,6 +52,31 @@ def test_an_ordinary_file_reads_like_a_clean_one(way):
     assert_the_seven(read(SAVED[way]))
 
 
+@pytest.mark.parametrize("rows", [4, 300])
+@pytest.mark.parametrize(
+    ("encoding", "header", "labels"),
+    [
+        ("cp1252", "Réel;Probabilité", ("0", "1")),
+        ("cp1252", "label;score", ("gutartig", "bösartig")),
+        ("cp1252", "classe;probabilità", ("no", "sì")),
+        ("cp1250", "skutečnost;pravděpodobnost", ("ne", "ano")),
+        ("cp1251", "метка;score", ("нет", "да")),
+        ("cp1254", "gerçek;olasılık", ("hayır", "evet")),
+        ("cp932", "正解;確率", ("陰性", "陽性")),
+        ("gb18030", "标签;概率", ("否", "是")),
+        ("mac_roman", "Tatsächlich;p", ("0", "1")),
+        ("utf-16", "正解;確率", ("陰性", "陽性")),
+        ("utf-16-le", "label;score", ("0", "1")),
+        ("utf-32", "label;score", ("0", "1")),
+    ],
+)
+def test_a_few_words_among_many_digits_show_the_encoding(encoding, header, labels, rows):
+    body = "".join(f"{labels[i % 2]};0,{i * 37}\n" for i in range(rows))
+    found = table(f"{header}\n{body}".encode(encoding))
+    assert found.names == tuple(header.split(";"))
+    assert tuple(found.text(found.names[0])[:2].to_pylist()) == labels
+
+
 @pytest.mark.parametrize("seed", range(150))
 def test_random_predictions_in_a_random_dialect_read_back_exactly(seed):
     pick = random.Random(seed)
