@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cutline.data.notes import Note
+from cutline.data.notes import Note, Private
 from cutline.data.phrases import counted, quoted
 from cutline.data.refusal import Refusal
 from cutline.reading import arrays
@@ -134,21 +134,27 @@ def marks_shown(cells: Cells) -> list[str]:
 def _decimal_mark(name: str, cells: Cells, marks: Marks) -> tuple[str, list[Note]]:
     if marks.chosen:
         return marks.chosen, []
-    shown = marks_shown(cells)
+    shown, column = marks_shown(cells), quoted(name)
     if shown == ["comma"]:
-        return "comma", [Note(f"{quoted(name)} was read with decimal commas.")]
+        return "comma", [Note("{column} was read with decimal commas.", column=column)]
     if shown == ["point"]:
         return "point", []
     if (doubt := _first(cells, EITHER_WAY)) is None:
-        mixed = Note(f"{quoted(name)} mixes decimal points and decimal commas. Both were read.")
+        mixed = Note(
+            "{column} mixes decimal points and decimal commas. Both were read.", column=column
+        )
         return "point", [mixed] if shown else []
     if not shown and "," not in doubt and marks.points_are_safe:
         return "point", []
     if not shown and marks.elsewhere:
-        text = f"{quoted(name)} was read with a decimal {marks.elsewhere}, like the other columns."
-        return marks.elsewhere, [Note(text)]
+        note = Note(
+            "{column} was read with a decimal {mark}, like the other columns.",
+            column=column,
+            mark=marks.elsewhere,
+        )
+        return marks.elsewhere, [note]
     raise Refusal(
-        f"In the column {quoted(name)}, {quoted(doubt)} could have a decimal mark or a thousands "
+        f"In the column {column}, {quoted(doubt)} could have a decimal mark or a thousands "
         "mark. Say whether this file's decimal mark is a point or a comma.",
         "decimal",
         list(SIGNS),
@@ -161,7 +167,9 @@ def _without_unit(name: str, cells: Cells) -> tuple[Cells, list[Note]]:
     units = [found[1] for cell in first if (found := WITH_UNIT.fullmatch(cell))]
     if len(set(units)) != 1 or len(units) * 2 <= len(first):
         return cells, []
-    note = Note(f"{quoted(name)} was read without its unit, {quoted(units[0])}.")
+    note = Note(
+        "{column} was read without its unit, {unit}.", column=quoted(name), unit=Private(units[0])
+    )
     return pc.replace_substring_regex(cells, f" {re.escape(units[0])}$", ""), [note]
 
 
@@ -267,7 +275,7 @@ def _percent_note(name: str, others: Floats) -> Note:
             f"The column {quoted(name)} mixes percentages with plain numbers such as {large[0]:g}, "
             "which may lack their percent sign. Write all of them the same way."
         )
-    return Note(f"{quoted(name)} holds percentages, read as shares: 90% is 0.9.")
+    return Note("{column} holds percentages, read as shares: 90% is 0.9.", column=quoted(name))
 
 
 def _tie_past_the_rest(
@@ -278,9 +286,13 @@ def _tie_past_the_rest(
     step = 10.0 ** (math.floor(math.log10(abs(edge) or 1)) - 2)
     values[rows] = tied = float(f"{edge - step if below else edge + step:.15g}")
     return Note(
-        f"{quoted(name)} has {counted(len(rows), 'value')} past a limit of measurement, such as "
-        f"{quoted(example)}: kept, and tied {'below' if below else 'above'} every measured value, "
-        f"at {tied:g}."
+        "{column} has {values} past a limit of measurement, such as {example}: kept, and tied "
+        "{side} every measured value, at {tied:g}.",
+        column=quoted(name),
+        values=counted(len(rows), "value"),
+        example=Private(example),
+        side="below" if below else "above",
+        tied=tied,
     )
 
 

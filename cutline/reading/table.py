@@ -41,8 +41,8 @@ class Origin:
     semicolons: bool = False
     notes: tuple[Note, ...] = ()
 
-    def noting(self, *texts: str) -> "Origin":
-        return replace(self, notes=(*self.notes, *map(Note, texts)))
+    def noting(self, *notes: Note) -> "Origin":
+        return replace(self, notes=(*self.notes, *notes))
 
 
 def is_unnamed(name: str) -> bool:

@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from cutline.data.notes import Note
 from cutline.data.phrases import counted
 from cutline.data.refusal import Refusal
 from cutline.reading.formats.layout import (
@@ -36,7 +37,7 @@ class Dialect:
     end: int
     """The rows are the bytes from `start` to `end`."""
     first_line: int
-    notes: list[str]
+    notes: list[Note]
 
 
 def _records(lines: list[bytes], separator: str) -> tuple[list[Row], list[int]]:
@@ -170,7 +171,7 @@ def find_dialect(name: str, data: bytes) -> tuple[bytes, Dialect]:
         if padded == data:
             raise _mismatch(name, len(wider), width)
         data, dialect = find_dialect(name, padded)
-        note = "Rows shorter than the header were read as having their last cells empty."
+        note = Note("Rows shorter than the header were read as having their last cells empty.")
         return data, replace(dialect, notes=[*dialect.notes, note])
     body = [row for row in rows[top.first_row :] if len(row) == width]
     start = sum(map(len, lines[: starts[top.first_row]]))
@@ -181,7 +182,9 @@ def find_dialect(name: str, data: bytes) -> tuple[bytes, Dialect]:
         if width > 1 and len(again) < MEGABYTE // 4 and _recurs(data, again, start):
             rest, times = re.subn(rb"(?m)^" + re.escape(again) + rb"(?=\r?$)", b"", data[start:])
             data = data[:start] + rest
-            notes += ["Ignored the header where it is repeated among the rows."] if times else []
+            notes += (
+                [Note("Ignored the header where it is repeated among the rows.")] if times else []
+            )
     end, below = _end(data, start, separator, body, width)
     first_line = starts[top.first_row] + 1
     return data, Dialect(
@@ -244,7 +247,7 @@ def _mismatch(name: str, names: int, width: int) -> Refusal:
 
 def _end(
     data: bytes, start: int, separator: str, body: list[Row], width: int
-) -> tuple[int, list[str]]:
+) -> tuple[int, list[Note]]:
     end = len(data)
     filler = b"\r\n \t" + separator.encode()
     while end > start and not (kept := data[max(start, end - 2**16) : end].rstrip(filler)):

@@ -3,13 +3,14 @@
 import codecs
 import re
 
+from cutline.data.notes import Note
 from cutline.data.refusal import Refusal
 
 CODE_PAGES = [f"cp{page}" for page in (1252, 1250, 1251, 1253, 1254, 1255, 1256, 932, 949, 950)]
 ENCODINGS = [*CODE_PAGES, "gb18030", "mac_roman", "utf-16", "utf-32"]
 
 
-def as_utf8(name: str, data: bytes) -> tuple[bytes, list[str]]:
+def as_utf8(name: str, data: bytes) -> tuple[bytes, list[Note]]:
     """The text without what editors leave around it, and a note if its encoding was a guess."""
     notes = []
     even, odd = data[:2000:2].count(0), data[1:2000:2].count(0)
@@ -22,7 +23,7 @@ def as_utf8(name: str, data: bytes) -> tuple[bytes, list[str]]:
         encoding = chardet.detect(sample, include_encodings=ENCODINGS)["encoding"] or "utf-8"
         data = data.decode(encoding, "replace").encode()
         if not encoding.lower().startswith("utf"):
-            notes.append(f"The text is not UTF-8, and was read as {encoding}.")
+            notes.append(Note("The text is not UTF-8, and was read as {name}.", name=encoding))
     while data.startswith(codecs.BOM_UTF8):
         data = data[len(codecs.BOM_UTF8) :]
     if data[-4:].rstrip().endswith((b"\x00", b"\x1a")):

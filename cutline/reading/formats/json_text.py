@@ -10,7 +10,8 @@ import numpy as np
 import pyarrow as pa
 
 from cutline.data.budget import claim
-from cutline.data.phrases import listed, quoted
+from cutline.data.notes import Note, Private
+from cutline.data.phrases import listed
 from cutline.data.refusal import Refusal
 from cutline.reading.arrays import Rows
 from cutline.reading.formats.frames import CLASS_LISTS, flat_table, to_cells
@@ -42,7 +43,7 @@ def json_table(origin: Origin, text: bytes, limit: int) -> Table:
     claim(origin.name, JSON_COPIES * len(text))
     data, lines, path = parsed_json(_parse, text, name=origin.name, size=len(text), limit=limit)
     if path:
-        origin = origin.noting(f"The rows were taken from {quoted('.'.join(path))}.")
+        origin = origin.noting(Note("The rows were taken from {key}.", key=Private(".".join(path))))
     return ArrowTable(origin, data, lines)
 
 

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from cutline.data.phrases import counted, quoted
+from cutline.data.notes import Note, Private
+from cutline.data.phrases import counted
 from cutline.reading.numbers import read_cell
 from cutline.reading.vocabulary import ROLES, TOTAL, may_be_gap, polarity, words_of
 
@@ -41,7 +42,7 @@ def is_header(row: Row) -> bool:
 class Start:
     header: int | None
     first_row: int
-    notes: list[str]
+    notes: list[Note]
 
 
 class _Body:
@@ -113,7 +114,7 @@ def find_start(rows: list[Row], width: int) -> Start:
     if header is None:
         fitting = (p for p in places if len(rows[p]) == width and not _is_title(rows[p], body))
         first = top = next(fitting, places[0])
-        notes = ["There is no header row, so the columns are named by their places."]
+        notes = [Note("There is no header row, so the columns are named by their places.")]
     else:
         first, top, notes = next((p for p in places if p > header), header + 1), header, []
     if header is not None and body.rows:
@@ -121,10 +122,14 @@ def find_start(rows: list[Row], width: int) -> Start:
             if place == places[-1] or not body.describes(rows[place]):
                 break
             first = next(each for each in places if each > place)
-            notes.append(f"Ignored {quoted(' '.join(rows[place]).strip())} under the header.")
+            units = Private(" ".join(rows[place]).strip())
+            notes.append(Note("Ignored {units} under the header.", units=units))
     if above := [place for place in places if place < top]:
-        title = quoted(" ".join(" ".join(rows[above[0]]).split()))
-        notes.append(f"Ignored {counted(len(above), 'line')} above the table, from {title}.")
+        lines, top_line = counted(len(above), "line"), " ".join(rows[above[0]])
+        title = Private(" ".join(top_line.split()))
+        notes.append(
+            Note("Ignored {lines} above the table, from {title}.", lines=lines, title=title)
+        )
     return Start(header, first, notes)
 
 
@@ -147,7 +152,7 @@ def _unlikely_header(rows: list[Row], places: list[int], body: _Body) -> int | N
     return None
 
 
-def find_end(last: list[Row], earlier: list[Row], width: int) -> tuple[int, list[str]]:
+def find_end(last: list[Row], earlier: list[Row], width: int) -> tuple[int, list[Note]]:
     """How many of the last rows are totals, footnotes or blank. `earlier` are rows above them."""
     seen = Counter(c.strip().casefold() for row in (*earlier, *last) for c in row[:WIDEST])
     dropped, notes = 0, []
@@ -157,9 +162,10 @@ def find_end(last: list[Row], earlier: list[Row], width: int) -> tuple[int, list
         if is_blank(row):
             pass
         elif total := next((cell for cell in rare if TOTAL.fullmatch(cell.casefold())), None):
-            notes.append(f"Ignored the totals row {quoted(total)} below the table.")
+            notes.append(Note("Ignored the totals row {row} below the table.", row=Private(total)))
         elif width > 1 and _is_footnote(row, filled, rare, width):
-            notes.append(f"Ignored the line {quoted(' '.join(filled))} below the table.")
+            line = Private(" ".join(filled))
+            notes.append(Note("Ignored the line {line} below the table.", line=line))
         else:
             break
         dropped += 1

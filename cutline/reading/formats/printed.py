@@ -11,6 +11,7 @@ from typing import Any
 import pyarrow as pa
 
 from cutline.data.budget import claim
+from cutline.data.notes import Note
 from cutline.data.phrases import listed
 from cutline.data.predictions import SkippedRow
 from cutline.reading import arrays
@@ -105,7 +106,10 @@ class OpenedTable(Table):
         limit = base.origin.source.limit if base.origin.source else COMMAND_BYTES
         fields = parsed_json(_fields, cells, name=base.name, size=size, limit=limit)
         self._base, self._kept = base, [name for name in base.names if name not in opened]
-        note = f"What is printed in the cells of {listed(opened)} was read as separate columns."
+        note = Note(
+            "What is printed in the cells of {columns} was read as separate columns.",
+            columns=listed(opened),
+        )
         names = (*self._kept, *column_names([*self._kept, *fields.column_names])[len(self._kept) :])
         super().__init__(base.origin.noting(note), names)
         self._fields = fields.rename_columns(names[len(self._kept) :])

@@ -2,23 +2,25 @@
 
 import re
 
+from cutline.data.notes import Note
+
 WEKA_HEADER = re.compile(
     rb"(?m)^ *inst#[,\s]+actual[,\s]+predicted[,\s]+error[,\s]+(?:probability )?(\w+)([^\r\n]*)"
 )
 ATTRIBUTE = re.compile(rb"""(?im)^@attribute[ \t]+(?:'([^'\r\n]*)'|"([^"\r\n]*)"|([^\s{]+))""")
 UNCLOSED = re.compile(rb'(?<![^\t\n])"([^"\t\r\n]*)(?![^\t\r\n])')
 PREAMBLE = 2**18
-BACKSLASH_NOTE = 'A quotation mark written as \\" was read as part of its cell.'
+BACKSLASH_NOTE = Note('A quotation mark written as \\" was read as part of its cell.')
 
 
-def repaired(data: bytes) -> tuple[bytes, list[str]]:
+def repaired(data: bytes) -> tuple[bytes, list[Note]]:
     """The text, which is the same object when it needed nothing, and what was done to it."""
     notes = []
     for repair, note in (
-        (_weka_report, "Only the table of predictions in this Weka report was read."),
-        (_arff, "The columns were named after the file's attributes."),
+        (_weka_report, Note("Only the table of predictions in this Weka report was read.")),
+        (_arff, Note("The columns were named after the file's attributes.")),
         (_backslashes, BACKSLASH_NOTE),
-        (_lone_quotes, "A quotation mark that is never closed was read as part of its cell."),
+        (_lone_quotes, Note("A quotation mark that is never closed was read as part of its cell.")),
     ):
         if (mended := repair(data)) is not None:
             data = mended

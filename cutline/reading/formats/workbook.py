@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from cutline.data.budget import claim
+from cutline.data.notes import Note, Private
 from cutline.data.phrases import listed, quoted
 from cutline.data.refusal import Refusal
 from cutline.reading.formats.isolation import isolated
@@ -72,7 +73,11 @@ def _choose(origin: Origin, tables: list[Table]) -> Table:
         raise Refusal(f"{message} Choose one.", "sheet", sheets)
     table = best[0]
     table.origin = table.origin.noting(
-        f"Of {len(tables)} sheets, {quoted(table.sheet)} was read: it looks most like predictions."
+        Note(
+            "Of {sheets} sheets, {sheet} was read: it looks most like predictions.",
+            sheets=len(tables),
+            sheet=Private(table.sheet),
+        )
     )
     return table
 
