@@ -66,6 +66,7 @@ def test_the_format_is_told_by_content(kind):
     assert_the_seven(read(FILES[kind]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", FILES)
 def test_damaged_bytes_give_a_result_or_a_refusal(kind):
     pick = random.Random(kind)
@@ -106,6 +107,7 @@ def test_a_sheets_skipped_rows_have_their_row_numbers():
         (pickle.dumps(FRAME), "pickle"),
         (b"<!DOCTYPE html><p>Sign in</p>", "web page"),
         (zipped({"a.csv": CLEAN, "b.csv": CLEAN}), "2 files"),
+        (zipped({"a.csv": CLEAN, "b": ""}).replace(b"a.csv", b"\0.csv"), "2 files"),
         (b'{"a":' * 21 + b"1" + b"}" * 21, "20 levels"),
         (b"[" * 100_000, "20 levels"),
         ((b"1," * 10_000 + b"1\n") * 3, "10,000 columns"),

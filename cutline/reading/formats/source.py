@@ -92,7 +92,7 @@ def _inner(data: bytes, source: Source) -> bytes | None:
     if not is_zip(data):
         return None
     archive = zipfile.ZipFile(io.BytesIO(data))
-    members = [each for each in archive.infolist() if not each.is_dir()]
+    members = [each for each in archive.infolist() if not each.filename.endswith("/")]
     check_size(source.name, sum(each.file_size for each in members), source.limit, unpacked=True)
     if WORKBOOK_PARTS & set(archive.namelist()):
         # The sizes are the archive's own claim. Reading each part fails on a false one.
