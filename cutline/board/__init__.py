@@ -1,4 +1,4 @@
-"""The live board: one control, columns of values, and views bound to those columns."""
+"""The live board: controls, columns of values, and views bound to those columns."""
 
 from cutline.board.columns import Column, cell_columns, metric_column
 from cutline.board.spec import Board, Control, Packed

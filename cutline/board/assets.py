@@ -18,8 +18,9 @@ def modules() -> dict[str, str]:
 
 
 @cache
-def stylesheet() -> str:
-    files = sorted((_HERE / "css").glob("*.css"))
+def stylesheet(with_lessons: bool = True) -> str:
+    found = (_HERE / "css").glob("**/*.css" if with_lessons else "*.css")
+    files = sorted(found, key=lambda each: each.name)
     return "\n".join(each.read_text(encoding="utf-8") for each in files)
 
 

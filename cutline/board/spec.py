@@ -16,7 +16,7 @@ from cutline.metrics import Floats
 
 @dataclass(frozen=True, eq=False)
 class Control:
-    """The one thing that moves. `values` ascend, and `spoken` words each for a screen reader.
+    """A thing that moves. `values` ascend, and `spoken` words each for a screen reader.
 
     On release its value goes to Python under the name `sends`. Without one it stays on the board.
     """
@@ -41,11 +41,15 @@ class Packed:
 
 @dataclass(frozen=True, eq=False)
 class Board:
-    """`start` is where the control stands unless whoever mounts the board says otherwise."""
+    """`start` is where the control stands unless whoever mounts the board says otherwise.
+
+    `others` are further controls, each with its start. `views.following` binds a view to one.
+    """
 
     control: Control
     root: View
     start: float
+    others: tuple[tuple[Control, float], ...] = ()
 
     def packed(self) -> Packed:
         arrays: dict[str, int] = {}
@@ -59,8 +63,9 @@ class Board:
                 seen[id(value)] = value, arrays.setdefault(_json(_listed(value)), len(arrays))
             return {"$": seen[id(value)][1]}
 
-        control = vars(self.control) | {"spoken": self.control.spoken.texts}
-        body = _json({"control": control, "root": self.root, "start": self.start}, shared)
+        controls, starts = zip((self.control, self.start), *self.others, strict=True)
+        listed = [vars(each) | {"spoken": each.spoken.texts} for each in controls]
+        body = _json({"controls": listed, "starts": starts, "root": self.root}, shared)
         text = f'{{"arrays":[{",".join(arrays)}],"spec":{body}}}'.encode()
         return Packed(hashlib.sha256(text).hexdigest()[:16], gzip.compress(text, 3, mtime=0))
 

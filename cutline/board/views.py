@@ -1,6 +1,7 @@
 """The views that a board is made of. Each has a module of the same name in `js/`.
 
 A view is plain data. An array in it has one entry for each stop, except in a chart's figure.
+`js/types.d.ts` states each view's options.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -115,6 +116,11 @@ def curve(
     """A whole line, or the area inside it, at each stop: `x` and `y` have a row for each."""
     x, y = (each.round(4) for each in np.broadcast_arrays(x, y))
     return {"kind": "curve", "x": x, "y": y, "color": color, "look": look}
+
+
+def following(control: int, part: View) -> View:
+    """A view with all inside it, or a mark, bound to another control: 1 for the second."""
+    return part | {"control": control}
 
 
 def view(kind: str, **options: Any) -> View:

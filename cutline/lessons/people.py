@@ -71,8 +71,8 @@ def on_the_queue(cast: Cast, *beside: Child) -> View:
 def queue(cast: Cast, thresholds: Floats, name: str | None = None) -> View:
     people = []
     for score, is_positive in zip(cast.scores, cast.truth, strict=True):
-        cells = np.where(score >= thresholds, *(("tp", "fn") if is_positive else ("fp", "tn")))
-        person = view("person", icon=cast.names.icon, cells=cells)
+        outcomes = np.where(score >= thresholds, *(("tp", "fn") if is_positive else ("fp", "tn")))
+        person = view("person", icon=cast.names.icon, outcomes=outcomes)
         people.append(el("span", person, attrs={"style": f"--at: {score}"}))
     label = f"{name or cast.names.case.counted(len(people))}, from the lowest score to the highest"
     return el(
@@ -94,14 +94,14 @@ def key(names: Names) -> View:
     return el(
         "p.cl-people-key",
         [
-            el("span", [portrait(cell, names.icon) for cell in cells], sentence_case(name))
-            for cells, name in kinds
+            el("span", [portrait(each, names.icon) for each in outcomes], sentence_case(name))
+            for outcomes, name in kinds
         ],
     )
 
 
-def portrait(cell: str, icon: str = "person") -> View:
-    return view("person", icon=icon, cell=cell)
+def portrait(outcome: str, icon: str = "person") -> View:
+    return view("person", icon=icon, outcome=outcome)
 
 
 def seated(counts: Counts, names: Names, display: Display) -> View:
@@ -123,7 +123,7 @@ def crowd(people: Mapping[str, Floats], captions: Mapping[str, Child], scattered
         + ", ".join(f"{numerals.count(n)} {words[c]}" for c, n in zip(people, row, strict=True))
         for row in zip(*people.values(), strict=True)
     ]
-    runs = [{"cell": cell, "count": count} for cell, count in people.items()]
+    runs = [{"outcome": name, "count": count} for name, count in people.items()]
     ringed = "fn" if scattered else None
     return el(
         "div.cl-crowd-figure",

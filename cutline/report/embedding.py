@@ -7,13 +7,16 @@ import re
 
 from cutline.board import Board, assets
 
-_ENTRY = "alone.js"
-_IMPORT = re.compile(r'from "\./([\w-]+\.js)"')
+_ENTRY = "standalone.js"
+# The semicolon leaves out the imports of types, which stand in comments.
+_IMPORT = re.compile(r'from "\./([\w-]+\.js)"(?=;)')
 
 
 def embedded(board: Board, with_charts: bool) -> str:
     """The tags that end a page, and mount the board in its element with the id "board"."""
-    packed = {"board": board.packed().data, "style": gzip.compress(assets.stylesheet().encode())}
+    style = assets.stylesheet(with_lessons=False)
+    packed = {"board": board.packed().data, "style": gzip.compress(style.encode())}
+    views = set(re.findall(r'"view":"(\w+)"', gzip.decompress(packed["board"]).decode()))
     if with_charts:
         packed["plotly"] = assets.plotly_gzipped()
     blocks = [
@@ -23,20 +26,22 @@ def embedded(board: Board, with_charts: bool) -> str:
     return "\n".join(
         [
             *blocks,
-            f'<script type="importmap">{json.dumps({"imports": _modules()})}</script>',
+            f'<script type="importmap">{json.dumps({"imports": _modules(views)})}</script>',
             f'<script type="module">import "cutline/{_ENTRY}";</script>',
         ]
     )
 
 
-def _modules() -> dict[str, str]:
-    """Each module that the entry needs, as an address that holds its own source."""
+def _modules(views: set[str]) -> dict[str, str]:
+    """Each module that the entry and these views need, as an address that holds its source."""
+    listed = assets.modules()["views.js"].splitlines()
+    kept = [line for line in listed if any(f'"./{each}.js"' in line for each in views)]
+    sources = assets.modules() | {"views.js": "\n".join(kept)}
     found: dict[str, str] = {}
     wanted = [_ENTRY]
     while wanted:
         if (key := f"cutline/{(name := wanted.pop())}") not in found:
-            source = assets.modules()[name]
-            wanted += _IMPORT.findall(source)
+            wanted += _IMPORT.findall(source := sources[name])
             # Such an address has no folder for "./" to mean.
             linked = _IMPORT.sub(r'from "cutline/\1"', source)
             found[key] = f"data:text/javascript;base64,{_base64(linked.encode())}"

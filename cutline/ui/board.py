@@ -1,7 +1,7 @@
 """The live board as a Streamlit component."""
 
 import json
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 
 import streamlit as st
 
@@ -16,11 +16,11 @@ from cutline.ui.cases import show_pressed_cell
 def show_board(
     board: Packed,
     key: str,
-    value: float | None = None,
+    values: Sequence[float] | None = None,
     revision: int = 0,
     on_commit: Callable[[str, str | float], object] | None = None,
 ) -> None:
-    """Mount a board. It goes to `value` when first shown, and whenever `revision` changes."""
+    """Mount a board. Its controls go to `values` at first, and whenever `revision` changes."""
 
     def heard() -> None:
         commit = (state.widget_value(key) or {}).get("commit")
@@ -31,7 +31,7 @@ def show_board(
             state.session().revision += is_behind
 
     address = f"{ASSETS}/{assets.fingerprint()}/"
-    header = {"assets": address, "id": board.id, "value": value, "revision": revision}
+    header = {"assets": address, "id": board.id, "values": values, "revision": revision}
     component = st.components.v2.component(
         "cutline_board",
         html='<div class="cl-host"></div>',
@@ -55,7 +55,7 @@ def show_threshold_board(
     if shown != (key, board.id, revision):
         start = analysis.point.threshold
         state.keep("board-start", ((key, board.id, revision), start))
-    show_board(board, key, start, revision, _heard)
+    show_board(board, key, [start], revision, _heard)
     show_pressed_cell(analysis)
 
 

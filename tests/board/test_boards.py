@@ -58,8 +58,8 @@ def test_every_stop_holds_the_counts_of_its_threshold(seed, build):
     lower = seed % 3 == 0
     spec = opened(build(analysis_of(truth, scores, weight, lower_is_positive=lower, **COSTS)))
     fields = {each.get("field"): each.get("values") for each in views(spec["root"], "value")}
-    assert fields["threshold"] == spec["control"]["values"]
-    assert spec["start"] in fields["threshold"]
+    assert fields["threshold"] == spec["controls"][0]["values"]
+    assert spec["starts"][0] in fields["threshold"]
     for stop, threshold in enumerate(fields["threshold"]):
         found = {cell: fields[cell][stop] for cell in CELLS}
         assert found == direct_count(truth, scores, threshold, weight, lower)

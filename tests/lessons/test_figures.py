@@ -98,7 +98,7 @@ def test_the_airport_scores_nine_nines():
 )
 def test_the_matrix_counts_the_people_in_the_queue(name, cast):
     screen = Screen(name)
-    queue = np.array([each["cells"] for each in screen.parts if "icon" in each and "cells" in each])
+    queue = np.array([each["outcomes"] for each in screen.parts if "outcomes" in each])
     for stop in range(0, 101, 7):
         threshold, cells = screen.stops[stop], ("tn", "fp", "fn", "tp")
         expected = confusion_matrix(cast.truth, cast.scores >= threshold).ravel().tolist()

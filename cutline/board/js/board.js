@@ -1,40 +1,9 @@
 /** The live board. It knows no page, no metric and no Streamlit. */
 
-/** @import { BoardSpec, Context, OnCommit, Spec, View } from "./types.js" */
+/** @import { BoardSpec, Context, Mount, OnCommit, View } from "./types.js" */
 
-import { mount as chart } from "./chart.js";
-import { mount as copy } from "./copy.js";
-import { mount as crowd } from "./crowd.js";
 import { make, stopAt } from "./dom.js";
-import { mount as element } from "./element.js";
-import { mount as entry } from "./entry.js";
-import { mount as guess } from "./guess.js";
-import { mount as jump } from "./jump.js";
-import { mount as person } from "./person.js";
-import { mount as range } from "./range.js";
-import { mount as seats } from "./seats.js";
-import { mount as skip } from "./skip.js";
-import { mount as slider } from "./slider.js";
-import { mount as surface } from "./surface.js";
-import { mount as value } from "./value.js";
-
-/** @type {Record<string, (spec: Spec, board: Context) => View>} */
-const VIEWS = {
-  chart,
-  copy,
-  crowd,
-  element,
-  entry,
-  guess,
-  jump,
-  person,
-  range,
-  seats,
-  skip,
-  slider,
-  surface,
-  value,
-};
+import * as VIEWS from "./views.js";
 
 /**
  * Open the bytes that `Board.packed` makes.
@@ -59,68 +28,80 @@ export async function unpack(gzipped) {
  * @param {HTMLElement} parent
  * @param {BoardSpec} spec
  * @param {OnCommit | undefined} onCommit
- * @param {{plotly: () => Promise<any>, start?: number}} options
+ * @param {{plotly: () => Promise<any>, starts?: number[]}} options
  */
-export function mount(parent, spec, onCommit, { plotly, start = spec.start }) {
-  const { values, sends } = spec.control;
+export function mount(parent, spec, onCommit, { plotly, starts = spec.starts }) {
   const root = make("div", "cl-board");
   /** @type {View[]} */
   const views = [];
-  let stop = stopAt(values, start);
-  let committed = stop;
+  /** @type {((stop: number) => void)[][]} What follows each control. */
+  const followers = spec.controls.map(() => []);
+  /** @param {number[]} values */
+  const stopsAt = (values) => spec.controls.map((each, at) => stopAt(each.values, values[at]));
+  let stops = stopsAt(starts);
+  let committed = [...stops];
   let released = Promise.resolve();
   let release = () => {};
 
-  const show = () => {
-    for (const view of views) view.update?.(stop);
+  /** @param {number} at */
+  const show = (at) => {
+    for (const update of followers[at]) update(stops[at]);
   };
 
-  /** @type {Context} */
-  const context = {
+  /** @type {Context[]} */
+  const contexts = spec.controls.map((control, at) => ({
     root,
     plotly,
-    control: spec.control,
+    control,
     send: onCommit,
-    stop: () => stop,
+    stop: () => stops[at],
     move(to) {
-      const next = Math.max(0, Math.min(values.length - 1, to));
-      if (next === stop) return;
-      stop = next;
-      show();
+      const next = Math.max(0, Math.min(control.values.length - 1, to));
+      if (next === stops[at]) return;
+      stops[at] = next;
+      show(at);
     },
     hold(held) {
       release();
       if (held) released = new Promise((resolve) => (release = resolve));
     },
     commit() {
-      if (sends && stop !== committed) onCommit?.(sends, values[stop]);
-      committed = stop;
+      const { sends, values } = control;
+      if (sends && stops[at] !== committed[at]) onCommit?.(sends, values[stops[at]]);
+      committed[at] = stops[at];
+    },
+    follow({ control: other = at }, update) {
+      followers[other].push(update);
+      return contexts[other];
     },
     build(child) {
-      const view = VIEWS[child.view](child, context);
+      // biome-ignore lint/performance/noDynamicNamespaceImportAccess: there is no bundler.
+      const mountView = /** @type {Mount<any>} */ (VIEWS[child.view]);
+      const view = mountView(child, contexts[child.control ?? at]);
+      if (view.update) contexts[at].follow(child, view.update);
       views.push(view);
       return view.node;
     },
-  };
+  }));
 
   // Its colour has a transition, which is the one event that every kind of theme change fires.
   const probe = make("span", "cl-probe");
   probe.addEventListener("transitionend", () => {
     for (const view of views) view.restyle?.();
   });
-  root.append(context.build(spec.root), probe);
-  show();
+  root.append(contexts[0].build(spec.root), probe);
+  for (const at of stops.keys()) show(at);
   parent.replaceChildren(root);
 
   return {
-    value: () => values[stop],
-    /** Resolves once no hand is on the control. */
+    values: () => spec.controls.map(({ values }, at) => values[stops[at]]),
+    /** Resolves once no hand is on a control. */
     released: () => released,
-    /** @param {number} to A value that Python has set, so it is not sent back. */
-    moveTo(to) {
-      stop = stopAt(values, to);
-      committed = stop;
-      show();
+    /** @param {number[]} values Python has set them, so they are not sent back. */
+    moveTo(values) {
+      stops = stopsAt(values);
+      committed = [...stops];
+      for (const at of stops.keys()) show(at);
     },
     destroy() {
       release();

@@ -1,25 +1,24 @@
 /** A Plotly figure that is drawn once, under marks that move. */
 
-/** @import { Context, Spec, View } from "./types.js" */
+/** @import { Mount } from "./types.js" */
 /** @import { Mark, Scales } from "./marks.js" */
 
 import { make, nearest } from "./dom.js";
 import { draggable } from "./drag.js";
-import { MARKS } from "./marks.js";
+import { literal, MARKS } from "./marks.js";
 import { themed } from "./theme.js";
 
-/**
- * @param {Spec} spec
- * @param {Context} board
- * @returns {View}
- */
+/** @type {Mount<"chart">} */
 export function mount(spec, board) {
   const node = make("div", "cl-plot");
   /** @type {any} Plotly keeps its state on the element. */
   const plot = make("div", "cl-plotly");
   const overlay = make("div", "cl-overlay");
-  /** @type {Mark[]} */
-  const marks = spec.marks.map((/** @type {Spec} */ mark) => MARKS[mark.kind](mark));
+  const marks = spec.marks.map((each) => {
+    const mark = /** @type {(spec: any) => Mark} */ (MARKS[each.kind])(each);
+    const { stop } = board.follow(each, (at) => scales && mark.update(at, scales));
+    return { ...mark, stop };
+  });
   overlay.append(...marks.map((mark) => mark.node));
   overlay.hidden = true;
   overlay.ariaHidden = "true";
@@ -31,11 +30,6 @@ export function mount(spec, board) {
   let scales;
   let drawn = "";
   let destroyed = false;
-
-  /** @param {number} stop */
-  const update = (stop) => {
-    if (scales) for (const mark of marks) mark.update(stop, scales);
-  };
 
   const align = () => {
     const { xaxis, yaxis } = plot._fullLayout;
@@ -50,7 +44,7 @@ export function mount(spec, board) {
       height: `${scales.height}px`,
     });
     overlay.hidden = false;
-    update(board.stop());
+    for (const mark of marks) mark.update(mark.stop(), scales);
   };
 
   const draw = () => {
@@ -72,7 +66,7 @@ export function mount(spec, board) {
 
   const listen = () => {
     plot.on("plotly_afterplot", align);
-    plot.on("plotly_relayout", (/** @type {Spec} */ change) => {
+    plot.on("plotly_relayout", (/** @type {object} */ change) => {
       // One zoom ends zooming, so that the next press moves the control again.
       const zoomed = Object.keys(change).some((key) => key.includes("range"));
       if (zoomed && plot._fullLayout.dragmode) Plotly.relayout(plot, { dragmode: false });
@@ -84,12 +78,10 @@ export function mount(spec, board) {
     const { xaxis, yaxis } = plot._fullLayout;
     const figure = structuredClone(spec.figure);
     const { layout } = figure;
-    for (const mark of marks) mark.draw(board.stop(), figure, xaxis.range.map(xaxis.r2d));
+    for (const mark of marks) mark.draw(mark.stop(), figure, xaxis.range.map(xaxis.r2d));
     Object.assign(layout.xaxis, { range: xaxis.range });
     Object.assign(layout.yaxis, { range: yaxis.range });
-    const [text, subtitle] = [spec.title, board.control.spoken[board.stop()]].map((each) =>
-      each.replaceAll("&", "&amp;").replaceAll("<", "&lt;"),
-    );
+    const [text, subtitle] = [spec.title, board.control.spoken[board.stop()]].map(literal);
     layout.title = { text, subtitle: { text: subtitle }, x: 0.02 };
     layout.margin = { ...layout.margin, t: 100, b: 60 };
     layout.paper_bgcolor = layout.plot_bgcolor = "white";
@@ -125,7 +117,6 @@ export function mount(spec, board) {
 
   return {
     node,
-    update,
     restyle: draw,
     destroy() {
       destroyed = true;

@@ -1,15 +1,12 @@
 /** A button that copies a piece of text. */
 
-/** @import { Spec, View } from "./types.js" */
+/** @import { Mount } from "./types.js" */
 
 import { make } from "./dom.js";
 
 const CONFIRM_MS = 1500;
 
-/**
- * @param {Spec} spec
- * @returns {View}
- */
+/** @type {Mount<"copy">} */
 export function mount({ label, text }) {
   const node = make("button", "cl-button", label);
   node.type = "button";

@@ -1,6 +1,6 @@
 /** A crowd on a canvas. A move repaints only those who change, so a thousand cost little. */
 
-/** @import { Context, Spec, View } from "./types.js" */
+/** @import { Mount } from "./types.js" */
 
 import { make } from "./dom.js";
 import { ICONS } from "./person.js";
@@ -10,10 +10,8 @@ import { themed } from "./theme.js";
 const MOST_RINGED = 5;
 
 /**
- * `runs` gives each cell's number of people, who take the `places` in order.
- * @param {Spec} spec
- * @param {Context} board
- * @returns {View}
+ * `runs` gives each outcome's number of people, who take the `places` in order.
+ * @type {Mount<"crowd">}
  */
 export function mount({ runs, places, label, ringed }, board) {
   const node = make("div", "cl-crowd");
@@ -35,14 +33,14 @@ export function mount({ runs, places, label, ringed }, board) {
     canvas.ariaLabel = label[stop];
     if (!pitch) return;
     let next = 0;
-    for (const { cell, count } of runs) {
-      if (cell === ringed) ring(next, count[stop] <= MOST_RINGED ? count[stop] : 0);
+    for (const { outcome, count } of runs) {
+      if (outcome === ringed) ring(next, count[stop] <= MOST_RINGED ? count[stop] : 0);
       for (const end = next + count[stop]; next < end; next++) {
-        if (painted[next] === cell) continue;
-        painted[next] = cell;
+        if (painted[next] === outcome) continue;
+        painted[next] = outcome;
         const [left, top] = corner(places[next]);
         pen.clearRect(left, top, pitch, pitch);
-        pen.drawImage(stamps[cell], left, top);
+        pen.drawImage(stamps[outcome], left, top);
       }
     }
   };
@@ -69,9 +67,7 @@ export function mount({ runs, places, label, ringed }, board) {
     node.style.setProperty("--person", `${pitch / devicePixelRatio}px`);
     node.style.setProperty("--across", String(across));
     node.style.setProperty("--down", String(canvas.height / pitch));
-    stamps = Object.fromEntries(
-      runs.map((/** @type {Spec} */ { cell }) => [cell, stamp(cell, pitch, node)]),
-    );
+    stamps = Object.fromEntries(runs.map(({ outcome }) => [outcome, stamp(outcome, pitch, node)]));
     painted = [];
     update(board.stop());
   };
@@ -83,20 +79,23 @@ export function mount({ runs, places, label, ringed }, board) {
 
 /**
  * One person, as the stylesheet draws `.cl-person`.
- * @param {string} cell
+ * @param {string} outcome
  * @param {number} size
  * @param {HTMLElement} within
  */
-function stamp(cell, size, within) {
-  const [color, paper] = themed({ color: [`var(--cl-${cell})`, "var(--cl-paper)"] }, within).color;
+function stamp(outcome, size, within) {
+  const [color, paper] = themed(
+    { color: [`var(--cl-${outcome})`, "var(--cl-paper)"] },
+    within,
+  ).color;
   const canvas = Object.assign(make("canvas"), { width: size, height: size });
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   pen.scale(size / 20, size / 20);
   Object.assign(pen, { fillStyle: color, strokeStyle: color, lineWidth: 2.4 });
-  if (cell === "fn") pen.strokeRect(1.7, 1.7, 16.6, 16.6);
-  if (cell === "tn") pen.globalAlpha = 0.6;
-  if (cell === "tp" || cell === "fp") {
-    pen.roundRect(0.5, 0.5, 19, 19, cell === "tp" ? 2 : 10);
+  if (outcome === "fn") pen.strokeRect(1.7, 1.7, 16.6, 16.6);
+  if (outcome === "tn") pen.globalAlpha = 0.6;
+  if (outcome === "tp" || outcome === "fp") {
+    pen.roundRect(0.5, 0.5, 19, 19, outcome === "tp" ? 2 : 10);
     pen.fill();
     pen.fillStyle = paper;
   }

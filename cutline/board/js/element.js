@@ -1,14 +1,10 @@
 /** An element with children, from which sentences, tables, tiles and bars are all made. */
 
-/** @import { Context, Spec, View } from "./types.js" */
+/** @import { Mount } from "./types.js" */
 
 import { make, onChange } from "./dom.js";
 
-/**
- * @param {Spec} spec
- * @param {Context} board
- * @returns {View}
- */
+/** @type {Mount<"element">} */
 export function mount(spec, board) {
   /** @type {HTMLElement} */
   const node = make(spec.tag, spec.classes);
@@ -17,7 +13,8 @@ export function mount(spec, board) {
     node.append(typeof child === "string" ? child : board.build(child));
   }
   if (spec.lights) light(node, spec.lights, board.root);
-  if (spec.action && board.send) press(node, () => board.send?.(spec.action[0], spec.action[1]));
+  const { action } = spec;
+  if (action && board.send) press(node, () => board.send?.(...action));
   if (!spec.when && !spec.variables) return { node };
 
   const setShown = onChange((/** @type {number} */ shown) => (node.hidden = !shown));

@@ -1,15 +1,11 @@
 /** A box whose typed text goes to Python, which alone reads numbers. */
 
-/** @import { Context, Spec, View } from "./types.js" */
+/** @import { Mount } from "./types.js" */
 
 import { make } from "./dom.js";
 
-/**
- * @param {Spec} spec
- * @param {Context} board
- * @returns {View}
- */
-export function mount({ label, name, text, texts, fixed }, board) {
+/** @type {Mount<"entry">} */
+export function mount({ label, name, text = "", texts, fixed }, board) {
   const { send } = board;
   if (!send) return { node: make("span", "", fixed) };
 

@@ -1,16 +1,12 @@
 /** A question to answer first. An answer moves the control to the stop that settles it. */
 
-/** @import { Context, Spec, View } from "./types.js" */
+/** @import { Mount } from "./types.js" */
 
 import { make, stopAt } from "./dom.js";
 
 const GLIDE_MS = 900;
 
-/**
- * @param {Spec} spec
- * @param {Context} board
- * @returns {View}
- */
+/** @type {Mount<"guess">} */
 export function mount({ question, choices, right, why, shownAt }, board) {
   const node = make("section", "cl-guess");
   node.ariaLabel = "Guess first";
@@ -39,10 +35,7 @@ export function mount({ question, choices, right, why, shownAt }, board) {
     step();
   };
 
-  /** @type {HTMLButtonElement[]} */
-  const buttons = choices.map((/** @type {string} */ choice) =>
-    make("button", "cl-button", choice),
-  );
+  const buttons = choices.map((choice) => make("button", "cl-button", choice));
   for (const button of buttons) {
     Object.assign(button, { type: "button", ariaPressed: "false" });
     button.addEventListener("click", () => {

@@ -1,14 +1,10 @@
 /** A button that moves the control to one stop. */
 
-/** @import { Context, Spec, View } from "./types.js" */
+/** @import { Mount } from "./types.js" */
 
 import { make, onChange, stopAt } from "./dom.js";
 
-/**
- * @param {Spec} spec
- * @param {Context} board
- * @returns {View}
- */
+/** @type {Mount<"jump">} */
 export function mount({ label, value }, board) {
   const target = stopAt(board.control.values, value);
   const node = make("button", "cl-button", label);

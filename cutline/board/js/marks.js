@@ -1,6 +1,6 @@
 /** Marks that move above a still chart, and the same marks as Plotly draws them in an image. */
 
-/** @import { Spec } from "./types.js" */
+/** @import { Marks, Styled } from "./types.js" */
 
 import { make, onChange } from "./dom.js";
 
@@ -22,14 +22,14 @@ import { make, onChange } from "./dom.js";
 
 const SVG = "http://www.w3.org/2000/svg";
 
-/** @param {Spec} spec */
+/** @param {Styled} spec */
 const colorOf = (spec) => `var(--cl-${spec.color})`;
 
 /** @type {(value: number, most: number) => number} */
 const clamp = (value, most) => Math.max(0, Math.min(most, value));
 
 /**
- * @param {Spec} spec
+ * @param {Styled} spec
  * @param {string} classes
  */
 function labelled(spec, classes) {
@@ -42,9 +42,40 @@ function labelled(spec, classes) {
 }
 
 /** @param {string} text */
-const literal = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+export const literal = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
 
-/** @type {Record<string, (spec: Spec) => Mark>} */
+/**
+ * A line through the points that `at` gives for a stop, or the area inside it.
+ * @param {Styled & {look?: string}} spec
+ * @param {(stop: number) => (number | null)[][]} at
+ * @returns {Mark}
+ */
+function polyline(spec, at) {
+  const color = colorOf(spec);
+  const node = document.createElementNS(SVG, "svg");
+  const line = node.appendChild(document.createElementNS(SVG, "polyline"));
+  node.classList.add("cl-path");
+  node.style.color = color;
+  if (spec.look === "dashed") node.style.strokeDasharray = "7 5";
+  if (spec.look === "area") node.style.cssText += "fill: currentcolor; stroke: none; opacity: 0.16";
+  return {
+    node,
+    update(stop, { x, y }) {
+      const [xs, ys] = at(stop);
+      const points = xs.map((across, index) => `${x(across)},${y(ys[index])}`);
+      line.setAttribute("points", points.filter((each) => !each.includes("NaN")).join(" "));
+    },
+    draw(stop, figure) {
+      const [x, y] = at(stop);
+      const style = { color, width: 3, dash: spec.look === "dashed" ? "dash" : "solid" };
+      const area = { mode: "none", fill: "toself", fillcolor: color, opacity: 0.16 };
+      const drawn = spec.look === "area" ? area : { mode: "lines", line: style };
+      figure.data.push({ x, y, showlegend: false, ...drawn });
+    },
+  };
+}
+
+/** @type {{[K in keyof Marks]: (spec: Marks[K]) => Mark}} */
 export const MARKS = {
   point(spec) {
     const { node, setLabel } = labelled(spec, "cl-point");
@@ -135,54 +166,10 @@ export const MARKS = {
     };
   },
 
-  curve(spec) {
-    const node = document.createElementNS(SVG, "svg");
-    const line = node.appendChild(document.createElementNS(SVG, "polyline"));
-    node.classList.add("cl-path");
-    node.style.color = colorOf(spec);
-    if (spec.look === "dashed") node.style.strokeDasharray = "7 5";
-    if (spec.look === "area")
-      node.style.cssText += "fill: currentcolor; stroke: none; opacity: 0.16";
-    return {
-      node,
-      update(stop, { x, y }) {
-        const [xs, ys] = /** @type {number[][]} */ ([spec.x[stop], spec.y[stop]]);
-        const points = xs.map((across, index) => `${x(across)},${y(ys[index])}`);
-        line.setAttribute("points", points.filter((each) => !each.includes("NaN")).join(" "));
-      },
-      draw(stop, figure) {
-        const [x, y] = [spec.x[stop], spec.y[stop]];
-        const style = {
-          color: colorOf(spec),
-          width: 3,
-          dash: spec.look === "dashed" ? "dash" : "solid",
-        };
-        const area = { mode: "none", fill: "toself", fillcolor: colorOf(spec), opacity: 0.16 };
-        const drawn = spec.look === "area" ? area : { mode: "lines", line: style };
-        figure.data.push({ x, y, showlegend: false, ...drawn });
-      },
-    };
-  },
+  curve: (spec) => polyline(spec, (stop) => [spec.x[stop], spec.y[stop]]),
 
-  path(spec) {
-    const node = document.createElementNS(SVG, "svg");
-    const line = node.appendChild(document.createElementNS(SVG, "polyline"));
-    node.classList.add("cl-path");
-    node.style.color = colorOf(spec);
-    /** @type {(values: number[], stop: number) => number[]} */
-    const soFar = (values, stop) => (spec.fromEnd ? values.slice(stop) : values.slice(0, stop + 1));
-    return {
-      node,
-      update(stop, { x, y }) {
-        const ups = soFar(spec.y, stop);
-        const points = soFar(spec.x, stop).map((across, index) => `${x(across)},${y(ups[index])}`);
-        line.setAttribute("points", points.filter((each) => !each.includes("NaN")).join(" "));
-      },
-      draw(stop, figure) {
-        const [x, y] = [soFar(spec.x, stop), soFar(spec.y, stop)];
-        const style = { color: colorOf(spec), width: 3 };
-        figure.data.push({ x, y, mode: "lines", line: style, showlegend: false });
-      },
-    };
-  },
+  path: (spec) =>
+    polyline(spec, (stop) =>
+      [spec.x, spec.y].map((each) => (spec.fromEnd ? each.slice(stop) : each.slice(0, stop + 1))),
+    ),
 };

@@ -1,6 +1,6 @@
 /** One case as a small picture. Positives are square, and flagged cases are filled in. */
 
-/** @import { Spec, View } from "./types.js" */
+/** @import { Mount } from "./types.js" */
 
 import { make, onChange } from "./dom.js";
 
@@ -15,7 +15,7 @@ export const ICONS = {
 };
 
 /**
- * Its look follows its `data-of`, which names a cell of the matrix.
+ * Its look follows its `data-of`, which names an outcome.
  * @param {string} icon
  */
 export function portrait(icon) {
@@ -27,12 +27,9 @@ export function portrait(icon) {
   return node;
 }
 
-/**
- * @param {Spec} spec
- * @returns {View}
- */
-export function mount({ icon, cell, cells }) {
+/** @type {Mount<"person">} */
+export function mount({ icon, outcome, outcomes = [] }) {
   const node = portrait(icon);
-  const setCell = onChange((/** @type {string} */ name) => (node.dataset.of = name));
-  return { node, update: (stop) => setCell(cell ?? cells[stop]) };
+  const setOutcome = onChange((/** @type {string} */ name) => (node.dataset.of = name));
+  return { node, update: (stop) => setOutcome(outcome ?? outcomes[stop]) };
 }

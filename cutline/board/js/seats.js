@@ -1,6 +1,6 @@
 /** People who sit in a matrix's cells, and cross to another when the counts change. */
 
-/** @import { Context, Spec, View } from "./types.js" */
+/** @import { Mount } from "./types.js" */
 
 import { make, onChange } from "./dom.js";
 import { portrait } from "./person.js";
@@ -8,9 +8,7 @@ import { portrait } from "./person.js";
 /**
  * Each of `teams` shares two cells. Its first `count[stop]` members sit in the first. Everyone has
  * a seat of their own in both, so only those who change cell move.
- * @param {Spec} spec
- * @param {Context} board
- * @returns {View}
+ * @type {Mount<"seats">}
  */
 export function mount({ matrix, teams, icon }, board) {
   const node = make("div", "cl-seats");
@@ -54,7 +52,7 @@ export function mount({ matrix, teams, icon }, board) {
         height: box.bottom - top - 6,
       };
     }
-    const most = Math.max(...teams.map((/** @type {Spec} */ team) => team.size));
+    const most = Math.max(...teams.map((team) => team.size));
     const width = Math.min(...Object.values(rooms).map((room) => room.width));
     const height = Math.min(...Object.values(rooms).map((room) => room.height));
     const fits = [1, 2, 3, 4, 5, 6, 7, 8].map((rows) =>

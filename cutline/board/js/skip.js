@@ -1,14 +1,10 @@
 /** A button that passes a lesson's words, for a screen too narrow to show the picture beside them. */
 
-/** @import { Context, Spec, View } from "./types.js" */
+/** @import { Mount } from "./types.js" */
 
 import { make } from "./dom.js";
 
-/**
- * @param {Spec} spec
- * @param {Context} board
- * @returns {View}
- */
+/** @type {Mount<"skip">} */
 export function mount({ label }, board) {
   const node = make("button", "cl-button cl-skip", label);
   node.type = "button";
@@ -17,5 +13,5 @@ export function mount({ label }, board) {
     const slider = board.root.querySelector('[role="slider"]');
     if (slider instanceof HTMLElement) slider.focus({ preventScroll: true });
   });
-  return { node, update: () => {} };
+  return { node };
 }

@@ -1,6 +1,6 @@
 /** The control's track and thumb. */
 
-/** @import { Context, Spec, View } from "./types.js" */
+/** @import { Mount } from "./types.js" */
 
 import { make, nearest } from "./dom.js";
 import { draggable } from "./drag.js";
@@ -8,11 +8,7 @@ import { draggable } from "./drag.js";
 // Keys repeat quickly, so Python hears only where they come to rest.
 const KEY_REST_MS = 250;
 
-/**
- * @param {Spec} spec
- * @param {Context} board
- * @returns {View}
- */
+/** @type {Mount<"slider">} */
 export function mount({ positions, ticks, marks, shaded, underlined }, board) {
   const { name, values, spoken } = board.control;
   const last = values.length - 1;

@@ -1,15 +1,11 @@
 /** A picture that lies along the slider, and can be dragged as the slider can. */
 
-/** @import { Context, Spec, View } from "./types.js" */
+/** @import { Mount } from "./types.js" */
 
 import { make } from "./dom.js";
 import { draggable } from "./drag.js";
 
-/**
- * @param {Spec} spec
- * @param {Context} board
- * @returns {View}
- */
+/** @type {Mount<"surface">} */
 export function mount({ child }, board) {
   const node = make("div", "cl-surface");
   node.append(board.build(child));

@@ -1,14 +1,11 @@
 /** One column's text at the current stop. */
 
-/** @import { Spec, View } from "./types.js" */
+/** @import { Mount } from "./types.js" */
 
 import { make, onChange } from "./dom.js";
 
-/**
- * @param {Spec} spec
- * @returns {View}
- */
-export function mount({ texts, values, field, reasons }) {
+/** @type {Mount<"value">} */
+export function mount({ texts, values = [], field, reasons }) {
   const text = document.createTextNode("");
   const setText = onChange((/** @type {string} */ shown) => (text.data = shown));
   if (!field) return { node: text, update: (stop) => setText(texts[stop]) };

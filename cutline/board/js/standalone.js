@@ -29,7 +29,10 @@ async function loadPlotly() {
 function fit(frame) {
   const root = document.documentElement;
   new ResizeObserver(() => {
-    const [red, green, blue] = getComputedStyle(frame).color.match(/[\d.]+/g)?.map(Number) ?? [];
+    const [red, green, blue] =
+      getComputedStyle(frame)
+        .color.match(/[\d.]+/g)
+        ?.map(Number) ?? [];
     root.style.colorScheme = red + green + blue > 384 ? "dark" : "light";
     frame.style.height = `${Math.ceil(root.getBoundingClientRect().height)}px`;
   }).observe(root);

@@ -1,0 +1,78 @@
+/** The spec that Python sends, and what the modules share. An array has an entry for each stop. */
+
+/** An undefined value is null. */
+type Numbers = (number | null)[];
+export type Outcome = "tp" | "fp" | "fn" | "tn";
+
+/** Each view's options, as `views.py` and the lessons write them. */
+export interface Views {
+  chart: { title: string; figure: any; marks: MarkSpec[]; pick?: [Numbers, Numbers | null] };
+  copy: { label: string; text: string };
+  crowd: { runs: Run[]; places: number[]; label: string[]; ringed?: Outcome };
+  element: {
+    tag: keyof HTMLElementTagNameMap;
+    classes?: string;
+    children: (string | ViewSpec)[];
+    attrs?: Record<string, string>;
+    when?: number[];
+    variables?: Record<string, Numbers>;
+    lights?: string;
+    action?: [name: string, value: string];
+  };
+  entry: { label: string; name: string; text?: string; texts?: string[]; fixed: string };
+  guess: { question: string; choices: string[]; right: number; why: string; shownAt: number };
+  jump: { label: string; value: number };
+  person: { icon: string; outcome?: Outcome; outcomes?: string[] };
+  range: { at: Numbers; low: Numbers; high: Numbers };
+  seats: { matrix: ViewSpec; teams: Team[]; icon: string };
+  skip: { label: string };
+  slider: { positions: number[]; ticks: Label[]; marks: Label[]; shaded: Span[]; underlined: Span[] };
+  surface: { child: ViewSpec };
+  value: { texts: string[]; values?: Numbers; field?: string; reasons?: string[] };
+}
+type Run = { outcome: Outcome; count: number[] };
+type Team = { cells: [Outcome, Outcome]; size: number; count: number[] };
+type Label = [at: number, text: string];
+type Span = [from: number, to: number];
+
+export type Styled = { color: string; texts?: string[] };
+export interface Marks {
+  point: Styled & { x: Numbers; y: Numbers; name: string | null };
+  rule: Styled & { x: Numbers };
+  region: Styled & { x: number[]; side: "left" | "right"; band: Span };
+  curve: Styled & { x: Numbers[]; y: Numbers[]; look: "line" | "dashed" | "area" };
+  path: Styled & { x: Numbers; y: Numbers; fromEnd: boolean };
+}
+
+/** A view or a mark follows its parent's control, unless it gives the place of another. */
+type Bound = { control?: number };
+export type ViewSpec = { [K in keyof Views]: { view: K } & Bound & Views[K] }[keyof Views];
+export type MarkSpec = { [K in keyof Marks]: { kind: K } & Bound & Marks[K] }[keyof Marks];
+export type Control = { name: string; values: number[]; spoken: string[]; sends: string | null };
+export type BoardSpec = { controls: Control[]; starts: number[]; root: ViewSpec };
+
+export type OnCommit = (name: string, value: string | number) => void;
+
+/** What a view may ask of its board, about the control that it follows. */
+export interface Context {
+  root: HTMLElement;
+  control: Control;
+  stop(): number;
+  /** Show a stop at once. */
+  move(stop: number): void;
+  /** Say that a hand has taken the control, or let go. */
+  hold(held: boolean): void;
+  /** Tell Python where the control stands. */
+  commit(): void;
+  /** Undefined where no Python is listening. */
+  send: OnCommit | undefined;
+  /** Mount a child view. */
+  build(spec: ViewSpec): Node;
+  /** Call `update` whenever the part's control moves. Returns that control's context. */
+  follow(part: Bound, update: (stop: number) => void): Context;
+  plotly(): Promise<any>;
+}
+
+/** `restyle` is called when the theme changes. */
+export type View = { node: Node; update?(stop: number): void; restyle?(): void; destroy?(): void };
+export type Mount<K extends keyof Views> = (spec: Views[K], board: Context) => View;
