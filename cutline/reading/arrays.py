@@ -99,8 +99,28 @@ def _times_as_text(cells: Cells) -> Cells:
     return pc.replace_substring(texts, MIDNIGHT, "") if are_dates else texts
 
 
+def single_bytes(cells: Cells) -> NDArray[np.uint8] | None:
+    """The characters of a column in which every cell is one ASCII character."""
+    if cells.type != pa.string() or cells.null_count or not len(cells):
+        return None
+    parts = []
+    for chunk in filter(len, chunks(cells)):
+        _, offsets, text = chunk.buffers()
+        starts = np.frombuffer(offsets, np.int32, len(chunk) + 1, 4 * chunk.offset)
+        if (np.diff(starts) != 1).any():
+            return None
+        parts.append(np.frombuffer(text, np.uint8, len(chunk), starts[0]))
+    return np.concatenate(parts)
+
+
 def encode(cells: Cells) -> tuple[NDArray[np.int32], list[str]]:
     """Each cell's place among the distinct texts, and those texts. The last is "", for nulls."""
+    if (letters := single_bytes(cells)) is not None:
+        text = letters.tobytes()
+        possible = range(letters.min(), letters.max() + 1)
+        distinct = bytes(sorted((each for each in possible if each in text), key=text.find))
+        places = text.translate(bytes.maketrans(distinct, bytes(range(len(distinct)))))
+        return np.frombuffer(places, np.uint8).astype(np.int32), [*distinct.decode(), ""]
     if not pa.types.is_dictionary(cells.type):
         plain = is_number(cells) or pa.types.is_boolean(cells.type)
         cells = pc.dictionary_encode(cells if plain else as_text(cells))

@@ -213,8 +213,10 @@ def _read_numbers(name: str, cells: Cells, marks: Marks) -> Numbers:
     if arrays.is_number(cells) or pa.types.is_boolean(cells.type):
         return Numbers(arrays.to_floats(cells))
     cells = arrays.as_text(cells)
-    likely = [marks.chosen] if marks.chosen else marks_shown(cells[:1000])
-    if likely == ["comma"] and (quick := _with_decimal_commas(cells)) is not None:
+    commas = marks.chosen == "comma" or (
+        not marks.points_are_safe and marks_shown(cells[:1000]) == ["comma"]
+    )
+    if commas and (quick := _with_decimal_commas(cells)) is not None:
         return Numbers(quick, notes=tuple(_decimal_mark(name, cells[:1000], marks)[1]))
     cells = pc.utf8_trim(cells, BLANKS)
     if marks.points_are_safe:

@@ -21,7 +21,8 @@ def widened(values: NDArray[np.floating[Any]]) -> NDArray[np.float64]:
     if values.itemsize == 2:
         distinct, places = np.unique(flat, return_inverse=True)
         return distinct.astype(str).astype(np.float64)[places].reshape(values.shape)
-    result = flat.astype(np.float64)
+    with np.errstate(invalid="ignore"):  # A signalling NaN.
+        result = flat.astype(np.float64)
     if values.itemsize == 4:
         for start in range(0, len(result), _BLOCK):
             _shorten(result[start : start + _BLOCK])

@@ -13,7 +13,7 @@ import pyarrow as pa
 import pytest
 
 import cutline
-from cutline.reading import from_arrays, read_predictions, table_from_frame
+from cutline.reading import arrays, from_arrays, read_predictions, table_from_frame
 from cutline.reading.precision import widened
 from cutline.settings import ReadingSettings
 from tests.reading.support import (
@@ -126,6 +126,15 @@ def test_months_in_parquet_are_named_where_pandas_was_never_loaded(tmp_path):
     FRAME.assign(month=pd.Period("2020-01")).to_parquet(path := tmp_path / "a.parquet")
     command = [sys.executable, "-m", "cutline", "evaluate", path, "--group", "month", "--json"]
     assert '"2020-01"' in subprocess.run(command, capture_output=True, text=True).stdout
+
+
+@pytest.mark.parametrize("last", ["0", "?", "", "10", "é", None])
+def test_labels_of_one_character_are_numbered_like_any_others(last):
+    labels = ["1", "0", "y", "1", last]
+    column = pa.chunked_array([pa.array(["skipped", *labels[:3]])[1:], [], labels[3:]])
+    codes, texts = arrays.encode(column)
+    assert [texts[each] for each in codes] == [each or "" for each in labels]
+    assert texts[:3] == ["1", "0", "y"] and texts[-1] == ""
 
 
 def test_a_prime_is_part_of_a_columns_name():

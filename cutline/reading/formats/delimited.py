@@ -11,12 +11,12 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from cutline.data.phrases import counted
 from cutline.data.predictions import SkippedRow
 from cutline.data.refusal import Refusal
+from cutline.reading import arrays
 from cutline.reading.arrays import Cells, Rows
 from cutline.reading.formats.dialect import LONGEST_ROW, NUMBER, Dialect, find_dialect, too_long
 from cutline.reading.formats.layout import is_blank
@@ -81,8 +81,8 @@ def numbered_rows(
 
 
 def _has_long_integers(cells: Cells) -> bool:
-    ends = pc.min_max(cells).as_py().values() if cells.type == pa.float64() else ()
-    return any(EXACT_INTEGERS <= abs(each or 0) < np.inf for each in ends)
+    parts = cells.chunks if cells.type == pa.float64() else ()
+    return any((np.abs(arrays.to_floats(each)) >= EXACT_INTEGERS).any() for each in parts)
 
 
 class DelimitedTable(Table):
@@ -138,7 +138,7 @@ class DelimitedTable(Table):
         types = dict.fromkeys((*texts, *numbers), pa.string())
         typed = {name: pa.float64() for name in numbers if name not in texts and self._plain(name)}
         if typed:
-            typed |= {name: LABELS for name in texts if len(self.sample[name].unique()) < 50}
+            typed |= {name: LABELS for name in texts if self._has_few_words(name)}
         for attempt in (types | typed, types) if typed else (types,):
             with contextlib.suppress(pa.ArrowInvalid):
                 parsed = self._parse(self._body, attempt, lenient=False)
@@ -152,6 +152,11 @@ class DelimitedTable(Table):
         # Only the text can tell whether two long integers differ.
         long = [name for name, cells in columns.items() if _has_long_integers(cells)]
         return columns | (self.fetch(long) if long else {})
+
+    def _has_few_words(self, name: str) -> bool:
+        """Labels of one character, such as 0 and 1, are quicker to number afterwards."""
+        labels = self.sample[name].unique()
+        return len(labels) < 50 and arrays.single_bytes(labels) is None
 
     def _plain(self, name: str) -> bool:
         """Whether Arrow's own reading of this column's numbers is the right one."""
