@@ -122,10 +122,10 @@ def assemble(values: Values, detector: Detector, found: Detection) -> Prediction
             faults.append(Fault(np.isnan(roles[role]), f"nothing in {quoted(name)}"))
 
     codes, texts = values.labels(found.label, "label")
-    truth = np.array([classes.index(text) for text in texts], np.int16).take(codes, mode="clip")
+    truth = np.array([classes.index(cell) for cell in texts], np.int16).take(codes, mode="clip")
     if (unlabelled := truth < 0).any():
         # A heading or a total among the rows has no class either, but is no missing label.
-        unlabelled &= np.array([may_be_gap(key_of(text)) for text in texts])[codes]
+        unlabelled &= np.array([may_be_gap(key_of(cell)) for cell in texts])[codes]
         if settings.missing_as_negative:
             unlabelled &= ~np.logical_or.reduce([fault.rows for fault in faults])
             classes = _count_as_negative(truth, unlabelled, classes, positive)

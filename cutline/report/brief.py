@@ -15,7 +15,7 @@ from cutline.data.notes import Note
 from cutline.report.embedding import embedded
 from cutline.report.markup import document, markup, table
 from cutline.report.methods import many_class_methods, methods
-from cutline.report.privacy import discreet, groups_are_ids, joined_tables
+from cutline.report.privacy import groups_are_ids, joined_tables
 from cutline.report.proposal import proposal, still_results
 from cutline.report.sections import still_tables
 from cutline.settings import Settings
@@ -33,7 +33,7 @@ def brief_html(dataset: Dataset, settings: Settings, day: date | None = None) ->
     day = day or date.today()
     whole = analyse(dataset, settings)
     analysis = whole if isinstance(whole, Analysis) else None
-    notes = [discreet(each, dataset) for each in whole.notes]
+    notes = [each.redacted() for each in whole.notes]
     warnings = [el("p.warning", each.text) for each in notes if each.level == "warning"]
     shown = whole
     if settings.group is not None and groups_are_ids(dataset, settings.group):

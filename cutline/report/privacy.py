@@ -1,7 +1,6 @@
 """Keeping a file's own cells from readers who may see only its counts."""
 
 import copy
-import re
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,29 +9,12 @@ from numpy.typing import NDArray
 
 from cutline.analysis.grouping import MOST_SHOWN, grouping
 from cutline.data.dataset import Dataset
-from cutline.data.notes import Note
-from cutline.data.phrases import quoted
 from cutline.data.predictions import Columns
 from cutline.metrics import COUNT
 from cutline.reading.joining import JoinedTable
 from cutline.reading.table import Table
 
-_LEFT_OUT = "“…”"
 _FEWEST_IN_A_GROUP = 5
-
-
-def discreet(note: Note, dataset: Dataset) -> Note:
-    """The note without the ids and stray cells that it quotes. Column and class names stay."""
-    if note.arguments:
-        return note.redacted()
-    about, rows = dataset.about, dataset.predictions
-    columns = rows.columns.names if rows and rows.columns else ()
-    roles = (about.label, about.predicted, *about.roles.values(), *about.scores)
-    names = {quoted(each) for each in (*columns, *about.classes, *roles) if each}
-    parts = re.split(f"({'|'.join(map(re.escape, names))})", note.text)
-    # From the first quotation mark to the last, because a cell can hold such marks itself.
-    parts[::2] = [re.sub("“.*”|“.*|^[^“]*”", _LEFT_OUT, each) for each in parts[::2]]
-    return Note("".join(parts), note.level, note.offer)
 
 
 def groups_are_ids(dataset: Dataset, column: str) -> bool:
@@ -54,7 +36,7 @@ def joined_tables(dataset: Dataset) -> list[Table]:
 def without_rows(dataset: Dataset, group: str | None) -> Dataset:
     """The same results, with no way to reach any column but the one that it is grouped by."""
     hidden = copy.copy(dataset)
-    notes = tuple(discreet(each, dataset) for each in dataset.about.notes)
+    notes = tuple(each.redacted() for each in dataset.about.notes)
     hidden.about = replace(dataset.about, notes=notes, skipped=())
     if rows := dataset.predictions:
         columns = _Only(rows.columns, (group,) if group else ()) if rows.columns else None

@@ -11,8 +11,7 @@ from typing import Any
 import pyarrow as pa
 
 from cutline.data.budget import claim
-from cutline.data.notes import Note
-from cutline.data.phrases import listed
+from cutline.data.notes import Note, Private
 from cutline.data.predictions import SkippedRow
 from cutline.reading import arrays
 from cutline.reading.arrays import Cells, Rows
@@ -108,7 +107,7 @@ class OpenedTable(Table):
         self._base, self._kept = base, [name for name in base.names if name not in opened]
         note = Note(
             "What is printed in the cells of {columns} was read as separate columns.",
-            columns=listed(opened),
+            columns=Private(*opened),
         )
         names = (*self._kept, *column_names([*self._kept, *fields.column_names])[len(self._kept) :])
         super().__init__(base.origin.noting(note), names)
