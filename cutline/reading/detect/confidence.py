@@ -11,8 +11,10 @@ from cutline.reading import vocabulary as words
 from cutline.reading.arrays import Floats
 from cutline.reading.detect.agreement import lean
 from cutline.reading.detect.class_names import Classes, usual_positive
+from cutline.reading.detect.predicted import says_predicted
 from cutline.reading.detect.profile import Profile
 from cutline.reading.detect.score_columns import Model
+from cutline.settings import ReadingSettings
 
 TOP = frozenset({"max", "top", "highest"})
 
@@ -49,9 +51,10 @@ def higher_side(column: Profile, predicted: Profile, classes: Classes) -> int | 
 
 
 def with_meaning(
-    model: Model, column: Profile, classes: Classes, hard: list[Profile], meaning: str | None
+    model: Model, column: Profile, classes: Classes, hard: list[Profile], settings: ReadingSettings
 ) -> Model:
     """`column` is the model's own, and `hard` may hold the predicted labels."""
+    meaning = settings.score_means
     if meaning == "positive" or column.numbers is None or len(model.columns) > 1:
         return model
     if meaning is None and model.classes:
@@ -85,7 +88,9 @@ def with_meaning(
         raise doubtful_meaning(
             column.name, "is never under a half, yet no case is predicted positive"
         )
-    if min(map(len, sides)) >= 3 and abs(lean(sides[1], sides[0])[0]) < 0.3:
+    # Another column of the same classes may well be a second opinion on the truth.
+    is_prediction = settings.predicted or says_predicted(hard[0])
+    if is_prediction and min(map(len, sides)) >= 3 and abs(lean(sides[1], sides[0])[0]) < 0.3:
         doubt = Note(
             "{score} does not rise with {predicted}. If it says how sure the model was of the "
             "class that it predicted, it is no score, and the results mislead.",

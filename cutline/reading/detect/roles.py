@@ -170,7 +170,7 @@ class Detector:
         column = self.columns[model.columns[0]]
         source = next((each for each in self._sources if column.name in each), self._sources[0])
         hard = self._hard(classes, source)
-        return with_meaning(model, column, classes, hard, self.settings.score_means)
+        return with_meaning(model, column, classes, hard, self.settings)
 
     def _models(self, classes: Classes, notes: list[Note]) -> list[Model]:
         label = self.columns[self.label]
@@ -197,6 +197,11 @@ class Detector:
                 found, why = Search(self._name, unused, label, classes, hard).best()
                 models += found
                 notes += why
+        # Named models keep the order that they were given in, whichever file each comes from.
+        places = [place for place, each in enumerate(models) if each.columns[0] in self.scores]
+        named = sorted((models[p] for p in places), key=lambda m: self.scores.index(m.columns[0]))
+        for place, model in zip(places, named, strict=True):
+            models[place] = model
         return [replace(m, classes=()) if self._is_only_numbered(m) else m for m in models]
 
     def _is_only_numbered(self, model: Model) -> bool:
