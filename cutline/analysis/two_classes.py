@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from cutline.analysis import doubts
 from cutline.analysis.choosing import (
     FOLLOW_LABELS,
     Goal,
@@ -19,19 +20,18 @@ from cutline.analysis.measuring import Measurement
 from cutline.analysis.naming import words_for
 from cutline.analysis.slices import Population, Slice
 from cutline.analysis.uncertainty import Uncertainty
-from cutline.data import numerals
 from cutline.data.dataset import Dataset
 from cutline.data.notes import Note
 from cutline.data.refusal import Refusal
 from cutline.metrics import METRICS, Floats, Metric, Params, Point
 from cutline.settings import Settings
-from cutline.settings.rules import unused_notes
+from cutline.settings.rules import refuse_unknown_models, unused_notes
 
 
 def slice_of(dataset: Dataset, settings: Settings, model: str | None = None) -> Slice:
     """All the rows, as the settings would have them read."""
     model = model or next(iter(dataset.about.scores), None)
-    lower = settings.lower_is_positive and model is not None
+    lower = model is not None and settings.is_lower(model)
     population = Population(settings.prevalence, settings.volume)
     return Slice(dataset, dataset.all, model, dataset.target, lower, population)
 
@@ -47,6 +47,7 @@ class Analysis(Measurement):
         self.settings = settings
         self.dataset, self.model = self.slice.dataset, self.slice.model
         self.about = self.dataset.about
+        refuse_unknown_models(settings, self.about)
         self.words = words_for(self.slice, settings)
         self.params = Params(settings.beta, settings.cost_fn, settings.cost_fp)
         self.uncertainty = Uncertainty()
@@ -115,19 +116,8 @@ class Analysis(Measurement):
     @cached_property
     def notes(self) -> tuple[Note, ...]:
         """The reader's notes, and those that take a sweep to find."""
-        notes = (*self.about.notes, *unused_notes(self.settings, self.about))
-        auc = self.value("roc_auc")
-        if auc is None or auc >= 0.5 - 1e-12:
-            return notes
-        backwards = Note(
-            "AUC is {auc}, worse than chance: {way} scores may mean positive, "
-            "or the positive class may be the other one. Nothing was flipped.",
-            "warning",
-            "lower_is_positive",
-            auc=numerals.index(auc),
-            way="higher" if self.slice.lower_is_positive else "lower",
-        )
-        return (*notes, backwards)
+        found = (*doubts.directions(self), *doubts.thresholds(self))
+        return (*self.about.notes, *unused_notes(self.settings, self.about), *found)
 
     @property
     def plain_stops(self) -> Floats:

@@ -63,7 +63,7 @@ def _count(typed: str) -> float:
 
 
 def _share(typed: str) -> float:
-    part, *whole = re.split(r"/| in | out of | of ", typed, maxsplit=1)
+    part, *whole = re.split(r"(?i)[/:]| in | out of | of ", typed, maxsplit=1)
     if not whole:
         return parsing.share(typed)
     return parsing.share(parsing.number(part) / parsing.above_zero(whole[0]))

@@ -39,7 +39,11 @@ class Settings(ReadingSettings):
     lower_is_positive: bool = option(
         False, ROWS, "Lower is positive", "flag scores at or below the threshold", switch,
         scope=Scope.CLASS | Scope.MODEL, clears=("threshold",), needs=(ONE_CLASS,),
-        unused_without=(SCORES,))
+        unused_without=(SCORES,), overrides=("lower_is_positive_for",))
+    lower_is_positive_for: tuple[str, ...] = option(
+        (), ROWS, "A model's direction", "the same for one of several models; may be repeated",
+        values.texts, "MODEL", **_CUT, names_models=True, overrides=("lower_is_positive",),
+        conflicts={"lower_is_positive": "lower scores already mean positive for every model"})
 
     threshold: float | None = option(
         None, POINT, "The threshold", "flag scores at or above this", number, "NUMBER", **_CUT,
@@ -113,6 +117,10 @@ class Settings(ReadingSettings):
     def reading(self) -> ReadingSettings:
         return ReadingSettings(**{n: getattr(self, n) for n in options_of(ReadingSettings)})
 
+    def is_lower(self, model: str) -> bool:
+        """Whether this model's lower scores mean positive."""
+        return self.lower_is_positive or model in self.lower_is_positive_for
+
     def changed(self, **changes: Any) -> Self:
         return replace(self, **changes)
 
@@ -124,9 +132,13 @@ class Settings(ReadingSettings):
     def edited(self, **changes: Any) -> Self:
         """After an edit in the app, without what that edit clears."""
         new = self._news(changes)
-        # Leaving a column to be detected says nothing about the other columns.
-        edits = (n for n, value in new.items() if value or n not in options_of(ReadingSettings))
-        cleared = [each for name in edits for each in OPTIONS[name].clears]
+        cleared = [
+            other
+            for name, value in new.items()
+            for other in OPTIONS[name].clears
+            # Leaving a column to be detected says nothing about the other columns.
+            if value or other in OPTIONS.keys() - options_of(ReadingSettings)
+        ]
         cleared += [n for n, each in OPTIONS.items() if each.is_column and EVERY_COLUMN in cleared]
         cleared += [n for n, each in OPTIONS.items() if each.describes in (*new, *cleared)]
         return self.changed(**{n: None for n in cleared if n in OPTIONS} | changes)
@@ -135,7 +147,10 @@ class Settings(ReadingSettings):
         """Saved settings under flags or arguments."""
         cleared = [each for name in given for each in OPTIONS[name].overrides]
         cleared += [n for n, each in OPTIONS.items() if each.describes in self._news(given)]
-        return self.changed(**dict.fromkeys(cleared) | dict(given))
+        after = self.changed(**dict.fromkeys(cleared) | dict(given))
+        lists = (n for n, each in OPTIONS.items() if each.names_models and n not in given)
+        still = {n: [m for m in getattr(after, n) if m in after.score] for n in lists}
+        return after.changed(**still) if "score" in given else after
 
     def _news(self, changes: Mapping[str, Any]) -> dict[str, Any]:
         """The changes that bring a new value. Reordering or shortening a list brings none."""

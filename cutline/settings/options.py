@@ -65,6 +65,8 @@ class Option:
     """Without one of these it is accepted, and a note says that it was not used."""
     conflicts: Mapping[str, str] = field(default_factory=dict)
     """The settings that it yields to, and why. Given together as flags, they are refused."""
+    names_models: bool = False
+    """Whether it lists some of the models, each by its column."""
     with_arrays: str = "same"
     """Beside arrays it is the "same", an "array" too, or "refused"."""
     in_links: bool = True

@@ -47,12 +47,12 @@ class ReadingSettings:
     decimal: str | None = option(
         None, ROWS, "The decimal mark",
         "point or comma, when numbers such as 1,234 could be read both ways",
-        OneOf(("point", "comma")), "MARK")
+        OneOf(("point", "comma")), "MARK", clears=("threshold", "today"))
     score_means: str | None = option(
         None, ROWS, "The score's meaning",
         "positive (higher means positive) or confidence (in the predicted class)",
         OneOf(("positive", "confidence")), "MEANING", describes="score",
-        unused_without=(_TWO_CLASSES, SCORES))
+        clears=("threshold", "today"), unused_without=(_TWO_CLASSES, SCORES))
     missing_as_negative: bool = option(
         False, ROWS, "Missing as negative", "count rows without a true label as negative", switch)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from cutline.data.notes import Note
+from cutline.data.phrases import quoted
 from cutline.data.refusal import Refusal
 from cutline.settings.model import OPTIONS, Settings
 from cutline.settings.options import Need, flag_of
@@ -27,6 +28,12 @@ def refuse_unusable(settings: Settings, about: "About") -> None:
             need.remedy or name,
             about.classes if need.remedy == "positive" else (),
         )
+
+
+def refuse_unknown_models(settings: Settings, about: "About") -> None:
+    for name in (name for name, each in OPTIONS.items() if each.names_models and about.scores):
+        for model in (each for each in getattr(settings, name) if each not in about.scores):
+            raise Refusal(f"There is no model called {quoted(model)}.", name, about.scores)
 
 
 def unusable(settings: Settings, about: "About") -> dict[str, Need]:

@@ -26,6 +26,7 @@ class Options(TypedDict, total=False):
     score_means: Literal["positive", "confidence"] | None
     missing_as_negative: bool | None
     lower_is_positive: bool | None
+    lower_is_positive_for: str | Sequence[str] | None
     threshold: Number
     beta: Number
     today: Number

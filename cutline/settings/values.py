@@ -71,8 +71,8 @@ def share(value: Any) -> float:
 
 
 def rate(value: Any) -> float:
-    """A share strictly between none and all, which may be written "1 in 500"."""
-    part, *whole = re.split(r"/| in ", value, maxsplit=1) if isinstance(value, str) else [value]
+    """A share strictly between none and all, which may be written "1 in 500" or "1:500"."""
+    part, *whole = re.split(r"(?i)[/:]| in ", str(value), maxsplit=1)
     divisor = number(whole[0]) if whole else 1.0
     if divisor <= 0 or not 0 < (result := number(part) / divisor) < 1:
         raise ValueError("above 0 and below 1 (100%), such as 0.002, 0.2% or 1 in 500")

@@ -109,6 +109,19 @@ def broken_limits(counts: Counts, analysis: Analysis) -> list[tuple[str, NDArray
     ]
 
 
+def today_breaks(analysis: Analysis) -> str:
+    """Empty when today's threshold is unknown, or meets every limit."""
+    if (today := analysis.today) is None:
+        return ""
+    broken = [
+        keeping(each, analysis.words) for each in analysis.limits if not each.met(today.counts)
+    ]
+    if not broken:
+        return ""
+    limits = "limits" if broken[1:] else "limit"
+    return f"Today's {numerals.exact(today.threshold)} breaks your {limits}: {listed(broken)}."
+
+
 def _more(change: float, noun: Noun) -> str:
     if change == 0:
         return f"no more {noun.many}"

@@ -44,16 +44,23 @@ def conflict(analysis: Analysis) -> str | None:
     """Why the goal has no threshold: the limits that clash, and how near each can come."""
     if not (analysis.goal and analysis.goal_is_unmet):
         return None
-    sweep, limits, words = analysis.sweep, analysis.limits, analysis.words
-    counts = sweep.candidates
+    limits, counts = analysis.limits, analysis.sweep.candidates
     if within(counts, limits).any():
         where = "every threshold within the limits" if limits else "every threshold"
         return f"{analysis.goal.metric.name} is undefined at {where}. Choose another goal."
     groups = (each for size in range(len(limits)) for each in combinations(limits, size + 1))
-    clash = next(group for group in groups if not within(counts, group).any())
+    failing = [group for group in groups if not within(counts, group).any()]
+    clashes = [each for each in failing if not any(set(other) < set(each) for other in failing)]
+    said = [_clash(analysis, each, place == 0) for place, each in enumerate(clashes)]
+    return " ".join([*said, "Loosen a limit" + (" in each clash." if said[1:] else ".")])
+
+
+def _clash(analysis: Analysis, clash: tuple[Limit, ...], is_first: bool) -> str:
+    sweep, words, counts = analysis.sweep, analysis.words, analysis.sweep.candidates
     named = [keeping(each, words) + (f" ({each.quantity})" * each.at_least) for each in clash]
     wanted = "these together" if len(clash) > 1 else "this"
-    sentences = [f"No threshold gives {wanted}: {listed(named)}."]
+    opening = "No threshold gives" if is_first else "Nor does any give"
+    sentences = [f"{opening} {wanted}: {listed(named)}."]
     for limit in clash:
         others = [each for each in clash if each is not limit]
         values = np.where(within(counts, others), limit.value(counts), np.nan)
@@ -71,7 +78,7 @@ def conflict(analysis: Analysis) -> str | None:
         rule = words.rule(sweep.candidate(nearest).threshold)
         value = _shown(limit, float(values[nearest]))
         sentences.append(sentence_case(f"{held}{reach} is {value} ({rule})."))
-    return " ".join([*sentences, "Loosen a limit."])
+    return " ".join(sentences)
 
 
 def _shown(limit: Limit, value: float | None) -> str:

@@ -7,10 +7,28 @@ from cutline.analysis.matching import RECALL, WORKLOAD, Matching
 from cutline.data import numerals
 from cutline.metrics import GOALS
 
+_FAR = 0.1
+
 
 def outcome(analysis: Analysis, matched: Matching, stop: int) -> str:
     word = {RECALL: _at_equal_recall, WORKLOAD: _at_equal_workload}.get(matched.by, _at_own_best)
-    return word(analysis, matched, stop)
+    return word(analysis, matched, stop) + _unequal(matched, stop)
+
+
+def _unequal(matched: Matching, stop: int) -> str:
+    """Tied scores are flagged together, so a model with few grades may not come near the aim."""
+    if matched.by not in (RECALL, WORKLOAD):
+        return ""
+    by_work = matched.by == WORKLOAD
+    sizes = {n: own[stop].tp + own[stop].fp * by_work for n, own in matched.points.items()}
+    most, least = max(sizes, key=sizes.__getitem__), min(sizes, key=sizes.__getitem__)
+    if sizes[most] - sizes[least] <= max(1, _FAR * sizes[most]):
+        return ""
+    kind, verb = ("workloads", "flags") if by_work else ("catches", "catches")
+    return (
+        f" Tied scores leave the {kind} far from equal: “{most}” {verb} "
+        f"{numerals.count(sizes[most])} and “{least}” {numerals.count(sizes[least])}."
+    )
 
 
 def _at_equal_recall(analysis: Analysis, matched: Matching, stop: int) -> str:

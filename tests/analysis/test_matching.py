@@ -77,4 +77,5 @@ def test_crossing_curves_are_told_from_a_lead_everywhere(sign):
 def test_among_three_models_the_second_is_called_the_next_best(by):
     models = {"flat": [1] * 8, "old": POOR, "new": GOOD}
     matched = matching(analysis := two_classes(TRUTH, models), by)
-    assert outcome(analysis, matched, matched.start).endswith("“old”, the next best.")
+    first_sentence = outcome(analysis, matched, matched.start).split(". ")[0]
+    assert first_sentence.removesuffix(".").endswith("“old”, the next best")

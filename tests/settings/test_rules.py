@@ -21,6 +21,7 @@ VALUES = {
     **{"label": "review", "score": "spare", "predicted": "other", "positive": "no", "id": "ref"},
     **{"weight": "size", "count": "size", "beta": 2, "volume": 1000, "max_flagged": "99%"},
     **{"COLUMN": "site", "NUMBER": 0.3, "SHARE": 0.1, "COST": 5, "AMOUNT": 50, "METRIC": "mcc"},
+    "MODEL": "probability",
 }
 # These act on something that these tables or their summaries lack, and are tried on their own.
 TRIED_APART = ("decimal", "group_as", "undefined_as_zero", "transpose")

@@ -49,10 +49,9 @@ def decision_board(analysis: Analysis) -> Board:
 def _recommendation(analysis: Analysis, near: decision.NearlyBest | None) -> View:
     if clash := conflict(analysis):
         return el("p.cl-verdict.cl-conflict", clash, attrs={"role": "alert"})
-    if analysis.recommended is None or near is None or analysis.settings.best is None:
-        meanwhile = " Until then, the slider marks the best F1 within your limits." if near else ""
-        waiting = f"Fill in the goal above to get a recommendation.{meanwhile}"
-        return el("p.cl-verdict.cl-waiting", waiting)
+    if analysis.recommended is None or near is None:
+        return el("p.cl-verdict.cl-waiting", "Fill in the goal above to get a recommendation.")
+    implied = "" if analysis.settings.best else " With limits and no goal, the best F1 is used."
     threshold = analysis.recommended.threshold
     attrs = {"data-field": "recommended", "data-value": repr(threshold)}
     return el(
@@ -62,7 +61,7 @@ def _recommendation(analysis: Analysis, near: decision.NearlyBest | None) -> Vie
             f"To {decision.goal_in_words(analysis)}: flag when ",
             el("b", analysis.words.rule(threshold), attrs=attrs),
             ".",
-            el("span.cl-caption", near.sentence),
+            el("span.cl-caption", near.sentence + implied),
         ),
         view("copy", label="Copy the threshold", text=numerals.exact(threshold)),
     )
@@ -82,6 +81,7 @@ def _change(analysis: Analysis, counts: Counts) -> View | None:
         "p.cl-change",
         el("span", decision.change_from_today(counts, analysis), when=~there),
         el("span", same, " Move it to see what changes.", when=there),
+        el("span", f" {breaks}") if (breaks := decision.today_breaks(analysis)) else None,
     )
 
 

@@ -1,0 +1,69 @@
+"""Warnings that a setting may not mean what the user intended."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from cutline.data import numerals
+from cutline.data.notes import Note
+from cutline.settings import OPTIONS
+
+if TYPE_CHECKING:
+    from cutline.analysis.two_classes import Analysis
+
+
+def directions(analysis: "Analysis") -> Iterator[Note]:
+    """One for each model that ranks the cases worse than chance."""
+    for name, model in analysis.models.items():
+        if (auc := model.value("roc_auc")) is None or auc >= 0.5 - 1e-12:
+            continue
+        way = "higher" if model.slice.lower_is_positive else "lower"
+        if len(analysis.models) == 1:
+            yield Note(
+                "AUC is {auc}, worse than chance: {way} scores may mean positive, "
+                "or the positive class may be the other one. Nothing was flipped.",
+                "warning",
+                "lower_is_positive",
+                auc=numerals.index(auc),
+                way=way,
+            )
+        else:
+            yield Note(
+                "The AUC of “{model}” is {auc}, worse than chance: its {way} scores may mean "
+                "positive, and then the comparison misleads. Nothing was flipped.",
+                "warning",
+                "lower_is_positive",
+                model=name,
+                auc=numerals.index(auc),
+                way=way,
+            )
+
+
+def thresholds(analysis: "Analysis") -> Iterator[Note]:
+    """One for each given threshold that lies outside the scores, as 50 does for 0 to 1."""
+    for name in ("threshold", "today"):
+        given = getattr(analysis.settings, name)
+        if given is None or not is_outside(analysis, given):
+            continue
+        low, high = analysis.tally.range
+        point = analysis.sweep.at(given)
+        # A percentage typed for a share, or a share for a percentage.
+        near = [float(f"{given * each:.12g}") for each in (0.01, 100) if low < given * each < high]
+        hint = Note(" Did you mean {meant}?", meant=numerals.exact(near[0])) if near else ""
+        yield Note(
+            "{label}, {given}, is outside the scores, which run from {low} to {high}, so it flags "
+            "{whom}.{hint}",
+            "warning",
+            label=OPTIONS[name].label,
+            given=numerals.exact(given),
+            low=numerals.exact(float(f"{low:.4g}")),
+            high=numerals.exact(float(f"{high:.4g}")),
+            whom="everybody" if point.tp + point.fp else "nobody",
+            hint=hint,
+        )
+
+
+def is_outside(analysis: "Analysis", threshold: float) -> bool:
+    """The slider's own ends lie just past the scores, and are meant."""
+    low, high = analysis.tally.range
+    is_past = analysis.has_scores and not low <= threshold <= high
+    return is_past and threshold not in analysis.plain_stops
