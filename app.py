@@ -18,8 +18,10 @@ def main() -> None:
     page, uses_data = navigate()
     if not uses_data:
         page.run()
-    elif show_data_bar():
-        state.write_address()
+        return
+    has_data = show_data_bar()
+    state.write_address()
+    if has_data:
         page.run()
 
 

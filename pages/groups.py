@@ -1,14 +1,21 @@
 """Groups: who bears the mistakes?"""
 
+import streamlit as st
+
 from cutline.board.screens.groups import groups_board
 from cutline.ui.board import show_threshold_board
-from cutline.ui.comparing import group_choice, say_how_to_add
+from cutline.ui.comparing import group_choice, say_how_to_add, shown_model_choice
 from cutline.ui.messages import say
 from cutline.ui.needs import current_analysis, offer_sample
 
 analysis = current_analysis()
 
-if group_choice():
+with st.container(horizontal=True, gap="medium"):
+    is_grouped = group_choice()
+    if is_grouped and len(analysis.about.scores) > 1:
+        shown_model_choice()
+
+if is_grouped:
     show_threshold_board(analysis, groups_board)
 else:
     say(

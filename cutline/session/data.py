@@ -86,6 +86,24 @@ class Data:
         return columns if isinstance(columns, Table) else None
 
     @property
+    def joined_columns(self) -> dict[str, tuple[int, str]]:
+        """For each column of a further file of scores: that file's place, and its name there."""
+        table, files = self.table, self.files
+        parts = (
+            table.renamed[: len(files.others)] if files and isinstance(table, JoinedTable) else []
+        )
+        return {new: (place, old) for place, own in enumerate(parts) for old, new in own.items()}
+
+    @property
+    def key(self) -> str:
+        """The same however it is read. A viewer has one upload at a time."""
+        return self.sample.id if self.sample else self.kind
+
+    def has_column(self, name: str) -> bool:
+        rows = self.dataset.predictions
+        return bool(rows and rows.columns is not None and name in rows.columns.names)
+
+    @property
     def nbytes(self) -> int:
         """Roughly: the bytes, the columns parsed from them, the tallies and the results."""
         about, table = self.dataset.about, self.table

@@ -2,6 +2,7 @@
 
 from cutline.data.refusal import Refusal
 from cutline.session.data import Data, sample_data
+from cutline.session.notices import Notice
 from cutline.session.samples import SAMPLES
 from cutline.session.viewer import Session
 from cutline.settings import OPTIONS, ReadingSettings, Settings
@@ -50,7 +51,7 @@ def session_from(query: Query, served: Data | None, defaults: Settings | None = 
         damaged += _apply(session, settings)
     if faults := faults + damaged:
         start = "Part of this link could not be used, so the defaults stand in for it."
-        session.notice = " ".join([start, *faults])
+        session.notice = Notice(" ".join([start, *faults]), level="warning")
     return session
 
 

@@ -1,15 +1,15 @@
 """Choosing the models and the groups to compare."""
 
-from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
 from cutline.reading import Source
 from cutline.reading.detect.profile import profiles_of
-from cutline.session import Session
+from cutline.session import Session, compared_models
 from cutline.ui import state
 from cutline.ui.messages import say
+from cutline.ui.slow_changes import with_progress
 from cutline.ui.uploads import progress_bar, upload_button
 
 
@@ -30,7 +30,7 @@ def model_choice() -> None:
         return
     current = list(session.data.dataset.about.scores)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        tied = state.as_default(state.bound("models", current, _read_scores))
+        tied = state.as_default(state.bound("models", current, _compare))
         st.multiselect("Columns of scores", _score_columns(session), width=440, **tied)
         upload_button("Add scores from another file", "scores", _join)
 
@@ -43,8 +43,7 @@ def shown_model_choice() -> None:
     scores = session.data.dataset.about.scores
 
     def show(name: str) -> None:
-        others = scores if name in scores else scores[1:]
-        _read_scores([name, *others])
+        with_progress(compared_models.show, session, name)
 
     _inline_choice("Scores", _score_columns(session), state.bound("shown-model", scores[0], show))
 
@@ -65,7 +64,7 @@ def group_choice() -> bool:
 
 
 def _inline_choice(label: str, columns: list[str], tied: dict[str, Any]) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", width="content"):
         st.text(label)
         st.selectbox(
             label,
@@ -84,29 +83,11 @@ def _score_columns(session: Session) -> list[str]:
     return list(dict.fromkeys([*about.scores, *numeric]))
 
 
-def _read_scores(names: list[str]) -> None:
-    session = state.session()
-
-    def read() -> None:
-        with progress_bar() as progress:
-            # Naming the class keeps a new column's name from changing it.
-            session.change(progress, score=names, positive=session.data.dataset.about.positive)
-
-    state.defer(read)
+def _compare(names: list[str]) -> None:
+    with_progress(compared_models.compare, state.session(), names)
 
 
 def _join(source: Source) -> None:
-    session = state.session()
-    files, before = session.data.files, session.data.dataset.about
-    if files is None:
-        return
-    label = session.settings.label if files.labels else before.label
-    settings = session.settings.changed(score=None, label=label, positive=before.positive)
-    with progress_bar() as progress:
-        if not session.read(replace(files, others=(*files.others, source)), settings, progress):
-            return
-        # Detection finds the new file's scores, but may not find the ones that the user chose.
-        table, found = session.data.table, session.data.dataset.about.scores
-        wanted = (*before.scores, found[-1])
-        if table and wanted != found and set(wanted) <= set(table.names):
-            session.change(progress, score=wanted)
+    if state.session().data.files:
+        with progress_bar() as progress:
+            compared_models.join(state.session(), source, progress)

@@ -8,12 +8,17 @@ import streamlit as st
 from cutline.reading import Source
 from cutline.session import Data, Files, Session
 from cutline.session.data import sample_data
+from cutline.session.notices import Notice
 from cutline.session.samples import SAMPLES, Sample
 from cutline.ui import state
 from cutline.ui.messages import say
 from cutline.ui.popover import popover
 from cutline.ui.reading_panel import show_reading_panel
+from cutline.ui.slow_changes import with_progress
 from cutline.ui.uploads import progress_bar, upload_button
+
+# The browser sends the box's text again with every click.
+_MOST_KEPT_PASTED = 2**17
 
 
 def show_data_bar() -> bool:
@@ -29,7 +34,7 @@ def show_data_bar() -> bool:
     with bar:
         upload_button("Upload your predictions", "predictions", _read)
         _source_choice(session)
-        with st.popover("Paste"):
+        with st.popover("Paste", key="paste-open", on_change="rerun"):
             _paste()
         popover("Words and display", _words)
         with st.container(width="stretch", key="story"):
@@ -39,12 +44,16 @@ def show_data_bar() -> bool:
                 say(story, "caption")
     with below:
         if session.notice:
-            say(session.notice, "warning")
+            _notice(session, session.notice)
         if session.waiting and not session.draft:
-            say(
-                "Your settings are ready, but the data does not outlast a reload, and no link or "
-                "settings file holds it. Upload the file to see the same view, or choose a sample."
-            )
+            with st.container(horizontal=True, vertical_alignment="center"):
+                say(
+                    "Your settings are ready, but the data does not outlast a reload, and no link "
+                    "or settings file holds it. Upload the file to see the same view."
+                )
+                st.button(
+                    "Forget these settings", on_click=with_progress, args=[session.start_afresh]
+                )
         else:
             show_reading_panel(session)
         if session.message:
@@ -59,11 +68,11 @@ def _read(source: Source) -> None:
 
 def _source_choice(session: Session) -> None:
     data, served = session.data, state.served()
-    own = (data, session.settings) if data.kind == "upload" else session.upload
+    own = data if data.kind == "upload" else session.upload
     # Each option is its own label, since the box does not notice when only a label changes.
     opens: dict[str, Callable[[], object]] = {}
     if own:
-        opens[_name(own[0])] = partial(session.open, *own)
+        opens[_name(own)] = partial(session.open, own)
     if served:
         opens[_name(served)] = partial(session.open, served)
     for sample in SAMPLES.values():
@@ -88,6 +97,13 @@ def _open_sample(sample: Sample) -> None:
     state.session().open(sample_data(sample))
 
 
+def _notice(session: Session, notice: Notice) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", key="notice"):
+        say(notice.text, notice.level)
+        if notice.button:
+            st.button(notice.button, on_click=with_progress, args=[session.take_offer, notice])
+
+
 def _refusal(session: Session, message: str) -> None:
     """It floats, since the control that caused it may be far down the page."""
 
@@ -102,9 +118,13 @@ def _refusal(session: Session, message: str) -> None:
 def _paste() -> None:
     def read() -> None:
         source = Source("pasted cells", (state.widget_value("pasted") or "").encode())
+        # Open, the box would cover the result, or on a phone the reason why there is none.
+        state.set_widget("paste-open", False)
+        if len(source.data) > _MOST_KEPT_PASTED:
+            state.set_widget("pasted", "")
         state.defer(lambda: _read(source))
 
-    with st.form("paste", border=False, clear_on_submit=True):
+    with st.form("paste", border=False):
         st.text_area(
             "Cells copied from a spreadsheet, with their headings", key="pasted", width=380
         )

@@ -4,10 +4,10 @@ import streamlit as st
 
 from cutline.analysis import ManyClassAnalysis
 from cutline.board.screens.class_matrix import OPEN_CLASS, packed_classes
-from cutline.settings import Scope
 from cutline.ui import state
 from cutline.ui.board import show_board
 from cutline.ui.messages import say
+from cutline.ui.slow_changes import with_progress
 
 
 def show_many_classes() -> None:
@@ -20,9 +20,8 @@ def show_many_classes() -> None:
 def show_way_back() -> None:
     """Above the live board, when it shows one class out of many."""
     session = state.session()
-    about, settings = session.data.dataset.about, session.settings
-    # One named column of scores can only ever speak for one class.
-    if len(about.classes) < 3 or settings.positive is None or len(settings.score) == 1:
+    about = session.data.dataset.about
+    if not session.can_show_all_classes:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(f"← All {len(about.classes)} classes", on_click=_back)
@@ -41,5 +40,4 @@ def _heard(name: str, value: str | float) -> None:
 
 
 def _back() -> None:
-    own = state.session().settings.chosen(Scope.CLASS, Scope.CLASS | Scope.MODEL)
-    state.session().change(positive=None, group=None, **dict.fromkeys(own))
+    with_progress(state.session().change, positive=None)

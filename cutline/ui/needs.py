@@ -6,6 +6,7 @@ from cutline.analysis import Analysis
 from cutline.analysis.measuring import NO_SCORES
 from cutline.session.data import sample_data
 from cutline.session.samples import SAMPLES
+from cutline.session.scopes import with_viewer
 from cutline.ui import state
 from cutline.ui.messages import say
 
@@ -29,7 +30,10 @@ def current_analysis(needs_scores: bool = False) -> Analysis:
 
 def offer_sample(sample_id: str) -> None:
     sample = SAMPLES[sample_id]
-    st.button(
-        f"Try the sample: {sample.title}",
-        on_click=lambda: state.session().open(sample_data(sample)),
-    )
+
+    def show() -> None:
+        # With its own settings, since the viewer's may be what took away the thing to be shown.
+        session = state.session()
+        session.open(sample_data(sample), with_viewer(sample.settings, session.settings))
+
+    st.button(f"Try the sample: {sample.title}", on_click=show)

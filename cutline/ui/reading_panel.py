@@ -11,12 +11,14 @@ from cutline.analysis import analyse
 from cutline.data.notes import Note
 from cutline.data.predictions import About
 from cutline.reading import Source, Table
-from cutline.session import Session
-from cutline.session.viewer import Draft
+from cutline.session import Session, compared_models
+from cutline.session.drafts import Draft
+from cutline.session.notices import AFRESH
 from cutline.settings import OPTIONS, Settings
 from cutline.settings.values import OneOf
 from cutline.ui import state
 from cutline.ui.messages import literal, say
+from cutline.ui.slow_changes import with_progress
 from cutline.ui.uploads import progress_bar, upload_button
 from cutline.wording import sentences
 
@@ -69,15 +71,26 @@ def _warning(session: Session, note: Note, number: int) -> None:
         with st.container(width="stretch"):
             say(note.text, "warning")
         if note.offer in _OFFERS:
-            _switch(session, note.offer, f"offer-{number}")
+            _switch(session, note.offer, f"offer-{number}", note.arguments.get("model"))
 
 
-def _switch(session: Session, name: str, key: str) -> None:
+def _switch(session: Session, name: str, key: str, model: object = None) -> None:
+    """It acts on the open data, even while another file waits for an answer."""
+    label, is_on = _OFFERS[name], getattr(session.settings, name)
+    models = session.data.dataset.about.scores
+    is_direction = name == "lower_is_positive" and models
+    if is_direction:
+        model = model or models[0]
+        label += f" in {literal(str(model))}" if models[1:] else ""
+        is_on = session.settings.is_lower(str(model))
+
     def change(on: bool) -> None:
-        _answer(session, name, on)
+        if is_direction:
+            compared_models.set_direction(session, str(model), on)
+        else:
+            with_progress(session.change, **{name: on})
 
-    settings = session.draft.settings if session.draft else session.settings
-    st.toggle(_OFFERS[name], **state.bound(key, getattr(settings, name), change))
+    st.toggle(label, **state.bound(key, is_on, change))
 
 
 def _ask(session: Session, draft: Draft) -> None:
@@ -89,11 +102,18 @@ def _ask(session: Session, draft: Draft) -> None:
         name = draft.files.main.name
         message = refusal.message if name in refusal.message else f"{name}: {refusal.message}"
         say(message, "warning" if refusal.choices else "error")
+        if draft.notice and draft.notice.button == AFRESH:
+            say(
+                "Your earlier settings were tried on it. Start afresh to read it without them.",
+                "caption",
+            )
         _choices(session, draft.table, draft.settings, None)
         with st.container(horizontal=True, vertical_alignment="center"):
             if draft.table:
                 _truth_file(session)
-            st.button("Put this file aside", on_click=discard)
+            if draft.is_new and (draft.notice or session.waiting):
+                st.button(AFRESH, on_click=with_progress, args=[session.start_afresh])
+            st.button("Put this file aside" if draft.is_new else "Cancel", on_click=discard)
             if not session.waiting:
                 say(f"Below is still {session.data.dataset.about.name}.", "caption")
         if draft.table:
@@ -111,6 +131,9 @@ def _details(session: Session, about: About, notes: Sequence[Note]) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             for name in _OFFERS if data.files else ["lower_is_positive"]:
                 _switch(session, name, f"switch-{name}")
+            for place, model in enumerate(about.scores[1:]):
+                if session.settings.is_lower(model):
+                    _switch(session, "lower_is_positive", f"switch-lower-{place}", model)
             if data.kind == "upload":
                 _truth_file(session)
             if data.sample:
@@ -159,7 +182,9 @@ def _choices(
     options |= {name: each for name, each in usual.items() if name not in options}
     with st.container(horizontal=True):
         for name, choices in options.items():
-            if choices:
+            if refusal and name == refusal.setting == "score" and refusal.choices[1:]:
+                _several_scores(session, choices)
+            elif choices:
                 _choice(session, name, choices, _current(name, settings, about, table))
 
 
@@ -182,9 +207,10 @@ def _current(name: str, settings: Settings, about: About | None, table: Table | 
 
 def _choice(session: Session, name: str, choices: Sequence[str], current: str | None) -> None:
     def choose(value: str | None) -> None:
-        models = () if session.draft else session.data.dataset.about.scores
-        # Picking one of the models being compared brings it to the front and keeps the rest.
-        _answer(session, name, (value, *models) if name == "score" and value in models else value)
+        if name == "score" and value and not session.draft:
+            with_progress(compared_models.show, session, value)
+        else:
+            with_progress(session.answer, **{name: value})
 
     is_asked = session.draft is not None and session.draft.refusal.setting == name
     is_optional = OPTIONS[name].with_arrays == "array"
@@ -198,23 +224,27 @@ def _choice(session: Session, name: str, choices: Sequence[str], current: str | 
     )
 
 
-def _answer(session: Session, name: str, value: Any) -> None:
+def _several_scores(session: Session, choices: Sequence[str]) -> None:
     def read() -> None:
-        with progress_bar() as progress:
-            session.answer(progress, **{name: value})
+        # A file that is being joined adds its scores to those of the open data.
+        is_join = (
+            session.draft and not session.draft.is_new and session.draft.files != session.data.files
+        )
+        kept = session.data.dataset.about.scores if is_join else ()
+        with_progress(session.answer, score=[*kept, *state.widget_value("asked-scores")])
 
-    state.defer(read)
+    with st.container(horizontal=True, vertical_alignment="bottom", width="content"):
+        chosen = st.multiselect(
+            "Score", dict.fromkeys(choices), key="asked-scores", placeholder="Choose", width=320
+        )
+        st.button("Use these" if chosen[1:] else "Use this", on_click=read, disabled=not chosen)
 
 
 def _truth_file(session: Session) -> None:
     def join(source: Source) -> None:
-        draft = session.draft
-        files, settings = (
-            (draft.files, draft.settings) if draft else (session.data.files, session.settings)
-        )
-        if files:
+        if files := session.draft.files if session.draft else session.data.files:
             with progress_bar() as progress:
-                session.read(replace(files, labels=source), settings.changed(label=None), progress)
+                session.answer(progress, replace(files, labels=source), label=None)
 
     upload_button("Add the truth from a second file", "truth", join)
 

@@ -95,8 +95,6 @@ def show_settings(session: Session) -> None:
             return
         with progress_bar() as progress:
             session.load(settings, progress)
-        if not session.waiting:
-            st.toast("The settings are loaded.")
 
     st.header("The same analysis next month")
     with st.container(horizontal=True):

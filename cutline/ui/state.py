@@ -101,6 +101,10 @@ def widget_value(key: str) -> Any:
     return st.session_state.get(key)
 
 
+def set_widget(key: str, value: object) -> None:
+    st.session_state[key] = value
+
+
 def bound(key: str, value: Any, on_change: Callable[[Any], object]) -> dict[str, Any]:
     """Arguments that make a widget show `value` and report each edit to `on_change`.
 
@@ -133,16 +137,22 @@ def kept(name: str, default: Any) -> dict[str, Any]:
 def setting(name: str, shown: Callable[[Any], Any] = lambda value: value) -> dict[str, Any]:
     """Arguments that tie a widget to a field of `Settings`. An empty text clears the field."""
 
-    def change(value: Any) -> None:
-        session().change(**{name: None if isinstance(value, str) and not value.strip() else value})
+    current = session().waiting or session().settings
 
-    return bound(f"setting:{name}", shown(getattr(session().settings, name)), change)
+    def change(value: Any) -> None:
+        changes = {name: None if isinstance(value, str) and not value.strip() else value}
+        if waiting := session().waiting:
+            session().waiting = waiting.edited(**changes)
+        else:
+            session().change(**changes)
+
+    return bound(f"setting:{name}", shown(getattr(current, name)), change)
 
 
 def settings_so_far() -> Settings:
     """For a page without data: the session's settings, or the address's if there is none yet."""
     if "session" in st.session_state:
-        return session().settings
+        return session().waiting or session().settings
     data = served()
     return from_query(_arrival(), data.settings if data else server.serving.defaults)[0]
 

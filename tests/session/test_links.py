@@ -74,7 +74,7 @@ def test_a_link_to_a_served_file_is_never_applied_to_a_sample():
 def test_a_damaged_link_falls_back_with_a_note(damage):
     session = opened(damage)
     assert session.settings == SAMPLES["spam"].settings
-    assert "could not be used" in session.notice
+    assert "could not be used" in session.notice.text
     assert (session.draft, session.message) == (None, None)
 
 
@@ -112,4 +112,4 @@ def test_saved_settings_apply_when_they_fit_and_wait_when_they_do_not():
     )
     session.load(saved.changed(group="region"))
     assert session.waiting.group == "region"
-    assert "no column “region”" in session.notice
+    assert "no column “region”" in session.notice.text

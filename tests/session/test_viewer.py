@@ -28,9 +28,9 @@ def test_a_drag_makes_the_threshold_explicit_and_a_new_goal_clears_it(session):
     assert (session.analysis.point.fn, session.analysis.rule.origin) == (0, "tuned on this file")
 
 
-def test_new_data_clears_the_threshold_and_the_words_but_not_the_layout(session):
+def test_another_kind_of_file_clears_the_threshold_and_the_words_but_not_the_layout(session):
     session.change(threshold=0.7, cases="payments", transpose=True)
-    session.read(Files(Source("next.csv", MINE)))
+    session.read(Files(Source("next.csv", MINE.replace(b"label", b"truth"))))
     assert session.settings == Settings(transpose=True)
 
 
