@@ -3,17 +3,20 @@
 import re
 import unicodedata
 from functools import lru_cache
+from typing import Literal
 
 from cutline.data import roles
 
 
+def normalized(text: str, form: Literal["NFC", "NFKD"] = "NFC") -> str:
+    """With é always stored the same way, whether it was typed as one character or two."""
+    # Normalising a run of accents takes time in the square of its length.
+    return unicodedata.normalize(form, text) if len(text) <= 1000 else text
+
+
 def plain(text: str) -> str:
     """In lower case and without accents."""
-    if len(text) > 1000:
-        # Normalising a run of accents takes time in the square of its length.
-        return text.casefold()
-    parts = unicodedata.normalize("NFKD", text.casefold())
-    return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", parts))
+    return normalized(re.sub("[\u0300-\u036f]", "", normalized(text.casefold(), "NFKD")))
 
 
 def words_of(name: str) -> tuple[str, ...]:

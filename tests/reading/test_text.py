@@ -169,6 +169,7 @@ def test_a_late_value_counts_like_an_early_one(late, score):
         ("1 0 NA None #N/A", ("0", "1"), 3),
         ("yes no None", ("no", "yes"), 1),
         ("1 1.0 0 0.0", ("0", "1"), 0),
+        ("caf\xe9 caf\xe9 cafe\u0301 tea", ("caf\xe9", "tea"), 0),
         ("Y yes yes no", ("no", "yes"), 0),
     ],
 )

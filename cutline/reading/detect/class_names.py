@@ -33,7 +33,7 @@ def key_of(cell: str) -> str:
     return (
         plain(spelling(cell))
         if not cell.isascii() and polarity(cell)
-        else spelling(cell).casefold()
+        else vocabulary.normalized(spelling(cell).casefold())
     )
 
 
