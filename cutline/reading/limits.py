@@ -25,6 +25,15 @@ def check_size(name: str, size: int, limit: int, *, unpacked: bool = False) -> N
     claim(name, READING_COPIES * size)
 
 
+def check_gaps(column: str, gaps: int) -> None:
+    """A few long lists among many empty cells would make a huge matrix of gaps."""
+    if 8 * gaps > COMMAND_BYTES // 2:
+        raise Refusal(
+            f"The lists in {column} are too uneven to read as a score for each class. Give every "
+            "row the same classes, or leave that column out."
+        )
+
+
 def check_width(name: str, columns: int) -> None:
     if columns > MAX_COLUMNS:
         raise Refusal(

@@ -14,6 +14,7 @@ from cutline.data.phrases import counted, quoted
 from cutline.data.refusal import Refusal
 from cutline.reading import arrays
 from cutline.reading.arrays import Cells, Floats, Mask
+from cutline.reading.limits import check_gaps
 from cutline.reading.vocabulary import may_be_gap
 
 SIGNS = {"point": (".", ","), "comma": (",", ".")}
@@ -320,6 +321,7 @@ def read_vectors(cells: Cells) -> Floats | None:
     flat = pc.list_flatten(cells.filter(arrays.from_numpy(sizes == width)))
     if arrays.is_list(flat) or (numbers := try_numbers("", flat, Marks("point"))) is None:
         return None
+    check_gaps("one column", len(sizes) * width - len(flat))
     matrix = np.full((len(sizes), width), np.nan)
     matrix[sizes == width] = numbers.values.reshape(-1, width)
     return matrix

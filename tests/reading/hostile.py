@@ -62,6 +62,12 @@ def printed_keys():
     return ("label,score\n" + "".join(f"1,{{'k{i}': 0.5}}\n" for i in range(30_000))).encode()
 
 
+def uneven_classes():
+    scores = [[{"label": f"c{i}", "score": 0.5} for i in range(200)]] + [[]] * 400_000
+    parquet.write_table(pa.table({"label": [1] * len(scores), "p": scores}), sink := io.BytesIO())
+    return sink.getvalue()
+
+
 def long_digits(times=60_000):
     return f"{ROWS}1,{'1' * times}x\n".encode()
 

@@ -1,18 +1,21 @@
 """Files that would fill memory or hang give their rows, or a refusal with the cause."""
 
 import asyncio
+import json
 import os
 import subprocess
 import sys
 
+import pyarrow as pa
 import pytest
 
 from cutline.data.refusal import Refusal
 from cutline.reading.formats import isolation
+from cutline.reading.numbers import read_vectors
 from tests.reading import hostile
 from tests.reading import worker_tasks as tasks
 from tests.reading.hostile import ROWS
-from tests.reading.support import read, refusal
+from tests.reading.support import read, refusal, scores_of
 from tests.rig.stage import serve
 from tests.rig.viewer import visit
 
@@ -25,6 +28,7 @@ GROWING = {
     "own keys": (hostile.own_keys, "too many different keys"),
     "printed keys": (hostile.printed_keys, "too many different keys"),
     "own keys in lines": (hostile.own_keys_in_lines, "10,000 columns"),
+    "uneven classes": (hostile.uneven_classes, "“p” are too uneven"),
     "stray cell": (lambda: hostile.stray_cell("ZZ999999"), "row 999,999 and column 702"),
 }
 # At this length a pattern that backtracks would run for hours.
@@ -65,6 +69,26 @@ def test_a_huge_cell_is_not_blamed_on_a_quotation_mark(above, cell):
     rows = "1,0.9,a\n0,0.2,b\n"
     message = refusal(f"label,score,note\n{rows * above}1,0.5,{cell}\n{rows * 3}").message
     assert f"Line {2 * above + 2:,} " in message and "4 MB" in message
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", ["records", "lines", "printed"])
+def test_long_json_comes_back_from_the_worker_whole(kind):
+    rows = [{"label": i % 2, "score": i / 4000} for i in range(4000)]
+    text = {
+        "records": json.dumps({"rows": rows}),
+        "lines": "\n".join(map(json.dumps, rows)),
+        "printed": "label,out\n"
+        + "".join(f"{r['label']},{{'score': {r['score']}}}\n" for r in rows),
+    }[kind]
+    found = read(text)
+    assert scores_of(found) == [each["score"] for each in rows]
+    assert found.is_positive.tolist() == [bool(each["label"]) for each in rows]
+
+
+def test_one_long_vector_among_many_gaps_is_refused():
+    with pytest.raises(Refusal, match="too uneven"):
+        read_vectors(pa.array([[0.5] * 10_000, *[None] * 20_000]))
 
 
 def test_a_stray_cell_within_reach_costs_only_its_own_row():

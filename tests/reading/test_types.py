@@ -62,6 +62,8 @@ def test_narrow_floats_become_the_numbers_that_numpy_prints():
 @pytest.mark.parametrize("kind", ["float32", "float16"])
 @pytest.mark.parametrize("source", ["pandas", "arrow", "parquet", "polars", "csv"])
 def test_a_narrow_score_equals_the_threshold_that_it_is_printed_as(kind, source):
+    if (kind, source) == ("float16", "polars") and not hasattr(pl, "Float16"):
+        pytest.skip("This Polars turns them into float32 before Cutline sees them.")
     found = read_predictions(SOURCES[source](FRAME.astype(kind)), DEFAULTS)
     assert scores_of(found) == SCORES and found.about.classes == ("0", "1")
 

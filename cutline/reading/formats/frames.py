@@ -12,7 +12,7 @@ from cutline.data.phrases import quoted
 from cutline.data.refusal import Refusal
 from cutline.reading import arrays
 from cutline.reading.arrays import Cells
-from cutline.reading.limits import MAX_CLASSES, check_width
+from cutline.reading.limits import MAX_CLASSES, check_gaps, check_width
 from cutline.reading.table import ArrowTable, Origin, Table
 from cutline.reading.vocabulary import PROBABILITY, SCORE, words_of
 
@@ -160,6 +160,7 @@ def _by_class(name: str, labels: Cells, scores: Cells, sizes: Any) -> list[tuple
     codes, classes = arrays.encode(labels)
     if not pa.types.is_floating(scores.type) or len(classes) > MAX_CLASSES + 1:
         return []
+    check_gaps(quoted(name), len(classes) * len(sizes) - len(scores))
     matrix = np.full((len(classes), len(sizes)), np.nan)
     matrix[codes, np.repeat(np.arange(len(sizes)), sizes)] = arrays.to_floats(scores)
     columns = zip(classes[:-1], matrix, strict=False)
