@@ -3,12 +3,12 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from cutline.server.intake import Intake
+from cutline.server import transfers
 from cutline.server.launch import routes, set_upload_memory
 from cutline.ui import state
 from cutline.ui.data_bar import show_data_bar
 from cutline.ui.frame import apologise, show_frame
-from cutline.ui.hosting import look_for_no_prompt, look_up_no_address
+from cutline.ui.hosting import look_for_no_prompt, look_up_no_address, without_streamlits_uploads
 from cutline.ui.housekeeping import lifespan
 from cutline.ui.navigation import navigate
 
@@ -30,8 +30,8 @@ look_up_no_address()
 look_for_no_prompt()
 app = st.App(
     main,
-    routes=routes(),
-    middleware=[Middleware(Intake)],
+    routes=[*routes(), *transfers.routes()],
+    middleware=[Middleware(without_streamlits_uploads)],
     lifespan=lifespan,
     on_script_error=apologise,
 )

@@ -1,25 +1,23 @@
 """Uploads to a real server, from viewers who speak its protocol."""
 
 import asyncio
+import gc
+import json
 import sys
 import time
-from types import SimpleNamespace
 
 import psutil
 import pytest
-from streamlit.runtime.media_file_manager import MediaFileManager
-from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
-from streamlit.runtime.memory_session_storage import MemorySessionStorage
-from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.uploaded_file_manager import UploadedFileRec
+from starlette.routing import Router
 
-from cutline.ui.housekeeping import UNTAKEN_SECONDS, Housekeeper
+from cutline.reading import Source
+from cutline.server import transfers
 from tests.rig.simulated import as_csv, simulated
 from tests.rig.stage import serve
 from tests.rig.viewer import visit
 from tests.rig.waiting import until
 
-# Past the 1 MB at which Starlette spools. It takes about 16 MB to read, and 8 MB to keep.
+# It takes about 16 MB to read, and 8 MB to keep.
 CSV = as_csv(*simulated(100_000))
 # The command, with a note of every file that it opens for writing, and of one upload's end.
 WATCHED = """
@@ -101,17 +99,49 @@ def test_the_last_viewers_upload_goes_too(server, log):
     until(lambda: "freed last.csv" in log.read_text())
 
 
-def test_downloads_and_files_that_were_never_taken_count_until_they_are_removed():
-    uploads = MemoryUploadedFileManager("/upload")
-    downloads = MediaFileManager(MemoryMediaFileStorage("/media"))
-    sessions = SimpleNamespace(_session_storage=MemorySessionStorage())
-    keeper = Housekeeper(
-        SimpleNamespace(_session_mgr=sessions, uploaded_file_mgr=uploads, media_file_mgr=downloads)
-    )
-    uploads.add_file("viewer", UploadedFileRec("file", "a.csv", "text/csv", bytes(1000)))
-    downloads.execute_deferred(downloads.add_deferred(lambda: bytes(30), "text/csv", "0"))
-    left = []
-    for now in (0, 5, UNTAKEN_SECONDS):
-        keeper.tidy(now)
-        left.append(keeper.waiting_bytes())
-    assert left == [1030, 1000, 0]
+def test_a_download_reaches_only_its_viewer_however_busy_the_others_are(server):
+    async def story():
+        async with visit(server, "share") as first, visit(server, "share") as second:
+            await first.upload(CSV[:1000], "first.csv")
+            for _ in range(3):
+                await second.run()
+            (status, own), (_, other) = (
+                each.ask("GET", "Every result (JSON)") for each in (first, second)
+            )
+            rows = [json.loads(each)["input"]["rows"] for each in (own, other)]
+            assert status == 200 and rows == [len(CSV[:1000].splitlines()) - 1, 5000]
+            first.key = ""
+            assert first.ask("GET", "Every result (JSON)")[0] == 403
+
+    asyncio.run(story())
+
+
+def test_a_file_is_taken_only_with_the_pages_key_and_for_a_button_that_it_shows(server):
+    async def story():
+        async with visit(server) as viewer:
+            sample = viewer.screen.payload
+            assert viewer.ask("PUT", "no such button", b"label,score")[0] == 403
+            assert viewer.ask("PUT", "predictions", CSV[:1000], {"Cutline-Key": "no"})[0] == 403
+            # A browser asks this before it lets another site's page send the key.
+            assert viewer.ask("OPTIONS", "predictions")[0] >= 400
+            assert (await viewer.run()).payload == sample
+
+    asyncio.run(story())
+
+
+def test_files_count_while_they_wait_or_travel_and_go_with_their_viewer():
+    before, own = transfers.waiting_bytes(), transfers.Transfers()
+    own.arrived["predictions"] = print, Source("a.csv", bytes(1000))
+    own.downloads["Brief"] = "brief.html", lambda: bytes(30)
+    headers = [(b"cutline-key", own.key.encode())]
+    scope = {"type": "http", "method": "GET", "path": "/cutline-files/Brief", "headers": headers}
+    counted = set()
+
+    async def send(_):
+        counted.add(transfers.waiting_bytes() - before)
+
+    asyncio.run(Router(transfers.routes())(scope, None, send))
+    assert counted == {1030} and transfers.waiting_bytes() == before + 1000
+    del own
+    gc.collect()
+    assert transfers.waiting_bytes() == before

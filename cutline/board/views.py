@@ -55,9 +55,9 @@ def entry(label: str, name: str, shown: str | Column, fixed: str = "") -> View:
     return view("entry", label=label, name=name, text=text, texts=texts, fixed=fixed)
 
 
-def jump(label: str, value: float) -> View:
-    """A button that moves the control to a stop."""
-    return view("jump", label=label, value=value)
+def jump(label: str, value: float, resets: bool = False) -> View:
+    """A button that moves the control to a stop. One that `resets` sends None, not the value."""
+    return view("jump", label=label, value=value, resets=resets or None)
 
 
 def chart(

@@ -14,7 +14,6 @@ from contextlib import asynccontextmanager
 from functools import cache
 from typing import Any
 
-from starlette.formparsers import MultiPartParser
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
@@ -38,9 +37,6 @@ _EVERY_ADDRESS = ("0.0.0.0", "::")
 serving = Serving()
 _upload_memory: str | None = None
 _when_ready: list[Callable[[], None]] = []
-
-# Starlette would otherwise spool an upload to a temporary file, and uploads never touch the disk.
-MultiPartParser.spool_max_size = sys.maxsize
 
 
 def launch(

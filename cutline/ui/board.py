@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Hashable, Sequence
+from typing import Any
 
 import streamlit as st
 
@@ -11,6 +12,9 @@ from cutline.board.screens.threshold import packed
 from cutline.server.launch import ASSETS
 from cutline.ui import state
 from cutline.ui.cases import show_pressed_cell
+from cutline.ui.hosting import uninterrupted
+
+OnCommit = Callable[[str, Any], object]
 
 
 def show_board(
@@ -18,20 +22,15 @@ def show_board(
     key: str,
     values: Sequence[float] | None = None,
     revision: int = 0,
-    on_commit: Callable[[str, str | float], object] | None = None,
+    on_commit: OnCommit | None = None,
 ) -> None:
     """Mount a board. Its controls go to `values` at first, and whenever `revision` changes."""
-
-    def heard() -> None:
-        commit = (state.widget_value(key) or {}).get("commit")
-        if on_commit and commit:
-            is_behind = commit.get("revision") != state.session().revision
-            on_commit(commit["name"], commit["value"])
-            # The board spoke before it saw the last change, so it is told how things now stand.
-            state.session().revision += is_behind
-
-    address = f"{ASSETS}/{assets.fingerprint()}/"
-    header = {"assets": address, "id": board.id, "values": values, "revision": revision}
+    listeners: dict[str, OnCommit] = state.recall("listeners", {})
+    if on_commit:
+        state.keep("listeners", listeners | {key: on_commit})
+    place = {"key": key, "shows": _data_shown() if on_commit else None}
+    header: dict[str, Any] = {"assets": f"{ASSETS}/{assets.fingerprint()}/", "place": place}
+    header |= {"id": board.id, "values": values, "revision": revision}
     component = st.components.v2.component(
         "cutline_board",
         html='<div class="cl-host"></div>',
@@ -40,7 +39,27 @@ def show_board(
     )
     # As bytes, because Streamlit would encode a dict afresh for every viewer.
     data = json.dumps(header).encode() + b"\n" + board.data
-    component(key=key, data=data, on_commit_change=heard)
+    component(key=key, data=data)
+
+
+def hear_boards(messages: list[dict[str, Any]]) -> None:
+    """Pass each new message to its board's `on_commit`, once and in order."""
+    listeners: dict[str, OnCommit] = state.recall("listeners", {})
+    new = [each for each in messages if each["number"] > state.recall("heard", 0)]
+
+    def hear() -> None:
+        for each in new:
+            state.keep("heard", each["number"])
+            if on_commit := listeners.get(each["key"]):
+                is_behind = each["revision"] != state.session().revision
+                # A drag on one file's scores says nothing about the file that has replaced it.
+                if each["shows"] == _data_shown():
+                    on_commit(each["name"], each["value"])
+                # The board had not seen the latest change, so it is told where things now stand.
+                state.session().revision += is_behind
+
+    if new:
+        uninterrupted(hear)
 
 
 def show_threshold_board(
@@ -59,12 +78,17 @@ def show_threshold_board(
     show_pressed_cell(analysis)
 
 
-def _heard(name: str, value: str | float) -> None:
-    """A number is a release of the slider. Text was typed, or names the cell that was pressed."""
+def _heard(name: str, value: str | float | None) -> None:
+    """A number is a release of the slider, and None a press of Recommended, which follows the goal
+    again. Text was typed, or names the cell that was pressed."""
     session = state.session()
     if name == "cases":
         state.keep("cases", value)
-    elif isinstance(value, str):
+    elif value is None or isinstance(value, str):
         session.change(None, **{name: value})
     else:
         session.drag(value)
+
+
+def _data_shown() -> int:
+    return id(state.session().data.dataset)

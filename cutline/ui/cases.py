@@ -8,6 +8,7 @@ from cutline.data.words import OUTCOMES, Noun
 from cutline.report.case_list import case_frame, rows_in
 from cutline.report.rows import rows_csv
 from cutline.ui import state
+from cutline.ui.downloads import download_button
 from cutline.ui.messages import say
 
 _MOST_ROWS, _MOST_CELLS = 500, 50_000
@@ -40,10 +41,5 @@ def _list(analysis: Analysis, cell: str) -> None:
     shown = f" The first {most:,} are shown." if len(chosen) > most else ""
     say(f"{Noun.of('row').counted(len(chosen))} of the file{at}{order}.{shown}", "caption")
     st.dataframe(case_frame(analysis, chosen[:most]))
-    st.download_button(
-        "Download these rows",
-        lambda: rows_csv(analysis, chosen),
-        f"{OUTCOMES[cell].name.lower().replace(' ', '-')}.csv",
-        "text/csv",
-        on_click="ignore",
-    )
+    name = f"{OUTCOMES[cell].name.lower().replace(' ', '-')}.csv"
+    download_button("Download these rows", lambda: rows_csv(analysis, chosen), name)

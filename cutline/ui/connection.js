@@ -1,4 +1,4 @@
-/** What every page needs of the browser: a short history, and a way back from a lost connection. */
+/** What every page needs of the browser: a short history, messages to Python, and reconnecting. */
 
 const STATE = "data-test-connection-state";
 const isConnected = () => document.querySelector(`[${STATE}="CONNECTED"]`) !== null;
@@ -6,6 +6,21 @@ const isConnected = () => document.querySelector(`[${STATE}="CONNECTED"]`) !== n
 /** @type {string | undefined} */
 let session;
 let sayBack = () => {};
+/** @type {(name: string, value: unknown) => void} */
+let setState;
+/** @type {{number: number}[]} What the boards have said, and Python has not yet confirmed. */
+let outbox = [];
+let count = 0;
+
+/**
+ * Streamlit keeps only the last of two triggers, and loses one whose run is cut short or never
+ * starts. State goes with every later run, so each message stays in it until it is confirmed.
+ * @param {Event} event
+ */
+function post(event) {
+  outbox = [...outbox, { .../** @type {CustomEvent} */ (event).detail, number: ++count }];
+  setState("messages", outbox);
+}
 
 /** Streamlit adds to the history whenever the address changes, so Back would undo each drag. */
 function keepHistoryShort() {
@@ -24,20 +39,24 @@ function dismissDialog() {
 
 /** Streamlit reconnects in silence, even to a server that has never heard of this page. */
 function announceReturn() {
-  if (!isConnected()) return;
-  dispatchEvent(new Event("cutline-back"));
-  sayBack();
+  if (isConnected()) sayBack();
 }
 
 /**
  * @param {object} component
- * @param {{session: string}} component.data Differs when the server has forgotten this viewer.
+ * @param {{session: string, heard: number}} component.data The session differs when the server
+ *   has forgotten this viewer.
+ * @param {typeof setState} component.setStateValue
  * @param {(name: string, value: unknown) => void} component.setTriggerValue
  */
-export default function render({ data, setTriggerValue }) {
+export default function render({ data, setStateValue, setTriggerValue }) {
+  setState = setStateValue;
+  outbox = outbox.filter(({ number }) => number > data.heard);
+  count = Math.max(count, data.heard);
   sayBack = () => setTriggerValue("back", true);
   if (session === undefined) {
     keepHistoryShort();
+    addEventListener("cutline-message", post);
     new MutationObserver(dismissDialog).observe(document.body, { childList: true });
     const app = document.querySelector(`[${STATE}]`) ?? document.body;
     new MutationObserver(announceReturn).observe(app, { attributeFilter: [STATE] });

@@ -15,7 +15,7 @@ from cutline.ui.messages import say
 from cutline.ui.popover import popover
 from cutline.ui.reading_panel import show_reading_panel
 from cutline.ui.slow_changes import with_progress
-from cutline.ui.uploads import progress_bar, upload_button
+from cutline.ui.uploads import offered, progress_bar, upload_button
 
 # The browser sends the box's text again with every click.
 _MOST_KEPT_PASTED = 2**17
@@ -124,6 +124,12 @@ def _paste() -> None:
             state.set_widget("pasted", "")
         state.defer(lambda: _read(source))
 
+    def read_vast(source: Source) -> None:
+        state.set_widget("paste-open", False)
+        _read(source)
+
+    # The browser sends a vast paste at once, as a file.
+    offered().uploads["pasted"] = read_vast
     with st.form("paste", border=False):
         st.text_area(
             "Cells copied from a spreadsheet, with their headings", key="pasted", width=380

@@ -2,13 +2,18 @@
 
 from functools import cache
 from pathlib import Path
+from typing import Any
 from uuid import uuid4
 
 import streamlit as st
 
 from cutline.data.refusal import Refusal
+from cutline.reading.limits import UPLOAD_BYTES
+from cutline.server.transfers import FILES
 from cutline.ui import state
+from cutline.ui.board import hear_boards
 from cutline.ui.messages import say
+from cutline.ui.uploads import own_transfers, read_arrivals
 
 _HERE = Path(__file__).parent
 _OFFLINE = (
@@ -26,7 +31,13 @@ def show_frame() -> None:
     st.html(f'<p class="cutline-say cutline-warning cutline-offline" role="status">{_OFFLINE}</p>')
     state.keep("session-name", name := state.recall("session-name", "") or uuid4().hex)
     connection = st.components.v2.component("cutline_connection", js=_read("connection.js"))
-    connection(key="connection", data={"session": name}, on_back_change=lambda: None)
+    data = {"session": name, "heard": state.recall("heard", 0)}
+    ignored: dict[str, Any] = {"on_back_change": lambda: None, "on_messages_change": lambda: None}
+    hear_boards(connection(key="connection", data=data, **ignored).get("messages") or [])
+    files = st.components.v2.component("cutline_transfers", js=_read("transfers.js"))
+    server = {"key": own_transfers().key, "path": FILES, "mostBytes": UPLOAD_BYTES}
+    files(key="transfers", data=server, on_arrived_change=lambda: None)
+    read_arrivals()
 
 
 def apologise(error: Exception) -> bool:

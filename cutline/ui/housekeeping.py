@@ -5,7 +5,6 @@ import ctypes
 import gc
 import logging
 import sys
-import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
@@ -16,9 +15,9 @@ from streamlit.runtime.state import SessionState
 
 from cutline.data import budget
 from cutline.server import launch as server
+from cutline.server.transfers import waiting_bytes
 
 EVERY_SECONDS = 5
-UNTAKEN_SECONDS = 120
 # Only glibc has these, and only glibc needs them.
 _C_LIBRARY = ctypes.CDLL(None) if sys.platform == "linux" else None
 
@@ -28,29 +27,14 @@ class Housekeeper:
 
     def __init__(self, streamlit: Any) -> None:
         self._disconnected = streamlit._session_mgr._session_storage._cache
-        self._uploads = streamlit.uploaded_file_mgr
-        self._downloads = streamlit.media_file_mgr
-        self._first_seen: dict[tuple[str, str], float] = {}
 
-    def waiting_bytes(self) -> int:
-        downloads = list(self._downloads._storage._files_by_id.values())
-        return int(self._uploads._total_bytes + sum(len(each.content) for each in downloads))
-
-    def tidy(self, now: float) -> None:
+    def tidy(self) -> None:
         for _, ended in self._disconnected.expire():
             ended.session.shutdown()
             # Streamlit's loop keeps hold of the last session that it served, and the state's own
             # `clear` would leave the widgets' callbacks, which hold the viewer's data.
             ended.session._session_state = SessionState()
             ended.session._fragment_storage.clear()
-        # One call marks a download and the next removes it, which leaves time to fetch it.
-        self._downloads.remove_orphaned_files()
-        stored = list(self._uploads.file_storage.items())
-        files = [(viewer, file) for viewer, own in stored for file in list(own)]
-        self._first_seen = {each: self._first_seen.get(each, now) for each in files}
-        for each, since in self._first_seen.items():
-            if now - since >= UNTAKEN_SECONDS:
-                self._uploads.remove_file(*each)
 
 
 def release_memory() -> None:
@@ -65,7 +49,7 @@ async def _keep_house(keeper: Housekeeper) -> None:
         await asyncio.sleep(EVERY_SECONDS)
         try:
             # On the event loop, because the store of sessions is not safe in another thread.
-            keeper.tidy(time.monotonic())
+            keeper.tidy()
             release_memory()
         except Exception:
             logging.getLogger(__name__).exception("Housekeeping failed, and will be tried again.")
@@ -74,7 +58,7 @@ async def _keep_house(keeper: Housekeeper) -> None:
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[dict[str, Any] | None]:
     keeper = Housekeeper(runtime.get_instance())
-    budget.uploads.waiting = keeper.waiting_bytes
+    budget.uploads.waiting = waiting_bytes
     # What is loaded by now stays for good, and collections are quick if they pass it over.
     release_memory()
     gc.freeze()

@@ -17,6 +17,7 @@ from cutline.session.notices import AFRESH
 from cutline.settings import OPTIONS, Settings
 from cutline.settings.values import OneOf
 from cutline.ui import state
+from cutline.ui.downloads import download_button
 from cutline.ui.messages import literal, say
 from cutline.ui.slow_changes import with_progress
 from cutline.ui.uploads import progress_bar, upload_button
@@ -138,7 +139,7 @@ def _details(session: Session, about: About, notes: Sequence[Note]) -> None:
                 _truth_file(session)
             if data.sample:
                 file = data.sample.path
-                st.download_button("Download this sample as a template", file.read_bytes, file.name)
+                download_button("Download this sample as a template", file.read_bytes, file.name)
     if data.table:
         _preview(data.table)
     if about.skipped and data.shows_rows:

@@ -23,15 +23,10 @@ from cutline.settings import Settings
 from cutline.settings.saved import from_file, to_file
 from cutline.ui import state
 from cutline.ui.board import show_threshold_board
+from cutline.ui.downloads import download_button
 from cutline.ui.messages import say
 from cutline.ui.uploads import progress_bar, upload_button
 
-_TYPES = {
-    "html": "text/html",
-    "csv": "text/csv",
-    "json": "application/json",
-    "svg": "image/svg+xml",
-}
 # Leaving a text box and pressing a button can be one gesture, and the text may arrive second.
 _TYPING_SECONDS = 0.5
 _BUTTON_STYLE = """button {
@@ -56,7 +51,7 @@ def show_brief(session: Session) -> None:
     )
     _authors_words()
     with st.container(horizontal=True, vertical_alignment="center"):
-        _download("Download the brief", "brief.html", brief_html, _TYPING_SECONDS, type="primary")
+        _download("Download the brief", "brief.html", brief_html, _TYPING_SECONDS, is_primary=True)
         with st.container(width="stretch"):
             is_grouped = session.settings.group is not None
             groups = " It names the groups, unless they look like ids." * is_grouped
@@ -168,7 +163,7 @@ def _download(
     ending: str,
     make: Callable[[Dataset, Settings], str | bytes],
     wait: float = 0,
-    **look: Any,
+    is_primary: bool = False,
 ) -> None:
     session = state.session()
     dataset = session.data.dataset
@@ -177,10 +172,7 @@ def _download(
         time.sleep(wait)
         return make(dataset, exports.applicable(dataset, session.settings))
 
-    kind = _TYPES[ending.rpartition(".")[2]]
-    st.download_button(
-        label, made, exports.file_name(dataset, ending), kind, on_click="ignore", **look
-    )
+    download_button(label, made, exports.file_name(dataset, ending), is_primary)
 
 
 def _browser_button(label: str, **data: Any) -> None:

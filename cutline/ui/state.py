@@ -5,13 +5,13 @@ from typing import Any, TypeVar
 from urllib.parse import urlencode, urljoin
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from cutline.server import launch as server
 from cutline.session import Data, Session
 from cutline.session.links import link_of, session_from
 from cutline.settings import Settings
 from cutline.settings.saved import from_query
+from cutline.ui.hosting import uninterrupted
 
 T = TypeVar("T")
 
@@ -20,8 +20,6 @@ def session() -> Session:
     """This viewer's session, opened from the address the first time that it is wanted."""
     if "session" not in st.session_state:
         st.session_state["session"] = session_from(_arrival(), served(), server.serving.defaults)
-        if context := get_script_run_ctx():
-            st.session_state["session"].viewer = context.session_id
     current: Session = st.session_state["session"]
     return current
 
@@ -81,20 +79,14 @@ def defer(work: Callable[[], object]) -> None:
     A callback that showed progress would shift every element on the page, and would lose its work
     to any rerun that interrupted it.
     """
-    st.session_state["deferred"] = work
+    st.session_state.setdefault("deferred", []).append(work)
 
 
 def do_deferred() -> None:
-    if (work := st.session_state.get("deferred")) is None:
-        return
-    try:
-        work()
-    except Exception:
-        st.session_state["deferred"] = None
-        raise
-    # An interruption is no `Exception`, so it leaves the work for the run that follows.
-    if st.session_state["deferred"] is work:
-        st.session_state["deferred"] = None
+    """Do each piece of work once and to its end, whatever the viewer touches meanwhile."""
+    waiting = st.session_state.get("deferred")
+    while waiting:
+        uninterrupted(lambda: waiting.pop(0)())
 
 
 def widget_value(key: str) -> Any:

@@ -1,38 +1,49 @@
 """Taking a file from the browser."""
 
-from collections.abc import Callable, Iterator
+import html
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 import streamlit as st
-from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from cutline.reading import Source
-from cutline.server.intake import refusal_in
+from cutline.server.transfers import OnUpload, Transfers
 from cutline.session.data import Progress
 from cutline.ui import state
 
 
-def upload_button(label: str, name: str, on_upload: Callable[[Source], object]) -> None:
-    """A button that takes one file, passes it to `on_upload`, and frees Streamlit's copy."""
-    turn = state.recall(f"uploads-{name}", 0)
-    key = f"upload-{name}-{turn}"
+def own_transfers() -> Transfers:
+    state.keep("transfers", transfers := state.recall("transfers", None) or Transfers())
+    return transfers
 
-    def take() -> None:
-        if (file := state.widget_value(key)) is None:
-            return
-        # A new key empties the widget, so that the same file can be chosen again.
-        state.keep(f"uploads-{name}", turn + 1)
-        source = Source(file.name, file.getvalue())
-        context = get_script_run_ctx()
-        if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
-            context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
-        if refusal := refusal_in(source.data):
-            state.session().message = refusal
-        else:
-            state.defer(lambda: on_upload(source))
 
-    st.file_uploader(label, key=key, on_change=take, width=30 + 7 * len(label))
+def offered() -> Transfers:
+    """Where a page with data lists its upload and download buttons."""
+    session, transfers = state.session(), own_transfers()
+    transfers.turn_to(session.viewer, session.data)
+    return transfers
+
+
+def upload_button(label: str, name: str, on_upload: OnUpload) -> None:
+    """A button that takes one file and passes it to `on_upload`. `transfers.js` sends it."""
+    offered().uploads[name] = on_upload
+    box = f'<input type="file" data-upload="{name}">'
+    st.html(f'<label class="cutline-button">{html.escape(label)}{box}</label>', width="content")
+
+
+def read_arrivals() -> None:
+    """Put off reading the files that have arrived until a page with data can show progress."""
+    arrived = own_transfers().arrived
+
+    def read() -> None:
+        while arrived:
+            on_upload, file = arrived.pop(next(iter(arrived)))
+            if isinstance(file, str):
+                state.session().message = file
+            else:
+                on_upload(file)
+
+    if arrived:
+        state.defer(read)
 
 
 @contextmanager

@@ -17,10 +17,7 @@ def predictions(rows=3000, seed=0):
 
 def upload(page, data, name="mine.csv", button="predictions"):
     file = {"name": name, "mimeType": "text/csv", "buffer": data}
-    box = page.locator(f'[class*="st-key-upload-{button}"] input[type=file]')
-    # Until a run ends, the button that took the last file stands beside its successor.
-    expect(box).to_have_count(1)
-    box.set_input_files(file)
+    page.locator(f'[data-upload="{button}"]').set_input_files(file)
 
 
 def counts(page):

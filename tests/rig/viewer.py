@@ -3,18 +3,18 @@
 import asyncio
 import gzip
 import json
-import secrets
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from http.client import HTTPConnection
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
+from cutline.server.transfers import FILES
 from tests.rig.stage import HOST, Server
 
 PATIENCE_SECONDS = 90
@@ -27,7 +27,6 @@ class Screen:
     payload: bytes = b""
     payload_at: float = 0.0
     html: str = ""
-    uploaders: list[str] = field(default_factory=list)
     nbytes: int = 0
 
     @property
@@ -38,12 +37,12 @@ class Screen:
 class Viewer:
     def __init__(self, port: int, socket: ClientConnection, page: str) -> None:
         self._port, self._socket, self._page = port, socket, page
-        self._id = ""
+        self.key = ""
         self.screen = Screen()
 
-    async def run(self, message: BackMsg | None = None) -> Screen:
+    async def run(self) -> Screen:
         """Ask for the page, and wait for all of it."""
-        message = message or BackMsg()
+        message = BackMsg()
         message.rerun_script.page_name = self._page
         await self._socket.send(message.SerializeToString())
         screen = self.screen = Screen()
@@ -52,45 +51,31 @@ class Viewer:
                 heard = ForwardMsg.FromString(sent := await self._socket.recv(decode=False))
                 screen.nbytes += len(sent)
                 element = heard.delta.new_element
-                if heard.HasField("new_session"):
-                    self._id = heard.new_session.initialize.session_id
+                if element.bidi_component.component_name == "cutline_transfers":
+                    self.key = json.loads(element.bidi_component.json)["key"]
                 elif element.bidi_component.component_name == "cutline_board":
                     screen.payload = element.bidi_component.bytes.partition(b"\n")[2]
                     screen.payload_at = asyncio.get_running_loop().time()
-                elif element.HasField("file_uploader"):
-                    screen.uploaders.append(element.file_uploader.id)
                 elif heard.HasField("script_finished"):
                     return screen
                 screen.html += element.html.body
 
     async def upload(self, data: bytes, name: str = "simulated.csv") -> Screen:
-        """Give a file to the page's first upload button."""
-        file_id = await asyncio.to_thread(self.put, data, name)
-        message = BackMsg()
-        widget = message.rerun_script.widget_states.widgets.add(id=self.screen.uploaders[0])
-        widget.file_uploader_state_value.uploaded_file_info.add(
-            name=name, size=len(data), file_id=file_id
-        )
-        return await self.run(message)
+        """Give a file to the button for predictions."""
+        headers = {"Cutline-File": name}
+        status, _ = await asyncio.to_thread(self.ask, "PUT", "predictions", data, headers)
+        if status != 204:
+            raise RuntimeError(f"The upload was answered with {status}.")
+        return await self.run()
 
-    def put(self, data: bytes, name: str) -> str:
-        """Send a file as a browser does, with the token that the server sets in a cookie."""
-        file_id, edge = secrets.token_hex(8), secrets.token_hex(16)
-        head = f'--{edge}\r\nContent-Disposition: form-data; name="f"; filename="{name}"\r\n\r\n'
-        body = b"".join([head.encode(), data, f"\r\n--{edge}--\r\n".encode()])
+    def ask(
+        self, method: str, button: str, body: Any = None, headers: dict[str, str] | None = None
+    ) -> tuple[int, bytes]:
+        """Send a file or fetch one, as the page does."""
         with closing(HTTPConnection(HOST, self._port, timeout=PATIENCE_SECONDS)) as connection:
-            connection.request("GET", "/_stcore/health")
-            (answer := connection.getresponse()).read()
-            cookie = answer.getheader("set-cookie", "").partition(";")[0]
-            headers = {
-                "Cookie": cookie,
-                "X-Xsrftoken": cookie.partition("=")[2],
-                "Content-Type": f"multipart/form-data; boundary={edge}",
-            }
-            connection.request("PUT", f"/_stcore/upload_file/{self._id}/{file_id}", body, headers)
-            if (status := connection.getresponse().status) != 204:
-                raise RuntimeError(f"The upload was answered with {status}.")
-        return file_id
+            sent = {"Cutline-Key": self.key, **(headers or {})}
+            connection.request(method, f"/{FILES}/{quote(button)}", body, sent)
+            return (answer := connection.getresponse()).status, answer.read()
 
 
 @asynccontextmanager

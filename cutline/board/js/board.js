@@ -40,6 +40,7 @@ export function mount(parent, spec, onCommit, { plotly, starts = spec.starts }) 
   const stopsAt = (values) => spec.controls.map((each, at) => stopAt(each.values, values[at]));
   let stops = stopsAt(starts);
   let committed = [...stops];
+  let holds = 0;
   let released = Promise.resolve();
   let release = () => {};
 
@@ -62,12 +63,18 @@ export function mount(parent, spec, onCommit, { plotly, starts = spec.starts }) 
       show(at);
     },
     hold(held) {
-      release();
-      if (held) released = new Promise((resolve) => (release = resolve));
+      holds += held ? 1 : -1;
+      if (!holds) release();
+      if (!held) return;
+      if (holds === 1) released = new Promise((resolve) => (release = resolve));
+      // A finger takes the focus only after its press has counted, and in Safari a button never does.
+      for (const each of root.querySelectorAll("input")) each.blur();
+      for (const each of contexts) each.commit();
     },
-    commit() {
+    commit(resets) {
       const { sends, values } = control;
-      if (sends && stops[at] !== committed[at]) onCommit?.(sends, values[stops[at]]);
+      if (sends && resets) onCommit?.(sends, null);
+      else if (sends && stops[at] !== committed[at]) onCommit?.(sends, values[stops[at]]);
       committed[at] = stops[at];
     },
     follow({ control: other = at }, update) {

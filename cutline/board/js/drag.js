@@ -1,6 +1,8 @@
-/** Moving the control with a mouse, a pen or a finger. */
+/** Pressing and dragging with a mouse, a pen or a finger. */
 
 /** @import { Context } from "./types.js" */
+
+const CLICK_MS = 100;
 
 /**
  * @param {HTMLElement} surface
@@ -13,7 +15,7 @@ export function draggable(surface, board, grab) {
   let locate = null;
 
   surface.addEventListener("pointerdown", (event) => {
-    if (event.button !== 0 || !event.isPrimary) return;
+    if (event.button !== 0 || !event.isPrimary || locate) return;
     locate = grab(event);
     if (!locate) return;
     surface.setPointerCapture(event.pointerId);
@@ -32,5 +34,25 @@ export function draggable(surface, board, grab) {
     locate = null;
     board.commit();
     board.hold(false);
+  });
+}
+
+/**
+ * The board is held meanwhile, since one that was replaced in mid-press would lose the click.
+ * @type {(node: HTMLElement, board: Context, act: () => void) => void}
+ */
+export function pressable(node, board, act) {
+  node.addEventListener("click", act);
+  node.addEventListener("pointerdown", ({ button, isPrimary }) => {
+    if (button !== 0 || !isPrimary) return;
+    board.hold(true);
+    const pressed = new AbortController();
+    for (const type of ["click", "pointercancel", "contextmenu"]) {
+      addEventListener(type, () => pressed.abort(), { signal: pressed.signal });
+    }
+    // A finger leaves before its click arrives, and some lifts bring no click.
+    const leave = () => setTimeout(() => pressed.abort(), CLICK_MS);
+    node.addEventListener("pointerleave", leave, { signal: pressed.signal });
+    pressed.signal.onabort = () => board.hold(false);
   });
 }

@@ -1,8 +1,9 @@
 /** An element with children, from which sentences, tables, tiles and bars are all made. */
 
-/** @import { Mount } from "./types.js" */
+/** @import { Context, Mount } from "./types.js" */
 
 import { make, onChange } from "./dom.js";
+import { pressable } from "./drag.js";
 
 /** @type {Mount<"element">} */
 export function mount(spec, board) {
@@ -14,7 +15,7 @@ export function mount(spec, board) {
   }
   if (spec.lights) light(node, spec.lights, board.root);
   const { action } = spec;
-  if (action && board.send) press(node, () => board.send?.(...action));
+  if (action && board.send) press(node, board, () => board.send?.(...action));
   if (!spec.when && !spec.variables) return { node };
 
   const setShown = onChange((/** @type {number} */ shown) => (node.hidden = !shown));
@@ -48,10 +49,11 @@ function light(node, cells, root) {
 
 /**
  * @param {HTMLElement} node
+ * @param {Context} board
  * @param {() => void} act
  */
-function press(node, act) {
-  node.addEventListener("click", act);
+function press(node, board, act) {
+  pressable(node, board, act);
   if (node instanceof HTMLButtonElement) return;
   node.role = "button";
   node.tabIndex = 0;

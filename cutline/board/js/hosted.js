@@ -9,10 +9,6 @@ import { Reconciler } from "./reconciler.js";
 /** @type {Map<HTMLElement, Reconciler>} */
 const boards = new Map();
 const memory = {};
-/** @type {(() => void) | undefined} */
-let repeatDrag;
-// A drag may have ended while the server was away. Hearing of one twice does no harm.
-addEventListener("cutline-back", () => repeatDrag?.());
 
 /** @type {(node: HTMLElement, source: object) => Promise<unknown>} */
 const load = (node, source) =>
@@ -46,8 +42,8 @@ function keepPlace(host) {
   };
 }
 
-/** @type {(node: HTMLElement, header: Header, packed: BlobPart, send: Host["send"]) => Promise<void>} */
-export function show(node, header, packed, send) {
+/** @type {(node: HTMLElement, header: Header, packed: BlobPart) => Promise<void>} */
+export function show(node, header, packed) {
   for (const [other, { board }] of boards) {
     if (other.isConnected) continue;
     board?.destroy();
@@ -56,11 +52,10 @@ export function show(node, header, packed, send) {
   /** @type {Host} */
   const host = {
     memory,
+    // `ui/connection.js` takes it to Python.
     send(message) {
-      const shown = JSON.stringify(reconciler.header);
-      const isCurrent = () => node.isConnected && shown === JSON.stringify(reconciler.header);
-      if (typeof message.value === "number") repeatDrag = () => isCurrent() && send(message);
-      send(message);
+      const detail = { ...message, ...reconciler.header?.place };
+      dispatchEvent(new CustomEvent("cutline-message", { detail }));
     },
     mount(spec, starts, onCommit) {
       const restore = keepPlace(node);
@@ -69,7 +64,8 @@ export function show(node, header, packed, send) {
       return board;
     },
   };
+  /** @type {Reconciler} */
   const reconciler = boards.get(node) ?? new Reconciler(host);
-  boards.set(node, Object.assign(reconciler, { host }));
+  boards.set(node, reconciler);
   return reconciler.receive(header, () => styled.then(() => unpack(packed)));
 }

@@ -6,6 +6,7 @@
 /**
  * What Python sends with a board on every run.
  * @typedef {object} Header
+ * @property {object} place Says which board this is, and goes back with each message.
  * @property {string} id Differs when the spec does.
  * @property {number[] | null} values Where the controls stood before any drag on this board.
  * @property {number} revision Differs when Python, and not a hand, has moved them.

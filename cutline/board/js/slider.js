@@ -73,7 +73,7 @@ export function mount({ positions, ticks, marks, shaded, underlined }, board) {
     clearTimeout(resting);
     resting = window.setTimeout(board.commit, KEY_REST_MS);
   });
-  node.addEventListener("blur", board.commit);
+  node.addEventListener("blur", () => board.commit());
 
   return {
     node,

@@ -21,7 +21,7 @@ export interface Views {
   };
   entry: { label: string; name: string; text?: string; texts?: string[]; fixed: string };
   guess: { question: string; choices: string[]; right: number; why: string; shownAt: number };
-  jump: { label: string; value: number };
+  jump: { label: string; value: number; resets?: true };
   person: { icon: string; outcome?: Outcome; outcomes?: string[] };
   range: { at: Numbers; low: Numbers; high: Numbers };
   seats: { matrix: ViewSpec; teams: Team[]; icon: string };
@@ -51,7 +51,7 @@ export type MarkSpec = { [K in keyof Marks]: { kind: K } & Bound & Marks[K] }[ke
 export type Control = { name: string; values: number[]; spoken: string[]; sends: string | null };
 export type BoardSpec = { controls: Control[]; starts: number[]; root: ViewSpec };
 
-export type OnCommit = (name: string, value: string | number) => void;
+export type OnCommit = (name: string, value: string | number | null) => void;
 
 /** What a view may ask of its board, about the control that it follows. */
 export interface Context {
@@ -60,10 +60,10 @@ export interface Context {
   stop(): number;
   /** Show a stop at once. */
   move(stop: number): void;
-  /** Say that a hand has taken the control, or let go. */
+  /** Say that a hand is on the board, or has let go. Any unfinished edit is sent first. */
   hold(held: boolean): void;
-  /** Tell Python where the control stands. */
-  commit(): void;
+  /** Tell Python where the control stands, or with `resets` that Python is to choose again. */
+  commit(resets?: boolean): void;
   /** Undefined where no Python is listening. */
   send: OnCommit | undefined;
   /** Mount a child view. */

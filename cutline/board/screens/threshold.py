@@ -51,7 +51,7 @@ def threshold_bar(
     marks = [(analysis.today.threshold, "today")] if analysis.today else []
     if analysis.recommended:
         marks.append((analysis.recommended.threshold, "recommended"))
-        buttons = [*buttons, jump("Recommended", analysis.recommended.threshold)]
+        buttons = [*buttons, jump("Recommended", analysis.recommended.threshold, resets=True)]
     if as_proposal:
         name = "recommended" if (home.threshold, "recommended") in marks else "the proposal"
         others = [each for each in buttons if each["value"] != home.threshold]
