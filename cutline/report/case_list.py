@@ -1,15 +1,27 @@
 """The rows behind one cell of the matrix."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from cutline.analysis.two_classes import Analysis
-from cutline.reading import Table
+from cutline.data import numerals
+from cutline.data.phrases import quoted
+from cutline.reading import Table, arrays
+from cutline.reading.numbers import try_numbers
 
 if TYPE_CHECKING:
     import pandas as pd
+
+# A leading zero or plus, as in a postcode or a telephone number, or more digits than a float holds.
+_CODE = r"^\s*(0\d|\+\d{7}|\d{16,}\s*$)"
+_MULTIPLIES = {
+    "count": "each row stands for the number of cases in {}",
+    "weight": "each row is weighted by {}",
+}
 
 
 def rows_in(analysis: Analysis, cell: str) -> NDArray[np.intp]:
@@ -33,6 +45,34 @@ def case_frame(analysis: Analysis, chosen: NDArray[np.intp]) -> "pd.DataFrame":
         scores = analysis.dataset.scores(analysis.model)[chosen]
         return pd.DataFrame({"score": scores}, index=pd.Index(places + 1, name="Row"))
     order = np.argsort(places)
-    frame: pd.DataFrame = rows.columns.take(places[order]).to_pandas()
+    listed = rows.columns.take(places[order])
+    frame = pd.DataFrame(
+        {name: _sortable(rows.columns, listed, name) for name in listed.column_names}
+    )
     frame.index = pd.Index(rows.columns.lines(places[order]), name="Line in file")
     return frame.iloc[np.argsort(order)]
+
+
+def _sortable(table: Table, listed: pa.Table, name: str) -> Any:
+    """A column of text as numbers, unless that would hide or change what one of its cells says."""
+    cells = listed[name]
+    if arrays.is_text(cells):
+        # The other rows help to tell what a comma means, and whether these are codes.
+        seen = pa.chunked_array([*cells.chunks, *table.sample[name].cast(cells.type).chunks])
+        numbers = try_numbers(name, seen, table.marks)
+        is_code = pc.any(pc.match_substring_regex(seen, _CODE)).as_py()
+        if numbers and not is_code and min(numbers.unreadable, default=len(cells)) >= len(cells):
+            return numbers.values[: len(cells)]
+    return cells.to_pandas()
+
+
+def difference_from_cell(analysis: Analysis, cell: str, rows: int) -> str:
+    """Why the matrix does not show the number of rows, or nothing when it does."""
+    shown = float(getattr(analysis.point.counts, cell))
+    roles, settings = analysis.dataset.about.roles, analysis.settings
+    causes = [how.format(quoted(roles[role])) for role, how in _MULTIPLIES.items() if role in roles]
+    if settings.prevalence is not None or settings.volume is not None:
+        causes.append("counts are restated for the rate or volume that you gave")
+    if shown == rows or not causes:
+        return ""
+    return f"The matrix shows {numerals.count(shown)}, because {' and '.join(causes)}."
