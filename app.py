@@ -4,12 +4,12 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from cutline.server import transfers
+from cutline.server.housekeeping import lifespan
+from cutline.server.internals import look_up_no_address, without_streamlits_uploads
 from cutline.server.launch import routes, set_upload_memory
 from cutline.ui import state
 from cutline.ui.data_bar import show_data_bar
 from cutline.ui.frame import apologise, show_frame
-from cutline.ui.hosting import look_for_no_prompt, look_up_no_address, without_streamlits_uploads
-from cutline.ui.housekeeping import lifespan
 from cutline.ui.navigation import navigate
 
 
@@ -27,7 +27,6 @@ def main() -> None:
 
 set_upload_memory()
 look_up_no_address()
-look_for_no_prompt()
 app = st.App(
     main,
     routes=[*routes(), *transfers.routes()],

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Iterator
 import psutil
 
 from benchmarks.measure import Result
-from cutline.ui.housekeeping import EVERY_SECONDS
+from cutline.server.housekeeping import EVERY_SECONDS
 from tests.rig.simulated import as_csv, simulated
 from tests.rig.stage import Server, serve
 from tests.rig.viewer import visit

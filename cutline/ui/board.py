@@ -9,10 +9,10 @@ import streamlit as st
 from cutline.analysis import Analysis
 from cutline.board import Board, Packed, assets
 from cutline.board.screens.threshold import packed
+from cutline.server.internals import uninterrupted
 from cutline.server.launch import ASSETS
 from cutline.ui import state
 from cutline.ui.cases import show_pressed_cell
-from cutline.ui.hosting import uninterrupted
 
 OnCommit = Callable[[str, Any], object]
 

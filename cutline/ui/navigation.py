@@ -4,7 +4,6 @@ from copy import copy
 from functools import cache
 
 import streamlit as st
-from streamlit.navigation.page import StreamlitPage
 
 from cutline.lessons.course import LESSONS
 from cutline.session.samples import SITE
@@ -22,7 +21,7 @@ def page_file(address: str) -> str:
     return str(SITE / "pages" / f"{address.replace('-', '_')}.py")
 
 
-def navigate() -> tuple[StreamlitPage, bool]:
+def navigate() -> tuple[st.Page, bool]:
     """The page to show, and whether it shows the viewer's data."""
     # A page notes whether it may run, so each run has its own copies.
     sections = {section: [copy(each) for each in pages] for section, pages in _sections().items()}
@@ -31,7 +30,7 @@ def navigate() -> tuple[StreamlitPage, bool]:
 
 
 @cache
-def _sections() -> dict[str, list[StreamlitPage]]:
+def _sections() -> dict[str, list[st.Page]]:
     sections = {
         section: [
             st.Page(page_file(name), title=title, url_path=name, default=name == "results")

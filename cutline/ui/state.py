@@ -7,11 +7,11 @@ from urllib.parse import urlencode, urljoin
 import streamlit as st
 
 from cutline.server import launch as server
+from cutline.server.internals import uninterrupted
 from cutline.session import Data, Session
 from cutline.session.links import link_of, session_from
 from cutline.settings import Settings
 from cutline.settings.saved import from_query
-from cutline.ui.hosting import uninterrupted
 
 T = TypeVar("T")
 

@@ -72,9 +72,12 @@ class Viewer:
         self, method: str, button: str, body: Any = None, headers: dict[str, str] | None = None
     ) -> tuple[int, bytes]:
         """Send a file or fetch one, as the page does."""
+        sent = {"Cutline-Key": self.key, **(headers or {})}
+        return self.request(method, f"/{FILES}/{quote(button)}", body, sent)
+
+    def request(self, method: str, path: str, body: Any, headers: Any = None) -> tuple[int, bytes]:
         with closing(HTTPConnection(HOST, self._port, timeout=PATIENCE_SECONDS)) as connection:
-            sent = {"Cutline-Key": self.key, **(headers or {})}
-            connection.request(method, f"/{FILES}/{quote(button)}", body, sent)
+            connection.request(method, path, body, headers or {})
             return (answer := connection.getresponse()).status, answer.read()
 
 

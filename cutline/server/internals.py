@@ -1,13 +1,14 @@
-"""Habits of Streamlit's that no option turns off."""
+"""All the Python that reaches past Streamlit's public interface. A test names each part."""
 
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
+from typing import Any
 
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
-from streamlit import env_util, net_util
+from streamlit import net_util
 from streamlit.runtime.scriptrunner import add_script_run_ctx, get_script_run_ctx
 
 
@@ -17,9 +18,21 @@ def look_up_no_address() -> None:
         setattr(net_util, name, lambda: None)
 
 
-def look_for_no_prompt() -> None:
-    """Streamlit would keep the first viewer waiting while it searched every module's source."""
-    env_util.is_repl = lambda: False
+def end_expired_sessions() -> None:
+    """Streamlit would keep a viewer's data until another viewer came or went.
+
+    This only saves memory, so it imports what it needs here, where a failure stops nothing else.
+    """
+    from streamlit import runtime
+    from streamlit.runtime.state import SessionState
+
+    sessions: Any = runtime.get_instance()._session_mgr
+    for _, ended in sessions._session_storage._cache.expire():
+        ended.session.shutdown()
+        # Streamlit's loop keeps hold of the last session that it served, and the state's own
+        # `clear` would leave the widgets' callbacks, which hold the viewer's data.
+        ended.session._session_state = SessionState()
+        ended.session._fragment_storage.clear()
 
 
 def uninterrupted(work: Callable[[], object]) -> None:
