@@ -1,8 +1,8 @@
 """Counting an engine's table: whole when its distinct rows are few, or else model by model."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import narwhals as nw
@@ -26,6 +26,7 @@ from cutline.reading.assemble import assemble
 from cutline.reading.counted import CountedTable
 from cutline.reading.detect.roles import Detection
 from cutline.reading.limits import MAX_CLASSES
+from cutline.reading.table import ArrowTable
 from cutline.reading.values import Values
 from cutline.settings import Settings
 
@@ -33,14 +34,20 @@ MOST_DISTINCT_ROWS = 2_000_000
 """The most distinct rows that are brought back unrounded."""
 
 
-@dataclass(frozen=True)
 class _GroupColumn:
     """What grouping reads. It is no `Table`, so nothing takes counted rows for a file's own."""
 
-    names: tuple[str, ...]
-    text: Callable[[str], pa.Array]
-    numbers: Callable[[str], Floats | None]
-    lines: Callable[[Rows], Rows]
+    def __init__(self, table: CountedTable, group: str | None) -> None:
+        # The counted table holds the engine, which must not outlive the counting.
+        own = ArrowTable(table.origin, pa.table(table.fetch([group] if group else [])))
+        own.marks = table.marks
+        self.names, self.text, self._table = own.names, own.text, own
+
+    def numbers(self, name: str) -> Floats | None:
+        return self._table.numbers(name)
+
+    def lines(self, rows: Rows) -> Rows:
+        raise Refusal("Only counts were loaded, so there are no lines to show.")
 
 
 class _Counting(Plan):
@@ -183,9 +190,7 @@ class _Counting(Plan):
         table = CountedTable(self.sample, data, rows, sums, lambda: self._blanks)
         values = Values(table)
         values.load(table.names, ())
-        groups = _GroupColumn(
-            (self.group,) if self.group else (), table.text, table.numbers, table.lines
-        )
+        groups = _GroupColumn(table, self.group)
         return replace(assemble(values, self.detector, detected), columns=groups)
 
     @cached_property

@@ -5,9 +5,8 @@ from collections.abc import Callable
 import numpy as np
 import pyarrow as pa
 
-from cutline.data.refusal import Refusal
 from cutline.metrics import Sums
-from cutline.reading.arrays import Floats, Mask, Rows
+from cutline.reading.arrays import Floats, Mask
 from cutline.reading.table import ArrowTable, Table
 
 
@@ -29,9 +28,6 @@ class CountedTable(ArrowTable):
         super().__init__(sample.origin, data)
         self.marks = sample.marks
         self.multiplicity, self.sums, self.count_blank = multiplicity, sums, count_blank
-
-    def lines(self, rows: Rows) -> Rows:
-        raise Refusal("Only counts were loaded, so there are no lines to show.")
 
 
 def rows_in(table: Table, chosen: Mask) -> int:

@@ -39,6 +39,8 @@ class _Scan:
 
 def _are_rows(lines: list[str], separator: str, width: int) -> bool:
     """Whether the lines of one quoted cell look like rows, as between two ditto marks."""
+    if not lines[0].count(separator) == lines[-1].count(separator) == width - 1:
+        return False
     shapes = {
         tuple(bool(NUMBER.fullmatch(cell.strip())) for cell in line.split(separator))
         for line in lines
