@@ -79,7 +79,9 @@ class CsvFiles(Files):
                 escapes = escaped and own.has_backslash_quotes
                 self._rows += _rows(part, dialect, escapes) if own.has_open_quotes else own.lines
                 if own.lines:
-                    alike[_rest_of_query(part, dialect, escapes)].append(part.path)
+                    alike[_rest_of_query(part, dialect, escapes, own.has_open_quotes)].append(
+                        part.path
+                    )
         body = text[dialect.start : dialect.end][: _HEAD_BYTES // 2].rpartition(b"\n")[0] + b"\n"
         for part in found:
             _refuse_totals(part, top, body)
@@ -179,7 +181,7 @@ def _rows(part: _Part, dialect: Dialect, escapes: bool) -> int:
         return sum(bool(row) for _, row in numbered_rows(part.path.name, lines, dialect))
 
 
-def _rest_of_query(part: _Part, dialect: Dialect, escapes: bool) -> str:
+def _rest_of_query(part: _Part, dialect: Dialect, escapes: bool, multiline: bool) -> str:
     """All that follows the paths in a call of `read_csv`."""
     # DuckDB skips records, not lines.
     records = _records(part.top.removeprefix(_BOM), dialect.separator)[0]
@@ -194,6 +196,8 @@ def _rest_of_query(part: _Part, dialect: Dialect, escapes: bool) -> str:
         "quote": '"',
         "escape": "\\" if escapes else '"',
         "compression": "gzip" if part.packed else "none",
+        # Its threads cannot always find where a row begins among cells with line breaks.
+        "parallel": "false" if multiline else "true",
     }
     if part.top.endswith(b"\n"):
         # It would go by the first line break, which may be inside a heading.
