@@ -10,7 +10,7 @@ from cutline.ui.needs import current_analysis, offer_sample
 
 analysis = current_analysis()
 
-with st.container(horizontal=True, gap="medium"):
+with st.container(horizontal=True):
     is_grouped = group_choice()
     if is_grouped and len(analysis.about.scores) > 1:
         shown_model_choice()

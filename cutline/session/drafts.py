@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from cutline.data.refusal import Refusal
 from cutline.reading import Table, open_table
@@ -10,8 +11,22 @@ from cutline.session.data import Data, Files
 from cutline.session.notices import Notice
 from cutline.settings import OPTIONS, Scope, Settings
 
-Attempt = tuple[Settings, Notice | None]
-"""Settings for a new file, and what to say if it opens with them."""
+
+class Attempt(NamedTuple):
+    """Settings for a new file, and what to say if it opens with them and is `like` some data."""
+
+    settings: Settings
+    notice: Notice | None = None
+    like: Data | None = None
+
+    def fits(self, data: Data) -> bool:
+        """What the settings leave to be detected must come out as it did before."""
+        if self.like is None:
+            return True
+        old, new = self.like.dataset.about, data.dataset.about
+        scores = {each for each in old.scores if each not in self.like.joined_columns}
+        are_alike = old.positive == new.positive and set(old.classes) & set(new.classes)
+        return bool(are_alike) and scores <= set(new.scores)
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +60,7 @@ def bare(refusal: Refusal) -> Refusal:
 
 def with_waiting(file: str, waiting: Settings, defaults: Settings) -> Attempt:
     named = [name for name in scopes.own_choices(waiting, defaults) if name in waiting.chosen()]
-    return waiting, notices.applied(file, named) if named else None
+    return Attempt(waiting, notices.applied(file, named) if named else None)
 
 
 def attempts(
@@ -62,6 +77,6 @@ def attempts(
             # The columns go without saying, but a direction must not.
             named = [n for n in choices if n in portable or OPTIONS[n].scope != Scope.DATA]
             named = [each for each in named if each in same.chosen()]
-            found.append((same, notices.carried(file, named)))
+            found.append(Attempt(same, notices.carried(file, named), data))
             lost = notices.dropped(file, portable) if portable and data.kind == "upload" else lost
-    return [*found, (scopes.with_viewer(defaults, viewer), lost)]
+    return [*found, Attempt(scopes.with_viewer(defaults, viewer), lost)]

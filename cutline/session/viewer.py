@@ -115,7 +115,7 @@ class Session:
         name, views = files.main.name, [(self.data, self.settings)]
         views += [(self.upload, self._left["upload"][0])] if self.upload else []
         if settings:
-            tries: list[Attempt] = [(settings, None)]
+            tries = [Attempt(settings)]
         elif self.waiting:
             tries = [drafts.with_waiting(name, self.waiting, self.defaults)]
         else:
@@ -130,7 +130,7 @@ class Session:
             return self.change(progress, files, **changes)
         files, settings = files or draft.files, draft.settings.edited(**changes)
         if draft.is_new:
-            return self._read_new(files, [(settings, draft.notice)], progress)
+            return self._read_new(files, [Attempt(settings, draft.notice)], progress)
         if is_read := self.change(progress, files, **vars(settings.reading)):
             self.draft = None
         return is_read
@@ -168,26 +168,32 @@ class Session:
 
     def _read_new(self, files: Files, tries: list[Attempt], progress: Progress | None) -> bool:
         asked: dict[str, Draft] = {}
-        for settings, notice in tries:
+        for attempt in tries:
             try:
-                with self._lease():
-                    dataset = files.read(settings.reading, progress)
-                    data = Data("upload", dataset, Settings(), files, is_own=True)
-                    if notice and settings.group and not data.has_column(settings.group):
-                        lack = f" It has no column “{settings.group}” to group by."
-                        notice = replace(notice, text=notice.text + lack)
-                        settings = settings.changed(group=None)
-                    self._adopt(data, settings)
+                if self._try(files, attempt, progress):
+                    return True
             except Refusal as refusal:
+                draft = Draft(files, attempt.settings, drafts.bare(refusal), True, attempt.notice)
                 # Where the earlier choices are not the obstacle, they wait with the draft.
-                draft = Draft(files, settings, drafts.bare(refusal), True, notice)
                 draft = asked.setdefault(refusal.message, draft)
-                continue
-            self.draft = self.waiting = None
-            self.aside, self.notice = Aside(), notice
-            return True
         self._ask_about(draft)
         return False
+
+    def _try(self, files: Files, attempt: Attempt, progress: Progress | None) -> bool:
+        settings, notice = attempt.settings, attempt.notice
+        with self._lease():
+            dataset = files.read(settings.reading, progress)
+            data = Data("upload", dataset, Settings(), files, is_own=True)
+            if not attempt.fits(data):
+                return False
+            if notice and settings.group and not data.has_column(settings.group):
+                lack = f"It has no column “{settings.group}” to group by."
+                notice = replace(notice, text=f"{notice.text} {lack}")
+                settings = settings.changed(group=None)
+            self._adopt(data, settings)
+        self.draft = self.waiting = None
+        self.aside, self.notice = Aside(), notice
+        return True
 
     def _read_again(
         self,

@@ -72,17 +72,21 @@ def _warning(session: Session, note: Note, number: int) -> None:
         with st.container(width="stretch"):
             say(note.text, "warning")
         if note.offer in _OFFERS:
-            _switch(session, note.offer, f"offer-{number}", note.arguments.get("model"))
+            _switch(
+                session, note.offer, f"offer-{number}", note.arguments.get("model"), is_named=False
+            )
 
 
-def _switch(session: Session, name: str, key: str, model: object = None) -> None:
+def _switch(
+    session: Session, name: str, key: str, model: object = None, is_named: bool = True
+) -> None:
     """It acts on the open data, even while another file waits for an answer."""
     label, is_on = _OFFERS[name], getattr(session.settings, name)
     models = session.data.dataset.about.scores
     is_direction = name == "lower_is_positive" and models
     if is_direction:
         model = model or models[0]
-        label += f" in {literal(str(model))}" if models[1:] else ""
+        label += f" in {literal(str(model))}" if models[1:] and is_named else ""
         is_on = session.settings.is_lower(str(model))
 
     def change(on: bool) -> None:
@@ -103,7 +107,7 @@ def _ask(session: Session, draft: Draft) -> None:
         name = draft.files.main.name
         message = refusal.message if name in refusal.message else f"{name}: {refusal.message}"
         say(message, "warning" if refusal.choices else "error")
-        if draft.notice and draft.notice.button == AFRESH:
+        if draft.table and draft.notice and draft.notice.button == AFRESH:
             say(
                 "Your earlier settings were tried on it. Start afresh to read it without them.",
                 "caption",

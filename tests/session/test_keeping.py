@@ -134,6 +134,12 @@ def test_another_kind_of_file_starts_afresh_and_offers_the_choices():
     assert session.settings == Settings(**COSTS)
 
 
+def test_a_truth_column_of_the_same_name_does_not_make_the_same_kind_of_file():
+    session = opened(ANIMALS, cases="animals")
+    assert session.read(Files(MARCH))
+    assert session.settings == Settings()
+
+
 def test_the_next_file_comes_without_the_joined_model():
     session = opened(**COSTS)
     compared_models.join(session, RIVAL)
