@@ -3,21 +3,38 @@
 from .bootstrap import MATRIX_RESAMPLES, TUNING_RESAMPLES, Bins, middle_95, retune
 from .calibration import Reliability, net_benefit, reliability
 from .chance import cases_behind, share_strays, shares_differ
+from .clustered import CellProducts, Clusters
 from .counts import CELLS, Counts, Floats, Point, ratio
 from .delong import auc_variance
 from .engine import Sweep, sweep
+from .exact import cases_to_show, lower_bound, shows_at_least, upper_tail
 from .imagined import bell_counts, f1_contour, from_precision, from_rates, plain_average, two_bells
 from .intervals import FEW_CASES, Bounds, Seen, Z, closed_form, share_of, wilson
 from .metric import Metric, Params, Term
 from .multiclass import against_the_rest, class_matrix, class_summary
 from .paired import Difference, paired_variance, placements
+from .pairs import best_pair
 from .search import Limit, best_index, merit, within
 from .shortest import shortest_between
 from .stops import MOST_STOPS, stop_thresholds
-from .table import GOALS, METRICS, SCORE_METRICS, TERMS, goal_named
-from .tally import COUNT, WEIGHT, WEIGHT_SQUARED, ClassTally, Sums, Tally, mass_of, row_sums
+from .table import GOALS, METRICS, PAIR_GOALS, SCORE_METRICS, TERMS, goal_named, metrics_for
+from .tally import (
+    AMOUNT,
+    AMOUNT_SQUARED,
+    COUNT,
+    WEIGHT,
+    WEIGHT_SQUARED,
+    ClassTally,
+    Sums,
+    Tally,
+    amount_sums,
+    mass_of,
+    row_sums,
+)
 
 __all__ = [
+    "AMOUNT",
+    "AMOUNT_SQUARED",
     "CELLS",
     "COUNT",
     "FEW_CASES",
@@ -25,6 +42,7 @@ __all__ = [
     "MATRIX_RESAMPLES",
     "METRICS",
     "MOST_STOPS",
+    "PAIR_GOALS",
     "SCORE_METRICS",
     "TERMS",
     "TUNING_RESAMPLES",
@@ -32,7 +50,9 @@ __all__ = [
     "WEIGHT_SQUARED",
     "Bins",
     "Bounds",
+    "CellProducts",
     "ClassTally",
+    "Clusters",
     "Counts",
     "Difference",
     "Floats",
@@ -48,10 +68,13 @@ __all__ = [
     "Term",
     "Z",
     "against_the_rest",
+    "amount_sums",
     "auc_variance",
     "bell_counts",
     "best_index",
+    "best_pair",
     "cases_behind",
+    "cases_to_show",
     "class_matrix",
     "class_summary",
     "closed_form",
@@ -59,8 +82,10 @@ __all__ = [
     "from_precision",
     "from_rates",
     "goal_named",
+    "lower_bound",
     "mass_of",
     "merit",
+    "metrics_for",
     "middle_95",
     "net_benefit",
     "paired_variance",
@@ -74,9 +99,11 @@ __all__ = [
     "share_strays",
     "shares_differ",
     "shortest_between",
+    "shows_at_least",
     "stop_thresholds",
     "sweep",
     "two_bells",
+    "upper_tail",
     "wilson",
     "within",
 ]

@@ -5,7 +5,6 @@ import numpy as np
 from .counts import Counts, Floats, ratio
 from .metric import (
     ALL_FLAGGED,
-    NO_COSTS,
     NO_FALSE_ALARMS,
     NO_NEGATIVES,
     NO_POSITIVES,
@@ -30,12 +29,6 @@ def _mcc(c: Counts, _: Params) -> Floats:
 def _kappa(c: Counts, _: Params) -> Floats:
     by_chance = c.flagged * c.negatives + c.positives * c.unflagged
     return ratio(2 * (c.tp * c.tn - c.fn * c.fp), by_chance)
-
-
-def _cost(c: Counts, p: Params) -> Floats:
-    if p.cost_fn is None or p.cost_fp is None:
-        return np.full_like(c.tp, np.nan)
-    return p.cost_fn * c.fn + p.cost_fp * c.fp
 
 
 F1 = Metric(
@@ -164,18 +157,4 @@ LR_MINUS = Metric(
     undefined_when=(NO_POSITIVES, NO_NEGATIVES, ALL_FLAGGED, NONE_CLEARED),
     use_when="You ask whether a test can rule something out.",
     misleads="It swings wildly when there are only a few misses.",
-)
-COST = Metric(
-    id="cost",
-    name="Cost",
-    plain="Cost of mistakes",
-    also=("misclassification cost",),
-    question="What do the misses and false alarms cost together?",
-    formula=_cost,
-    written="{cost_fn} × {fn} + {cost_fp} × {fp}",
-    better="lower",
-    kind="money",
-    undefined_when=(NO_COSTS,),
-    use_when="You can put a price, even a rough one, on each mistake.",
-    misleads="It is only as good as the two prices, and treats every miss as equally dear.",
 )

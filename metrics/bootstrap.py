@@ -1,7 +1,7 @@
 """A seeded bootstrap that draws counts and never rows, so its time does not grow with the data."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,22 +28,30 @@ class Bins:
     cases: Floats
     unit: Floats
     prevalence: float | None
+    money: tuple[Floats, Floats] | None = None
+    """With amounts: their mean and their variance, for each unit of a bin's weight."""
 
     @staticmethod
     def between(seen: Seen) -> "Bins":
         """From the counts at thresholds ordered from fewest flagged to most."""
         weight = _steps(seen.counts)
-        if seen.squares is None:
-            return Bins(weight, np.ones_like(weight), seen.prevalence)
-        squared = _steps(seen.squares)
+        squared = _steps(squares := seen.squares or seen.counts)
         usual = np.nan_to_num(ratio(squared.sum(1), weight.sum(1)), nan=1.0)[:, None]
         unit = np.where((weight > 0) & (squared > 0), ratio(squared, weight), usual)
-        return Bins(weight / unit, unit, seen.prevalence)
+        if not (seen.counts.amounts and squares.amounts):
+            return Bins(weight / unit, unit, seen.prevalence)
+        amount = _steps(seen.counts.amounts)
+        overall = np.nan_to_num(ratio(amount.sum(1), weight.sum(1)))[:, None]
+        mean = np.where(weight > 0, ratio(amount, weight), overall)
+        variance = np.nan_to_num(
+            ratio(_steps(squares.amounts) - mean**2 * squared, weight), posinf=0
+        )
+        return Bins(weight / unit, unit, seen.prevalence, (mean, variance.clip(0)))
 
     def padded(self) -> "Bins":
         """With half a case in each empty bin: a mistake not yet seen can still happen."""
         is_gap = (self.cases == 0) & self.cases.any(axis=1, keepdims=True)
-        return Bins(np.where(is_gap, 0.5, self.cases), self.unit, self.prevalence)
+        return replace(self, cases=np.where(is_gap, 0.5, self.cases))
 
     def resample(self, times: int, total: float) -> Counts:
         """Counts of shape (times, thresholds), each summing to `total`.
@@ -53,15 +61,20 @@ class Bins:
         random = np.random.default_rng(_SEED)
         if self.prevalence is None:
             drawn = _draw(random, self.cases.ravel(), times).reshape(times, 2, -1) * self.unit
-            drawn *= total / drawn.sum(axis=(1, 2), keepdims=True)
+            by = total / drawn.sum(axis=(1, 2), keepdims=True)
         else:
             drawn = np.stack([_draw(random, each, times) for each in self.cases], 1) * self.unit
             shares = np.array([[self.prevalence], [1 - self.prevalence]])
-            drawn *= total * shares / drawn.sum(axis=2, keepdims=True)
-        running = np.cumsum(drawn, axis=2, out=drawn)
-        flagged = running[..., :-1]
-        left = running[..., -1:] - flagged
-        return Counts(flagged[:, 0], flagged[:, 1], left[:, 0], left[:, 1])
+            by = total * shares / drawn.sum(axis=2, keepdims=True)
+        found = Counts.between(drawn * by)
+        if self.money is None:
+            return found
+        # A bin's money is a sum of skewed amounts, for which a gamma with its moments stands in.
+        mean, variance = self.money
+        scale = np.maximum(np.nan_to_num(ratio(variance, mean), posinf=0), 1e-12 * mean + 1e-300)
+        return replace(
+            found, amounts=Counts.between(random.gamma(drawn * mean / scale, scale) * by)
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +96,9 @@ def retune(
     goal: Metric,
     params: Params,
     limits: Sequence[Limit] = (),
+    checked: Sequence[Limit] | None = None,
 ) -> Retuned:
+    """`checked` are the limits as asked for, when the search used stricter ones."""
     found = (best_index(resamples[row], goal, params, limits) for row in range(len(resamples.tp)))
     pairs = [(row, index) for row, index in enumerate(found) if index is not None]
     rows, chosen = np.array(pairs, dtype=np.intp).reshape(-1, 2).T
@@ -95,7 +110,7 @@ def retune(
     with np.errstate(invalid="ignore"):
         leads = lead(chosen) - lead(tuned)
     known = leads[np.isfinite(leads)]
-    breaks = ~within(resamples[:, tuned], limits)
+    breaks = ~within(resamples[:, tuned], limits if checked is None else checked)
     return Retuned(chosen, float(known.mean()) if len(known) else None, float(breaks.mean()))
 
 

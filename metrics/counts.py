@@ -1,7 +1,7 @@
 """The confusion matrix, at one threshold or at a million."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -19,18 +19,41 @@ class Counts:
     fp: Floats
     fn: Floats
     tn: Floats
+    amounts: "Counts | None" = None
+    """The money in each cell, when the cases have amounts."""
+    reviewed: Floats | None = None
+    """With a review band, how many were reviewed. The cells then say how the cases ended."""
 
     @staticmethod
     def of(tp: ArrayLike, fp: ArrayLike, fn: ArrayLike, tn: ArrayLike) -> "Counts":
         cells = (np.asarray(each, dtype=np.float64) for each in (tp, fp, fn, tn))
-        return Counts(*np.broadcast_arrays(*cells))
+        tp, fp, fn, tn = np.broadcast_arrays(*cells)
+        return Counts(tp, fp, fn, tn)
 
     @staticmethod
     def at(points: Sequence["Point"]) -> "Counts":
-        return Counts.of(*([getattr(each, cell) for each in points] for cell in CELLS))
+        found = Counts.of(*([getattr(each, cell) for each in points] for cell in CELLS))
+        amounts = [each.amounts for each in points if each.amounts]
+        return replace(found, amounts=Counts.of(*np.transpose(amounts))) if amounts else found
+
+    @staticmethod
+    def between(bins: Floats) -> "Counts":
+        """From shape (samples, class, bin), where each threshold flags one more bin."""
+        running = np.cumsum(bins, axis=2)
+        flagged = running[..., :-1]
+        left = running[..., -1:] - flagged
+        return Counts(flagged[:, 0], flagged[:, 1], left[:, 0], left[:, 1])
 
     def __getitem__(self, index: Any) -> "Counts":
-        return Counts.of(self.tp[index], self.fp[index], self.fn[index], self.tn[index])
+        cells = Counts.of(self.tp[index], self.fp[index], self.fn[index], self.tn[index])
+        reviewed = None if self.reviewed is None else self.reviewed[index]
+        return replace(cells, amounts=self.amounts and self.amounts[index], reviewed=reviewed)
+
+    def after_review(self, wider: "Counts") -> "Counts":
+        """How cases end when those that only the `wider` threshold flags are reviewed, rightly."""
+        ended = Counts.of(wider.tp, self.fp, wider.fn, self.tn)
+        amounts = self.amounts and wider.amounts and self.amounts.after_review(wider.amounts)
+        return replace(ended, amounts=amounts, reviewed=wider.flagged - self.flagged)
 
     @property
     def positives(self) -> Floats:
@@ -62,10 +85,12 @@ class Point:
     fp: float
     fn: float
     tn: float
+    amounts: tuple[float, ...] = field(default=(), repr=False)
 
     @property
     def counts(self) -> Counts:
-        return Counts.of(self.tp, self.fp, self.fn, self.tn)
+        found = Counts.of(self.tp, self.fp, self.fn, self.tn)
+        return replace(found, amounts=Counts.of(*self.amounts)) if self.amounts else found
 
 
 def ratio(top: ArrayLike, bottom: ArrayLike) -> Floats:

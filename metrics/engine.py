@@ -2,18 +2,19 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .calibration import calibration
-from .counts import Counts, Floats, Point, ratio
+from .counts import CELLS, Counts, Floats, Point, ratio
 from .metric import Metric, Params
 from .search import Limit, best_index
 from .shortest import outer_edges, shortest_between
-from .table import goal_named
-from .tally import WEIGHT, Tally
+from .table import GOALS, goal_named
+from .tally import AMOUNT, WEIGHT, Tally
 
 
 class Sweep:
@@ -48,7 +49,8 @@ class Sweep:
             raise ValueError("The threshold must be a number, not NaN.")
         threshold = self._kept(threshold)
         c = self.counts(threshold)
-        return Point(float(threshold), float(c.tp), float(c.fp), float(c.fn), float(c.tn))
+        amounts = tuple(float(getattr(c.amounts, cell)) for cell in CELLS) if c.amounts else ()
+        return Point(float(threshold), float(c.tp), float(c.fp), float(c.fn), float(c.tn), amounts)
 
     def best(
         self,
@@ -60,6 +62,8 @@ class Sweep:
     ) -> Point:
         """The best of all thresholds for a metric, such as "f1", as a number short to write."""
         goal, params = goal_named(metric), Params(beta, cost_fn, cost_fp)
+        if goal.id not in GOALS:
+            raise ValueError(f"“{metric}” chooses two thresholds. Use cutline.evaluate for it.")
         if (found := self.optimum(goal, params)) is None:
             reason = goal.reason(self.candidates[-1], params)
             raise ValueError(f"{goal.name} has no best threshold, because {reason}.")
@@ -83,6 +87,14 @@ class Sweep:
         corners = self.candidates[-len(positive.scores) :]
         precision = ratio(corners.tp, corners.flagged)
         return min(1.0, float((precision * positive.weight[::-1]).sum()) / positive.total)
+
+    @property
+    def ks(self) -> float | None:
+        """The most that recall exceeds the false positive rate, or None with one class."""
+        if not self.tally.has_both_classes:
+            return None
+        c = self.candidates
+        return float((c.tp / c.positives[0] - c.fp / c.negatives[0]).max())
 
     @cached_property
     def calibration(self) -> dict[str, float | str]:
@@ -112,6 +124,16 @@ class Sweep:
             np.concatenate([np.full(len(first), len(positives)), np.arange(len(positives))[::-1]]),
             np.concatenate([first, self.oriented.places[::-1]]),
         )
+
+    def every_split(self) -> tuple[Floats, Counts]:
+        """A threshold for each split, from flagging nobody to everybody, and the counts there."""
+        positives, negatives = self.oriented.positive.scores, self.oriented.negative.scores
+        both = np.concatenate([positives, negatives, [math.inf]])
+        order = np.argsort(both, kind="stable")
+        scores, is_positive = both[order], order < len(positives)
+        firsts = np.flatnonzero(np.concatenate([[True], scores[1:] != scores[:-1]]))[::-1]
+        under: NDArray[np.intp] = (np.cumsum(is_positive) - is_positive)[firsts]
+        return self.sign * scores[firsts], self._counts(under, firsts - under)
 
     def candidate(self, index: int) -> Point:
         leading = self._leading_cuts
@@ -147,7 +169,16 @@ class Sweep:
         return [math.inf] if len(positives) and positives[-1] == top else [math.inf, top]
 
     def _counts(self, among_positive: NDArray[np.intp], among_negative: NDArray[np.intp]) -> Counts:
-        positive, negative = self.oriented.positive, self.oriented.negative
+        found = self._cells(self.oriented, among_positive, among_negative)
+        if not self.tally.has_amounts:
+            return found
+        money = self.oriented.weighing(AMOUNT)
+        return replace(found, amounts=self._cells(money, among_positive, among_negative))
+
+    def _cells(
+        self, tally: Tally, among_positive: NDArray[np.intp], among_negative: NDArray[np.intp]
+    ) -> Counts:
+        positive, negative = tally.positive, tally.negative
         tp, fn = positive.above[among_positive], positive.below(among_positive)
         fp, tn = negative.above[among_negative], negative.below(among_negative)
         if self.scale == (1.0, 1.0):

@@ -19,9 +19,12 @@ class Seen:
 
     counts: Counts
     squares: Counts | None = None
-    """With weights, the sum of the squared weights in each cell."""
+    """With weights, the sum of the squared weights in each cell; likewise for amounts."""
     prevalence: float | None = None
     """The share of positives to reweight to, which is taken as known."""
+    products: Floats | None = None
+    """With clusters, shape (4, 4, …): each pair of cells' product, summed over the clusters."""
+    clusters: int = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,15 +57,28 @@ def share_of(metric: str, seen: Seen) -> Share:
     assert parts is not None
     top, bottom = parts(seen.counts)
     p = np.minimum(ratio(top, bottom), 1)
-    if seen.squares is None:
-        return Share(p, bottom)
-    inside, everywhere = parts(seen.squares)
-    spread = (1 - p) ** 2 * inside + p**2 * (everywhere - inside)
-    kish = ratio(bottom**2, everywhere)
+    cases = bottom
+    if seen.squares is not None:
+        inside, everywhere = parts(seen.squares)
+        spread = (1 - p) ** 2 * inside + p**2 * (everywhere - inside)
+        cases = _effective(p, bottom, spread, everywhere)
+    if seen.products is not None:
+        in_top, in_bottom = parts(Counts.of(*np.eye(4)))
+        residual = np.multiply.outer(in_top, np.ones_like(p)) - np.multiply.outer(in_bottom, p)
+        spread = np.einsum("i...,ij...,j...->...", residual, seen.products, residual)
+        spread = spread.clip(0) * seen.clusters / max(seen.clusters - 1, 1)
+        everywhere = np.einsum("i,ij...,j->...", in_bottom, seen.products, in_bottom)
+        cases = np.minimum(cases, _effective(p, bottom, spread, everywhere))
+    return Share(p, cases)
+
+
+def _effective(p: Floats, bottom: Floats, spread: Floats, squares: Floats) -> Floats:
+    """The number of plain cases whose share would vary as much."""
+    kish = ratio(bottom**2, squares)
     # At 0% and 100% the variance is zero and says nothing, so Kish's effective size stands in.
     cases = np.where((p > 0) & (p < 1), ratio(bottom**2 * p * (1 - p), spread), kish)
     # A few heavy rows that happen to agree would otherwise pass for many.
-    return Share(p, np.minimum(cases, kish * np.maximum(kish / FEW_CASES, 1)))
+    return np.minimum(cases, kish * np.maximum(kish / FEW_CASES, 1))
 
 
 def sum_bounds(a: Share, by_a: float, b: Share, by_b: float) -> Bounds:

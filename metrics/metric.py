@@ -20,10 +20,17 @@ class Params:
     beta: float = 1.0
     cost_fn: float | None = None
     cost_fp: float | None = None
+    cost_fn_share: float | None = None
+    cost_fp_share: float | None = None
+    cost_review: float | None = None
+    value_tp: float | None = None
+    cost_flag: float | None = None
 
     @property
     def has_costs(self) -> bool:
-        return self.cost_fn is not None and self.cost_fp is not None
+        """Whether both kinds of mistake have a price."""
+        prices = ((self.cost_fn, self.cost_fn_share), (self.cost_fp, self.cost_fp_share))
+        return (None, None) not in prices
 
 
 @dataclass(frozen=True)
@@ -43,9 +50,6 @@ NO_FALSE_ALARMS = Gap("there are no false alarms, so it is infinite", lambda c: 
 NONE_CLEARED = Gap("no negative is cleared, so it is infinite", lambda c: np.equal(c.tn, 0))
 ONLY_CLEARED = Gap(
     "there are no positives and nothing is flagged", lambda c: np.equal(c.positives + c.fp, 0)
-)
-NO_COSTS = Gap(
-    "it needs the cost of a miss and of a false alarm", lambda c: np.full_like(c.tp, 1, np.bool_)
 )
 
 
@@ -70,7 +74,7 @@ class Term:
     @property
     def mid_sentence(self) -> str:
         """The name as it is written inside a sentence."""
-        keeps_capital = ("AUC", "Brier", "Cohen", "F1", "F-", "Fowlkes", "Matthews", "Youden")
+        keeps_capital = ("AUC", "Brier", "Cohen", "F1", "F-", "Fowlkes", "KS", "Matthews", "Youden")
         return self.name if self.name.startswith(keeps_capital) else self.name.lower()
 
 
@@ -92,10 +96,17 @@ class Metric(Term):
     undefined_when: tuple[Gap, ...]
     parts: Callable[[Counts], tuple[Floats, Floats]] | None = None
     """For a plain proportion: the cases counted, and those they are counted among."""
+    lacks: Callable[[Counts, Params], str | None] = lambda _c, _p: None
+    """What the user has not given, without which the metric does not apply at all."""
+    written_with: Callable[[Counts, Params], str] | None = None
+    """In place of `written`, when the formula's terms depend on what was given."""
 
     @property
     def cells(self) -> tuple[str, ...]:
         return tuple(cell for cell in CELLS if f"{{{cell}}}" in self.written)
+
+    def written_for(self, counts: Counts, params: Params) -> str:
+        return self.written_with(counts, params) if self.written_with else self.written
 
     def value(self, counts: Counts, params: Params) -> float | None:
         """At one threshold; None where it is undefined or infinite."""
@@ -104,6 +115,8 @@ class Metric(Term):
 
     def reasons(self, counts: Counts, params: Params) -> NDArray[np.object_]:
         """Why there is no value, at each threshold; an empty string where there is one."""
+        if lacking := self.lacks(counts, params):
+            return np.full(np.shape(counts.tp), lacking, dtype=object)
         found = np.full(np.shape(counts.tp), "the counts are too extreme", dtype=object)
         for gap in reversed((NO_CASES, *self.undefined_when)):
             found = np.where(gap.holds(counts), gap.reason, found)

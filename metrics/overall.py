@@ -31,6 +31,20 @@ AVERAGE_PRECISION = ScoreMetric(
     use_when="Positives are rare and the top of the ranking matters most.",
     misleads="Guessing scores the prevalence, so it cannot be compared across data sets.",
 )
+KS = ScoreMetric(
+    id="ks",
+    name="KS statistic",
+    plain="Widest gap",
+    also=("Kolmogorov–Smirnov", "KS"),
+    question="At most, how far is the share caught ahead of the share wrongly flagged?",
+    formula=lambda sweep, _: sweep.ks,
+    needs_probabilities=False,
+    written="the largest value, over thresholds, of recall − the false positive rate",
+    better="higher",
+    kind="index",
+    use_when="A credit or risk committee expects it beside the gains table.",
+    misleads="It describes one threshold, which may flag far more than you can act on.",
+)
 BRIER = ScoreMetric(
     id="brier",
     name="Brier score",

@@ -2,36 +2,54 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .counts import Counts, Floats
+from .counts import Counts, Floats, ratio
 from .metric import Metric, Params
-from .table import METRICS
+from .table import METRICS, PAIR_GOALS
 
 # Wider than rounding error, yet narrower than one case in a hundred billion.
-_ROUNDING = 1e-13
+ROUNDING = 1e-13
 
 
 @dataclass(frozen=True)
 class Limit:
-    """A floor or ceiling on a metric, or on `flagged`, the number of flags."""
+    """A floor or ceiling on a metric, or on the number or share `flagged` or `reviewed`."""
 
     id: str
     quantity: str
     wanted: float
     at_least: bool
+    spans: tuple[tuple[float, float], ...] | None = None
+    """When given, the number flagged must also lie in one of these ranges."""
+
+    @property
+    def judges(self) -> Literal["flag", "review", "band"]:
+        """Which of two thresholds it is about, or the band between them."""
+        if self.quantity.startswith("reviewed"):
+            return "band"
+        return "review" if self.quantity in ("recall", "npv") else "flag"
 
     def value(self, counts: Counts) -> Floats:
         if self.quantity == "flagged":
             return counts.flagged
+        if self.judges == "band":
+            reviewed = PAIR_GOALS["review"].formula(counts, Params())
+            return reviewed if self.quantity == "reviewed" else ratio(reviewed, counts.total)
         return METRICS[self.quantity].formula(counts, Params())
 
     def met(self, counts: Counts) -> NDArray[np.bool_]:
         """An undefined value meets no limit."""
-        slack, value = _ROUNDING * self.wanted, self.value(counts)
-        return value >= self.wanted - slack if self.at_least else value <= self.wanted + slack
+        slack, value = ROUNDING * self.wanted, self.value(counts)
+        met = value >= self.wanted - slack if self.at_least else value <= self.wanted + slack
+        if self.spans is not None:
+            flagged = counts.flagged
+            inside = [(low <= flagged) & (flagged <= high) for low, high in self.spans]
+            met = met & np.any(inside, axis=0)
+        return met
 
 
 def within(counts: Counts, limits: Sequence[Limit]) -> NDArray[np.bool_]:
@@ -62,6 +80,6 @@ def best_index(
     if np.isnan(best):
         return None
     scale = abs(best) if metric.kind in ("money", "ratio") else 1.0
-    equals = np.flatnonzero(values >= (best if np.isinf(best) else best - _ROUNDING * scale))
+    equals = np.flatnonzero(values >= (best if np.isinf(best) else best - ROUNDING * scale))
     as_few_alarms = equals[counts.fp[equals] == counts.fp[equals[0]]]
     return int(as_few_alarms[np.argmax(counts.tp[as_few_alarms])])

@@ -1,7 +1,8 @@
 """The table of metrics, in the order of the JSON result."""
 
-from . import blends, overall, rates
-from .metric import Metric, ScoreMetric, Term
+from . import blends, money, overall, rates
+from .counts import Counts
+from .metric import Metric, Params, ScoreMetric, Term
 
 TERMS: dict[str, Term] = {
     each.id: each
@@ -27,7 +28,10 @@ TERMS: dict[str, Term] = {
         rates.FLAGGED_SHARE,
         overall.ROC_AUC,
         overall.AVERAGE_PRECISION,
-        blends.COST,
+        overall.KS,
+        money.COST,
+        money.PROFIT,
+        money.AMOUNT_RECALL,
         overall.BRIER,
         overall.LOG_LOSS,
         overall.NET_BENEFIT,
@@ -39,6 +43,13 @@ TERMS: dict[str, Term] = {
 METRICS: dict[str, Metric] = {id: each for id, each in TERMS.items() if isinstance(each, Metric)}
 SCORE_METRICS = {id: each for id, each in TERMS.items() if isinstance(each, ScoreMetric)}
 GOALS: dict[str, Metric] = {id: each for id, each in METRICS.items() if each.better}
+PAIR_GOALS = {each.id: each for each in (money.COST, money.PROFIT, money.REVIEWED)}
+"""The goals that can choose two thresholds."""
+
+
+def metrics_for(counts: Counts, params: Params) -> list[str]:
+    """Without those that need a price or a column that was not given."""
+    return [id for id, each in METRICS.items() if not each.lacks(counts, params)]
 
 
 def goal_named(name: str) -> Metric:
@@ -47,11 +58,12 @@ def goal_named(name: str) -> Metric:
     def plain(text: str) -> str:
         return "".join(each for each in text.casefold() if each.isalnum() or each == "+")
 
-    for metric in GOALS.values():
+    for metric in (GOALS | PAIR_GOALS).values():
         # F2 and F0.5 are kinds of F-beta, but taking them as it would ignore their β.
         names = () if metric is blends.FBETA else metric.also
         if plain(name) in map(plain, (metric.id, metric.name, *names)):
             return metric
+    known = ", ".join(GOALS | PAIR_GOALS)
     raise ValueError(
-        f"“{name}” is not a metric that a threshold can make best. Choose from {', '.join(GOALS)}."
+        f"“{name}” is not a metric that a threshold can make best. Choose from {known}."
     )

@@ -12,6 +12,7 @@ from .counts import Floats
 Sums = Mapping[str, Floats]
 """By name, what each row adds to its score. Without `COUNT`, a row is one case."""
 COUNT, WEIGHT, WEIGHT_SQUARED = "count", "weight", "weight_squared"
+AMOUNT, AMOUNT_SQUARED = "amount", "amount_squared"
 
 
 def row_sums(weight: Floats | None = None, count: Floats | None = None) -> dict[str, Floats]:
@@ -21,6 +22,12 @@ def row_sums(weight: Floats | None = None, count: Floats | None = None) -> dict[
         sums[WEIGHT] = weight if count is None else weight * count
         sums[WEIGHT_SQUARED] = weight * sums[WEIGHT]
     return sums
+
+
+def amount_sums(amount: Floats, weight: Floats | None, count: Floats | None) -> dict[str, Floats]:
+    """For rows whose cases each have this amount of money."""
+    sums = row_sums(amount if weight is None else amount * weight, count)
+    return {AMOUNT: sums[WEIGHT], AMOUNT_SQUARED: sums[WEIGHT_SQUARED]}
 
 
 def mass_of(sums: Sums) -> Floats | None:
@@ -95,7 +102,7 @@ class ClassTally:
     def reweighted(self, by: float) -> "ClassTally":
         """As if every case were `by` times as heavy."""
         sums = {WEIGHT: self.count, WEIGHT_SQUARED: self.count, **self.sums}
-        powers = {COUNT: 0, WEIGHT_SQUARED: 2}
+        powers = {COUNT: 0, WEIGHT_SQUARED: 2, AMOUNT_SQUARED: 2}
         return ClassTally(self.scores, {n: v * by ** powers.get(n, 1) for n, v in sums.items()})
 
     def weighing(self, name: str) -> "ClassTally":
@@ -138,6 +145,10 @@ class Tally:
         return self.positive.weighted
 
     @property
+    def has_amounts(self) -> bool:
+        return AMOUNT in self.positive.sums
+
+    @property
     def total(self) -> float:
         return self.positive.total + self.negative.total
 
@@ -159,6 +170,13 @@ class Tally:
     def places(self) -> NDArray[np.intp]:
         """For each positive score, how many distinct negative scores lie under it."""
         return np.searchsorted(self.negative.scores, self.positive.scores)
+
+    def distinct_scores(self) -> Floats:
+        # A stable sort merges the two ascending runs in one pass.
+        scores = np.sort(
+            np.concatenate([self.positive.scores, self.negative.scores]), kind="stable"
+        )
+        return scores if (starts := _run_starts(scores)) is None else scores[starts]
 
     def outscored_by_positives(self) -> Floats:
         """For each positive score, the negative weight under it. Both classes must have cases."""

@@ -28,7 +28,9 @@ class Tiles:
     def formula(self, metric_id: str) -> list[Child]:
         """Such as 634 / (634 + 353), each count in its cell's colour."""
         parts: list[Child] = []
-        for literal, name, _, _ in Formatter().parse(METRICS[metric_id].written):
+        for literal, name, _, _ in Formatter().parse(
+            METRICS[metric_id].written_for(self.counts, self.params)
+        ):
             parts.append(literal)
             if name in CELLS:
                 parts.append(el("span.cl-count", self._cells[name], attrs={"data-of": name}))

@@ -22,6 +22,7 @@ from cutline.settings import values as parsing
 from cutline.wording import sentences
 
 _MOST = 1e15
+_NEED_A_FILE = ("profit", "amount_recall")
 _WORDS = Names(others="negatives")
 _PEOPLE_ORDER = ("tp", "fn", "fp", "tn")
 
@@ -128,7 +129,10 @@ def calculator_board(one: Counts, params: Params, display: Display) -> Board:
             el("section", el("h2", f"What if they were {CROWD:,} people?"), _picture(counts)),
         ),
         el("h2", "What does each metric say?"),
-        el("div.cl-calculated-tiles", [tiles.tile(each) for each in METRICS]),
+        el(
+            "div.cl-calculated-tiles",
+            [tiles.tile(each) for each in METRICS if each not in _NEED_A_FILE],
+        ),
     )
 
 

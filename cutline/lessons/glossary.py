@@ -9,6 +9,8 @@ _SYMBOLS = {cell: cell.upper() for cell in CELLS} | {
     "beta": "β",
     "cost_fn": "cost of a miss",
     "cost_fp": "cost of a false alarm",
+    "value_tp": "value of a catch",
+    "cost_flag": "cost of a flag",
 }
 _CELL_MEANINGS = {
     "tp": "positives that were flagged",

@@ -36,7 +36,7 @@ def test_rates_give_the_counts_and_every_metric():
     shown = calculated(calculator.read_rates(RATES))
     assert [shown[each] for each in TYPED] == pytest.approx([90, 10, 891, 9009])
     assert [shown["precision"], shown["cost"]] == pytest.approx([90 / 981, 991])
-    assert set(METRICS) <= set(shown)
+    assert set(METRICS) - set(shown) == {"profit", "amount_recall"}
 
 
 def test_every_mix_of_zeros_and_billions_is_calculated():

@@ -1,4 +1,5 @@
 import warnings
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -52,9 +53,13 @@ def test_every_metric_agrees_with_scikit_learn(seed):
 
 @pytest.mark.parametrize("metric", METRICS.values(), ids=METRICS)
 def test_the_formula_on_screen_is_the_one_computed(metric):
-    filled = metric.written.format(tp=42, fp=16, fn=13, tn=29, beta=2, cost_fn=5, cost_fp=3)
+    counts = replace(Counts.of(42, 16, 13, 29), amounts=Counts.of(700, 90, 300, 50))
+    params = Params(2, 5, 3, cost_fn_share=0.5, value_tp=60, cost_flag=12)
+    filled = metric.written_for(counts, params).format(tp=42, fp=16, fn=13, tn=29, **vars(params))
+    for words, money in {"caught": 700, "missed": 300, "in all positives": 1000}.items():
+        filled = filled.replace(f"the money {words}", str(money))
     python = filled.translate(str.maketrans({"×": "*", "−": "-", "²": "**2", "√": "root"}))
-    value = metric.value(Counts.of(42, 16, 13, 29), Params(2, 5, 3))
+    value = metric.value(counts, params)
     assert eval(python, {"root": np.sqrt}) == pytest.approx(value)
 
 

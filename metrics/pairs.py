@@ -1,0 +1,87 @@
+"""The best pair of thresholds: flag past one, and review between it and the other.
+
+Each goal is a sum of one term for each threshold. So for every review threshold the best flag
+threshold is the largest term in a window, and no pair is tried by itself.
+"""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .counts import Counts, Floats
+from .engine import Sweep
+from .metric import Metric, Params
+from .search import ROUNDING, Limit, merit, within
+
+Places = NDArray[np.intp]
+_ROLES = ("flag", "review", "band")
+
+
+def best_pair(
+    sweep: Sweep,
+    metric: Metric,
+    params: Params,
+    limits: Sequence[Limit] = (),
+    earliest: Callable[[Floats], Places] | None = None,
+) -> tuple[float, float] | None:
+    """The threshold to flag at and the one to review from, or None if no pair is within limits.
+
+    Given every threshold, `earliest` says for each how far back a band that ends there may start.
+    Among equal pairs it takes the fewest false alarms, then misses, then reviews.
+    """
+    thresholds, every = sweep.every_split()
+    nobody = every[0]
+    of = {role: [each for each in limits if each.judges == role] for role in _ROLES}
+    flag_term = merit(every.after_review(nobody), metric, params)
+    if of["flag"]:
+        flag_term = np.where(within(every, of["flag"]), flag_term, -np.inf)
+    # Reviewing more negatives and no more positives never helps. Place 1 is where precision starts.
+    ends = np.union1d(np.flatnonzero(np.diff(every.tp)) + 1, [0, 1])
+    ends = ends[within(every[ends], of["review"])]
+    if not len(ends):
+        return None
+    review_term = merit(nobody.after_review(every[ends]), metric, params)
+    starts = _window_starts(every, ends, of["band"])
+    if earliest:
+        starts = np.maximum(starts, earliest(thresholds)[ends])
+    totals = review_term + _window_maxima(flag_term, starts, ends)
+    if (best := totals.max()) == -np.inf:
+        return None
+    floor = best - ROUNDING * max(np.abs(review_term).max(), abs(best))
+
+    def flag_places(at: int) -> Places:
+        window = flag_term[starts[at] : ends[at] + 1]
+        return int(starts[at]) + np.flatnonzero(review_term[at] + window >= floor)
+
+    alarms = every.fp[flag_places(int(np.argmax(totals >= floor)))[0]]
+    flag_term = np.where(every.fp == alarms, flag_term, -np.inf)
+    last = int(np.flatnonzero(review_term + _window_maxima(flag_term, starts, ends) >= floor)[-1])
+    flag, review = thresholds[[flag_places(last)[-1], ends[last]]].tolist()
+    return sweep.shortest(flag), sweep.shortest(review)
+
+
+def _window_starts(every: Counts, ends: Places, limits: Sequence[Limit]) -> Places:
+    if not limits:
+        return np.zeros_like(ends)
+    flagged, total = every.flagged, float(every[0].total)
+    most = min(each.wanted * (1 if each.quantity == "reviewed" else total) for each in limits)
+    return np.searchsorted(flagged, flagged[ends] - most - ROUNDING * total).clip(max=ends)
+
+
+def _window_maxima(values: Floats, starts: Places, ends: Places) -> Floats:
+    """The largest of `values[start : end + 1]` for each window, by doubling its reach."""
+    if not starts.any():
+        return np.maximum.accumulate(values)[ends]
+    is_edge = np.zeros(len(values) + 1, dtype=np.bool_)
+    is_edge[starts] = is_edge[ends + 1] = True
+    edges = np.flatnonzero(is_edge)
+    piece = np.cumsum(is_edge) - 1
+    first, after = piece[starts], piece[ends + 1]
+    maxima = np.maximum.reduceat(values[: edges[-1]], edges[:-1])
+    levels, found = np.log2(after - first).astype(np.intp), np.empty(len(ends))
+    for level in range(levels.max() + 1):
+        own, reach = np.flatnonzero(levels == level), 2**level
+        found[own] = np.maximum(maxima[first[own]], maxima[after[own] - reach])
+        maxima = np.maximum(maxima[:-reach], maxima[reach:])
+    return found
