@@ -36,28 +36,34 @@ def evaluate(y_true: Any, y_score: Any = None, **options: Unpack[Options]) -> Ev
 
     Give arrays, as in `evaluate(y_true, y_score)`, or a path or data frame, as in
     `evaluate(table, label="is_fraud", score="risk")`. Every flag of the command is an option,
-    with `_` for `-`. Beside arrays, `predicted`, `weight` (or `sample_weight`), `count` and
-    `group` are arrays too. A folder or pattern of files, a Polars lazy frame, a DuckDB relation
-    and a Spark frame are counted where they are, without being loaded.
+    with `_` for `-`. Beside arrays, an option that would name a column, such as `weight` (or
+    `sample_weight`) or `group`, is an array too. A folder or pattern of files, a Polars lazy
+    frame, a DuckDB relation and a Spark frame are counted where they are, without being loaded.
 
     Printing the result gives a summary, and its `to_dict()` is the command's JSON. Input that
     cannot be used raises `ValueError`; a broken limit does not, and shows under "checks".
     """
     given = _checked(options)
     labels, saved = given.pop("labels_file", None), given.pop("settings", None)
+    confirm = given.pop("confirm_file", None)
     if not isinstance(saved, str | os.PathLike | None):
         raise Refusal("`settings` is the path of a settings file. Give other options by name.")
     arrays = {name: given.pop(name) for name in _PER_ROW if _is_array(given.get(name))}
     try:
         settings = with_file(saved, given)
         if y_score is None and "predicted" not in arrays:
-            result = Evaluation(_from_table(y_true, settings, labels, arrays), settings)
+            result = Evaluation(_from_table(y_true, settings, labels, confirm, arrays), settings)
             result._has_labels_file = labels is not None
             return result
+        if confirm is not None:
+            raise Refusal(
+                "`confirm_file` goes with a table. With arrays, give `split` and `tune_on`."
+            )
         # A saved file names columns, and arrays have none.
         settings = settings.changed(**dict.fromkeys({*_OF_TABLES, *_PER_ROW} - given.keys()))
         dataset = _from_arrays(y_true, y_score, settings, labels, arrays)
-        grouped = settings.changed(group="group") if "group" in arrays else settings
+        named = {name: name for name in arrays.keys() - {"predicted", "weight", "count"}}
+        grouped = settings.changed(**named)
         return Evaluation(dataset, grouped)
     except Refusal as refusal:
         if refusal.setting is None:
@@ -91,13 +97,15 @@ def _with_length(values: Any) -> Any:
     )
 
 
-def _from_table(table: Any, settings: Settings, labels: Any, arrays: dict[str, Any]) -> Dataset:
+def _from_table(
+    table: Any, settings: Settings, labels: Any, confirm: Any, arrays: dict[str, Any]
+) -> Dataset:
     if table is None or isinstance(table, list | tuple) or getattr(table, "ndim", 2) == 1:
         raise Refusal("True labels need scores beside them. Give `y_score`, or `predicted=`.")
     for name in arrays:
         raise Refusal(f"With a table, `{name}` is a column's name. Add the values as a column.")
     with refusing_unreadable_files():
-        return load(table, settings, labels)
+        return load(table, settings, labels, confirm=confirm)
 
 
 def _from_arrays(
@@ -126,5 +134,8 @@ def _from_arrays(
                 f"`group` has {len(group):,} values and `y_true` has {len(y_true):,}. "
                 "Give one value for each row."
             )
-        rows = replace(rows, columns=reading.table_from_frame({"group": group}, "the groups"))
+        parts = {name: per_row[name] for name in ("split", "folds") if name in arrays}
+        rows = replace(
+            rows, columns=reading.table_from_frame({"group": group, **parts}, "the groups")
+        )
     return Dataset.of(rows)

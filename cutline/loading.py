@@ -13,6 +13,7 @@ from cutline import reading
 from cutline.data.dataset import Dataset
 from cutline.data.refusal import Refusal
 from cutline.engines.paths import Parts, is_parquet, parts_of, size_of
+from cutline.reading.confirming import confirming
 from cutline.reading.limits import COMMAND_BYTES, UPLOAD_BYTES
 from cutline.reading.table import Origin
 from cutline.settings import ReadingSettings, Settings
@@ -26,11 +27,16 @@ def load(
     labels: Any = None,
     others: Sequence[Any] = (),
     progress: bool = False,
+    confirm: Any = None,
 ) -> Dataset:
-    """`labels` holds the truth, and `others` more models. Each is a path, `Source` or frame.
+    """`labels` holds the truth, `others` more models, and `confirm` other cases to confirm a
+    threshold on. Each is a path, `Source` or frame.
 
     What may not fit in memory is counted by an engine. `progress` shows that on standard error.
     """
+    if confirm is not None:
+        tuning = load(data, settings, labels, others, progress)
+        return confirming(tuning, settings, lambda how: load(confirm, how, progress=progress))
     alone = labels is None and not others
     if _is_lazy(data):
         if not alone:

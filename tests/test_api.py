@@ -12,8 +12,9 @@ from tests.random_data import direct_count, random_rows
 TRUTH, SCORES = [1, 0, 1, 1, 0, 0], [0.9, 0.8, 0.7, 0.3, 0.2, 0.1]
 MANY = {"y_true": list("abcabc"), "predicted": list("abcacc")}
 KEYS = [
-    *("schema", "input", "threshold", "threshold_origin", "counts", "metrics", "undefined"),
-    *("intervals", "intervals_withheld", "checks", "tuning", "today"),
+    *("schema", "input", "threshold", "review_threshold", "threshold_origin", "counts", "amounts"),
+    *("bands", "metrics", "undefined", "intervals", "intervals_withheld", "checks", "tuning"),
+    *("today", "splits", "folds", "cross_validated", "gains"),
     *("models", "comparisons", "groups", "classes"),
 ]
 

@@ -1,6 +1,6 @@
 """What the probabilities promised beside what happened, and what acting on them is worth."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -24,11 +24,10 @@ def bands(slice: Slice, method: Uncertainty) -> Bands:
     found = reliability(slice.sweep)
     if method.obstacle(slice):
         return Bands(found, found.observed * np.nan, found.observed * np.nan)
-    evidence = method.seen(slice, np.append(found.lowest, np.inf))
     # A band's observed share is the precision of flagging that band alone.
-    squares = evidence.squares and _alone(evidence.squares)
-    alone = replace(evidence, counts=_alone(evidence.counts), squares=squares)
-    low, high = closed_form(alone)["precision"]
+    low, high = closed_form(method.seen_in_bands(slice, np.append(found.lowest, np.inf)))[
+        "precision"
+    ]
     return Bands(found, np.minimum(low, found.observed), np.maximum(high, found.observed))
 
 
@@ -38,8 +37,3 @@ def benefits(slice: Slice, thresholds: ArrayLike) -> tuple[Floats, Floats]:
     counts = slice.sweep.counts(at)
     everybody = Counts.of(counts.positives, counts.negatives, 0, 0)
     return net_benefit(counts, at), net_benefit(everybody, at)
-
-
-def _alone(from_each_edge: Counts) -> Counts:
-    tp, fp = -np.diff(from_each_edge.tp), -np.diff(from_each_edge.fp)
-    return Counts.of(tp, fp, from_each_edge.tp[0] - tp, from_each_edge.fp[0] - fp)

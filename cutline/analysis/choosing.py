@@ -1,26 +1,47 @@
 """Choosing a rule on a slice."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
 
 import numpy as np
 from numpy.typing import NDArray
 
+from cutline.analysis.confidence import tightened
 from cutline.analysis.limits import limits_of
 from cutline.analysis.slices import Slice, remembered
-from cutline.data.refusal import Refusal
-from cutline.metrics import GOALS, Floats, Limit, Metric, Params, goal_named, stop_thresholds
+from cutline.analysis.uncertainty import Uncertainty
+from cutline.metrics import (
+    GOALS,
+    PAIR_GOALS,
+    Floats,
+    Limit,
+    Metric,
+    Params,
+    best_pair,
+    goal_named,
+    stop_thresholds,
+)
 from cutline.settings import Settings
+from cutline.settings.goal import refuse_incomplete_goal
 
 DEFAULT, SET_BY_YOU, TUNED = "default", "set by you", "tuned on this file"
+TUNED_ELSEWHERE = "tuned on other rows"
 
 
 @dataclass(frozen=True)
 class Goal:
-    """Make a metric best, within limits."""
+    """Make a metric best, within limits that hold here or, with a `confidence`, on new cases."""
 
     metric: Metric
     params: Params
     limits: tuple[Limit, ...] = ()
+    confidence: float | None = None
+    uncertainty: Uncertainty = field(default_factory=Uncertainty)
+
+    @property
+    def has_band(self) -> bool:
+        """Whether it chooses a threshold to review from, too."""
+        is_priced = self.metric.id in PAIR_GOALS and self.params.cost_review is not None
+        return is_priced or self.metric.id not in GOALS
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,33 +52,38 @@ class Rule:
     origin: str = SET_BY_YOU
     tuned_on: Slice | None = None
     goal: Goal | None = None
+    review: float | None = None
+    """A case that reaches this but not `threshold` is reviewed."""
 
 
 FOLLOW_LABELS = Rule(0.5, DEFAULT)
 """For predicted labels, which score 1 or 0."""
 
 
-def goal_of(settings: Settings, params: Params) -> Goal | None:
+def params_of(settings: Settings) -> Params:
+    return Params(**{each.name: getattr(settings, each.name) for each in fields(Params)})
+
+
+def goal_of(settings: Settings, uncertainty: Uncertainty) -> Goal | None:
     limits = limits_of(settings)
-    if settings.best is None:
-        return Goal(GOALS["f1"], params, limits) if limits else None
-    try:
-        metric = goal_named(settings.best)
-    except ValueError as error:
-        raise Refusal(str(error), "best") from None
-    if metric.id == "cost" and not params.has_costs:
-        raise Refusal(
-            "The cheapest threshold needs the cost of a miss and the cost of a false alarm. "
-            "Give both.",
-            "cost_fn" if settings.cost_fn is None else "cost_fp",
-        )
-    return Goal(metric, params, limits)
+    if settings.best is None and (not limits or settings.review_threshold is not None):
+        return None
+    refuse_incomplete_goal(settings)
+    metric = goal_named(settings.best or "f1")
+    return Goal(metric, params_of(settings), limits, settings.confidence, uncertainty)
+
+
+def search_limits(slice: Slice, goal: Goal) -> tuple[Limit, ...]:
+    """The goal's limits, as the search on these rows must take them."""
+    if goal.confidence is None or not goal.limits:
+        return goal.limits
+    return tightened(slice, goal.uncertainty, goal.limits, goal.confidence)
 
 
 def choose(slice: Slice, goal: Goal) -> Rule | None:
     """None when no threshold is within the limits, or the metric has a value at none that is."""
-    threshold = _best_threshold(slice, goal)
-    return None if threshold is None else Rule(threshold, TUNED, slice, goal)
+    found = _best_thresholds(slice, goal)
+    return found and Rule(found[0], TUNED, slice, goal, found[1])
 
 
 def default_rule(slice: Slice) -> Rule:
@@ -72,6 +98,11 @@ def is_flagged(slice: Slice, rule: Rule) -> NDArray[np.bool_]:
     return slice.scores >= slice.sweep.sign * slice.sweep.at(rule.threshold).threshold
 
 
+def is_reviewed(slice: Slice, rule: Rule) -> NDArray[np.bool_]:
+    wider = Rule(rule.threshold if rule.review is None else rule.review)
+    return is_flagged(slice, wider) & ~is_flagged(slice, rule)
+
+
 @remembered
 def slider_stops(slice: Slice) -> Floats:
     """Ascending, and before any that the settings add."""
@@ -79,6 +110,9 @@ def slider_stops(slice: Slice) -> Floats:
 
 
 @remembered
-def _best_threshold(slice: Slice, goal: Goal) -> float | None:
-    point = slice.sweep.optimum(goal.metric, goal.params, goal.limits)
-    return point.threshold if point else None
+def _best_thresholds(slice: Slice, goal: Goal) -> tuple[float, float | None] | None:
+    limits = search_limits(slice, goal)
+    if goal.has_band:
+        return best_pair(slice.sweep, goal.metric, goal.params, limits)
+    point = slice.sweep.optimum(goal.metric, goal.params, limits)
+    return (point.threshold, None) if point else None

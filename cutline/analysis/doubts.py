@@ -5,10 +5,21 @@ from typing import TYPE_CHECKING
 
 from cutline.data import numerals
 from cutline.data.notes import Note
+from cutline.data.phrases import quoted
+from cutline.reading.detect.profile import profiles_of
+from cutline.reading.table import Table
+from cutline.reading.vocabulary import words_of
 from cutline.settings import OPTIONS
 
 if TYPE_CHECKING:
     from cutline.analysis.two_classes import Analysis
+
+_MOST_PARTS = 6
+_SPLIT_NAMES = {"split", "cohort", "partition", "subset", "dataset", "set"}
+_SPLIT_VALUES = {
+    *("train", "training", "development", "dev", "derivation", "tuning", "internal"),
+    *("test", "testing", "validation", "valid", "val", "holdout", "external"),
+}
 
 
 def directions(analysis: "Analysis") -> Iterator[Note]:
@@ -40,7 +51,7 @@ def directions(analysis: "Analysis") -> Iterator[Note]:
 
 def thresholds(analysis: "Analysis") -> Iterator[Note]:
     """One for each given threshold that lies outside the scores, as 50 does for 0 to 1."""
-    for name in ("threshold", "today"):
+    for name in ("threshold", "review_threshold", "today"):
         given = getattr(analysis.settings, name)
         if given is None or not is_outside(analysis, given):
             continue
@@ -60,6 +71,26 @@ def thresholds(analysis: "Analysis") -> Iterator[Note]:
             whom="everybody" if point.tp + point.fp else "nobody",
             hint=hint,
         )
+
+
+def splits(analysis: "Analysis") -> Iterator[Note]:
+    """When a threshold is tuned across a column that looks like a split of the rows."""
+    rows = analysis.dataset.predictions
+    if analysis.split or not (rows and isinstance(rows.columns, Table) and analysis.rule.tuned_on):
+        return
+    used = {analysis.about.label, *analysis.about.roles.values()}
+    for name, column in profiles_of(rows.columns).items():
+        values = {word for each in list(column.values)[:_MOST_PARTS] for word in words_of(each)}
+        is_named = not _SPLIT_NAMES.isdisjoint(words_of(name)) or len(values & _SPLIT_VALUES) > 1
+        if is_named and name not in used and 2 <= len(column.values) <= _MOST_PARTS:
+            yield Note(
+                "{name} looks like a split, and the threshold was tuned across all of it, which "
+                "flatters the results. Choose on one part and confirm on the rest, with --split "
+                "and --tune-on.",
+                "warning",
+                name=quoted(name),
+            )
+            return
 
 
 def is_outside(analysis: "Analysis", threshold: float) -> bool:

@@ -2,10 +2,8 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from cutline.data.predictions import About
-from cutline.metrics import Counts, Limit
+from cutline.metrics import Limit
 from cutline.settings import Settings, amount_of
 
 
@@ -16,24 +14,22 @@ class Check:
     limit: Limit
     value: float | None
     met: bool
+    bound: float | None = None
+    """With a confidence: the worst that the value may be on new cases, in the limit's units."""
+    confidence: float | None = None
 
 
 def limits_of(settings: Settings) -> tuple[Limit, ...]:
     limits = [
         Limit(f"min_{metric}", metric, wanted, at_least=True)
-        for metric in ("recall", "precision", "specificity")
+        for metric in ("recall", "precision", "specificity", "npv")
         if (wanted := getattr(settings, f"min_{metric}")) is not None
     ]
-    if settings.max_flagged is not None:
-        wanted, is_share = amount_of(settings.max_flagged)
-        quantity = "flagged_share" if is_share else "flagged"
-        limits.append(Limit("max_flagged", quantity, wanted, at_least=False))
+    for quantity in ("flagged", "reviewed"):
+        if (most := getattr(settings, f"max_{quantity}")) is not None:
+            wanted, is_share = amount_of(most)
+            limits.append(Limit(f"max_{quantity}", quantity + "_share" * is_share, wanted, False))
     return tuple(limits)
-
-
-def check(limit: Limit, counts: Counts) -> Check:
-    value = float(limit.value(counts))
-    return Check(limit, value if np.isfinite(value) else None, bool(limit.met(counts)))
 
 
 def check_skipped(settings: Settings, about: About) -> tuple[Check, ...]:

@@ -1,22 +1,27 @@
 """Measuring a rule on a slice. Each result is computed when first asked for."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from cutline.analysis.choosing import Rule
+from cutline.analysis.confidence import Evidence, evidence, in_units
+from cutline.analysis.limits import Check
 from cutline.analysis.slices import Slice, remembered
 from cutline.analysis.uncertainty import Uncertainty
 from cutline.data import numerals
 from cutline.metrics import (
     MATRIX_RESAMPLES,
     METRICS,
+    PAIR_GOALS,
     SCORE_METRICS,
     TERMS,
     Bounds,
+    Counts,
+    Limit,
     Params,
     Point,
     Sweep,
@@ -64,9 +69,32 @@ class Measurement:
     def threshold(self) -> float | None:
         return self.point.threshold if self.has_scores else None
 
+    @property
+    def ranked(self) -> Slice:
+        """The slice whose scores give AUC's interval."""
+        return self.slice
+
+    @cached_property
+    def review_point(self) -> Point | None:
+        """With a review band, the counts if everything reviewed were flagged too."""
+        return None if self.rule.review is None else self.sweep.at(self.rule.review)
+
+    @property
+    def ended(self) -> Counts:
+        """The counts once every review has ended right. Money is worked out from these."""
+        counts = self.point.counts
+        return counts.after_review(self.review_point.counts) if self.review_point else counts
+
+    @property
+    def bands(self) -> dict[str, tuple[float, float]]:
+        """The positives and the negatives that are cleared, reviewed and flagged."""
+        flag, wider = self.point, self.review_point or self.point
+        review = (wider.tp - flag.tp, wider.fp - flag.fp)
+        return {"clear": (wider.fn, wider.tn), "review": review, "flag": (flag.tp, flag.fp)}
+
     def on(self, slice: Slice) -> "Measurement":
         """The same rule on other rows."""
-        rule = Rule(self.point.threshold, self.rule.origin)
+        rule = replace(self.rule, threshold=self.point.threshold)
         return Measurement(slice, rule, self.params, self.uncertainty)
 
     def under(self, rule: Rule) -> "Measurement":
@@ -76,8 +104,9 @@ class Measurement:
     def figure(self, id: str) -> float | str:
         """Any metric's value, or the reason why it has none."""
         if metric := METRICS.get(id):
-            value = metric.value(self.point.counts, self.params)
-            return metric.reason(self.point.counts, self.params) if value is None else value
+            counts = self.ended if metric.kind == "money" else self.point.counts
+            value = metric.value(counts, self.params)
+            return metric.reason(counts, self.params) if value is None else value
         if SCORE_METRICS[id].follows_threshold:
             return _score_figure(self.slice, id, self.point.threshold)
         return score_figure(self.slice, id)
@@ -88,6 +117,25 @@ class Measurement:
     def reason(self, id: str) -> str:
         """Why `value` is None; an empty string when it is not."""
         return figure if isinstance(figure := self.figure(id), str) else ""
+
+    def judged_point(self, limit: Limit) -> Point:
+        return (limit.judges == "review" and self.review_point) or self.point
+
+    def evidence(self, limit: Limit) -> Evidence:
+        reviewed = float(PAIR_GOALS["review"].formula(self.ended, self.params))
+        threshold = self.judged_point(limit).threshold
+        return evidence(self.slice, self.uncertainty, limit, threshold, reviewed)
+
+    def check(self, limit: Limit, confidence: float | None = None) -> Check:
+        counts = self.ended if limit.judges == "band" else self.judged_point(limit).counts
+        value = float(limit.value(counts))
+        check = Check(limit, value if math.isfinite(value) else None, bool(limit.met(counts)))
+        if confidence is None:
+            return check
+        found = self.evidence(limit)
+        lowest, is_shown = found.lowest(confidence), bool(found.shows(1 - confidence)[0])
+        bound = None if lowest is None else in_units(self.slice, limit, lowest)
+        return replace(check, met=is_shown, bound=bound, confidence=confidence)
 
     def intervals_at(self, thresholds: ArrayLike) -> dict[str, Bounds]:
         """The closed-form intervals, as low and high arrays; NaN where a metric has no value."""
@@ -106,19 +154,23 @@ class Measurement:
         values = {id: value for id in _WITH_INTERVALS if (value := self.value(id)) is not None}
         if obstacle := self.uncertainty.obstacle(self.slice):
             return Intervals({}, dict.fromkeys(values, obstacle))
-        at = [self.point.threshold]
-        formulas = self.intervals_at(at)
-        resamples = self.uncertainty.resample(self.slice, at, MATRIX_RESAMPLES, padded=True)
+        at = [each.threshold for each in (self.point, self.review_point) if each]
+        formulas = self.intervals_at(at[:1])
+        drawn = self.uncertainty.resample(self.slice, at, MATRIX_RESAMPLES, padded=True)
+        resamples = drawn[:, 0]
+        ended = resamples.after_review(drawn[:, 1]) if self.review_point else resamples
         result = Intervals({}, {})
         for id, value in values.items():
             found: tuple[float, float] | str | None
             if id == "roc_auc":
-                found = _auc_interval(self.slice, self.uncertainty, value)
+                found = _auc_interval(self.ranked, self.uncertainty, value)
             elif id in formulas:
                 found = float(formulas[id][0][0]), float(formulas[id][1][0])
             elif id == "prevalence":
                 found = "it was set by you"
-            elif not self.tally.has_both_classes and id != "cost":
+            elif METRICS[id].kind == "money":
+                found = middle_95(METRICS[id].formula(ended, self.params))
+            elif not self.tally.has_both_classes:
                 found = ONE_CLASS
             else:
                 found = middle_95(METRICS[id].formula(resamples, self.params))
@@ -168,7 +220,7 @@ def _score_figure(slice: Slice, id: str, threshold: float) -> float | str:
 @remembered
 def _auc_interval(slice: Slice, method: Uncertainty, auc: float) -> tuple[float, float] | str:
     if (variance := method.auc_variance(slice)) is None:
-        return "it needs at least two cases of each class"
+        return f"it needs at least two {method.draws} of each class"
     if variance == 0:
         cause = "every score is the same" if 0.25 < auc < 0.75 else "the classes do not overlap"
         return f"{cause}, so the interval would have no width and claim a false certainty"

@@ -8,6 +8,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from cutline.data.cache import Cache
 from cutline.data.dataset import Dataset, Rows
 from cutline.metrics import Floats, Sums, Sweep, Tally
 
@@ -63,6 +64,11 @@ class Slice:
     def sums(self) -> Sums:
         return self.rows.sums(self.dataset.countable())
 
+    @property
+    def bare(self) -> "Slice":
+        """The same rows with no model, for a result that depends on the rows alone."""
+        return Slice(self.dataset, self.rows, None, 0)
+
     def part(self, rows: Rows) -> "Slice":
         """Some of these rows, on this slice's scale, so that the parts add up to the whole."""
         own = self.population
@@ -71,20 +77,30 @@ class Slice:
         return replace(self, rows=rows, population=Population(scale=scale))
 
 
-def remembered(
-    function: Callable[Concatenate[Slice, P], T],
+def _remembering(
+    cache_of: Callable[[Dataset], Cache], function: Callable[Concatenate[Slice, P], T]
 ) -> Callable[Concatenate[Slice, P], T]:
+    @wraps(function)
+    def recall(slice: Slice, /, *arguments: P.args, **named: P.kwargs) -> T:
+        key = (function, _identity((slice, arguments, tuple(named.items()))))
+        return cache_of(slice.dataset).get(key, lambda: function(slice, *arguments, **named))
+
+    return recall
+
+
+def remembered(function: Callable[Concatenate[Slice, P], T]) -> Callable[Concatenate[Slice, P], T]:
     """Keep a function's small results, one for each slice and set of further arguments.
 
     A result must not hold a slice, or the dataset would hold itself and outlive its viewer.
     """
+    return _remembering(lambda dataset: dataset.results, function)
 
-    @wraps(function)
-    def recall(slice: Slice, /, *arguments: P.args, **named: P.kwargs) -> T:
-        key = (function, _identity((slice, arguments, tuple(named.items()))))
-        return slice.dataset.results.get(key, lambda: function(slice, *arguments, **named))
 
-    return recall
+def remembered_briefly(
+    function: Callable[Concatenate[Slice, P], T],
+) -> Callable[Concatenate[Slice, P], T]:
+    """The same for results as large as the data, of which only the latest few are kept."""
+    return _remembering(lambda dataset: dataset.large_results, function)
 
 
 def _identity(value: object) -> Hashable:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cutline.analysis.choosing import Goal, slider_stops
+from cutline.analysis.choosing import Goal, search_limits, slider_stops
 from cutline.analysis.slices import Slice, remembered
 from cutline.analysis.two_classes import Analysis
 from cutline.analysis.uncertainty import Uncertainty
@@ -28,10 +28,10 @@ class Spread:
 def recommendation_spread(analysis: Analysis) -> Spread | None:
     """For the goal's threshold, or the best-F1 default, wherever the user has dragged since.
 
-    None when nothing was tuned, with one class, and when the rows cannot be resampled.
+    None when nothing or a pair was tuned, with one class, and when the rows cannot be resampled.
     """
     rule, method = analysis.default_rule, analysis.uncertainty
-    if not (rule.tuned_on and rule.goal) or analysis.goal_is_unmet:
+    if not (rule.tuned_on and rule.goal) or rule.goal.has_band or analysis.goal_is_unmet:
         return None
     if not rule.tuned_on.tally.has_both_classes or method.obstacle(rule.tuned_on):
         return None
@@ -44,7 +44,9 @@ def _spread(slice: Slice, goal: Goal, tuned: float, method: Uncertainty) -> Spre
     resamples = method.resample(slice, thresholds, TUNING_RESAMPLES, padded=False)
     place = int(np.flatnonzero(thresholds == tuned)[0])
     real = sweep.counts(thresholds)
-    found = retune(real, resamples, place, goal.metric, goal.params, goal.limits)
+    found = retune(
+        real, resamples, place, goal.metric, goal.params, search_limits(slice, goal), goal.limits
+    )
     interval = None
     if (ends := middle_95(thresholds[found.chosen])) is not None:
         written = [tuned, *(sweep.shortest(end) for end in ends)]

@@ -8,22 +8,25 @@ import numpy as np
 from cutline.analysis import doubts
 from cutline.analysis.choosing import (
     FOLLOW_LABELS,
+    TUNED_ELSEWHERE,
     Goal,
     Rule,
     choose,
     default_rule,
     goal_of,
+    params_of,
     slider_stops,
 )
-from cutline.analysis.limits import Check, check, check_skipped, limits_of
+from cutline.analysis.limits import Check, check_skipped, limits_of
 from cutline.analysis.measuring import Measurement
 from cutline.analysis.naming import words_for
+from cutline.analysis.refusals import refuse_what_cannot_apply
 from cutline.analysis.slices import Population, Slice
-from cutline.analysis.uncertainty import Uncertainty
+from cutline.analysis.splits import split_of
+from cutline.analysis.uncertainty import uncertainty_of
 from cutline.data.dataset import Dataset
 from cutline.data.notes import Note
-from cutline.data.refusal import Refusal
-from cutline.metrics import METRICS, Floats, Metric, Params, Point
+from cutline.metrics import METRICS, Floats, Metric, Point
 from cutline.settings import Settings
 from cutline.settings.rules import refuse_unknown_models, unused_notes
 
@@ -37,69 +40,81 @@ def slice_of(dataset: Dataset, settings: Settings, model: str | None = None) -> 
 
 
 class Analysis(Measurement):
-    """The rule that the settings give or ask for, chosen and measured on the same slice.
+    """The rule that the settings give or ask for, chosen on `tuning` and measured on `slice`.
 
-    Making one is quick once the slice has its tally, and refuses settings that cannot apply.
+    Those are both the `whole` unless there is a split. Making an analysis is quick once they have
+    their tallies, and refuses settings that cannot apply.
     """
 
     def __init__(self, data: Dataset | Slice, settings: Settings, model: str | None = None) -> None:
-        self.slice = data if isinstance(data, Slice) else slice_of(data, settings, model)
+        self.whole = data if isinstance(data, Slice) else slice_of(data, settings, model)
         self.settings = settings
-        self.dataset, self.model = self.slice.dataset, self.slice.model
+        self.dataset, self.model = self.whole.dataset, self.whole.model
         self.about = self.dataset.about
         refuse_unknown_models(settings, self.about)
+        self.split = split_of(self.whole, settings.tune_on) if self.model else None
+        self.slice = self.split.confirming if self.split else self.whole
+        self.tuning = self.split.tuning if self.split else self.whole
         self.words = words_for(self.slice, settings)
-        self.params = Params(settings.beta, settings.cost_fn, settings.cost_fp)
-        self.uncertainty = Uncertainty()
+        self.params = params_of(settings)
+        self.uncertainty = uncertainty_of(self.dataset)
         self.limits = limits_of(settings)
-        self.goal = goal_of(settings, self.params)
-        if not self.tally.total:
-            raise Refusal("Every row has a weight or count of zero. Choose another column.")
-        if settings.prevalence is not None and not self.tally.has_both_classes:
-            raise Refusal(
-                "Another prevalence needs cases of both classes, and the data has only one. "
-                "Leave the prevalence out.",
-                "prevalence",
-            )
+        self.goal = goal_of(settings, self.uncertainty)
+        refuse_what_cannot_apply(self)
 
     @cached_property
     def rule(self) -> Rule:  # type: ignore[override]
-        if self.has_scores and self.settings.threshold is not None:
-            return Rule(self.settings.threshold)
-        return self.default_rule
+        threshold, review = self.settings.threshold, self.settings.review_threshold
+        if not self.has_scores or (threshold is None and review is None):
+            return self.default_rule
+        return Rule(self.default_rule.threshold if threshold is None else threshold, review=review)
 
     @cached_property
     def default_rule(self) -> Rule:
         """Where the threshold stands until the user moves it."""
         if not self.has_scores:
             return FOLLOW_LABELS
-        return (self.goal and choose(self.slice, self.goal)) or default_rule(self.slice)
+        rule = self.recommended_rule or default_rule(self.tuning)
+        return replace(rule, origin=TUNED_ELSEWHERE) if self.split and rule.tuned_on else rule
+
+    @cached_property
+    def recommended_rule(self) -> Rule | None:
+        """None without a goal, or when no threshold meets it."""
+        return choose(self.tuning, self.goal) if self.goal and self.has_scores else None
 
     @cached_property
     def recommended(self) -> Point | None:
-        """The goal's threshold. None without a goal, or when no threshold meets it."""
-        return self._point_for(self.goal) if self.goal and self.has_scores else None
+        return self._point_under(self.recommended_rule)
 
     @property
     def goal_is_unmet(self) -> bool:
-        return bool(self.goal and self.has_scores and not self.recommended)
+        return bool(self.goal and self.has_scores and not self.recommended_rule)
+
+    @cached_property
+    def today_rule(self) -> Rule | None:
+        if self.settings.today is None or not self.has_scores:
+            return None
+        return Rule(self.settings.today, review=self.settings.today_review)
 
     @cached_property
     def today(self) -> Point | None:
-        if self.settings.today is None or not self.has_scores:
-            return None
-        return self.sweep.at(self.settings.today)
+        return self._point_under(self.today_rule)
 
     def best(self, metric: Metric) -> Point | None:
         """The best threshold for a metric, whatever the goal and limits."""
-        return self._point_for(Goal(metric, self.params))
+        return self._point_under(self._best_rule(metric))
+
+    @property
+    def parts(self) -> dict[str, Measurement]:
+        """Each part of a split, under the one rule."""
+        return {n: self.on(each) for n, each in self.split.parts.items()} if self.split else {}
 
     @cached_property
     def other_models(self) -> dict[str, "Analysis"]:
         others = (name for name in self.about.scores if name != self.model)
         slices = {name: slice_of(self.dataset, self.settings, name) for name in others}
         return {
-            name: Analysis(replace(each, rows=self.slice.rows), self.settings)
+            name: Analysis(replace(each, rows=self.whole.rows), self.settings)
             for name, each in slices.items()
         }
 
@@ -110,13 +125,13 @@ class Analysis(Measurement):
 
     @cached_property
     def checks(self) -> tuple[Check, ...]:
-        checks = [check(limit, self.point.counts) for limit in self.limits]
+        checks = [self.check(limit, self.settings.confidence) for limit in self.limits]
         return (*checks, *check_skipped(self.settings, self.about))
 
     @cached_property
     def notes(self) -> tuple[Note, ...]:
         """The reader's notes, and those that take a sweep to find."""
-        found = (*doubts.directions(self), *doubts.thresholds(self))
+        found = (*doubts.directions(self), *doubts.thresholds(self), *doubts.splits(self))
         return (*self.about.notes, *unused_notes(self.settings, self.about), *found)
 
     @property
@@ -128,13 +143,20 @@ class Analysis(Measurement):
         """The slider's thresholds, with the default, best-F and today's among them."""
         if not self.has_scores:
             return np.array([self.point.threshold])
-        named = (self.under(self.default_rule).point, self.today, self.best(METRICS["fbeta"]))
-        return np.union1d(self.plain_stops, [each.threshold for each in named if each])
+        best = self._best_rule(METRICS["fbeta"])
+        named = self._thresholds(self.default_rule, self.today_rule, best)
+        return np.union1d(self.plain_stops, named)
 
     @cached_property
     def stops(self) -> Floats:
-        return np.union1d(self.usual_stops, [self.point.threshold])
+        return np.union1d(self.usual_stops, self._thresholds(self.rule))
 
-    def _point_for(self, goal: Goal) -> Point | None:
-        rule = choose(self.slice, goal)
-        return self.sweep.at(rule.threshold) if rule else None
+    def _best_rule(self, metric: Metric) -> Rule | None:
+        return choose(self.tuning, Goal(metric, replace(self.params, cost_review=None)))
+
+    def _point_under(self, rule: Rule | None) -> Point | None:
+        return self.under(rule).point if rule else None
+
+    def _thresholds(self, *rules: Rule | None) -> list[float]:
+        found = (self.under(each) for each in rules if each)
+        return [p.threshold for each in found for p in (each.point, each.review_point) if p]

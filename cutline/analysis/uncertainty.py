@@ -1,21 +1,28 @@
 """How the rows were sampled, which is all that an interval or a test needs beyond the counts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from cutline.analysis.slices import Slice
+from cutline.analysis.slices import Slice, remembered_briefly
+from cutline.data.dataset import Dataset
 from cutline.metrics import (
+    AMOUNT,
+    AMOUNT_SQUARED,
     COUNT,
     WEIGHT_SQUARED,
     Bins,
+    CellProducts,
+    Clusters,
     Counts,
+    Floats,
     Seen,
     Tally,
     auc_variance,
+    mass_of,
     paired_variance,
     placements,
 )
@@ -28,6 +35,8 @@ _LEAST_SQUARABLE = 1e-100
 class Uncertainty:
     """Takes each case as drawn by itself. Another design is a subclass."""
 
+    draws = "cases"
+
     def obstacle(self, slice: Slice) -> str | None:
         """Why there can be no interval at all."""
         return NO_WEIGHTS if slice.tally.total <= _LEAST_SQUARABLE else None
@@ -39,11 +48,28 @@ class Uncertainty:
             squares = _counts(tally.weighing(WEIGHT_SQUARED), sign, thresholds)
         return Seen(_counts(tally, sign, thresholds), squares, slice.population.prevalence)
 
+    def seen_in_bands(self, slice: Slice, edges: Floats) -> Seen:
+        """As if each band between ascending edges were flagged by itself."""
+        seen = Uncertainty.seen(self, slice, edges)
+        squares = seen.squares and _bands(seen.squares)
+        return replace(seen, counts=_bands(seen.counts), squares=squares)
+
     def resample(self, slice: Slice, thresholds: ArrayLike, times: int, padded: bool) -> Counts:
         """Counts of shape (times, thresholds). Thresholds go from fewest flagged to most."""
-        bins = Bins.between(self.seen(slice, thresholds))
-        total = float(slice.sweep.counts(np.ravel(thresholds)[0]).total)
-        return (bins.padded() if padded else bins).resample(times, total)
+        seen = self.seen(slice, thresholds)
+        if slice.tally.has_amounts:
+            sign = -1 if slice.lower_is_positive else 1
+            money, squares = (
+                _counts(slice.tally.weighing(each), sign, thresholds)
+                for each in (AMOUNT, AMOUNT_SQUARED)
+            )
+            seen = replace(
+                seen,
+                counts=replace(seen.counts, amounts=money),
+                squares=replace(seen.squares or seen.counts, amounts=squares),
+            )
+        bins = Bins.between(seen)
+        return (bins.padded() if padded else bins).resample(times, _total(slice))
 
     def auc_variance(self, slice: Slice) -> float | None:
         return auc_variance(slice.tally)
@@ -56,6 +82,80 @@ class Uncertainty:
         truth, count = first.is_positive, first.sums.get(COUNT)
         placed = [placements(truth, each.scores, count) for each in models]
         return [paired_variance(truth, a, b, count) for a, b in combinations(placed, 2)]
+
+
+@dataclass(frozen=True)
+class Clustered(Uncertainty):
+    """Takes each cluster as drawn whole."""
+
+    draws = "clusters"
+
+    def obstacle(self, slice: Slice) -> str | None:
+        if _clusters(slice).codes.max() < 1:
+            return "all the rows are in one cluster"
+        return super().obstacle(slice)
+
+    def seen(self, slice: Slice, thresholds: ArrayLike) -> Seen:
+        found = _products(slice)
+        products = found.at(slice.sweep.sign * np.asarray(thresholds, dtype=np.float64))
+        return replace(super().seen(slice, thresholds), products=products, clusters=found.clusters)
+
+    def seen_in_bands(self, slice: Slice, edges: Floats) -> Seen:
+        rows, seen = _clusters(slice), super().seen_in_bands(slice, edges)
+        return replace(seen, products=rows.band_products(edges), clusters=int(rows.codes.max()) + 1)
+
+    def resample(self, slice: Slice, thresholds: ArrayLike, times: int, padded: bool) -> Counts:
+        cuts = slice.sweep.sign * np.asarray(thresholds, dtype=np.float64)
+        prevalence, total = slice.population.prevalence, _total(slice)
+        return _clusters(slice).resample(cuts, times, padded, prevalence, total)
+
+    def auc_variance(self, slice: Slice) -> float | None:
+        rows = _clusters(slice)
+        return rows.auc_variance(rows.ordering())
+
+    def paired_variances(self, models: Sequence[Slice]) -> list[float] | str:
+        rows = [_clusters(each) for each in models]
+        pairs = combinations([each.ordering() for each in rows], 2)
+        found = [each for a, b in pairs if (each := rows[0].auc_variance(a - b)) is not None]
+        return found or "the paired test needs each class in at least two clusters"
+
+
+def uncertainty_of(dataset: Dataset) -> Uncertainty:
+    if "cluster" not in dataset.about.roles:
+        return Uncertainty()
+    dataset.countable("Allowing for clusters")
+    return Clustered()
+
+
+def _clusters(slice: Slice) -> Clusters:
+    truth, sums = slice.is_positive, slice.sums
+    by_positive, by_negative = slice.population.scale
+    scale = np.where(truth, by_positive, by_negative) if by_positive != by_negative else 1.0
+    mass = np.ones(len(truth)) if (own := mass_of(sums)) is None else own
+    amount = sums[AMOUNT] * scale if AMOUNT in sums else None
+    return Clusters(truth, slice.scores, mass * scale, _codes(slice.bare), amount)
+
+
+@remembered_briefly
+def _codes(slice: Slice) -> NDArray[np.intp]:
+    labels = slice.rows.of(slice.dataset.countable().labels["cluster"]).astype(np.intp)
+    is_used = np.bincount(labels, mass_of(slice.sums)) > 0
+    codes: NDArray[np.intp] = (np.cumsum(is_used) - 1).clip(0)[labels]
+    return codes
+
+
+@remembered_briefly
+def _products(slice: Slice) -> CellProducts:
+    return _clusters(slice).products()
+
+
+def _total(slice: Slice) -> float:
+    return float(slice.sweep.counts(0).total)
+
+
+def _bands(from_each_edge: Counts) -> Counts:
+    tp, fp = -np.diff(from_each_edge.tp), -np.diff(from_each_edge.fp)
+    return Counts.of(tp, fp, from_each_edge.tp[0] - tp, from_each_edge.fp[0] - fp)
 
 
 def _counts(tally: Tally, sign: float, thresholds: ArrayLike) -> Counts:

@@ -168,16 +168,16 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _load(arguments: Namespace, settings: Settings, output: str | None = None) -> "Dataset":
     if not arguments.files:
         raise Refusal("Name a file of predictions, or write - to read standard input.")
-    if [*arguments.files, arguments.labels_file].count("-") > 1:
+    given = [*arguments.files, arguments.labels_file, arguments.confirm_file]
+    if given.count("-") > 1:
         raise Refusal("Standard input can be read only once. Save the other data to a file.")
 
     from cutline.loading import load, standard_input
 
-    given = [*arguments.files, arguments.labels_file]
-    data, *others, labels = (standard_input() if each == "-" else each for each in given)
+    data, *others, labels, confirm = (standard_input() if each == "-" else each for each in given)
     if output:
-        refuse_overwriting(output, [data, *others, labels, arguments.settings])
-    dataset = load(data, settings, labels=labels, others=others, progress=True)
+        refuse_overwriting(output, [data, *others, labels, confirm, arguments.settings])
+    dataset = load(data, settings, labels=labels, others=others, progress=True, confirm=confirm)
     dataset.about = replace(dataset.about, notes=(*dataset.about.notes, *arguments.notes))
     return dataset
 

@@ -35,6 +35,9 @@ class Parser(argparse.ArgumentParser):
             "--labels-file", metavar="FILE", help="a second file that holds the true labels"
         )
         self.add_argument(
+            "--confirm-file", metavar="FILE", help="other cases, to confirm the threshold on"
+        )
+        self.add_argument(
             "--settings", metavar="FILE", help="a saved settings file; other flags override it"
         )
         topics: dict[str, Any] = {}

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -59,9 +60,19 @@ class Dataset:
         self.all.tallies = {(name, self.target): each for name, each in (tallies or {}).items()}
         self.results = Cache(MOST_REMEMBERED_BYTES)
         size = len(predictions.truth) if predictions else 0
-        self.parts = Cache(MOST_REMEMBERED_BYTES + 2 * _BYTES_A_ROW * size)
-        """The latest ways of dividing the rows, which are as large as the data."""
+        self.large_results = Cache(MOST_REMEMBERED_BYTES + 4 * _BYTES_A_ROW * size)
+        self.tuning: Dataset | None = None
+        """Another file, on which thresholds are chosen so that this one can confirm them."""
         self._tallying = threading.Lock()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        tallies = {name: self.tally(name) for name in self.about.scores}
+        parts = (self.about, self.predictions, tallies, self.is_counted)
+        return Dataset, parts, {"tuning": self.tuning}
+
+    def __copy__(self) -> "Dataset":
+        vars(twin := object.__new__(Dataset)).update(vars(self))
+        return twin
 
     @staticmethod
     def of(predictions: Predictions) -> "Dataset":
@@ -74,7 +85,7 @@ class Dataset:
 
     @property
     def remembered_bytes(self) -> int:
-        return self.results.nbytes
+        return self.results.nbytes + self.large_results.nbytes
 
     def rows(self, purpose: str) -> Predictions:
         """The user's own rows, for a purpose such as "Listing cases" that needs each one."""
@@ -108,6 +119,8 @@ class Dataset:
                 of.tallies |= {(None, index): tally for index, tally in enumerate(each)}
                 return each[target]
             tally = Tally.of(truth == target, of.of(self.scores(model, target)), sums)
+            if whole := self.all.tallies.get((model, target)):
+                tally = replace(tally, edges=whole.edges)
             # A tally for each of many classes would take four times the memory of their scores.
             if not self.has_many_classes:
                 of.tallies[model, target] = tally

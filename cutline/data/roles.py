@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from cutline.data.notes import Level
-from cutline.metrics import row_sums
+from cutline.metrics import amount_sums, row_sums
 
 Values = Any
 """A whole column: a numpy array, or an expression in an engine. Only operators work on both."""
@@ -38,7 +38,7 @@ class Role:
     """What a row adds to a tally, given the numbers of each role in use."""
     methods: str
     """The sentence for a paper's methods."""
-    effect: str
+    effect: str = ""
     words: frozenset[str] = frozenset()
     other_words: frozenset[str] = frozenset()
     if_unused: Level = "info"
@@ -72,6 +72,19 @@ ROLES = {
             # Ignoring counts gives numbers that are plainly not the user's.
             if_unused="warning",
         ),
+        Role(
+            id="amount",
+            checks=(_NOT_NEGATIVE,),
+            sums=lambda row: amount_sums(row["amount"], row.get("weight"), row.get("count")),
+            methods="Each case's amount of money was taken from {name}.",
+        ),
+        Role(
+            id="cluster",
+            holds="labels",
+            methods="Rows with the same {name} were treated as one cluster.",
+        ),
+        Role(id="split", holds="labels", methods="The rows were divided by {name}."),
+        Role(id="folds", holds="labels", methods="The folds were taken from {name}."),
     )
 }
 

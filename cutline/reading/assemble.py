@@ -224,22 +224,18 @@ def from_arrays(
     y_true: Any,
     y_score: Any,
     settings: ReadingSettings,
-    *,
-    predicted: Any = None,
-    weight: Any = None,
-    count: Any = None,
+    **per_row: Any,
 ) -> Predictions:
     """`y_score` is a score for each case, a column for each class, a dict of models, or None."""
     scores = (
         y_score if isinstance(y_score, Mapping) else {} if y_score is None else {"y_score": y_score}
     )
-    if not scores and predicted is None:
+    if not scores and per_row.get("predicted") is None:
         raise Refusal("There are no scores. Give a score, or a predicted label, for each case.")
+    names = {"label": "y_true", "predicted": "y_pred", "weight": "sample_weight"}
+    names["count"] = "sample_count"
     roles = {
-        "label": ("y_true", y_true),
-        "predicted": ("y_pred", predicted),
-        "weight": ("sample_weight", weight),
-        "count": ("sample_count", count),
+        role: (names.get(role, role), each) for role, each in {"label": y_true, **per_row}.items()
     }
     given = {role: pair for role, pair in roles.items() if pair[1] is not None or role == "label"}
     columns = dict(given.values())
@@ -254,4 +250,5 @@ def from_arrays(
         missing_as_negative=settings.missing_as_negative,
         **chosen,
     )
-    return replace(read_predictions(table, reading), columns=None)
+    has_parts = given.keys() & {"split", "folds"}
+    return replace(read_predictions(table, reading), columns=table if has_parts else None)

@@ -110,7 +110,8 @@ class Values:
         """Numbers, or a code for each label. A row with neither has NaN."""
         if role.holds == "labels":
             codes, texts = arrays.encode(self._cells[name])
-            return np.where(np.array([bool(each.strip()) for each in texts])[codes], codes, np.nan)
+            known: dict[str, float] = {"": np.nan}
+            return np.array([known.setdefault(each.strip(), len(known)) for each in texts])[codes]
         values = self.numbers(name, role.id)
         for check in role.checks:
             with np.errstate(invalid="ignore"):

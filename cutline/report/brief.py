@@ -36,7 +36,7 @@ def brief_html(dataset: Dataset, settings: Settings, day: date | None = None) ->
     notes = [each.redacted() for each in whole.notes]
     warnings = [el("p.warning", each.text) for each in notes if each.level == "warning"]
     shown = whole
-    if settings.group is not None and groups_are_ids(dataset, settings.group):
+    if settings.group is not None and groups_are_ids(dataset, settings.group, settings.group_as):
         shown = analyse(dataset, settings.changed(group=None))
         notes.append(
             Note("Groups are left out, because “{g}” may name single cases.", g=settings.group)

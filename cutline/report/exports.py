@@ -10,7 +10,7 @@ from cutline.analysis.groups import by_group
 from cutline.data.dataset import Dataset
 from cutline.data.predictions import Predictions
 from cutline.data.refusal import Refusal
-from cutline.metrics import CELLS, METRICS
+from cutline.metrics import CELLS, METRICS, metrics_for
 from cutline.report.result import Result
 from cutline.report.spreadsheet import csv_bytes
 from cutline.settings import Settings
@@ -33,7 +33,7 @@ def thresholds_csv(analysis: Analysis, stops_only: bool = False) -> bytes:
     counts = sweep.counts(thresholds)
     columns = {"threshold": thresholds} | {cell: getattr(counts, cell) for cell in CELLS}
     if len(thresholds) <= MOST_WITH_METRICS:
-        ids = [id for id in METRICS if id != "cost" or analysis.params.has_costs]
+        ids = metrics_for(counts, analysis.params)
         columns |= {id: METRICS[id].formula(counts, analysis.params) for id in ids}
     if said := thresholds_caveat(analysis, stops_only):
         columns["note"] = np.array([said] + [""] * (len(thresholds) - 1), dtype=object)

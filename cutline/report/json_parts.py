@@ -13,11 +13,18 @@ from cutline.wording.side_by_side import AVERAGES
 
 Json = dict[str, Any]
 _KEYS = (*TERMS, *AVERAGES)
+_OF_A_RULE = ("threshold", "review_threshold", "threshold_origin", "counts", "amounts", "bands")
 
 
 def measured(found: Measurement) -> Json:
     return {
         "counts": {cell: whole(getattr(found.point, cell)) for cell in CELLS},
+        "amounts": dict(zip(CELLS, found.point.amounts, strict=False)) or None,
+        "bands": found.review_point
+        and {
+            band: {"positives": whole(positives), "negatives": whole(negatives)}
+            for band, (positives, negatives) in found.bands.items()
+        },
         **_metrics(
             {id: found.figure(id) for id in TERMS},
             "it is an average over many classes, and here there are two",
@@ -29,11 +36,13 @@ def measured(found: Measurement) -> Json:
 def model(analysis: Analysis) -> Json:
     if analysis.settings.threshold is not None or not (reason := conflict(analysis)):
         origin = analysis.rule.origin if analysis.has_scores else None
-        return {"threshold": analysis.threshold, "threshold_origin": origin, **measured(analysis)}
+        review = analysis.review_point and analysis.review_point.threshold
+        rule = {"threshold": analysis.threshold, "review_threshold": review}
+        return {**rule, "threshold_origin": origin, **measured(analysis)}
     # One model that cannot meet the limits is a finding of the comparison, not a fault.
     kept = [id for id, each in SCORE_METRICS.items() if not each.follows_threshold]
     return {
-        **dict.fromkeys(("threshold", "threshold_origin", "counts")),
+        **dict.fromkeys(_OF_A_RULE),
         **_metrics({id: analysis.figure(id) for id in kept}, reason),
         **{
             key: {id: each for id, each in by_metric.items() if id in kept}
@@ -44,7 +53,7 @@ def model(analysis: Analysis) -> Json:
 
 def many_classes(analysis: ManyClassAnalysis) -> Json:
     return {
-        **dict.fromkeys(("threshold", "threshold_origin", "counts")),
+        **dict.fromkeys(_OF_A_RULE),
         **_metrics(analysis.figures, "it needs one positive class, and there are many"),
         **_intervals(analysis.intervals),
     }
@@ -56,6 +65,7 @@ def checked(check: Check) -> Json:
         "wanted": whole(check.limit.wanted),
         "value": None if check.value is None else whole(check.value),
         "met": check.met,
+        "bound": check.bound,
     }
 
 

@@ -60,7 +60,14 @@ def _threshold(analysis: Analysis) -> str:
     if analysis.threshold is None:
         return "The data held predicted labels and no scores, so no threshold was applied."
     rule = f"A case was flagged as positive when {analysis.words.rule(analysis.threshold)}"
-    if aim := tuned_for(analysis):
+    if review := analysis.review_point:
+        rule += f", and otherwise sent to review when {analysis.words.rule(review.threshold)}"
+    if (aim := tuned_for(analysis)) and analysis.split:
+        return (
+            f"{rule}. This threshold was chosen on {quoted(analysis.split.tuned_on)} to {aim}, and "
+            "then locked. The results are those of the other rows."
+        )
+    if aim:
         return (
             f"{rule}. This threshold was chosen on the same data to {aim}, so the results at it "
             "may be optimistic."
@@ -95,4 +102,10 @@ def _intervals(analysis: Analysis) -> str:
         used.append(f"a percentile bootstrap of {MATRIX_RESAMPLES:,} resamples for the cost")
     weighted = " With weights they rest on effective sample sizes." * analysis.tally.weighted
     listing = f"{', '.join(used[:-1])}, and {used[-1]}"
+    if "cluster" in analysis.about.roles:
+        return (
+            f"The 95% confidence intervals use {listing}. They allow for clusters: proportions "
+            "rest on effective sample sizes, AUC's variance is Obuchowski's (1997), and resamples "
+            "draw whole clusters."
+        )
     return f"The 95% confidence intervals treat cases as independent, and use {listing}.{weighted}"

@@ -17,10 +17,10 @@ from cutline.reading.table import Table
 _FEWEST_IN_A_GROUP = 5
 
 
-def groups_are_ids(dataset: Dataset, column: str) -> bool:
+def groups_are_ids(dataset: Dataset, column: str, kind: str | None) -> bool:
     """Whether each value has a single case, or there are many values and most have only a few."""
     rows = dataset.countable("Checking groups")
-    sizes = np.bincount(grouping(rows, column).codes, rows.sums.get(COUNT))
+    sizes = np.bincount(grouping(rows, column, kind).codes, rows.sums.get(COUNT))
     sizes = sizes[sizes > 0]
     mostly_tiny = len(sizes) > MOST_SHOWN and np.median(sizes) < _FEWEST_IN_A_GROUP
     return bool(mostly_tiny or sizes.max() <= 1)
@@ -34,13 +34,15 @@ def joined_tables(dataset: Dataset) -> list[Table]:
 
 
 def without_rows(dataset: Dataset, group: str | None) -> Dataset:
-    """The same results, with no way to reach any column but the one that it is grouped by."""
+    """The same results, with no way to reach any column but those that divide them."""
     hidden = copy.copy(dataset)
     notes = tuple(each.redacted() for each in dataset.about.notes)
     hidden.about = replace(dataset.about, notes=notes, skipped=())
     if rows := dataset.predictions:
-        columns = _Only(rows.columns, (group,) if group else ()) if rows.columns else None
+        shown = (group, *map(dataset.about.roles.get, ("split", "folds")))
+        columns = _Only(rows.columns, tuple(filter(None, shown))) if rows.columns else None
         hidden.predictions = replace(rows, about=hidden.about, columns=columns)
+    hidden.tuning = dataset.tuning and without_rows(dataset.tuning, None)
     return hidden
 
 

@@ -1,6 +1,7 @@
 """Everything known about one dataset under one set of settings."""
 
 from cutline.analysis import Analysis, ManyClassAnalysis, analyse
+from cutline.analysis.folds import by_fold
 from cutline.analysis.groups import by_group
 from cutline.data.dataset import Dataset
 from cutline.data.refusal import Refusal
@@ -73,3 +74,5 @@ def _refuse_what_cannot_apply(analysis: Analysis | ManyClassAnalysis) -> None:
     if analysis.settings.threshold is None and (reason := conflict(analysis)):
         raise Refusal(reason)
     by_group(analysis)
+    if "folds" in analysis.about.roles:
+        by_fold(analysis)

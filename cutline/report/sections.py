@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from cutline.analysis import Analysis, ManyClassAnalysis
-from cutline.analysis.choosing import Rule
 from cutline.analysis.comparisons import comparisons
+from cutline.analysis.folds import by_fold, cross_validated
+from cutline.analysis.gains import gains, lift
 from cutline.analysis.groups import by_group
-from cutline.analysis.measuring import why_not_probabilities
+from cutline.analysis.measuring import Measurement, why_not_probabilities
 from cutline.analysis.tuning import recommendation_spread
-from cutline.report.json_parts import Json, measured, model
-from cutline.wording import side_by_side, tables
+from cutline.report.json_parts import Json, measured, model, whole
+from cutline.wording import confirming, side_by_side, tables
+from cutline.wording.bands import bands_table
 from cutline.wording.tables import StillTable
 
 Tables = Callable[[Any], list[StillTable]]
@@ -47,9 +49,29 @@ def _tuning(analysis: Analysis) -> Json | None:
 
 
 def _today(analysis: Analysis) -> Json:
-    assert analysis.today
-    today = analysis.under(Rule(analysis.today.threshold))
-    return {"threshold": today.threshold, **measured(today)}
+    assert analysis.today_rule
+    return _at_threshold(analysis.under(analysis.today_rule))
+
+
+def _at_threshold(found: Measurement) -> Json:
+    return {"threshold": found.threshold, **measured(found)}
+
+
+def _gains(analysis: Analysis) -> list[Json]:
+    return [
+        {
+            "threshold": each.threshold,
+            "flagged": whole(each.tp + each.fp),
+            "caught": whole(each.tp),
+            "lift": lift(each),
+            "amount_caught": each.amounts[0] if each.amounts else None,
+        }
+        for each in gains(analysis.slice)
+    ]
+
+
+def _has_folds(analysis: Analysis) -> bool:
+    return "folds" in analysis.about.roles
 
 
 def _has_several_models(analysis: Analysis) -> bool:
@@ -59,6 +81,23 @@ def _has_several_models(analysis: Analysis) -> bool:
 SECTIONS = (
     Section("tuning", lambda a: a.settings.threshold is None, _tuning),
     Section("today", lambda a: a.today, _today, summary=side_by_side.today),
+    Section(None, lambda a: a.review_point, tables=lambda a: [bands_table(a)]),
+    Section(
+        "splits",
+        lambda a: a.split,
+        lambda a: {name: measured(each) for name, each in a.parts.items()},
+        empty={},
+        tables=lambda a: [confirming.splits_table(a)],
+    ),
+    Section(
+        "folds",
+        _has_folds,
+        lambda a: {name: _at_threshold(each) for name, each in by_fold(a).items()},
+        empty={},
+        tables=lambda a: [confirming.folds_table(a)],
+    ),
+    Section("cross_validated", _has_folds, lambda a: measured(cross_validated(a))),
+    Section("gains", lambda a: a.has_scores, _gains, empty=[]),
     Section(
         "models",
         lambda a: a.has_scores,

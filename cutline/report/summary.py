@@ -17,7 +17,8 @@ from cutline.wording.side_by_side import AVERAGES
 from cutline.wording.tables import StillTable
 
 _WIDTH = 96
-_HEADLINE = ("recall", "precision", "specificity", "accuracy", "f1", "fbeta", "mcc", "cost")
+_HEADLINE = ("recall", "precision", "specificity", "accuracy", "f1", "fbeta", "mcc")
+_MONEY = ("cost", "profit", "amount_recall")
 _OVERALL = ("roc_auc", "average_precision", "brier")
 
 
@@ -54,10 +55,14 @@ def _rule(analysis: Analysis) -> str:
     origin = analysis.rule.origin
     if tuned := analysis.rule.goal:
         goal = tuned.metric
-        origin += " for the least cost" if goal.id == "cost" else f" for the best {goal.name}"
+        aims = {"cost": "least cost", "profit": "most profit", "review": "fewest reviews"}
+        origin += f" for the {aims.get(goal.id, f'best {goal.name}')}"
         if analysis.limits:
             origin += f", with {listed([describe(each) for each in analysis.limits])}"
-    return f"Flag when {analysis.words.rule(analysis.threshold)} ({origin})."
+    rule = f"Flag when {analysis.words.rule(analysis.threshold)}"
+    if review := analysis.review_point:
+        rule += f", and otherwise review when {analysis.words.rule(review.threshold)}"
+    return f"{rule} ({origin})."
 
 
 def _matrix(analysis: Analysis) -> str:
@@ -76,13 +81,13 @@ def _matrix(analysis: Analysis) -> str:
 def _metrics(analysis: Analysis) -> str:
     left_out = {
         "fbeta": analysis.params.beta == 1,
-        "cost": not analysis.params.has_costs,
+        **{id: bool(METRICS[id].lacks(analysis.ended, analysis.params)) for id in _MONEY},
         **{id: analysis.value(id) is None for id in _OVERALL},
         "roc_auc": not analysis.has_scores,
     }
-    goal = [analysis.goal.metric.id] if analysis.goal else []
+    goal = [analysis.goal.metric.id] if analysis.goal and analysis.goal.metric.id in TERMS else []
     rows, bounds = [["", "Value", "95% interval"]], analysis.intervals.bounds
-    for id in dict.fromkeys([*_HEADLINE, *goal, *_OVERALL]):
+    for id in dict.fromkeys([*_HEADLINE, *_MONEY, *goal, *_OVERALL]):
         if left_out.get(id) and id not in goal:
             continue
         term, value = TERMS[id], analysis.value(id)

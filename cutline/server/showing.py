@@ -22,8 +22,6 @@ def show(
 ) -> None:
     if port is not None and not (isinstance(port, int) and 0 < port < 2**16):
         raise Refusal(f"The port must be a whole number from 1 to 65535, not {port!r}.")
-    tallies = {name: dataset.tally(name) for name in dataset.about.scores}
-    parts = (dataset.about, dataset.predictions, tallies, dataset.is_counted)
     how = {"port": port, "browser": browser, "has_labels_file": has_labels_file}
     command = [sys.executable, "-u", "-m", __name__]
     pipe = subprocess.PIPE
@@ -32,7 +30,7 @@ def show(
         try:
             # A closed pipe is `BrokenPipeError`, but on Windows a plain `OSError`.
             with contextlib.suppress(OSError):
-                pickle.dump((parts, settings, how), app.stdin)
+                pickle.dump((dataset, settings, how), app.stdin)
                 app.stdin.flush()
             # Passed on by hand, since a notebook shows only what its own process prints.
             for line in app.stdout:
@@ -64,9 +62,9 @@ def _end_with_the_caller() -> None:
 if __name__ == "__main__":
     from cutline.server.launch import launch
 
-    parts, settings, how = pickle.load(sys.stdin.buffer)
+    dataset, settings, how = pickle.load(sys.stdin.buffer)
     _end_with_the_caller()
     try:
-        sys.exit(launch(Dataset(*parts), settings, host="localhost", **how))
+        sys.exit(launch(dataset, settings, host="localhost", **how))
     except Refusal as refusal:
         sys.exit(refusal.message)

@@ -1,6 +1,6 @@
 """The settings of one analysis."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -22,13 +22,45 @@ GOAL = "choosing or checking a threshold"
 COMPARE = "comparing"
 WORDS = "words and display"
 
+_THRESHOLDS = ("threshold", "review_threshold")
 _CUT: dict[str, Any] = {"scope": Scope.CLASS | Scope.MODEL, "needs": (ONE_CLASS, SCORES)}
-_AIM: dict[str, Any] = {"scope": Scope.CLASS, "needs": (ONE_CLASS,), "clears": ("threshold",)}
-_BOTH_COSTS = Need(
-    lambda settings, _: None not in (settings.cost_fn, settings.cost_fp),
-    "a total needs both the cost of a miss and the cost of a false alarm",
+_AIM: dict[str, Any] = {"scope": Scope.CLASS, "needs": (ONE_CLASS,), "clears": _THRESHOLDS}
+_LIMITS = (
+    "min_recall",
+    "min_precision",
+    "min_specificity",
+    "min_npv",
+    "max_flagged",
+    "max_reviewed",
 )
+
+
+def _given(*names: str) -> Callable[[Any, Any], bool]:
+    return lambda settings, _: any(getattr(settings, each) is not None for each in names)
+
+
+def _has_a_total(settings: Any, about: Any) -> bool:
+    prices = (_given("cost_fn", "cost_fn_share"), _given("cost_fp", "cost_fp_share"))
+    return settings.value_tp is not None or all(each(settings, about) for each in prices)
+
+
+def _has_band(settings: Any, _: Any) -> bool:
+    goal = (settings.best or "").lower() if settings.threshold is None else ""
+    is_priced = goal in ("cost", "profit") and settings.cost_review is not None
+    return settings.review_threshold is not None or goal == "review" or is_priced
+
+
+_BOTH_COSTS = Need(
+    _has_a_total, "a total needs both the cost of a miss and the cost of a false alarm"
+)
+_BAND = Need(_has_band, "there is no review band, and the goal chooses none", "review_threshold")
+_AMOUNTS = Need(_given("amount"), "no column of amounts was given", "amount")
+_VALUE = Need(_given("value_tp"), "a profit needs what a catch is worth")
+_LIMIT = Need(_given(*_LIMITS), "there is no limit to be sure of")
+_SPLIT = Need(_given("split"), "no split column was given")
+_TODAY = Need(_given("today"), "today's threshold for flagging was not given", "today")
 _GROUP = Need(lambda settings, _: settings.group, "no group column was given")
+_OF_AMOUNTS = _AIM | {"needs": (ONE_CLASS, _AMOUNTS), "unused_without": (_BOTH_COSTS,)}
 
 
 # fmt: off
@@ -38,7 +70,7 @@ class Settings(ReadingSettings):
 
     lower_is_positive: bool = option(
         False, ROWS, "Lower is positive", "flag scores at or below the threshold", switch,
-        scope=Scope.CLASS | Scope.MODEL, clears=("threshold",), needs=(ONE_CLASS,),
+        scope=Scope.CLASS | Scope.MODEL, clears=_THRESHOLDS, needs=(ONE_CLASS,),
         unused_without=(SCORES,), overrides=("lower_is_positive_for",))
     lower_is_positive_for: tuple[str, ...] = option(
         (), ROWS, "A model's direction", "the same for one of several models; may be repeated",
@@ -48,24 +80,46 @@ class Settings(ReadingSettings):
     threshold: float | None = option(
         None, POINT, "The threshold", "flag scores at or above this", number, "NUMBER", **_CUT,
         overrides=("best",))
+    review_threshold: float | None = option(
+        None, POINT, "The review threshold", "review scores from this up to --threshold", number,
+        "NUMBER", **_CUT, overrides=("best",))
     beta: float = option(
         1.0, POINT, "β", "recall matters this many times as much as precision", above_zero,
         "NUMBER", scope=Scope.VIEWER)
     today: float | None = option(
         None, POINT, "Today's threshold", "the threshold in use, to compare with", number, "NUMBER",
         **_CUT)
+    today_review: float | None = option(
+        None, POINT, "Today's review threshold", "the review threshold in use", number, "NUMBER",
+        scope=Scope.CLASS | Scope.MODEL, needs=(ONE_CLASS, SCORES, _TODAY))
 
     best: str | None = option(
-        None, GOAL, "The goal", "the metric to make best, or cost", text, "METRIC",
-        scope=Scope.CLASS, needs=(ONE_CLASS, SCORES), clears=("threshold",),
-        overrides=("threshold",),
-        conflicts={"threshold": "a fixed threshold is checked, never retuned"})
+        None, GOAL, "The goal", "a metric to make best, or cost, profit or review", text, "METRIC",
+        scope=Scope.CLASS, needs=(ONE_CLASS, SCORES), clears=_THRESHOLDS,
+        overrides=_THRESHOLDS,
+        conflicts=dict.fromkeys(_THRESHOLDS, "a fixed threshold is checked, never retuned"))
     cost_fn: float | None = option(
         None, GOAL, "The cost of a miss", "the cost of one miss", values.not_negative, "COST",
         **_AIM, unused_without=(_BOTH_COSTS,))
     cost_fp: float | None = option(
         None, GOAL, "The cost of a false alarm", "the cost of one false alarm", values.not_negative,
         "COST", **_AIM, unused_without=(_BOTH_COSTS,))
+    cost_fn_share: float | None = option(
+        None, GOAL, "The share lost in a miss", "a miss also costs this share of its amount",
+        values.not_negative, "SHARE", **_OF_AMOUNTS)
+    cost_fp_share: float | None = option(
+        None, GOAL, "The share lost in a false alarm",
+        "a false alarm also costs this share of its amount", values.not_negative, "SHARE",
+        **_OF_AMOUNTS)
+    cost_review: float | None = option(
+        None, GOAL, "The cost of a review", "the cost of one review, which ends right",
+        values.not_negative, "COST", **_AIM, unused_without=(_BAND, _BOTH_COSTS))
+    value_tp: float | None = option(
+        None, GOAL, "The value of a catch", "what one catch earns", values.not_negative, "COST",
+        **_AIM)
+    cost_flag: float | None = option(
+        None, GOAL, "The cost of a flag", "the cost of acting on one flag, right or wrong",
+        values.not_negative, "COST", **_AIM, unused_without=(_VALUE,))
     min_recall: float | None = option(
         None, GOAL, "The share to catch (recall)", "catch at least this share", share, "SHARE",
         **_AIM)
@@ -75,9 +129,21 @@ class Settings(ReadingSettings):
     min_specificity: float | None = option(
         None, GOAL, "The share to clear (specificity)", "clear at least this share of the rest",
         share, "SHARE", **_AIM)
+    min_npv: float | None = option(
+        None, GOAL, "The share of right all-clears (NPV)",
+        "be right at least this often when not flagging", share, "SHARE", **_AIM)
     max_flagged: float | str | None = option(
         None, GOAL, "The most to flag", "flag at most this count, or a share: 5%", amount, "AMOUNT",
         **_AIM)
+    max_reviewed: float | str | None = option(
+        None, GOAL, "The most to review", "review at most this count, or a share: 5%", amount,
+        "AMOUNT", **_AIM | {"needs": (ONE_CLASS, _BAND)})
+    confidence: float | None = option(
+        None, GOAL, "The confidence", "each limit must hold on new cases this surely: 95%",
+        values.confidence, "SHARE", **_AIM, unused_without=(_LIMIT,))
+    tune_on: str | None = option(
+        None, GOAL, "The rows to tune on", "a value of the --split column", text, "VALUE",
+        clears=_THRESHOLDS, describes="split", unused_without=(_SPLIT,))
     max_skipped: float | str | None = option(
         None, GOAL, "The most skipped", "skip at most this many rows, or a share", amount, "AMOUNT")
     prevalence: float | None = option(

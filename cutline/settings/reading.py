@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from cutline.settings.options import EVERY_COLUMN, SCORES, Need, option, parse_fields
+from cutline.settings.options import EVERY_COLUMN, ONE_CLASS, SCORES, Need, option, parse_fields
 from cutline.settings.values import OneOf, switch, text, texts
 
 COLUMNS = "columns (detected when left out)"
@@ -41,6 +41,18 @@ class ReadingSettings:
     count: str | None = option(
         None, ROWS, "The count column", "how many cases each row stands for", text, "COLUMN",
         with_arrays="array")
+    amount: str | None = option(
+        None, ROWS, "The amount column", "the money at stake in each case", text, "COLUMN",
+        needs=(ONE_CLASS,), with_arrays="array")
+    cluster: str | None = option(
+        None, ROWS, "The cluster column", "rows with one value belong together, as a patient's do",
+        text, "COLUMN", needs=(ONE_CLASS,), with_arrays="array")
+    split: str | None = option(
+        None, ROWS, "The split column", "choose on the --tune-on rows, confirm on the rest",
+        text, "COLUMN", needs=(ONE_CLASS, SCORES), with_arrays="array")
+    folds: str | None = option(
+        None, ROWS, "The fold column", "judge each fold at the threshold tuned on the others", text,
+        "COLUMN", needs=(ONE_CLASS, SCORES), with_arrays="array")
     sheet: str | None = option(
         None, ROWS, "The sheet", "a workbook's sheet", text, "NAME",
         clears=(EVERY_COLUMN, "positive"), unused_without=(_WORKBOOK,), with_arrays="refused")

@@ -9,6 +9,7 @@ from typing import Any
 
 from cutline.data.messages import suggestion
 from cutline.data.refusal import Refusal
+from cutline.settings.goal import refuse_incomplete_goal
 from cutline.settings.model import OPTIONS, Settings
 from cutline.settings.options import flag_of
 from cutline.settings.rules import refuse_conflicts
@@ -116,16 +117,10 @@ def to_flags(settings: Settings) -> str:
 
 def _goal_fault(settings: Settings) -> str | None:
     """Found now, because settings that wait for a file must not be what stops it from opening."""
-    if settings.best is None:
-        return None
-    from cutline.metrics import goal_named
-
     try:
-        goal = goal_named(settings.best[:60])
-    except ValueError as error:
-        return str(error)
-    if goal.id == "cost" and None in (settings.cost_fn, settings.cost_fp):
-        return "The cheapest threshold needs the cost of a miss and the cost of a false alarm."
+        refuse_incomplete_goal(settings)
+    except Refusal as refusal:
+        return refusal.message
     return None
 
 

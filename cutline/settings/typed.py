@@ -13,6 +13,7 @@ PerRow = Any
 class Options(TypedDict, total=False):
     settings: str | PathLike[str] | None
     labels_file: Any
+    confirm_file: Any
     label: str | None
     score: str | Sequence[str] | None
     predicted: PerRow
@@ -21,6 +22,10 @@ class Options(TypedDict, total=False):
     weight: PerRow
     sample_weight: PerRow
     count: PerRow
+    amount: PerRow
+    cluster: PerRow
+    split: PerRow
+    folds: PerRow
     sheet: str | None
     decimal: Literal["point", "comma"] | None
     score_means: Literal["positive", "confidence"] | None
@@ -28,15 +33,26 @@ class Options(TypedDict, total=False):
     lower_is_positive: bool | None
     lower_is_positive_for: str | Sequence[str] | None
     threshold: Number
+    review_threshold: Number
     beta: Number
     today: Number
+    today_review: Number
     best: str | None
     cost_fn: Number
     cost_fp: Number
+    cost_fn_share: Number
+    cost_fp_share: Number
+    cost_review: Number
+    value_tp: Number
+    cost_flag: Number
     min_recall: Number
     min_precision: Number
     min_specificity: Number
+    min_npv: Number
     max_flagged: Number
+    max_reviewed: Number
+    confidence: Number
+    tune_on: object
     max_skipped: Number
     prevalence: Number
     volume: Number

@@ -70,6 +70,12 @@ def share(value: Any) -> float:
     return result
 
 
+def confidence(value: Any) -> float:
+    if not 0.5 <= (result := number(value)) <= 0.999999:
+        raise ValueError("from 50% to just under 100%, such as 0.95 or 95%")
+    return result
+
+
 def rate(value: Any) -> float:
     """A share strictly between none and all, which may be written "1 in 500" or "1:500"."""
     part, *whole = re.split(r"(?i)[/:]| in ", str(value), maxsplit=1)

@@ -9,6 +9,7 @@ import streamlit as st
 from cutline.analysis import Analysis
 from cutline.data import numerals
 from cutline.metrics import GOALS as METRIC_GOALS
+from cutline.metrics import Params
 from cutline.session.goals import GOALS, Goal, goal_of
 from cutline.settings import OPTIONS
 from cutline.ui import state
@@ -94,7 +95,11 @@ def _costs(analysis: Analysis, goal: Goal) -> None:
 def _metric_choice(analysis: Analysis, goal: Goal) -> None:
     session = state.session()
     current = analysis.goal.metric.id if analysis.goal else "f1"
-    offered = [each for each in METRIC_GOALS if each != "cost" or each == current]
+    offered = [
+        each
+        for each in METRIC_GOALS
+        if not METRIC_GOALS[each].lacks(analysis.point.counts, Params()) or each == current
+    ]
     st.selectbox(
         "Metric to make best",
         format_func=lambda each: METRIC_GOALS[each].name,

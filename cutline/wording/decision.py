@@ -32,6 +32,9 @@ def goal_in_words(analysis: Analysis) -> str | None:
     name = f"F{numerals.exact(analysis.params.beta)}" if goal.id == "fbeta" else goal.mid_sentence
     aim = {
         "cost": "spend the least",
+        "profit": "earn the most",
+        "review": "review the fewest",
+        "amount_recall": "catch the most money",
         "recall": f"catch the most {words.positive.many}",
         "specificity": "raise the fewest false alarms",
     }.get(goal.id, f"get the best {name}")

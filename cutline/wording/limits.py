@@ -1,21 +1,25 @@
 """The user's limits in words: as asked for, as checked, and when they conflict."""
 
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 
 from cutline.analysis import Analysis
+from cutline.analysis.choosing import Goal, choose
+from cutline.analysis.confidence import evidence
 from cutline.analysis.limits import Check
 from cutline.data import numerals
-from cutline.data.words import Words, listed, sentence_case
-from cutline.metrics import METRICS, Limit, within
+from cutline.data.words import Noun, Words, listed, sentence_case
+from cutline.metrics import METRICS, Limit, cases_to_show, within
 
 
 def describe(limit: Limit) -> str:
     """Such as "recall of at least 90%"."""
     if limit.at_least:
-        return f"{limit.quantity} of at least {numerals.exact_percent(limit.wanted)}"
-    return f"at most {_shown(limit, limit.wanted)} flagged"
+        name = "NPV" if limit.quantity == "npv" else limit.quantity
+        return f"{name} of at least {numerals.exact_percent(limit.wanted)}"
+    return f"at most {_shown(limit, limit.wanted)} {limit.quantity.removesuffix('_share')}"
 
 
 def keeping(limit: Limit, words: Words) -> str:
@@ -25,15 +29,34 @@ def keeping(limit: Limit, words: Words) -> str:
         "recall": f"catching at least {share} of {words.positive.many}",
         "precision": f"being right in at least {share} of flags",
         "specificity": f"clearing at least {share} of {words.negatives}",
+        "npv": f"being right in at least {share} of all-clears",
+        "reviewed_share": f"reviewing at most {share} of {words.case.many}",
+        "reviewed": f"reviewing at most {words.case.counted(limit.wanted)}",
         "flagged_share": f"flagging at most {share} of {words.case.many}",
         "flagged": f"flagging at most {words.case.counted(limit.wanted)}",
     }[limit.quantity]
 
 
+def behind(limit: Limit, words: Words) -> Noun:
+    """The kind of case whose number decides how sure a limit is."""
+    return {
+        "recall": words.positive,
+        "specificity": Noun(f"other {words.case.one}", words.negatives),
+        "precision": Noun("flag", "flags"),
+        "npv": Noun("all-clear", "all-clears"),
+    }.get(limit.quantity, words.case)
+
+
 def checked(check: Check) -> str:
     limit = check.limit
     if limit.id != "max_skipped" or check.value is None:
-        return f"Wanted {describe(limit)}, and it is {_shown(limit, check.value)}."
+        said = f"Wanted {describe(limit)}, and it is {_shown(limit, check.value)}."
+        if check.confidence is None or check.bound is None:
+            return said
+        return (
+            f"{said} With {numerals.exact_percent(check.confidence)} confidence, on new cases "
+            f"it is at {'least' if limit.at_least else 'most'} {_shown(limit, check.bound)}."
+        )
     show = numerals.count if limit.quantity == "skipped" else numerals.percent
     return (
         f"Wanted at most {show(limit.wanted)} of the rows skipped, and it is {show(check.value)}."
@@ -44,7 +67,12 @@ def conflict(analysis: Analysis) -> str | None:
     """Why the goal has no threshold: the limits that clash, and how near each can come."""
     if not (analysis.goal and analysis.goal_is_unmet):
         return None
-    limits, counts = analysis.limits, analysis.sweep.candidates
+    goal, limits, counts = analysis.goal, analysis.limits, analysis.tuning.sweep.candidates
+    if goal.confidence and choose(analysis.tuning, replace(goal, confidence=None)):
+        return _too_few(analysis, goal, goal.confidence)
+    if goal.has_band:
+        wanted = listed([keeping(each, analysis.words) for each in limits])
+        return f"No pair of thresholds gives these together: {wanted}. Loosen a limit."
     if within(counts, limits).any():
         where = "every threshold within the limits" if limits else "every threshold"
         return f"{analysis.goal.metric.name} is undefined at {where}. Choose another goal."
@@ -55,8 +83,29 @@ def conflict(analysis: Analysis) -> str | None:
     return " ".join([*said, "Loosen a limit" + (" in each clash." if said[1:] else ".")])
 
 
+def _too_few(analysis: Analysis, goal: Goal, confidence: float) -> str:
+    """When the limits can be met on these rows, but not surely enough."""
+    sure, words, slice = numerals.exact_percent(confidence), analysis.words, analysis.tuning
+    wanted = listed([keeping(each, words) for each in goal.limits])
+    said = [f"The data is too small to be {sure} sure of {wanted} on new cases."]
+    for limit in goal.limits:
+        # Each limit has the most cases behind it at one end of the scores.
+        end = (1 if limit.quantity == "npv" else -1) * slice.sweep.sign * np.inf
+        most = evidence(slice, goal.uncertainty, limit, end)
+        needed = cases_to_show(1, most.wanted, confidence)
+        if needed is None:
+            said.append(f"No amount of data can promise {keeping(limit, words)}.")
+        elif needed > most.cases or limit.quantity in ("precision", "npv"):
+            has = f", and it has {numerals.count(float(most.cases))}" * bool(needed > most.cases)
+            said.append(
+                f"{sentence_case(keeping(limit, words))} takes at least "
+                f"{behind(limit, words).counted(needed)} with no mistake{has}."
+            )
+    return " ".join([*said, "Collect more cases, loosen a limit, or lower the confidence."])
+
+
 def _clash(analysis: Analysis, clash: tuple[Limit, ...], is_first: bool) -> str:
-    sweep, words, counts = analysis.sweep, analysis.words, analysis.sweep.candidates
+    sweep, words, counts = analysis.tuning.sweep, analysis.words, analysis.tuning.sweep.candidates
     named = [keeping(each, words) + (f" ({each.quantity})" * each.at_least) for each in clash]
     wanted = "these together" if len(clash) > 1 else "this"
     opening = "No threshold gives" if is_first else "Nor does any give"
@@ -74,6 +123,7 @@ def _clash(analysis: Analysis, clash: tuple[Limit, ...], is_first: bool) -> str:
             "recall": "the most caught",
             "precision": "the best share of right flags",
             "specificity": "the most cleared",
+            "npv": "the best share of right all-clears",
         }.get(limit.quantity, "the fewest flagged")
         rule = words.rule(sweep.candidate(nearest).threshold)
         value = _shown(limit, float(values[nearest]))
@@ -84,7 +134,7 @@ def _clash(analysis: Analysis, clash: tuple[Limit, ...], is_first: bool) -> str:
 def _shown(limit: Limit, value: float | None) -> str:
     if value is None:
         return "undefined"
-    if limit.quantity == "flagged":
+    if limit.quantity in ("flagged", "reviewed"):
         return numerals.count(value)
     shown = numerals.percent(value)
     # 89.98% must not pass for a limit of 90%, so it gets as many decimals as tell the two apart.

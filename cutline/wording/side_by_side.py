@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any
 
 from cutline.analysis import Analysis, ManyClassAnalysis
-from cutline.analysis.choosing import Rule
 from cutline.analysis.comparisons import comparisons
 from cutline.analysis.groups import GroupRates, by_group
 from cutline.analysis.measuring import Measurement
@@ -42,14 +41,14 @@ def side_by_side(name: str, parts: Mapping[str, Measurement], columns: Sequence[
 
 
 def today(analysis: Analysis) -> list[StillTable]:
-    assert analysis.today
-    both = {"Today": analysis.under(Rule(analysis.today.threshold)), "Proposed": analysis}
+    assert analysis.today_rule
+    both = {"Today": analysis.under(analysis.today_rule), "Proposed": analysis}
     rows = {f"{n}: {analysis.words.rule(each.point.threshold)}": each for n, each in both.items()}
-    return [side_by_side("Threshold", rows, (*CELLS, "cost"))]
+    return [side_by_side("Threshold", rows, (*CELLS, "cost", "profit"))]
 
 
 def models(analysis: Analysis) -> list[StillTable]:
-    columns = ("threshold", "tp", "fp", "recall", "precision", "cost", "roc_auc")
+    columns = ("threshold", "tp", "fp", "recall", "precision", "cost", "profit", "roc_auc")
     said = [f"{n}: {conflict(each)}" for n, each in analysis.models.items() if _has_no_rule(each)]
     said += map(_verdict, comparisons(analysis))
     said += [crossing(analysis)] if analysis.tally.has_both_classes else []
@@ -78,7 +77,7 @@ def _cell(part: Measurement, column: str) -> str:
     if column in TERMS:
         return numerals.of_kind(TERMS[column].kind, part.value(column))
     if column == "threshold":
-        return numerals.exact(part.point.threshold)
+        return numerals.DASH if part.threshold is None else numerals.exact(part.threshold)
     return numerals.count(float(getattr(part.point.counts, {"cases": "total"}.get(column, column))))
 
 

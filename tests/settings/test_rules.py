@@ -3,13 +3,17 @@
 import json
 from functools import cache
 from itertools import combinations
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import cutline
+from cutline import api
+from cutline.analysis import measuring, tuning
 from cutline.cli import main
+from cutline.loading import load
 from cutline.settings import OPTIONS, Settings, flag_of
 from cutline.settings.options import EVERY_COLUMN
 from cutline.settings.saved import to_file
@@ -20,6 +24,7 @@ from cutline.settings.values import OneOf, switch
 VALUES = {
     **{"label": "review", "score": "spare", "predicted": "other", "positive": "no", "id": "ref"},
     **{"weight": "size", "count": "size", "beta": 2, "volume": 1000, "max_flagged": "99%"},
+    **{"amount": "size", "confidence": 0.6, "tune_on": "a", "review_threshold": 0.2},
     **{"COLUMN": "site", "NUMBER": 0.3, "SHARE": 0.1, "COST": 5, "AMOUNT": 50, "METRIC": "mcc"},
     "MODEL": "probability",
 }
@@ -58,7 +63,13 @@ def outcome(request, tmp_path_factory):
         table = table.drop(columns="spare")
     table.to_csv(path := tmp_path_factory.mktemp("rules") / "table.csv", index=False)
 
+    # Reading is most of the work, and most pairs read the table alike.
+    read = cache(lambda how: load(path, Settings(**vars(how))))
+
     @cache
+    @patch.object(api, "load", lambda _, settings, *more, **named: read(settings.reading))
+    @patch.object(measuring, "MATRIX_RESAMPLES", 40)
+    @patch.object(tuning, "TUNING_RESAMPLES", 4)
     def seen(*options):
         try:
             result = cutline.evaluate(path, **{name: value_of(name) for name in options})
@@ -175,5 +186,11 @@ def test_rules_name_only_options_that_exist():
 
 
 def test_the_typed_options_are_the_declared_ones():
-    assert Options.__annotations__.keys() == {*OPTIONS, "settings", "labels_file", "sample_weight"}
+    assert Options.__annotations__.keys() == {
+        *OPTIONS,
+        "settings",
+        "labels_file",
+        "confirm_file",
+        "sample_weight",
+    }
     assert isinstance(cutline.evaluate([0, 1], [0.2, 0.7]), cutline.Evaluation)

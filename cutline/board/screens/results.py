@@ -10,7 +10,7 @@ from cutline.board.spec import Board
 from cutline.board.tiles import Tiles
 from cutline.board.views import View, el, entry, jump
 from cutline.data import numerals
-from cutline.metrics import METRICS, Counts
+from cutline.metrics import METRICS, Counts, metrics_for
 from cutline.wording import sentences
 
 _HEADLINE = ("recall", "precision", "accuracy", "f1", "fbeta")
@@ -81,7 +81,7 @@ def _no_curves() -> View:
 
 
 def _other_metrics(analysis: Analysis, tiles: Tiles) -> View:
-    left_out = _HEADLINE if analysis.params.has_costs else (*_HEADLINE, "cost")
+    shown = [id for id in metrics_for(tiles.counts, analysis.params) if id not in _HEADLINE]
     outcomes = matrix(tiles.counts, analysis.words, analysis.settings.transpose)
     return el(
         "details.cl-more",
@@ -89,6 +89,6 @@ def _other_metrics(analysis: Analysis, tiles: Tiles) -> View:
         el(
             "div.cl-more-body",
             el("div.cl-more-matrix", outcomes),
-            el("div.cl-more-tiles", [tiles.tile(each) for each in METRICS if each not in left_out]),
+            el("div.cl-more-tiles", [tiles.tile(each) for each in shown]),
         ),
     )

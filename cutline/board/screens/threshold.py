@@ -78,9 +78,10 @@ def restatement(analysis: Analysis) -> View | None:
 
 def packed(analysis: Analysis, build: Callable[..., Board], *arguments: Hashable) -> Packed:
     """`build(analysis, *arguments)`, made once. It must depend on the threshold only as a stop."""
-    is_extra = analysis.threshold not in analysis.usual_stops
-    settings = analysis.settings.changed(threshold=analysis.threshold if is_extra else None)
-    return _packed(analysis.slice, settings, build, *arguments)
+    settings = analysis.settings
+    if settings.review_threshold is None and analysis.threshold in analysis.usual_stops:
+        settings = settings.changed(threshold=None)
+    return _packed(analysis.whole, settings, build, *arguments)
 
 
 @remembered

@@ -1,0 +1,78 @@
+"""Each fold, judged at the threshold that was tuned on the others."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from cutline.analysis.choosing import FOLLOW_LABELS, TUNED_ELSEWHERE, Goal, Rule, choose, is_flagged
+from cutline.analysis.dividing import by_role, others
+from cutline.analysis.measuring import Measurement, score_figure
+from cutline.analysis.slices import Slice, remembered
+from cutline.analysis.two_classes import Analysis
+from cutline.data.dataset import Dataset, Rows
+from cutline.data.phrases import quoted
+from cutline.data.refusal import Refusal
+from cutline.metrics import SCORE_METRICS
+
+_MOST_FOLDS = 100
+
+
+class _OutOfFold(Measurement):
+    """Counts follow each row's own fold's threshold. The scores are those of `scored`."""
+
+    scored: Slice
+
+    def figure(self, id: str) -> float | str:
+        if id not in SCORE_METRICS:
+            return super().figure(id)
+        if SCORE_METRICS[id].follows_threshold:
+            return "each fold has a threshold of its own"
+        return score_figure(self.scored, id)
+
+    @property
+    def ranked(self) -> Slice:
+        return self.scored
+
+
+def by_fold(analysis: Analysis) -> dict[str, Measurement]:
+    whole, rule, found = analysis.tuning, analysis.rule, {}
+    for name, rows in by_role(whole.bare, "folds", _MOST_FOLDS).items():
+        if analysis.rule.goal:
+            if (threshold := _tuned_without(whole, rows, analysis.rule.goal)) is None:
+                raise Refusal(
+                    f"Without the fold {quoted(name)}, no threshold meets the goal. "
+                    "Loosen a limit, or leave out the folds.",
+                    "folds",
+                )
+            rule = Rule(threshold, TUNED_ELSEWHERE)
+        found[name] = analysis.under(rule).on(whole.part(rows))
+    return found
+
+
+def cross_validated(analysis: Analysis) -> Measurement:
+    """The folds together, as predicted labels that no row's own truth helped to make."""
+    whole = analysis.tuning
+    rows = whole.dataset.countable()
+    predicted = np.full(len(rows.truth), 0 if whole.target else 1, dtype=np.int16)
+    for fold in by_fold(analysis).values():
+        predicted[
+            fold.slice.rows.of(np.arange(len(predicted)))[is_flagged(fold.slice, fold.rule)]
+        ] = whole.target
+    decided = Dataset.of(replace(rows, predicted=predicted))
+    slice = replace(
+        whole, dataset=decided, rows=Rows(whole.rows.places), model=None, lower_is_positive=False
+    )
+    found = _OutOfFold(slice, FOLLOW_LABELS, analysis.params, analysis.uncertainty)
+    found.scored = whole
+    return found
+
+
+@remembered
+def _tuned_without(whole: Slice, fold: Rows, goal: Goal) -> float | None:
+    # Restated at the whole's size, so that a limit on a count means the same share.
+    population = replace(whole.population, volume=float(whole.sweep.counts(0).total))
+    rest = replace(whole, rows=others(whole.bare, fold), population=population)
+    if population.prevalence is not None and not rest.tally.has_both_classes:
+        return None
+    rule = choose(rest, goal)
+    return rule.threshold if rule else None

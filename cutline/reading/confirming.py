@@ -1,0 +1,39 @@
+"""A second file, read as the first was, on which a threshold is confirmed."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeVar
+
+from cutline.data.dataset import Dataset
+from cutline.data.notes import Note
+from cutline.data.phrases import listed
+from cutline.data.refusal import Refusal
+from cutline.settings import ReadingSettings
+
+S = TypeVar("S", bound=ReadingSettings)
+
+
+def confirming(tuning: Dataset, settings: S, read: Callable[[S], Dataset]) -> Dataset:
+    """The second file, with the first as its `tuning`."""
+    first = tuning.about
+    for role in first.roles.keys() & {"split", "folds"}:
+        raise Refusal(f"--{role} cannot go with --confirm-file. Leave out one of them.")
+    if not first.scores:
+        raise Refusal("Confirming a threshold needs a score for one class. Choose it.", "score")
+    settings = replace(settings, positive=first.positive, label=settings.label or first.label)
+    try:
+        second = read(settings)
+    except Refusal:
+        second = None
+    if second is None or second.about.scores != first.scores:
+        second = read(replace(settings, score=settings.score or first.scores))
+    if second.about.scores != first.scores:
+        raise Refusal(
+            f"The scores of {first.name} are {listed(first.scores)}, but those of "
+            f"{second.about.name} are {listed(second.about.scores)}. Give them the same names."
+        )
+    own = [each for each in first.notes if each not in second.about.notes]
+    notes = [Note("{file}: {note}", each.level, file=first.name, note=each) for each in own]
+    second.about = replace(second.about, notes=(*second.about.notes, *notes))
+    second.tuning = tuning
+    return second

@@ -1,0 +1,57 @@
+"""How a threshold fares on rows that did not help to choose it, in words."""
+
+import math
+from dataclasses import replace
+
+from cutline.analysis import Analysis
+from cutline.analysis.folds import by_fold, cross_validated
+from cutline.data import numerals
+from cutline.data.words import FALSE_ALARM, sentence_case
+from cutline.metrics import Limit
+from cutline.wording.limits import behind, keeping
+from cutline.wording.side_by_side import side_by_side
+from cutline.wording.tables import StillTable
+
+_USUAL_CONFIDENCE = 0.95
+_COLUMNS = ("tp", "fn", "fp", "recall", "precision", "specificity", "cost", "profit")
+
+
+def verdict(analysis: Analysis, limit: Limit) -> str:
+    """Whether the confirming rows confirm a limit, break it, or are too few to show it."""
+    confidence = analysis.settings.confidence or _USUAL_CONFIDENCE
+    aim = sentence_case(keeping(limit, analysis.words))
+    if analysis.check(limit, confidence).met:
+        return f"{aim}: confirmed."
+    if not analysis.check(limit).met:
+        return f"{aim}: broken."
+    found = analysis.evidence(limit)
+    if (needed := found.cases_needed(confidence)) is None:
+        return f"{aim}: not yet shown, and it has no room to spare."
+    more = behind(limit, analysis.words).counted(max(1, math.ceil(needed - float(found.cases))))
+    return f"{aim}: not yet shown. At this rate it would take about {more} more."
+
+
+def splits_table(analysis: Analysis) -> StillTable:
+    assert analysis.split
+    tuned_on = analysis.split.tuned_on
+    said = [f"The results are those of the rows other than “{tuned_on}”."]
+    if analysis.rule.tuned_on:
+        said = [f"The threshold was chosen on “{tuned_on}”, and then locked for the other rows."]
+    said += [verdict(analysis, each) for each in analysis.limits]
+    table = side_by_side("Rows", analysis.parts, (*_COLUMNS, "roc_auc"))
+    return replace(table, title="Does it hold on other rows?", sentence=" ".join(said))
+
+
+def folds_table(analysis: Analysis) -> StillTable:
+    folds, together = by_fold(analysis), cross_validated(analysis)
+    low, high = (f(each.point.threshold for each in folds.values()) for f in (min, max))
+    caught = numerals.of_kind("share", together.value("recall"))
+    said = f"Every fold is judged at {numerals.exact(low)}."
+    if analysis.rule.goal:
+        said = (
+            f"Tuned on the other folds, the threshold runs from {numerals.exact(low)} to "
+            f"{numerals.exact(high)}. Judged that way it catches {caught} of "
+            f"{analysis.words.positive.many}, with {FALSE_ALARM.counted(together.point.fp)}."
+        )
+    table = side_by_side("Fold", {**folds, "All folds": together}, ("threshold", *_COLUMNS))
+    return replace(table, title="Does it hold from fold to fold?", sentence=said)
