@@ -13,7 +13,7 @@ from cutline.report.paper import measures
 from cutline.report.roc_figure import roc_figure
 from cutline.wording import sentences
 from cutline.wording.certainty import how_sure
-from cutline.wording.decision import change_from_today, goal_in_words, starting_point
+from cutline.wording.decision import change_from_today, goal_in_words, starting_point, today_breaks
 from cutline.wording.limits import checked, conflict
 from cutline.wording.tables import StillTable, named
 
@@ -36,7 +36,7 @@ def proposal(analysis: Analysis, warnings: Child) -> View:
         warnings,
         el(
             "div.points",
-            _point("What changes", [_change(analysis)]),
+            _point("What changes", [_change(analysis), today_breaks(analysis)]),
             _point("The counts", [sentences.restated(analysis.settings, words)]),
             _point("Within limits", [checked(each) for each in analysis.checks if each.met]),
             _point("How sure", how_sure(analysis)),

@@ -7,6 +7,7 @@ from sklearn.metrics import roc_auc_score
 import cutline
 from cutline.analysis.matching import WORKLOAD, matching
 from cutline.board.screens.decision import decision_board
+from cutline.report.brief import brief_html
 from cutline.settings import Settings
 from cutline.wording.decision import today_breaks
 from cutline.wording.limits import conflict
@@ -67,6 +68,9 @@ def test_a_today_that_breaks_a_limit_is_said_to():
     broken, kept = (two_classes(TRUTH, SCORES, today=t, min_recall=0.9) for t in (0.8, 0.1))
     assert today_breaks(kept) == ""
     assert "0.8 breaks your limit: catching at least 90%" in repr(decision_board(broken).root)
+    assert (
+        "0.8 breaks your limit" in brief_html(broken.dataset, broken.settings).split("<script")[0]
+    )
 
 
 def test_a_limit_with_no_goal_gets_a_recommendation_and_no_prompt():

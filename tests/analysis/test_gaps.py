@@ -46,6 +46,7 @@ def test_weights_add_no_certainty():
     assert heavy.rates["recall"].low == pytest.approx(plain.rates["recall"].low)
 
 
+@pytest.mark.slow
 def test_groups_that_differ_only_by_chance_are_seldom_said_to_differ():
     claims = 0
     for seed in range(200):
