@@ -8,6 +8,9 @@ import { draggable } from "./drag.js";
 import { literal, MARKS } from "./marks.js";
 import { themed } from "./theme.js";
 
+// The size of text for which Python gives a figure's margins.
+const MARGINS_FIT_PX = 12.5;
+
 /** @type {Mount<"chart">} */
 export function mount(spec, board) {
   const node = make("div", "cl-plot");
@@ -56,6 +59,8 @@ export function mount(spec, board) {
     // The same `uirevision` keeps the reader's zoom through a resize or a new theme.
     Object.assign(layout, { width, height, uirevision: "kept" });
     Object.assign(layout.font, { family, size: parseFloat(fontSize) });
+    const growth = Math.max(1, layout.font.size / MARGINS_FIT_PX);
+    for (const side in layout.margin) layout.margin[side] *= growth;
     for (const { title } of [layout.xaxis, layout.yaxis]) {
       if (title) title.font = { size: layout.font.size + 0.5 };
     }
