@@ -17,6 +17,7 @@ def steps(tmp_path, monkeypatch):
     asked = []
     monkeypatch.setattr(tasks, "ROOT", tmp_path)
     monkeypatch.setattr(tasks, "VENV", tmp_path / ".venv")
+    monkeypatch.setattr(tasks, "LOWEST_VENV", tmp_path / ".venv" / "lowest")
     monkeypatch.setattr(tasks, "PYTHON", sys.executable)
     monkeypatch.setattr(tasks, "set_up", lambda *command: asked.append(command))
     return asked
