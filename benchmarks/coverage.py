@@ -21,16 +21,16 @@ from cutline.settings import Settings
 
 SIZES = (20, 1000)
 FILES, TUNED_FILES = 2000, 300
-_GAP, _RATE, _THRESHOLD = 1.5, 0.1, 1.0
+GAP, RATE, _THRESHOLD = 1.5, 0.1, 1.0
 _PARAMS = Params(beta=2, cost_fn=10, cost_fp=1)
 _SETTINGS = Settings(threshold=_THRESHOLD, beta=2, cost_fn=10, cost_fp=1)
-_ABOUT = About(name="", rows=0, label="", scores=("score",), classes=("0", "1"), positive="1")
+ABOUT = About(name="", rows=0, label="", scores=("score",), classes=("0", "1"), positive="1")
 _DESIGNS = {"plain": None, "weighted": None, "1 in 500": 0.002}
 _below = np.vectorize(NormalDist().cdf)
 
 
-def _truth(thresholds: ArrayLike, rate: float, total: float) -> Counts:
-    missed, cleared = _below(np.subtract(thresholds, _GAP)), _below(thresholds)
+def true_counts(thresholds: ArrayLike, rate: float, total: float) -> Counts:
+    missed, cleared = _below(np.subtract(thresholds, GAP)), _below(thresholds)
     positives, negatives = rate * total, (1 - rate) * total
     return Counts.of(
         positives * (1 - missed), negatives * (1 - cleared), positives * missed, negatives * cleared
@@ -39,19 +39,19 @@ def _truth(thresholds: ArrayLike, rate: float, total: float) -> Counts:
 
 def _file(random: np.random.Generator, positives: int, weighted: bool = False) -> Dataset:
     """A file with this many positives on average."""
-    truth = random.random(round(positives / _RATE)) < _RATE
-    scores = random.normal(size=len(truth)) + _GAP * truth
+    truth = random.random(round(positives / RATE)) < RATE
+    scores = random.normal(size=len(truth)) + GAP * truth
     weight = random.lognormal(0, 0.5, len(truth)) if weighted else None
-    return Dataset(_ABOUT, tallies={"score": Tally.of(truth, scores, row_sums(weight))})
+    return Dataset(ABOUT, tallies={"score": Tally.of(truth, scores, row_sums(weight))})
 
 
 def fixed(design: str, positives: int, files: int = FILES) -> dict[str, float]:
     """Each metric's coverage at a fixed threshold, among the files that give it an interval."""
     random, prevalence = np.random.default_rng(positives), _DESIGNS[design]
     settings = _SETTINGS.changed(prevalence=prevalence, volume=1000)
-    counts = _truth(_THRESHOLD, prevalence or _RATE, 1000)
+    counts = true_counts(_THRESHOLD, prevalence or RATE, 1000)
     true = {id: float(each.formula(counts, _PARAMS)) for id, each in METRICS.items()}
-    true["roc_auc"] = NormalDist().cdf(_GAP / 2**0.5)
+    true["roc_auc"] = NormalDist().cdf(GAP / 2**0.5)
     held = defaultdict(list)
     for _ in range(files):
         analysis = Analysis(_file(random, positives, design == "weighted"), settings)
@@ -65,7 +65,7 @@ def tuned(goal: str, positives: int, files: int = TUNED_FILES) -> tuple[float, f
     random, metric = np.random.default_rng(positives), METRICS[goal]
     sign = 1 if metric.better == "higher" else -1
     grid = np.linspace(-1, 4, 5001)
-    best = grid[np.argmax(sign * metric.formula(_truth(grid, _RATE, 1000), _PARAMS))]
+    best = grid[np.argmax(sign * metric.formula(true_counts(grid, RATE, 1000), _PARAMS))]
     settings = _SETTINGS.changed(threshold=None, best=goal, volume=1000)
     found = []
     for _ in range(files):
@@ -73,7 +73,7 @@ def tuned(goal: str, positives: int, files: int = TUNED_FILES) -> tuple[float, f
         spread = recommendation_spread(analysis)
         assert spread and spread.interval and spread.optimism is not None
         here = metric.formula(analysis.point.counts, _PARAMS)
-        in_use = metric.formula(_truth(spread.threshold, _RATE, 1000), _PARAMS)
+        in_use = metric.formula(true_counts(spread.threshold, RATE, 1000), _PARAMS)
         held = spread.interval[0] <= best <= spread.interval[1]
         found.append((held, spread.optimism, sign * float(here - in_use)))
     coverage, estimated, real = np.mean(found, axis=0).tolist()

@@ -37,8 +37,9 @@ def best_pair(
     if of["flag"]:
         flag_term = np.where(within(every, of["flag"]), flag_term, -np.inf)
     # Reviewing more negatives and no more positives never helps. Place 1 is where precision starts.
-    ends = np.union1d(np.flatnonzero(np.diff(every.tp)) + 1, [0, 1])
-    ends = ends[within(every[ends], of["review"])]
+    ends = np.flatnonzero(np.concatenate([[True, True], every.tp[2:] != every.tp[1:-1]]))
+    if of["review"]:
+        ends = ends[within(every[ends], of["review"])]
     if not len(ends):
         return None
     review_term = merit(nobody.after_review(every[ends]), metric, params)
@@ -54,9 +55,12 @@ def best_pair(
         window = flag_term[starts[at] : ends[at] + 1]
         return int(starts[at]) + np.flatnonzero(review_term[at] + window >= floor)
 
-    alarms = every.fp[flag_places(int(np.argmax(totals >= floor)))[0]]
-    flag_term = np.where(every.fp == alarms, flag_term, -np.inf)
-    last = int(np.flatnonzero(review_term + _window_maxima(flag_term, starts, ends) >= floor)[-1])
+    equals = np.flatnonzero(totals >= floor)
+    alarms = every.fp[flag_places(int(equals[0]))[0]]
+    flag_term[: np.searchsorted(every.fp, alarms)] = -np.inf
+    flag_term[np.searchsorted(every.fp, alarms, "right") :] = -np.inf
+    totals = review_term[equals] + _window_maxima(flag_term, starts[equals], ends[equals])
+    last = int(equals[totals >= floor][-1])
     flag, review = thresholds[[flag_places(last)[-1], ends[last]]].tolist()
     return sweep.shortest(flag), sweep.shortest(review)
 
@@ -72,16 +76,15 @@ def _window_starts(every: Counts, ends: Places, limits: Sequence[Limit]) -> Plac
 def _window_maxima(values: Floats, starts: Places, ends: Places) -> Floats:
     """The largest of `values[start : end + 1]` for each window, by doubling its reach."""
     if not starts.any():
-        return np.maximum.accumulate(values)[ends]
-    is_edge = np.zeros(len(values) + 1, dtype=np.bool_)
-    is_edge[starts] = is_edge[ends + 1] = True
-    edges = np.flatnonzero(is_edge)
-    piece = np.cumsum(is_edge) - 1
-    first, after = piece[starts], piece[ends + 1]
-    maxima = np.maximum.reduceat(values[: edges[-1]], edges[:-1])
-    levels, found = np.log2(after - first).astype(np.intp), np.empty(len(ends))
+        return np.maximum.accumulate(values[: ends[-1] + 1])[ends]
+    # Only the windows' edges matter, so the values between them are merged first.
+    if 8 * len(ends) < len(values):
+        edges = np.union1d(starts, ends + 1)
+        values = np.maximum.reduceat(values[: edges[-1]], edges[:-1])
+        starts, ends = np.searchsorted(edges, starts), np.searchsorted(edges, ends + 1) - 1
+    levels, found = np.log2(ends + 1 - starts).astype(np.int8), np.empty(len(ends))
     for level in range(levels.max() + 1):
         own, reach = np.flatnonzero(levels == level), 2**level
-        found[own] = np.maximum(maxima[first[own]], maxima[after[own] - reach])
-        maxima = np.maximum(maxima[:-reach], maxima[reach:])
+        found[own] = np.maximum(values[starts[own]], values[ends[own] + 1 - reach])
+        values = np.maximum(values[:-reach], values[reach:])
     return found

@@ -11,6 +11,7 @@ from cutline.analysis.slices import Slice, remembered
 from cutline.analysis.uncertainty import Uncertainty
 from cutline.metrics import Floats, Limit, cases_to_show, lower_bound, share_of, shows_at_least
 
+_NOT_MONOTONE = ("precision", "npv")
 _STARTS = 4
 _GRID_STEP = 1.005
 
@@ -76,9 +77,28 @@ def tightened(
             continue
         # From the safe end: everybody flagged for recall, and the fewest cases behind NPV.
         ordered = thresholds if limit.quantity in ("recall", "npv") else thresholds[::-1]
-        search = _in_sequence if limit.quantity in ("precision", "npv") else _until_it_fails
+        search = _in_sequence if limit.quantity in _NOT_MONOTONE else _until_it_fails
         found.append(search(slice, method, limit, ordered, risk))
     return tuple(found)
+
+
+def times_as_many(
+    slice: Slice, method: Uncertainty, limits: tuple[Limit, ...], confidence: float, at: Floats
+) -> int | None:
+    """About how many times this data would make one of some thresholds sure of every limit."""
+    if any(each.judges == "band" for each in limits):
+        return None
+    found = {each: evidence(slice, method, each, at) for each in limits}
+    for times in (2, 3, 5, 10, 20, 50, 100, 1000):
+        shown = [
+            replace(own, cases=own.cases * times).shows(
+                (1 - confidence) / (_STARTS if limit.quantity in _NOT_MONOTONE else 1)
+            )
+            for limit, own in found.items()
+        ]
+        if np.all(shown, axis=0).any():
+            return times
+    return None
 
 
 def _until_it_fails(

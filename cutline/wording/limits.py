@@ -6,8 +6,8 @@ from itertools import combinations
 import numpy as np
 
 from cutline.analysis import Analysis
-from cutline.analysis.choosing import Goal, choose
-from cutline.analysis.confidence import evidence
+from cutline.analysis.choosing import Goal, choose, slider_stops
+from cutline.analysis.confidence import evidence, times_as_many
 from cutline.analysis.limits import Check
 from cutline.data import numerals
 from cutline.data.words import Noun, Words, listed, sentence_case
@@ -95,12 +95,17 @@ def _too_few(analysis: Analysis, goal: Goal, confidence: float) -> str:
         needed = cases_to_show(1, most.wanted, confidence)
         if needed is None:
             said.append(f"No amount of data can promise {keeping(limit, words)}.")
-        elif needed > most.cases or limit.quantity in ("precision", "npv"):
-            has = f", and it has {numerals.count(float(most.cases))}" * bool(needed > most.cases)
+        elif needed > most.cases:
             said.append(
                 f"{sentence_case(keeping(limit, words))} takes at least "
-                f"{behind(limit, words).counted(needed)} with no mistake{has}."
+                f"{behind(limit, words).counted(needed)} with no mistake, and it has "
+                f"{numerals.count(float(most.cases))}."
             )
+    stops = slider_stops(slice)
+    if not said[1:] and (
+        times := times_as_many(slice, goal.uncertainty, goal.limits, confidence, stops)
+    ):
+        said.append(f"If they went as these did, about {times} times as many cases would do.")
     return " ".join([*said, "Collect more cases, loosen a limit, or lower the confidence."])
 
 

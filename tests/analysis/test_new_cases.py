@@ -171,3 +171,12 @@ def test_the_interval_of_a_cost_by_amount_matches_resampling_the_rows():
     assert np.ptp(found["intervals"]["cost"]) == pytest.approx(
         2 * 1.96 * each.std() * 3000**0.5, rel=0.05
     )
+
+
+def test_limits_that_cannot_yet_be_sure_together_say_how_much_data_would_do():
+    y, s, _ = cases(0)
+    limits = {"min_recall": 0.72, "min_specificity": 0.72, "confidence": 0.99}
+    with pytest.raises(ValueError, match=r"about (\d+) times as many") as refusal:
+        run(y, s, **limits)
+    times = int(str(refusal.value).split("about ")[1].split()[0])
+    assert all(each["met"] for each in run(y, s, count=[times] * 400, **limits)["checks"])
