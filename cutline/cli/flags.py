@@ -10,7 +10,7 @@ from cutline.data.notes import Note
 from cutline.data.refusal import Refusal
 from cutline.settings import OPTIONS, Settings, flag_of
 from cutline.settings.saved import with_file
-from cutline.settings.values import switch, texts
+from cutline.settings.values import switch
 
 
 class Parser(argparse.ArgumentParser):
@@ -47,7 +47,7 @@ class Parser(argparse.ArgumentParser):
             takes: dict[str, Any] = {"metavar": option.metavar}
             if option.parse is switch:
                 takes = {"action": "store_true", "default": None}
-            elif option.parse is texts:
+            elif isinstance(getattr(Settings, name), tuple):
                 takes["action"] = "append"
             help = option.help.replace("%", "%%")
             topics[option.topic].add_argument(flag_of(name), help=help, **takes)

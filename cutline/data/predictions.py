@@ -28,6 +28,10 @@ class About:
     rows_skipped: int = 0
     skipped: tuple[SkippedRow, ...] = ()
     """The first of the skipped rows."""
+    where: str = ""
+    """The filter in words: region is “north”, and age is at least “35”."""
+    rows_filtered: int = 0
+    """How many rows the filter left out. They are not skipped rows."""
     label: str
     scores: tuple[str, ...] = ()
     """One name for each model. Empty with predicted labels only, and with many classes."""
@@ -37,6 +41,8 @@ class About:
     """None only when there are many classes and none was chosen."""
     is_joined: bool = False
     has_sheets: bool = False
+    has_dates: bool = False
+    """Whether any column was read as dates."""
     roles: Mapping[str, str] = field(default_factory=dict)
     """The column of each role in use, such as "weight"."""
     notes: tuple[Note, ...] = ()

@@ -68,8 +68,18 @@ class Engine(ABC):
         """Refuse if the engine found another number of rows than the data is known to have."""
 
     def sample(self) -> Table:
-        columns = dict(zip(self.aliases, self._spread().columns, strict=True))
-        return ArrowTable(self.origin, self.for_reader(columns))
+        return self._table(self.origin, self._spread())
+
+    def narrowed(self, keep: nw.Expr, before: Table) -> Table:
+        """Drop the other rows from `frame`. Gives a new sample, in place of the one `before`."""
+        self.frame = self.frame.filter(keep)
+        sample = self._table(before.origin, self._spread())
+        sample.marks = before.marks
+        return sample
+
+    def _table(self, origin: Origin, rows: pa.Table) -> Table:
+        columns = dict(zip(self.aliases, rows.columns, strict=True))
+        return ArrowTable(origin, self.for_reader(columns))
 
     def for_reader(self, columns: Mapping[str, Cells]) -> pa.Table:
         """Collected columns, by the user's names, in the types that the reader knows."""

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from functools import cached_property
 
 import narwhals as nw
@@ -128,3 +129,9 @@ def _plain(sign: str) -> str:
 
 def finite(number: nw.Expr) -> nw.Expr:
     return nw.when(number.is_finite()).then(number)
+
+
+def every(tests: Sequence[nw.Expr]) -> nw.Expr:
+    """Halving keeps the expression shallow: a chain of a thousand would overflow the stack."""
+    half = len(tests) // 2
+    return every(tests[:half]) & every(tests[half:]) if half else tests[0]

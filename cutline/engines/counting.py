@@ -1,7 +1,7 @@
 """Counting an engine's table: whole when its distinct rows are few, or else model by model."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 
@@ -16,7 +16,7 @@ from cutline.data.predictions import Predictions
 from cutline.data.refusal import Refusal
 from cutline.data.roles import ROLES, sums_of
 from cutline.engines.backends import Engine, Frame, group_by
-from cutline.engines.columns import finite
+from cutline.engines.columns import every, finite
 from cutline.engines.grid import Grid, auc_error
 from cutline.engines.plan import Plan, Score, Survey
 from cutline.metrics import Floats, Sums, Tally
@@ -191,20 +191,15 @@ class _Counting(Plan):
         values = Values(table)
         values.load(table.names, ())
         groups = _GroupColumn(table, self.group)
-        return replace(assemble(values, self.detector, detected), columns=groups)
+        found = assemble(values, self.detector, detected)
+        return replace(found, about=self.filter.recorded(found.about), columns=groups)
 
     @cached_property
     def _blanks(self) -> int:
         blank = [self.column(name).is_blank for name in self.engine.aliases]
-        rows = self.engine.frame.filter(_all(blank)).select(nw.len())
+        rows = self.engine.frame.filter(every(blank)).select(nw.len())
         with self.engine.step("Counting the blank rows"):
             return int(self.engine.collect(rows)[0][0].as_py())
-
-
-def _all(tests: Sequence[nw.Expr]) -> nw.Expr:
-    """Halving keeps the expression shallow: a chain of a thousand would overflow the stack."""
-    half = len(tests) // 2
-    return _all(tests[:half]) & _all(tests[half:]) if half else tests[0]
 
 
 def _added(first: nw.Expr, second: nw.Expr) -> nw.Expr:

@@ -13,7 +13,7 @@ from cutline.engines.paths import Parts, parquet_footer
 from cutline.reading.arrays import Cells
 from cutline.reading.formats.frames import named_columns
 from cutline.reading.limits import check_width
-from cutline.reading.table import SAMPLE_ROWS, Origin, column_names
+from cutline.reading.table import SAMPLE_ROWS, Origin, Table, column_names
 
 _PIECES = 16
 
@@ -74,17 +74,18 @@ class ParquetFiles(Files):
                 [(_, named[name])] = named_columns(marked)
         return super().for_reader(named)
 
-    def _spread(self) -> pa.Table:
+    def sample(self) -> Table:
         total = sum(self._sizes)
         if total <= 50 * SAMPLE_ROWS:
-            return super()._spread()
+            return super().sample()
         # DuckDB skips to an offset in one file, but would read its way through many.
         size, ends, pieces = SAMPLE_ROWS // _PIECES, np.cumsum(self._sizes), []
         for row in np.linspace(0, total - size, _PIECES).astype(int).tolist():
             at = int(np.searchsorted(ends, row, "right"))
             start = row - int(ends[at]) + self._sizes[at]
-            query = self._query(self._parts.files[at : at + 1])
-            pieces.append(f"{query} LIMIT {size} OFFSET {start}")
+            part = self._query(self._parts.files[at : at + 1])
+            pieces.append(f"{part} LIMIT {size} OFFSET {start}")
         kinds = enumerate(self.frame.to_native().types)
         casts = ", ".join(f"CAST(d{at} AS {kind}) AS c{at}" for at, kind in kinds)
-        return self.collect(nw.from_native(self.connection.sql(union(pieces)).project(casts)))
+        query = self.connection.sql(union(pieces)).project(casts)
+        return self._table(self.origin, self.collect(nw.from_native(query)))

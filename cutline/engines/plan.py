@@ -9,10 +9,12 @@ import narwhals as nw
 from cutline.data.phrases import quoted
 from cutline.engines.backends import Engine, group_by
 from cutline.engines.columns import Column, finite
+from cutline.engines.narrowing import narrow
 from cutline.reading import arrays
 from cutline.reading.detect.class_names import too_many
 from cutline.reading.detect.roles import Detector
 from cutline.reading.detect.score_columns import Model
+from cutline.reading.filtering import Filter
 from cutline.reading.label_counts import count_labels
 from cutline.reading.limits import MAX_CLASSES
 from cutline.settings import Settings
@@ -45,7 +47,9 @@ class Plan:
     def __init__(self, engine: Engine, settings: Settings) -> None:
         self.engine, self.settings = engine, settings
         with engine.step("Finding the columns"):
-            self.sample = engine.sample()
+            whole = engine.sample()
+        self.filter = Filter(settings)
+        self.sample = narrow(engine, whole, self.filter)
         self.column = cache(lambda name: Column(engine, self.sample, name))
         self.detector = found = Detector(self.sample, settings.reading)
         self.group = group = settings.group and self.sample.find(settings.group, "group")
@@ -85,7 +89,8 @@ class Plan:
             table = self.engine.collect(query)
         codes, texts = arrays.encode(self.engine.for_reader({found.label: table["label"]})[0])
         rows = arrays.to_floats(table["rows"])
-        self.engine.check_rows(int(rows.sum()))
+        if not self.filter.applied:
+            self.engine.check_rows(int(rows.sum()))
         count = arrays.to_floats(table["cases"]) if "cases" in sums else None
         seen = arrays.to_floats(table["scored"]) > 0 if scores else None
         return count_labels(codes, texts, count, seen, rows)

@@ -20,6 +20,7 @@ from cutline.reading.detect.class_names import Classes, key_of
 from cutline.reading.detect.profile import profiles_of
 from cutline.reading.detect.roles import Detection, Detector
 from cutline.reading.detect.truth import find_label
+from cutline.reading.filtering import Filter
 from cutline.reading.formats.frames import table_from_frame
 from cutline.reading.joining import JoinedTable, link
 from cutline.reading.label_counts import count_labels
@@ -48,22 +49,24 @@ def read_predictions(
         threading.Thread(target=lambda: source.sha256).start()
     has_sheets = any(each.sheets for each in (table, labels, *others) if each is not None)
     label, notes, sources = None, list[Note](), list[Sequence[str]]()
+    filter = Filter(settings)
+    table = filter.apply(table, only_its_own=labels is not None or bool(others))
     if labels is not None or others:
         linked = [*others, labels] if labels is not None else others
-        joined = JoinedTable(table, [link(table, each, settings.id) for each in linked])
+        joined = JoinedTable(table, [link(table, each, settings) for each in linked])
         sources = [table.names, *(list(own.values()) for own in joined.renamed[: len(others)])]
         if labels is not None:
             label, notes = _label_in(labels, list(joined.renamed[-1]), settings)
             settings = replace(settings, label=joined.renamed[-1][label])
-        table = joined
+        table = filter.apply(joined)
     detector = Detector(table, settings, sources)
-    if isinstance(table, JoinedTable) and labels is None:
-        table.check_same(detector.label)
+    if others and labels is None:
+        joined.check_same(detector.label)
     predictions = _read(table, detector, report)
     about = replace(predictions.about, is_joined=bool(sources), has_sheets=has_sheets)
     about = replace(about, label=label or about.label, notes=(*notes, *about.notes))
     report(1.0, "Done")
-    return replace(predictions, about=about)
+    return replace(predictions, about=filter.recorded(about))
 
 
 def _label_in(labels: Table, names: list[str], settings: ReadingSettings) -> tuple[str, list[Note]]:

@@ -15,8 +15,11 @@ from cutline.reading import arrays
 from cutline.reading.arrays import Cells, Mask, Rows
 from cutline.reading.detect.class_names import key_of
 from cutline.reading.detect.profile import Profile, profiles_of
+from cutline.reading.filtering import Filter, has_column
+from cutline.reading.selected import SelectedTable, unselected
 from cutline.reading.table import Table, is_unnamed
 from cutline.reading.vocabulary import ID, ROLES, may_be_gap
+from cutline.settings import ReadingSettings
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,17 +32,29 @@ class Link:
     notes: tuple[Note, ...]
 
 
-def link(base: Table, other: Table, wanted: str | None) -> Link:
-    if wanted is not None:
-        return _by_id(base, other, base.find(wanted, "id"), other.find(wanted, "id"))
-    for ours, theirs, sure in _likely_ids(base, other):
-        a, b = _keys(base, ours), _keys(other, theirs)
-        if a.equals(b) and pc.count_distinct(a).as_py() < len(a):
+def link(base: Table, other: Table, settings: ReadingSettings) -> Link:
+    """A filtered `base` is matched in the same way as its whole file would be."""
+    if (wanted := settings.id) is not None:
+        return _by_id(base, other, base.find(wanted, "id"), other.find(wanted, "id"), settings)
+    whole = unselected(base)
+    for ours, theirs, sure in _likely_ids(whole, other):
+        a, b = _keys(whole, ours), _keys(other, theirs)
+        if a.equals(b) and _repeats(a, nulls=True):
             return replace(_by_position(base, other), key=theirs)
         same = all(pc.all(pc.is_in(x, value_set=y)).as_py() for x, y in ((a, b), (b, a)))
         if sure or same:
-            return _by_id(base, other, ours, theirs)
+            return _by_id(base, other, ours, theirs, settings)
     return _by_position(base, other)
+
+
+def joined_in(columns: object) -> "JoinedTable | None":
+    """The join behind some predictions' columns, whichever of its rows are in use."""
+    table = unselected(columns) if isinstance(columns, Table) else None
+    return table if isinstance(table, JoinedTable) else None
+
+
+def _repeats(keys: pa.Array, *, nulls: bool = False) -> bool:
+    return bool(pc.count_distinct(keys).as_py() < len(keys) - (0 if nulls else keys.null_count))
 
 
 def _likely_ids(base: Table, other: Table) -> Iterator[tuple[str, str, bool]]:
@@ -90,8 +105,15 @@ def _check_unique(table: Table, name: str, keys: pa.Array) -> None:
         )
 
 
-def _by_id(base: Table, other: Table, ours: str, theirs: str) -> Link:
+def _by_id(base: Table, other: Table, ours: str, theirs: str, settings: ReadingSettings) -> Link:
     a, b = _keys(base, ours), _keys(other, theirs)
+    if settings.where and _repeats(b):
+        # Ids may start again in each part of both files, such as each split or month.
+        shared = [each for each in settings.where if has_column(base, each)]
+        other = Filter(ReadingSettings(where=tuple(shared), date_order=settings.date_order)).apply(
+            other, only_its_own=True
+        )
+        b = _keys(other, theirs)
     _check_unique(other, theirs, b)
     _check_unique(base, ours, a)
     places = pc.index_in(a, value_set=b, skip_nulls=True)
@@ -121,6 +143,8 @@ def _by_id(base: Table, other: Table, ours: str, theirs: str) -> Link:
         )
     unused = np.ones(len(b), np.bool_)
     unused[rows[rows >= 0]] = False
+    if isinstance(base, SelectedTable):
+        unused &= ~arrays.to_mask(pc.is_in(b, value_set=_keys(base.base, ours)))
     for here, there, keys, lost in ((base, other, a, rows < 0), (other, base, b, unused)):
         if len(ids := keys.filter(arrays.from_numpy(lost)).drop_null()):
             note = Note(
@@ -136,6 +160,8 @@ def _by_id(base: Table, other: Table, ours: str, theirs: str) -> Link:
 
 
 def _by_position(base: Table, other: Table) -> Link:
+    if isinstance(base, SelectedTable) and len(base) != len(other):
+        return replace(_by_position(base.base, other), rows=base.rows)
     for table in (base, other):
         if ragged := table.ragged()[1]:
             raise Refusal(

@@ -11,7 +11,7 @@ from cutline.analysis.grouping import MOST_SHOWN, grouping
 from cutline.data.dataset import Dataset
 from cutline.data.predictions import Columns
 from cutline.metrics import COUNT
-from cutline.reading.joining import JoinedTable
+from cutline.reading.joining import joined_in
 from cutline.reading.table import Table
 
 _FEWEST_IN_A_GROUP = 5
@@ -30,7 +30,7 @@ def joined_tables(dataset: Dataset) -> list[Table]:
     """The further files of labels or scores, for the record, even where their rows are hidden."""
     columns = dataset.predictions.columns if dataset.predictions else None
     columns = columns.every if isinstance(columns, _Only) else columns
-    return [each.table for each in columns.links] if isinstance(columns, JoinedTable) else []
+    return [each.table for each in joined.links] if (joined := joined_in(columns)) else []
 
 
 def without_rows(dataset: Dataset, group: str | None) -> Dataset:

@@ -41,6 +41,7 @@ class Result:
             "input": {
                 "rows": about.rows,
                 "rows_skipped": about.rows_skipped,
+                "rows_filtered": about.rows_filtered,
                 "label": about.label,
                 "score": analysis.slice.model,
                 "predicted": about.predicted,

@@ -10,7 +10,7 @@ from cutline.data.cache import Cache
 from cutline.data.dataset import MOST_REMEMBERED_BYTES, Dataset
 from cutline.data.refusal import Refusal
 from cutline.reading import Source, Table, open_table, read_predictions
-from cutline.reading.joining import JoinedTable
+from cutline.reading.joining import joined_in
 from cutline.session.samples import Sample
 from cutline.settings import ReadingSettings, Settings
 
@@ -33,7 +33,7 @@ class Files:
         table = dataset.predictions.columns if dataset.predictions else None
         if not isinstance(table, Table) or table.origin.source is None:
             return None
-        links = table.links if isinstance(table, JoinedTable) else ()
+        links = joined.links if (joined := joined_in(table)) else ()
         others = [source for each in links if (source := each.table.origin.source)]
         if len(others) < len(links):
             return None
@@ -88,10 +88,8 @@ class Data:
     @property
     def joined_columns(self) -> dict[str, tuple[int, str]]:
         """For each column of a further file of scores: that file's place, and its name there."""
-        table, files = self.table, self.files
-        parts = (
-            table.renamed[: len(files.others)] if files and isinstance(table, JoinedTable) else []
-        )
+        table, files = joined_in(self.table), self.files
+        parts = table.renamed[: len(files.others)] if files and table else []
         return {new: (place, old) for place, own in enumerate(parts) for old, new in own.items()}
 
     @property

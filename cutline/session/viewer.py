@@ -94,6 +94,10 @@ class Session:
             self.notice = notices.about_percent(changes, self._analysis)
         return True
 
+    def narrow(self, *conditions: str, progress: Progress | None = None) -> bool:
+        """Add conditions such as "region=north" to the filter. False when that was refused."""
+        return self.change(progress, where=(*self.settings.where, *conditions))
+
     def open(self, data: Data, settings: Settings | None = None) -> None:
         """Turn to other data: with these settings, or as it was left, or else with its own."""
         views = self._left | {self.data.key: (self.settings, self.aside)}
@@ -221,7 +225,8 @@ class Session:
                 own = self.aside.exchange(old, before, after)
                 self._adopt(data, settings.changed(**{n: own[n] for n in own if n not in changes}))
         except Refusal as refusal:
-            if files is None:
+            # A filter that leaves nothing is undone, where a doubt about a column is asked about.
+            if files is None or (refusal.setting == "where" and "where" in changes):
                 raise
             self._ask_about(Draft(files, settings, drafts.bare(refusal), is_new=False))
             return False

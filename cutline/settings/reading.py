@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from cutline.settings.conditions import conditions
 from cutline.settings.options import EVERY_COLUMN, ONE_CLASS, SCORES, Need, option, parse_fields
 from cutline.settings.values import OneOf, switch, text, texts
 
@@ -10,6 +11,7 @@ ROWS = "reading the rows"
 
 _JOIN = Need(lambda _, about: about.is_joined, "there is no second file to join")
 _WORKBOOK = Need(lambda _, about: about.has_sheets, "the data is not a workbook")
+_DATES = Need(lambda _, about: about.has_dates, "no column was read as dates")
 _LABELS_READ = Need(lambda _, about: about.predicted, "the scores decide what is flagged")
 _TWO_CLASSES = Need(
     lambda settings, about: len(about.classes) <= 2 or settings.score_means == "positive",
@@ -35,6 +37,10 @@ class ReadingSettings:
     id: str | None = option(
         None, COLUMNS, "The id column", "the column that joins two files", text, "COLUMN",
         unused_without=(_JOIN,), with_arrays="refused")
+    where: tuple[str, ...] = option(
+        (), ROWS, "The filter",
+        "use only the rows that meet this, as in region=north or age>=35; may be repeated",
+        conditions, "CONDITION", with_arrays="refused", reveals_values=True)
     weight: str | None = option(
         None, ROWS, "The weight column", "how much each row weighs", text, "COLUMN",
         with_arrays="array")
@@ -60,6 +66,9 @@ class ReadingSettings:
         None, ROWS, "The decimal mark",
         "point or comma, when numbers such as 1,234 could be read both ways",
         OneOf(("point", "comma")), "MARK", clears=("threshold", "today"))
+    date_order: str | None = option(
+        None, ROWS, "The order of dates", "dmy or mdy, when 03/04/2026 could be read both ways",
+        OneOf(("dmy", "mdy")), "ORDER", unused_without=(_DATES,), with_arrays="refused")
     score_means: str | None = option(
         None, ROWS, "The score's meaning",
         "positive (higher means positive) or confidence (in the predicted class)",

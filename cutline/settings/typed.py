@@ -19,6 +19,7 @@ class Options(TypedDict, total=False):
     predicted: PerRow
     positive: object
     id: str | None
+    where: str | Sequence[str] | None
     weight: PerRow
     sample_weight: PerRow
     count: PerRow
@@ -28,6 +29,7 @@ class Options(TypedDict, total=False):
     folds: PerRow
     sheet: str | None
     decimal: Literal["point", "comma"] | None
+    date_order: Literal["dmy", "mdy"] | None
     score_means: Literal["positive", "confidence"] | None
     missing_as_negative: bool | None
     lower_is_positive: bool | None
