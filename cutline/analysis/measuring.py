@@ -21,13 +21,16 @@ from cutline.metrics import (
     TERMS,
     Bounds,
     Counts,
+    Floats,
     Limit,
+    Metric,
     Params,
     Point,
     Sweep,
     Tally,
     Z,
     closed_form,
+    merit,
     middle_95,
 )
 
@@ -117,6 +120,28 @@ class Measurement:
     def reason(self, id: str) -> str:
         """Why `value` is None; an empty string when it is not."""
         return figure if isinstance(figure := self.figure(id), str) else ""
+
+    @property
+    def money_metric(self) -> Metric | None:
+        """Profit if a catch has a value, or else cost if the mistakes have prices."""
+        priced = (METRICS[id] for id in ("profit", "cost"))
+        return next((m for m in priced if not m.lacks(self.point.counts, self.params)), None)
+
+    def gain_over(self, other: "Measurement", metric: Metric) -> tuple[float, float] | None:
+        """The 95% interval of how much better this rule does than another on the same rows."""
+        if self.uncertainty.obstacle(self.slice):
+            return None
+        points = [p for each in (self, other) for p in (each.point, each.review_point) if p]
+        at = sorted({each.threshold for each in points}, reverse=self.sweep.sign > 0)
+        drawn = self.uncertainty.resample(self.slice, at, MATRIX_RESAMPLES, padded=False)
+
+        def merits(of: Measurement) -> Floats:
+            counts = drawn[:, at.index(of.point.threshold)]
+            if of.review_point:
+                counts = counts.after_review(drawn[:, at.index(of.review_point.threshold)])
+            return merit(counts, metric, self.params)
+
+        return middle_95(merits(self) - merits(other))
 
     def judged_point(self, limit: Limit) -> Point:
         return (limit.judges == "review" and self.review_point) or self.point

@@ -19,4 +19,12 @@ def words_for(slice: Slice, settings: Settings) -> Words:
     else:
         positive = Words.positive
     sign = "≤" if slice.lower_is_positive else "≥"
-    return Words(case, positive, slice.model or "score", settings.unit.strip(), sign)
+    return Words(
+        case,
+        positive,
+        slice.model or "score",
+        settings.unit.strip(),
+        sign,
+        settings.currency.strip(),
+        settings.covers.strip(),
+    )

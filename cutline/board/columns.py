@@ -47,11 +47,14 @@ def metric_column(
     params: Params,
     undefined_as_zero: bool = False,
     prefix: str = "",
+    money: Callable[[float], str] = numerals.money,
 ) -> Column:
     values = metric.formula(counts, params)
     reasons = metric.reasons(counts, params)
     if undefined_as_zero:
         reasons = np.where(np.isnan(values), "0/0 is shown as 0: " + reasons, reasons)
         values = np.where(np.isnan(values), 0.0, values)
-    column = Column.of(values, numerals.BY_KIND[metric.kind], prefix + metric.id)
+    column = Column.of(
+        values, (numerals.BY_KIND | {"money": money})[metric.kind], prefix + metric.id
+    )
     return Column(column.texts, column.values, column.field, reasons if reasons.any() else None)

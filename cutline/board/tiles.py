@@ -23,7 +23,13 @@ class Tiles:
     undefined_as_zero: bool = False
 
     def column(self, metric_id: str) -> Column:
-        return metric_column(METRICS[metric_id], self.counts, self.params, self.undefined_as_zero)
+        return metric_column(
+            METRICS[metric_id],
+            self.counts,
+            self.params,
+            self.undefined_as_zero,
+            money=self.words.money,
+        )
 
     def formula(self, metric_id: str) -> list[Child]:
         """Such as 634 / (634 + 353), each count in its cell's colour."""

@@ -14,6 +14,7 @@ _IRREGULAR = {
     "virus": "viruses",
     "movie": "movies",
 }
+_DAYS = {"day": 1, "week": 7, "month": 365.25 / 12, "quarter": 365.25 / 4, "year": 365.25}
 _UNCOUNTED = {"spam", "malware", "phishing", "churn", "sepsis", "diabetes", "abuse", "flu"}
 
 
@@ -62,6 +63,33 @@ class Words:
     score: str = "score"
     unit: str = ""
     sign: str = "≥"
+    currency: str = ""
+    covers: str = ""
+
+    def money(self, value: float) -> str:
+        """Such as "€10,700", "−€45" or "10,700 kr"."""
+        if not self.currency or self.currency[-1].isalpha():
+            return f"{numerals.money(value)} {self.currency}".rstrip()
+        return f"{'−' * (value < 0)}{self.currency}{numerals.money(abs(value))}"
+
+    def of_kind(self, kind: str, value: float | None) -> str:
+        """As `numerals.of_kind`, with the currency."""
+        shown = numerals.of_kind(kind, value)
+        return self.money(value or 0) if kind == "money" and shown != numerals.DASH else shown
+
+    @property
+    def per(self) -> str:
+        """Such as " a month" or " every 2 weeks". Empty when the period is not known."""
+        period = re.sub(r"(?i)^(an?|one|1|per|each|every) ", "", self.covers)
+        if not re.fullmatch(r"[^\W\d]+", period):
+            return f" every {period}" * bool(period)
+        return f" {'an' if period.lower() == 'hour' else 'a'} {period}"
+
+    @property
+    def days(self) -> float | None:
+        """How long the period is, when it is one that we know."""
+        found = re.fullmatch(rf" \w+ (\d{{1,6}} )?({'|'.join(_DAYS)})s?", self.per.lower())
+        return int(found[1] or 1) * _DAYS[found[2]] or None if found else None
 
     @property
     def negatives(self) -> str:

@@ -13,7 +13,7 @@ from cutline.report.paper import measures
 from cutline.report.roc_figure import roc_figure
 from cutline.wording import sentences
 from cutline.wording.certainty import how_sure
-from cutline.wording.decision import change_from_today, goal_in_words, starting_point, today_breaks
+from cutline.wording.decision import change_from_today, goal_in_words, today_breaks
 from cutline.wording.limits import checked, conflict
 from cutline.wording.tables import StillTable, named
 
@@ -114,9 +114,9 @@ def _cards(analysis: Analysis) -> list[View]:
 
 
 def _change(analysis: Analysis) -> str:
-    if (start := starting_point(analysis)) is None:
+    if analysis.today is None:
         return ""
-    if start[1].threshold == analysis.point.threshold:
+    if analysis.today.threshold == analysis.point.threshold:
         return "Nothing: this is the threshold in use today." * (analysis.today is not None)
     return sentences.as_text(change_from_today(analysis.point.counts, analysis))
 

@@ -46,6 +46,13 @@ def _two_classes(analysis: Analysis) -> list[str]:
         lead.append(f"Counts are reweighted so that {share} are {words.positive.many}.")
     if sentences.accuracy_flatters(counts):
         lead.append(sentences.as_text(sentences.flattery(counts, words)))
+    if words.covers:
+        lead.append(f"These are the counts for{words.per.replace(' every', '')}.")
+    if amounts := counts.amounts:
+        caught, missed = (words.money(float(each)) for each in (amounts.tp, amounts.fn))
+        lead.append(
+            f"It catches {caught} of the money in {words.positive.many}, and misses {missed}."
+        )
     return [_wrapped(*lead), _matrix(analysis), _metrics(analysis)]
 
 
@@ -91,13 +98,13 @@ def _metrics(analysis: Analysis) -> str:
         if left_out.get(id) and id not in goal:
             continue
         term, value = TERMS[id], analysis.value(id)
-        shown = [numerals.of_kind(term.kind, end) for end in bounds.get(id, ())]
+        shown = [analysis.words.of_kind(term.kind, end) for end in bounds.get(id, ())]
         remark = " to ".join(shown) or analysis.reason(id)
         if analysis.settings.undefined_as_zero and id in METRICS and value is None:
             formula = METRICS[id].formula(analysis.point.counts, analysis.params)
             value = 0.0 if math.isnan(formula) else None
         name = term.name + (f", β = {numerals.exact(analysis.params.beta)}" * (id == "fbeta"))
-        rows.append([f"{term.plain} ({name})", numerals.of_kind(term.kind, value), remark])
+        rows.append([f"{term.plain} ({name})", analysis.words.of_kind(term.kind, value), remark])
     return _table(rows, "<><")
 
 

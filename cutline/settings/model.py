@@ -56,6 +56,10 @@ _BOTH_COSTS = Need(
 _BAND = Need(_has_band, "there is no review band, and the goal chooses none", "review_threshold")
 _AMOUNTS = Need(_given("amount"), "no column of amounts was given", "amount")
 _VALUE = Need(_given("value_tp"), "a profit needs what a catch is worth")
+_MONEY = Need(
+    lambda s, about: ONE_CLASS.is_met(s, about) and (_has_a_total(s, about) or s.amount),
+    "there are no costs and no amounts",
+)
 _LIMIT = Need(_given(*_LIMITS), "there is no limit to be sure of")
 _SPLIT = Need(_given("split"), "no split column was given")
 _TODAY = Need(_given("today"), "today's threshold for flagging was not given", "today")
@@ -167,6 +171,11 @@ class Settings(ReadingSettings):
     unit: str = option(
         "", WORDS, "The unit", "the score's unit: mg/L", text, "WORD",
         scope=Scope.MODEL, unused_without=(ONE_CLASS, SCORES))
+    currency: str = option(
+        "", WORDS, "The currency", "the money's sign: €", text, "WORD", unused_without=(_MONEY,))
+    covers: str = option(
+        "", WORDS, "The period covered", "the period that the file, or --volume, covers: month",
+        text, "WORD", unused_without=(ONE_CLASS,))
     # Whoever writes a link could otherwise put their own headline on someone else's data.
     title: str = option(
         "", WORDS, "The title", "a title for the brief and the app", text, "TEXT", in_links=False)

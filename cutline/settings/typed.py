@@ -63,6 +63,8 @@ class Options(TypedDict, total=False):
     cases: str | None
     positive_name: str | None
     unit: str | None
+    currency: str | None
+    covers: str | None
     title: str | None
     note: str | None
     transpose: bool | None

@@ -19,7 +19,7 @@ def how_sure(analysis: Analysis) -> list[str]:
             "so check that the answer has not leaked into the score, and that there is enough data."
         )
     is_tuned = analysis.settings.threshold is None or analysis.settings.best is not None
-    if is_tuned and (spread := recommendation_spread(analysis)):
+    if is_tuned and not analysis.split and (spread := recommendation_spread(analysis)):
         sentences += _tuning(analysis, spread)
     if analysis.settings.prevalence is not None or analysis.settings.volume is not None:
         sentences.append("The ranges rest on the rows actually seen, not on the rescaled counts.")
@@ -53,17 +53,17 @@ def too_few(analysis: Analysis) -> list[str]:
 
 def _ranges(analysis: Analysis, found: Intervals) -> list[str]:
     words, total = analysis.words, float(analysis.point.counts.total)
+    per = words.per or f" for every {words.case.counted(total)}"
     around = {
         "recall": ("to catch ", f" of {words.positive.many}"),
         "precision": ("", " of flags to be right"),
-        "cost": ("mistakes to cost ", f" for every {words.case.counted(total)}"),
+        "cost": ("mistakes to cost ", per),
+        "profit": ("to earn ", per),
     }
     sentences: list[str] = []
     for metric, (before, after) in around.items():
         if metric in found.bounds:
-            low, high = (
-                numerals.of_kind(METRICS[metric].kind, end) for end in found.bounds[metric]
-            )
+            low, high = (words.of_kind(METRICS[metric].kind, end) for end in found.bounds[metric])
             start = "Expect" if sentences else f"On new {words.case.many} like these, expect"
             sentences.append(f"{start} {before}between {low} and {high}{after}.")
     closing = "Ranges like these hold the true figure about 19 times in 20."
@@ -107,4 +107,4 @@ def _gap(analysis: Analysis, spread: Spread) -> str | None:
     rounded = float(f"{optimism:.1e}")
     if goal.kind == "share":
         return f"{numerals.count(rounded * 100)} percentage point{'' if rounded == 0.01 else 's'}"
-    return numerals.count(rounded)
+    return analysis.words.money(rounded) if goal.kind == "money" else numerals.count(rounded)

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from cutline.analysis.choosing import DEFAULT
 from cutline.analysis.two_classes import Analysis
 from cutline.data import numerals
-from cutline.data.words import FALSE_ALARM, Noun, listed
-from cutline.metrics import METRICS, Counts, Point, merit, within
+from cutline.data.words import FALSE_ALARM, Noun, Words, listed
+from cutline.metrics import Counts, Point, merit, within
 from cutline.wording.limits import keeping
 from cutline.wording.sentences import Sentence, wording
 
@@ -44,7 +43,7 @@ def goal_in_words(analysis: Analysis) -> str | None:
 
 def nearly_best(analysis: Analysis) -> NearlyBest | None:
     """Within 2% of the best cost or ratio; for other goals, of its distance to 0 or to 1."""
-    if analysis.goal is None or (best := analysis.recommended) is None:
+    if analysis.goal is None or analysis.goal.has_band or (best := analysis.recommended) is None:
         return None
     goal, stops = analysis.goal.metric, analysis.stops
     counts, place = analysis.sweep.counts(stops), int(np.searchsorted(stops, best.threshold))
@@ -61,7 +60,7 @@ def nearly_best(analysis: Analysis) -> NearlyBest | None:
     if (counts.flagged[run] == counts.flagged[place]).all():
         return NearlyBest(run, "No threshold close by does nearly as well.")
     worst = counts[first + int(np.argmin(merits[run]))]
-    value = numerals.of_kind(goal.kind, goal.value(worst, analysis.params))
+    value = analysis.words.of_kind(goal.kind, goal.value(worst, analysis.params))
     stays = {
         "recall": f"it catches at least {analysis.words.positive.counted(float(worst.tp))}",
         "specificity": f"it raises at most {FALSE_ALARM.counted(float(worst.fp))}",
@@ -71,36 +70,24 @@ def nearly_best(analysis: Analysis) -> NearlyBest | None:
     return NearlyBest(run, f"Anything {ends} is nearly as good{detail}.")
 
 
-def starting_point(analysis: Analysis) -> tuple[str, Point] | None:
-    """What a proposal is compared with: today's threshold if it is pinned, or else the default."""
-    if analysis.today:
-        return "today", analysis.today
-    if analysis.has_scores and analysis.tally.in_unit_range:
-        return DEFAULT, analysis.sweep.at(0.5)
-    return None
-
-
 def change_from_today(counts: Counts, analysis: Analysis) -> Sentence:
-    """Empty when there is nothing to compare with."""
-    if (start := starting_point(analysis)) is None:
+    """Empty when today's threshold was not given."""
+    if (today := analysis.today) is None:
         return []
-    name, point = start
-    whose = "the default" if name == DEFAULT else "today's"
-    opening = f"Against {whose} {numerals.exact(point.threshold)}: "
-    return [opening, *difference(counts, point, analysis), "."]
+    opening = f"Against today's {numerals.exact(today.threshold)}: "
+    return [opening, *difference(counts, today, analysis), "."]
 
 
 def difference(counts: Counts, other: Point, analysis: Analysis) -> Sentence:
     """Such as "112 more frauds caught, 3,900 more false alarms, 24,800 saved"."""
     caught, alarms = analysis.words.positive, FALSE_ALARM
     parts: Sentence = [
-        wording(counts.tp - other.tp, lambda n: f"{_more(n, caught)} caught, "),
-        wording(counts.fp - other.fp, lambda n: _more(n, alarms)),
+        wording(counts.tp - other.tp, lambda n: f"{more(n, caught)} caught, "),
+        wording(counts.fp - other.fp, lambda n: more(n, alarms)),
     ]
-    if analysis.params.has_costs:
-        cost = METRICS["cost"].formula
-        saving = cost(other.counts, analysis.params) - cost(counts, analysis.params)
-        parts.append(wording(saving, _saved))
+    if metric := analysis.money_metric:
+        gain = merit(counts, metric, analysis.params) - merit(other.counts, metric, analysis.params)
+        parts.append(wording(gain, lambda each: _gained(each, metric.id, analysis.words)))
     return parts
 
 
@@ -125,14 +112,15 @@ def today_breaks(analysis: Analysis) -> str:
     return f"Today's {numerals.exact(today.threshold)} breaks your {limits}: {listed(broken)}."
 
 
-def _more(change: float, noun: Noun) -> str:
+def more(change: float, noun: Noun) -> str:
     if change == 0:
         return f"no more {noun.many}"
     way = "more" if change > 0 else "fewer"
     return f"{numerals.count(abs(change))} {way} {noun.form(abs(change))}"
 
 
-def _saved(saving: float) -> str:
-    if saving == 0:
-        return ", the same cost"
-    return f", {numerals.money(abs(saving))} {'saved' if saving > 0 else 'more spent'}"
+def _gained(gain: float, metric: str, words: Words) -> str:
+    if gain == 0:
+        return f", the same {metric}"
+    better, worse = ("saved", "more spent") if metric == "cost" else ("more earned", "less earned")
+    return f", {words.money(abs(gain))} {better if gain > 0 else worse}"

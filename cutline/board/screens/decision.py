@@ -3,7 +3,6 @@
 import numpy as np
 
 from cutline.analysis import Analysis
-from cutline.analysis.choosing import DEFAULT
 from cutline.board.columns import Column
 from cutline.board.matrix import matrix
 from cutline.board.screens.threshold import restatement, threshold_bar, threshold_board
@@ -73,10 +72,9 @@ def consequences(analysis: Analysis, counts: Counts) -> list[View | None]:
 
 
 def _change(analysis: Analysis, counts: Counts) -> View | None:
-    if (start := decision.starting_point(analysis)) is None:
+    if analysis.today is None:
         return None
-    name, there = start[0], analysis.stops == start[1].threshold
-    same = f"This is {'the default' if name == DEFAULT else 'the threshold in use today'}."
+    there, same = analysis.stops == analysis.today.threshold, "This is the threshold in use today."
     return el(
         "p.cl-change",
         el("span", decision.change_from_today(counts, analysis), when=~there),
@@ -105,10 +103,8 @@ def _straying(analysis: Analysis, counts: Counts) -> View | None:
 def _options(analysis: Analysis, counts: Counts) -> View:
     """The slider's threshold beside today's, and beside using no model at all."""
     others = {"Flag nobody": analysis.sweep.nobody, "Flag everybody": analysis.sweep.everybody}
-    if start := decision.starting_point(analysis):
-        others = {
-            f"{start[0].capitalize()}, {numerals.exact(start[1].threshold)}": start[1]
-        } | others
+    if today := analysis.today:
+        others = {f"Today, {numerals.exact(today.threshold)}": today} | others
     lines = {"flagged": "Flagged"} | {cell: OUTCOMES[cell].name for cell in ("tp", "fn", "fp")}
     rows = [
         el(
@@ -122,11 +118,11 @@ def _options(analysis: Analysis, counts: Counts) -> View:
         )
         for cell, name in lines.items()
     ]
-    if analysis.params.has_costs:
-        cost, params = METRICS["cost"], analysis.params
-        fixed = (numerals.of_kind("money", cost.value(p.counts, params)) for p in others.values())
-        live = el("td", Column.of(cost.formula(counts, params), numerals.money, "cost"))
-        name = el("th", "Cost", attrs={"scope": "row"})
+    if money := analysis.money_metric:
+        params, words = analysis.params, analysis.words
+        fixed = (words.of_kind("money", money.value(p.counts, params)) for p in others.values())
+        live = el("td", Column.of(money.formula(counts, params), words.money, money.id))
+        name = el("th", money.name, attrs={"scope": "row"})
         rows.append(el("tr", name, live, [el("td", each) for each in fixed]))
     names = [el("th", each, attrs={"scope": "col"}) for each in ("Proposed", *others)]
     table = el(

@@ -54,8 +54,7 @@ def threshold_bar(
         buttons = [*buttons, jump("Recommended", analysis.recommended.threshold, resets=True)]
     if as_proposal:
         name = "recommended" if (home.threshold, "recommended") in marks else "the proposal"
-        others = [each for each in buttons if each["value"] != home.threshold]
-        buttons = [*others, jump(f"Back to {name}", home.threshold)]
+        buttons = [jump(f"Back to {name}", home.threshold)]
     track = slider(
         stops,
         positions=spread(stops, analysis.plain_stops),
