@@ -16,11 +16,12 @@ from cutline.report.embedding import embedded
 from cutline.report.markup import document, markup, table
 from cutline.report.methods import many_class_methods, methods
 from cutline.report.privacy import groups_are_ids, joined_tables
-from cutline.report.proposal import proposal, still_results
+from cutline.report.proposal import details, proposal, still_results
 from cutline.report.sections import still_tables
 from cutline.settings import Settings
 from cutline.settings.saved import to_flags
 from cutline.wording import sentences
+from cutline.wording.pitch import pitch
 from cutline.wording.tables import StillTable
 
 FORMAT = 1
@@ -44,13 +45,21 @@ def brief_html(dataset: Dataset, settings: Settings, day: date | None = None) ->
     tables, scripts = still_tables(shown), ""
     results: Child
     if analysis:
-        results = [proposal(analysis, warnings), still_results(analysis), _live(analysis)]
-        results = [results, _findings(tables)]
+        cautions = el("section", el("h2", "Cautions"), warnings, attrs={"id": "cautions"})
+        results = [
+            proposal(analysis, len(warnings)),
+            cautions if warnings else None,
+            _approval(analysis),
+            _live(analysis),
+            still_results(analysis),
+            details(analysis),
+            _findings(tables),
+        ]
         scripts = embedded(results_board(analysis, as_proposal=True), analysis.has_scores)
     else:
         answer = el("section.decision", el("p.answer", tables[0].sentence), warnings)
         tables[0] = replace(tables[0], sentence="")
-        results = [answer, _class_tables(tables)]
+        results = [answer, _class_tables(tables), _approval(None)]
     subject = "A threshold for" if analysis and analysis.has_scores else "Results for"
     title = settings.title.strip() or f"{subject} {dataset.about.name}"
     written = f"{day.day} {day:%B %Y}"
@@ -63,7 +72,6 @@ def brief_html(dataset: Dataset, settings: Settings, day: date | None = None) ->
             el("p.note", settings.note.strip()) if settings.note.strip() else None,
         ),
         results,
-        _approval(analysis),
         _back_matter(whole, notes, _record(dataset, settings, day)),
     )
     style = (Path(__file__).parent / "brief.css").read_text(encoding="utf-8")
@@ -72,7 +80,7 @@ def brief_html(dataset: Dataset, settings: Settings, day: date | None = None) ->
 
 
 def _live(analysis: Analysis) -> View:
-    hint = "Drag the slider, and every number below follows. The proposal above stays as it is."
+    hint = "Drag the slider, and every number below follows. The figures above stay as they are."
     return el(
         "section.live",
         el("h2", "Try another threshold" if analysis.has_scores else "The results in full"),
@@ -82,13 +90,12 @@ def _live(analysis: Analysis) -> View:
 
 
 def _findings(tables: Sequence[StillTable]) -> View | None:
-    """Comparisons, each as its sentence. The figures behind it are one press away."""
     findings = [
         el(
             "div.finding",
             el("h2", each.title),
             el("p", each.sentence),
-            el("details.on-screen", el("summary", "The figures"), _table(each)),
+            _table(each),
         )
         for each in tables
     ]
@@ -129,8 +136,10 @@ def _table(still: StillTable) -> Child:
 
 def _approval(analysis: Analysis | None) -> View:
     what = "these results"
-    if analysis and analysis.threshold is not None:
+    if analysis and analysis.threshold is not None and pitch(analysis).is_proposal:
         what = f"flagging when {analysis.words.rule(analysis.threshold)}"
+        if review := analysis.review_point:
+            what += f", and reviewing when {analysis.words.rule(review.threshold)}"
     lines = [
         el("div.signs", [el("span", each) for each in (who, "Signature", "Date")])
         for who in ("Proposed by", "Approved by")
@@ -162,6 +171,8 @@ def _back_matter(
 def _record(dataset: Dataset, settings: Settings, day: date) -> View:
     about, flags = dataset.about, to_flags(settings.changed(title=None, note=None))
     files = [("File", about.name, about.sha256)]
+    if tuning := dataset.tuning:
+        files.append(("Tuned on", tuning.about.name, tuning.about.sha256))
     for each in joined_tables(dataset):
         source = each.origin.source
         files.append(("Joined to", each.name, source.sha256 if source else None))

@@ -4,43 +4,66 @@ from collections.abc import Sequence
 
 from cutline.analysis import Analysis
 from cutline.analysis.choosing import SET_BY_YOU
+from cutline.analysis.limits import Check
 from cutline.board.matrix import matrix
-from cutline.board.views import Child, View, el
+from cutline.board.views import View, el
 from cutline.data import numerals
+from cutline.data.phrases import counted
+from cutline.report.choice_curve import choice_curve
+from cutline.report.hundred import hundred
 from cutline.report.markup import table
 from cutline.report.methods import tuned_for
 from cutline.report.paper import measures
 from cutline.report.roc_figure import roc_figure
 from cutline.wording import sentences
-from cutline.wording.certainty import how_sure
-from cutline.wording.decision import change_from_today, goal_in_words, today_breaks
-from cutline.wording.limits import checked, conflict
+from cutline.wording.certainty import how_sure, too_few
+from cutline.wording.decision import today_breaks
+from cutline.wording.limits import checked, conflict, keeping
+from cutline.wording.pitch import expectation, options_table, pitch, rule_in_words
 from cutline.wording.tables import StillTable, named
 
 _FIGURES = ("recall", "precision", "specificity", "accuracy", "f1", "fbeta", "roc_auc")
 _PLAIN_AXES = ("Share wrongly flagged", "Share caught")
 
 
-def proposal(analysis: Analysis, warnings: Child) -> View:
-    counts, words = analysis.point.counts, analysis.words
-    cautions = [
-        conflict(analysis),
-        *(f"A limit is broken. {checked(each)}" for each in analysis.checks if not each.met),
+def proposal(analysis: Analysis, warnings: int) -> View:
+    """The first screen, which names no metric. It points to the `warnings`, which follow it."""
+    said, words, curve = pitch(analysis), analysis.words, choice_curve(analysis)
+    options = options_table(analysis)
+    alerts = [
+        f"A limit is broken: {_kept(analysis, each)}." for each in analysis.checks if not each.met
     ]
+    if analysis.goal_is_unmet:
+        alerts.insert(0, "No threshold meets the goal and its limits together.")
+    sure = [expectation(analysis), _caveat(analysis), sentences.restated(analysis.settings, words)]
+    pointer = f"Read the {counted(warnings, 'caution')} about this data."
     return el(
         "section.decision",
-        _rule(analysis),
-        el("p.answer", sentences.as_text(sentences.headline(counts, words))),
-        el("ul.cards", _cards(analysis)),
-        [el("p.warning", each) for each in cautions if each],
-        warnings,
+        el("h2.question", said.question),
+        el("p.answer", said.stakes),
+        el("p.origin", el("b", rule_in_words(analysis)), f" {_origin(analysis)}"),
+        [el("p.warning", each) for each in alerts],
         el(
-            "div.points",
-            _point("What changes", [_change(analysis), today_breaks(analysis)]),
-            _point("The counts", [sentences.restated(analysis.settings, words)]),
-            _point("Within limits", [checked(each) for each in analysis.checks if each.met]),
-            _point("How sure", how_sure(analysis)),
+            "div.evidence",
+            el("div.options", el("h3", options.title), table(options), el("p.hint", options.key)),
+            hundred(analysis),
+            el("div.why", el("h3", curve[0]), curve[1]) if curve else None,
         ),
+        el(
+            "p.sure",
+            el("b", "How sure? "),
+            " ".join(filter(None, sure)),
+            [" ", el("a", pointer, attrs={"href": "#cautions"})] if warnings else None,
+        ),
+    )
+
+
+def details(analysis: Analysis) -> View:
+    limits = [f"{'Met' if each.met else 'Broken'}: {checked(each)}" for each in analysis.checks]
+    return el(
+        "section.points",
+        _point("Limits", [conflict(analysis), *limits, today_breaks(analysis)]),
+        _point("How sure, in full", how_sure(analysis)),
     )
 
 
@@ -68,57 +91,38 @@ def still_results(analysis: Analysis) -> View:
     )
 
 
-def _rule(analysis: Analysis) -> list[View]:
+def _origin(analysis: Analysis) -> str:
     if analysis.threshold is None:
-        return [el("h2.kicker", "The result, from predicted labels with no threshold to move")]
-    if aim := tuned_for(analysis):
-        origin = f"It was tuned on this file to {aim}."
-    elif analysis.rule.origin != SET_BY_YOU:
-        origin = "This is the usual default. It was not tuned to a goal."
-    elif best := analysis.recommended:
-        origin = (
-            f"The author set it. To {goal_in_words(analysis)}, the recommended threshold would be "
-            f"{numerals.exact(best.threshold)}."
-        )
-    else:
-        origin = "The author set it."
-    return [
-        el("h2.kicker", "The proposed threshold"),
-        el("p.rule", "Flag when ", el("b", analysis.words.rule(analysis.threshold))),
-        el("p.origin", origin),
-    ]
-
-
-def _cards(analysis: Analysis) -> list[View]:
-    point, words, params = analysis.point, analysis.words, analysis.params
-    positives, flagged = point.tp + point.fn, point.tp + point.fp
-    cases = words.case.counted(float(point.counts.total))
-
-    def card(kind: str, name: str, amount: str, among: str, metric: str | None = None) -> View:
-        if metric and (share := analysis.value(metric)) is not None:
-            among += f" ({numerals.percent(share)})"
-        return el(f"li.{kind}", el("span", name), el("b", amount), el("span", among))
-
-    count, of_positives = numerals.count, f"of {words.positive.counted(positives)}"
-    flags = f"of {count(flagged)} flag{'' if flagged == 1 else 's'}"
-    cards = [
-        card("tp", "Catches", count(point.tp), of_positives, "recall"),
-        card("fn", "Misses", count(point.fn), of_positives, "fnr"),
-        card("fp", "False alarms", count(point.fp), flags, "fdr"),
-    ]
-    if params.cost_fn is None or params.cost_fp is None:
-        return [*cards, card("tn", "Flags", count(flagged), f"of {cases}", "flagged_share")]
-    miss, alarm = numerals.money(params.cost_fn), numerals.money(params.cost_fp)
-    cost = numerals.of_kind("money", analysis.value("cost"))
-    return [*cards, card("tn", "Mistakes cost", cost, f"at {miss} a miss, {alarm} a false alarm")]
-
-
-def _change(analysis: Analysis) -> str:
-    if analysis.today is None:
         return ""
-    if analysis.today.threshold == analysis.point.threshold:
-        return "Nothing: this is the threshold in use today." * (analysis.today is not None)
-    return sentences.as_text(change_from_today(analysis.point.counts, analysis))
+    if aim := tuned_for(analysis):
+        # The other goals are known only by a metric's technical name.
+        is_plain = not aim.startswith("get the best")
+        return f"It was chosen to {aim}." if is_plain else "It balances misses and false alarms."
+    if analysis.rule.origin != SET_BY_YOU:
+        return "This is the usual default, not tuned to a goal."
+    if best := analysis.recommended:
+        return (
+            f"The author set it. For the goal, the best would be {numerals.exact(best.threshold)}."
+        )
+    return "The author set it."
+
+
+def _kept(analysis: Analysis, check: Check) -> str:
+    if check.limit.id == "max_skipped":
+        return "too many rows were skipped"
+    surely = "surely " * bool(check.confidence and analysis.check(check.limit).met)
+    return f"it is not {surely}{keeping(check.limit, analysis.words)}"
+
+
+def _caveat(analysis: Analysis) -> str:
+    """The one thing that most limits or supports the range."""
+    if few := too_few(analysis):
+        return few[0].partition(": ")[0].rstrip(".") + "."
+    if analysis.split and tuned_for(analysis):
+        return "These figures come from rows that played no part in choosing the threshold."
+    if tuned_for(analysis):
+        return "The threshold was chosen on this same data, so it may do a little worse in use."
+    return "Ranges like this hold about 19 times in 20."
 
 
 def _point(title: str, said: Sequence[str | None]) -> View | None:

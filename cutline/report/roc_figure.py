@@ -6,6 +6,7 @@ from cutline.analysis import Analysis
 from cutline.board.views import View, el
 from cutline.data import numerals
 from cutline.metrics import METRICS
+from cutline.report.drawing import shape
 
 SIZE = 480
 _LEFT, _TOP, _SIDE = 70, 16, 394
@@ -39,16 +40,16 @@ def roc_figure(analysis: Analysis, axes: Sequence[str] = TECHNICAL, font: int = 
     }
     return el(
         "svg",
-        _shape("rect", width=SIZE, height=SIZE, fill="#fff"),
+        shape("rect", width=SIZE, height=SIZE, fill="#fff"),
         _axes(*axes),
         _line([0, 1], [0, 1], stroke="#777", stroke_dasharray="5 5"),
         _line(curve[0].tolist(), curve[1].tolist(), stroke_width=2.2, stroke_linejoin="round"),
         _dot(float(here[0]), float(here[1])),
         _line([x, x + 0.05], [y, y], stroke_width=2.2),
         _dot(x + 0.025, y - 0.135),
-        _shape("text", area, x=_x(x + 0.07), y=_y(y) + 5),
-        _shape("text", ends, x=_x(x + 0.07), y=_y(y - 0.06) + 5),
-        _shape("text", cut, x=_x(x + 0.07), y=_y(y - 0.135) + 5),
+        shape("text", area, x=_x(x + 0.07), y=_y(y) + 5),
+        shape("text", ends, x=_x(x + 0.07), y=_y(y - 0.06) + 5),
+        shape("text", cut, x=_x(x + 0.07), y=_y(y - 0.135) + 5),
         attrs=attrs,
     )
 
@@ -59,28 +60,24 @@ def _axes(across: str, up: str) -> list[View]:
         parts += [
             _line([tick, tick], [0, -0.015], stroke="#444"),
             _line([0, -0.015], [tick, tick], stroke="#444"),
-            _shape("text", f"{tick:.1f}", x=_x(tick), y=_y(0) + 26, text_anchor="middle"),
-            _shape("text", f"{tick:.1f}", x=_LEFT - 11, y=_y(tick) + 5, text_anchor="end"),
+            shape("text", f"{tick:.1f}", x=_x(tick), y=_y(0) + 26, text_anchor="middle"),
+            shape("text", f"{tick:.1f}", x=_LEFT - 11, y=_y(tick) + 5, text_anchor="end"),
         ]
     turned = f"translate(20 {_y(0.5)}) rotate(-90)"
     return [
         *parts,
-        _shape("text", across, x=_x(0.5), y=SIZE - 14, text_anchor="middle"),
-        _shape("text", up, transform=turned, text_anchor="middle"),
+        shape("text", across, x=_x(0.5), y=SIZE - 14, text_anchor="middle"),
+        shape("text", up, transform=turned, text_anchor="middle"),
     ]
 
 
 def _line(xs: Sequence[float], ys: Sequence[float], stroke: str = "#000", **more: object) -> View:
     points = " ".join(f"{_x(x)},{_y(y)}" for x, y in zip(xs, ys, strict=True))
-    return _shape("polyline", "", points=points, fill="none", stroke=stroke, **more)
+    return shape("polyline", "", points=points, fill="none", stroke=stroke, **more)
 
 
 def _dot(x: float, y: float) -> View:
-    return _shape("circle", cx=_x(x), cy=_y(y), r=6, fill="#fff", stroke="#000", stroke_width=2.5)
-
-
-def _shape(tag: str, text: str = "", **attrs: object) -> View:
-    return el(tag, text, attrs={name.replace("_", "-"): str(each) for name, each in attrs.items()})
+    return shape("circle", cx=_x(x), cy=_y(y), r=6, fill="#fff", stroke="#000", stroke_width=2.5)
 
 
 def _x(share: float) -> float:

@@ -18,6 +18,7 @@ from cutline.report import exports, paper
 from cutline.report.brief import brief_html
 from cutline.report.methods import methods
 from cutline.report.rows import classed_rows_csv, rows_csv
+from cutline.report.slide import slide_svg
 from cutline.session import Session
 from cutline.settings import Settings
 from cutline.settings.saved import from_file, to_file
@@ -46,12 +47,15 @@ def show_brief(session: Session) -> None:
     st.header("A brief to sign off")
     say(
         "One file to send by email. It opens in any browser, offline: the decision in plain "
-        "words, the slider, and two pages to print and sign.",
+        "words, the slider, and a page to print and sign.",
         "caption",
     )
     _authors_words()
     with st.container(horizontal=True, vertical_alignment="center"):
         _download("Download the brief", "brief.html", brief_html, _TYPING_SECONDS, is_primary=True)
+        if not session.data.dataset.has_many_classes:
+            name = exports.file_name(session.data.dataset, "slide.png")
+            _browser_button("Picture for a slide", svg=slide_svg(session.analysis), name=name)
         with st.container(width="stretch"):
             is_grouped = session.settings.group is not None
             groups = " It names the groups, unless they look like ids." * is_grouped

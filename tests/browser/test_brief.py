@@ -62,7 +62,7 @@ def test_with_scripts_off_the_summary_and_the_matrix_still_read(browser, brief):
     with watched_page(browser, java_script_enabled=False, viewport=phone) as page:
         page.goto(brief)
         wanted = direct(0.4)
-        expect(page.locator(".answer")).to_contain_text(f"Catches {wanted['tp']} of {TRUTH.sum()}")
+        expect(page.locator(".answer")).to_contain_text(f"catches {wanted['tp']} of {TRUTH.sum()}")
         matrix = page.get_by_role("table", name="Confusion matrix")
         for cell, count in wanted.items():
             expect(matrix.locator(f'[data-cell="{cell}"]')).to_contain_text(f" {count:,} ")
@@ -93,11 +93,13 @@ def test_it_prints_the_proposal_wherever_the_slider_stands(page, brief):
         ("digits", ""),
     ],
 )
-def test_the_fullest_briefs_print_on_two_pages(page, tmp_path, sample, flags):
+def test_the_fullest_briefs_print_with_every_table_on_a_few_pages(page, tmp_path, sample, flags):
     file, note = tmp_path / "brief.html", "A note of some length. " * 15
     main(["report", str(SAMPLES[sample].path), "-o", str(file), "--note", note, *flags.split()])
     page.goto(file.as_uri())
-    assert pages_of(page, "A4") == pages_of(page, "Letter") == 2
+    page.emulate_media(media="print")
+    expect(page.locator(".finding table:visible")).to_have_count(page.locator(".finding").count())
+    assert max(pages_of(page, "A4"), pages_of(page, "Letter")) <= (2 if sample == "digits" else 4)
 
 
 def test_twenty_long_class_names_print_with_their_matrix_on_two_pages(page, tmp_path):

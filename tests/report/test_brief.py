@@ -37,11 +37,11 @@ def test_it_opens_with_the_decision_and_ends_with_the_record():
     page = brief(threshold=0.35, today=0.8, cost_fn=10, cost_fp=1, title="Go", note="Please.")
     said = [
         "Go Please.",
-        "Flag when score ≥ 0.35",
-        "Catches 2 of 3 positives",
-        "Misses 1 of 3",
-        "Mistakes cost 11",
-        "today's 0.8: 1 more positive caught, 1 more false alarm, 9 saved",
+        "Lower the threshold?",
+        "It saves 9, catches 1 more positive and adds 2 reviews.",
+        "Flag when score ≥ 0.35, in place of today's 0.8.",
+        "Missed 2 1",
+        "Cost 20 11",
         "How sure",
         "Methods",
         "File mine.csv",
@@ -96,9 +96,9 @@ def test_its_size_does_not_follow_the_data():
     [
         (b"label,predicted\n1,1\n0,1\n1,0\n0,0", {}, "from predicted labels"),
         (b"label,score\n1,0.2\n1,0.9", {}, "only one class"),
-        (FILE, {"threshold": 2}, "False alarms 0 of 0 flags"),
+        (FILE, {"threshold": 2}, "It flags 0 cases"),
         (FILE, {"min_recall": 1, "max_flagged": 1}, "No threshold gives"),
-        (FILE, {"best": "f1", "threshold": 0.8}, "the recommended threshold would be 0.2"),
+        (FILE, {"best": "f1", "threshold": 0.8}, "the best would be 0.2"),
         (FILE, {"prevalence": 0.01, "volume": 1000}, "restated for 1,000 cases"),
         (FILE, {"lower_is_positive": True}, "Flag when score ≤ 0.5"),
     ],

@@ -1,7 +1,7 @@
 /** What the Share page's buttons do in the browser. Streamlit inlines this module. */
 
-// 120 mm at 600 dots an inch, which is what journals ask of line drawings.
-const PNG_SIDE = 2835;
+// 120 mm at 600 dots an inch, which is what journals ask of line drawings. It suits a slide too.
+const PNG_WIDTH = 2835;
 
 /**
  * The clipboard's own interface is missing on a team server without HTTPS, and this way is not.
@@ -28,8 +28,9 @@ async function savePng(svg, name) {
   image.src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
   await image.decode();
   const canvas = document.createElement("canvas");
-  canvas.width = canvas.height = PNG_SIDE;
-  canvas.getContext("2d")?.drawImage(image, 0, 0, PNG_SIDE, PNG_SIDE);
+  canvas.width = PNG_WIDTH;
+  canvas.height = Math.round((PNG_WIDTH * image.naturalHeight) / image.naturalWidth);
+  canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
   Object.assign(document.createElement("a"), { href: canvas.toDataURL(), download: name }).click();
 }
 

@@ -1,0 +1,212 @@
+"""A threshold as a decision: the question, its stakes, and what it is compared with."""
+
+import math
+from dataclasses import dataclass
+
+from cutline.analysis import Analysis
+from cutline.analysis.choosing import Rule
+from cutline.analysis.measuring import Measurement
+from cutline.data import numerals
+from cutline.data.words import FALSE_ALARM, OUTCOMES, Noun, Words, listed, sentence_case
+from cutline.metrics import merit
+from cutline.wording.decision import more
+from cutline.wording.tables import StillTable
+
+_REVIEW, _FLAG = Noun("review", "reviews"), Noun("flag", "flags")
+
+
+@dataclass(frozen=True)
+class Pitch:
+    question: str
+    stakes: str
+    is_proposal: bool
+
+
+def pitch(analysis: Analysis) -> Pitch:
+    """With neither a goal nor a threshold to replace, nothing is proposed."""
+    words, today = analysis.words, _today(analysis)
+    if not analysis.has_scores:
+        return Pitch("What does the model do?", _what_it_does(analysis), False)
+    one = analysis.review_point is None
+    threshold = "threshold" if one else "thresholds"
+    if not _is_proposal(analysis):
+        question = "What does this threshold do?" if one else "What do these thresholds do?"
+        return Pitch(question, _what_it_does(analysis), False)
+    if today is None:
+        return Pitch(
+            f"Adopt {'this' if one else 'these'} {threshold}?", _what_it_does(analysis), True
+        )
+    if today.bands == analysis.bands:
+        return Pitch(f"Keep the {threshold}?", _what_it_does(analysis), True)
+    way = "Lower" if analysis.point.threshold < today.point.threshold else "Raise"
+    question = (
+        f"{way} the threshold?" if one and not today.review_point else "Change the thresholds?"
+    )
+    if not one and not today.review_point:
+        question = "Add a review band?"
+    work = _REVIEW if analysis.params.value_tp is None else _FLAG
+    new, old, said = analysis.ended, today.ended, []
+    if (gain := _gain(analysis, today)) is not None:
+        said.append(_gained(analysis, gain))
+    said.append(f"catches {more(float(new.tp - old.tp), words.positive)}")
+    if one and not today.review_point:
+        said.append(_work(float(new.flagged - old.flagged), work, words))
+    else:
+        said.append(f"raises {more(float(new.fp - old.fp), FALSE_ALARM)}")
+        said.append(
+            _work(sum(analysis.bands["review"]) - sum(today.bands["review"]), _REVIEW, words)
+        )
+    return Pitch(question, f"It {listed(said)}.", True)
+
+
+def rule_in_words(analysis: Analysis) -> str:
+    """Such as "Flag when score ≥ 0.04, in place of today's 0.5."."""
+    if not analysis.has_scores:
+        return "These results come from predicted labels, with no threshold to move."
+    said = f"Flag when {analysis.words.rule(analysis.point.threshold)}"
+    if review := analysis.review_point:
+        said += f", and review from {numerals.exact(review.threshold)}"
+    if (today := _today(analysis)) is None:
+        return f"{said}."
+    if today.bands == analysis.bands:
+        return f"{said}, which decides every case as today's rule does."
+    also = f" and {numerals.exact(old.threshold)}" if (old := today.review_point) else ""
+    return f"{said}, in place of today's {numerals.exact(today.point.threshold)}{also}."
+
+
+def options(analysis: Analysis) -> dict[str, Measurement]:
+    """The rule, last, after today's. With no today, after acting on nobody and on everybody."""
+    name = "Proposed" if _is_proposal(analysis) else "This threshold"
+    if not analysis.has_scores:
+        return {"The model": analysis}
+    if today := _today(analysis):
+        return {"Today": today, name: analysis}
+    ends = {"Flag nobody": analysis.sweep.nobody, "Flag everybody": analysis.sweep.everybody}
+    return {n: analysis.under(Rule(end.threshold)) for n, end in ends.items()} | {name: analysis}
+
+
+def options_table(analysis: Analysis) -> StillTable:
+    found, words, count = options(analysis), analysis.words, numerals.count
+    each = list(found.values())
+    rows = [["Flagged", *(count(float(one.point.counts.flagged)) for one in each)]]
+    if any(one.review_point for one in each):
+        rows.append(["Reviewed", *(count(sum(one.bands["review"])) for one in each)])
+    for cell in ("tp", "fn", "fp"):
+        rows.append([OUTCOMES[cell].name, *(count(float(getattr(o.ended, cell))) for o in each)])
+    if amounts := [one.ended.amounts for one in each if one.ended.amounts]:
+        rows.append(["Money caught", *(words.money(float(one.tp)) for one in amounts)])
+        rows.append(["Money missed", *(words.money(float(one.fn)) for one in amounts)])
+    if money := analysis.money_metric:
+        rows.append([money.name, *(words.of_kind("money", one.value(money.id)) for one in each)])
+    among = words.case.counted(float(analysis.point.counts.total)) + words.per
+    return StillTable(f"Among {among}", "", ["", *found], rows, _prices(analysis))
+
+
+def expectation(analysis: Analysis) -> str:
+    """What to expect of new cases, in one sentence. Empty when no range can be given."""
+    words, bounds, said = analysis.words, analysis.intervals.bounds, []
+    recall = bounds.get("recall")
+    if analysis.review_point:
+        recall = analysis.under(Rule(analysis.review_point.threshold)).intervals.bounds.get(
+            "recall"
+        )
+    if recall:
+        step = 0.01 if 0.01 < recall[0] <= recall[1] < 0.99 else 0
+        low, high = (
+            numerals.percent(each).replace(".0%", "%") for each in _outwards(*recall, step)
+        )
+        said.append(f"to catch {low} to {high} of {words.positive.many}")
+    money, today = analysis.money_metric, _today(analysis)
+    if money and today and _gain(analysis, today) and (gain := analysis.gain_over(today, money)):
+        said.append(_range_of_gain(analysis, *_outwards(*gain)))
+    elif money and money.id in bounds:
+        low, high = map(words.money, _outwards(*bounds[money.id]))
+        verb = "to earn" if money.id == "profit" else "mistakes to cost"
+        said.append(f"{verb} {low} to {high}{words.per}")
+    return f"On new {words.case.many} like these, expect {listed(said)}." if said else ""
+
+
+def _outwards(low: float, high: float, step: float | None = None) -> tuple[float, float]:
+    """A range without the digits that its width makes meaningless. A step of 0 keeps them all."""
+    if step is None:
+        step = 10.0 ** (math.floor(math.log10(high - low)) - 1) if high > low else 0
+    return (math.floor(low / step) * step, math.ceil(high / step) * step) if step else (low, high)
+
+
+def _prices(analysis: Analysis) -> str:
+    """What the money in the table rests on."""
+    p, words = analysis.params, analysis.words
+    said = [f"a catch earns {words.money(p.value_tp)}"] if p.value_tp is not None else []
+    for what, fixed, share in (
+        ("a flag", p.cost_flag if said else None, None),
+        ("a miss", p.cost_fn, p.cost_fn_share),
+        ("a false alarm", p.cost_fp, p.cost_fp_share),
+        ("a review", p.cost_review if analysis.review_point else None, None),
+    ):
+        parts = [words.money(fixed)] if fixed else []
+        parts += [f"{numerals.exact_percent(share)} of its amount"] if share else []
+        said += [f"{what} costs {' plus '.join(parts)}"] if parts else []
+    return sentence_case(f"{listed(said)}.") if said and analysis.money_metric else ""
+
+
+def _is_proposal(analysis: Analysis) -> bool:
+    is_chosen = analysis.today is not None and analysis.settings.threshold is not None
+    return analysis.has_scores and (is_chosen or analysis.recommended_rule is not None)
+
+
+def _today(analysis: Analysis) -> Measurement | None:
+    return analysis.under(analysis.today_rule) if analysis.today_rule else None
+
+
+def _gain(analysis: Analysis, today: Measurement) -> float | None:
+    if (money := analysis.money_metric) is None:
+        return None
+    new, old = (merit(each.ended, money, analysis.params) for each in (analysis, today))
+    return float(new - old)
+
+
+def _gained(analysis: Analysis, gain: float) -> str:
+    amount, per = analysis.words.money(abs(gain)), analysis.words.per
+    if analysis.params.value_tp is not None:
+        return f"earns {amount} {'more' if gain > 0 else 'less'}{per}" if gain else "earns the same"
+    if not gain:
+        return "costs the same"
+    return f"saves {amount}{per}" if gain > 0 else f"costs {amount} more{per}"
+
+
+def _range_of_gain(analysis: Analysis, low: float, high: float) -> str:
+    money, per = analysis.words.money, analysis.words.per
+    if low < 0 < high:
+        return f"anything from a loss of {money(-low)} to a gain of {money(high)}{per}"
+    verb = "lose" if high <= 0 else "save" if analysis.params.value_tp is None else "gain"
+    near, far = sorted((abs(low), abs(high)))
+    return f"to {verb} {money(near)} to {money(far)}{per}"
+
+
+def _work(change: float, noun: Noun, words: Words) -> str:
+    """By the day, when the period is known and that makes at least one."""
+    if change == 0:
+        return "adds no work"
+    size, per = abs(change), words.per
+    if words.days and size / words.days >= 1:
+        size, per = round(size / words.days), " a day"
+    return f"{'adds' if change > 0 else 'spares'} {noun.counted(size)}{per}"
+
+
+def _what_it_does(analysis: Analysis) -> str:
+    words, c = analysis.words, analysis.ended
+    flags = f"flags {words.case.counted(float(analysis.point.counts.flagged))}{words.per}"
+    said = [flags]
+    if analysis.review_point:
+        said.append(f"sends {numerals.count(sum(analysis.bands['review']))} to review")
+    said.append(
+        f"catches {numerals.count(float(c.tp))} of {words.positive.counted(float(c.positives))}"
+    )
+    stakes = f"It {listed(said)}, with {FALSE_ALARM.counted(float(c.fp))}."
+    if (money := analysis.money_metric) is None or (value := analysis.value(money.id)) is None:
+        return stakes
+    if money.id == "cost":
+        return f"{stakes} That costs {words.money(value)}{words.per}."
+    return (
+        f"{stakes} That {'earns' if value >= 0 else 'loses'} {words.money(abs(value))}{words.per}."
+    )
