@@ -7,7 +7,7 @@ from typing import Any, Unpack
 
 from cutline import reading
 from cutline.data.dataset import Dataset
-from cutline.data.messages import remedy, suggestion
+from cutline.data.messages import remedies, suggestion
 from cutline.data.refusal import Refusal, refusing_unreadable_files
 from cutline.loading import load
 from cutline.report.result import Result
@@ -66,10 +66,10 @@ def evaluate(y_true: Any, y_score: Any = None, **options: Unpack[Options]) -> Ev
         grouped = settings.changed(**named)
         return Evaluation(dataset, grouped)
     except Refusal as refusal:
-        if refusal.setting is None:
+        if not (how := remedies(refusal, lambda setting: f"{setting}=")):
             raise
-        message = f"{refusal.message} {remedy(f'{refusal.setting}=', refusal.choices)}"
-        raise Refusal(message, refusal.setting, refusal.choices) from None
+        message = f"{refusal.message} {how}"
+        raise refusal.reworded(message) from None
 
 
 def _checked(options: Mapping[str, Any]) -> dict[str, Any]:

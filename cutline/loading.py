@@ -58,7 +58,7 @@ def load(
                 if size > COMMAND_BYTES:
                     allowed = f"the limit of {COMMAND_BYTES / 2**30:g} GB for loading"
                     message = f"{path.name} is too large: it is over {allowed}. {refusal.message}"
-                    raise Refusal(message, refusal.setting, refusal.choices) from None
+                    raise refusal.reworded(message) from None
                 # The reader can mend more than an engine can, and this file is within its limit.
     how = settings.reading
     table = _table(data, how, "the table")
@@ -71,7 +71,7 @@ def load(
         if not (are_alike and table.origin.source and refusal.setting in (None, "id")):
             raise
         hint = "If the files are parts of one table, give their folder, or a pattern in quotes."
-        raise Refusal(f"{refusal.message} {hint}", refusal.setting, refusal.choices) from None
+        raise refusal.reworded(f"{refusal.message} {hint}") from None
     # Arrow would keep the parser's memory, and the analysis would come on top of it.
     pa.default_memory_pool().release_unused()
     return dataset

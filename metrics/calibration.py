@@ -1,4 +1,4 @@
-"""How well probabilities match what happened. Every score here lies in [0, 1]."""
+"""How well probabilities match what happened. A score just outside [0, 1] counts as its end."""
 
 import math
 from dataclasses import dataclass
@@ -49,7 +49,7 @@ def calibration(sweep: "Sweep") -> dict[str, float | str]:
     blocks, all_open = list[_Block](), True
     for y, own, scale in zip((True, False), classes, sweep.scale, strict=True):
         for start in range(0, len(own.scores), _BLOCK):
-            p = own.scores[start : start + _BLOCK]
+            p = own.scores[start : start + _BLOCK].clip(0, 1)
             w = own.weight[start : start + _BLOCK] * (scale / total)
             with np.errstate(divide="ignore"):
                 log_p, log_q = np.log(p), np.log1p(-p)
@@ -58,7 +58,7 @@ def calibration(sweep: "Sweep") -> dict[str, float | str]:
             observed += y * float(w.sum())
             expected += float((w * p).sum())
             # A case that is certain and right has no pull on either fit.
-            open_ = slice(int(p[0] == 0), len(p) - int(p[-1] == 1))
+            open_ = slice(np.searchsorted(p, 0, "right"), np.searchsorted(p, 1, "left"))
             all_open &= bool(p[0] > 0 and p[-1] < 1)
             if len(p[open_]):
                 blocks.append(_Block((log_p - log_q)[open_], y, w[open_]))
@@ -118,7 +118,7 @@ def reliability(sweep: "Sweep", most: int = 10) -> Reliability:
     for row, own in zip(weights, (positive, negative), strict=True):
         row[np.searchsorted(scores, own.scores)] = own.weight
     mass = sweep.scale[0] * weights[0] + sweep.scale[1] * weights[1]
-    expected = mass * scores
+    expected = mass * scores.clip(0, 1)
     blend = mass / mass.sum() + (expected / expected.sum() if expected.any() else 0)
     band = ((np.cumsum(blend) - blend / 2) / blend.sum() * most).astype(np.intp).clip(max=most - 1)
     starts = np.arange(len(scores))

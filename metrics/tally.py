@@ -11,6 +11,9 @@ from .counts import Floats
 
 Sums = Mapping[str, Floats]
 """By name, what each row adds to its score. Without `COUNT`, a row is one case."""
+ROUNDING = 0.001
+"""How far a probability may lie outside 0 to 1."""
+
 COUNT, WEIGHT, WEIGHT_SQUARED = "count", "weight", "weight_squared"
 AMOUNT, AMOUNT_SQUARED = "amount", "amount_squared"
 
@@ -164,7 +167,8 @@ class Tally:
 
     @property
     def in_unit_range(self) -> bool:
-        return self.range[0] >= 0 and self.range[1] <= 1
+        """Give or take rounding."""
+        return self.range[0] >= -ROUNDING and self.range[1] <= 1 + ROUNDING
 
     @cached_property
     def places(self) -> NDArray[np.intp]:

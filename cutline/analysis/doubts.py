@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from cutline.analysis.choosing import default_rule
 from cutline.data import numerals
 from cutline.data.notes import Note
 from cutline.data.phrases import quoted
@@ -91,6 +92,25 @@ def splits(analysis: "Analysis") -> Iterator[Note]:
                 name=quoted(name),
             )
             return
+
+
+def own_threshold(analysis: "Analysis") -> Iterator[Note]:
+    """Offer the threshold behind the file's own predicted labels, unless it is the default."""
+    cut, whole = analysis.about.own_cut, analysis.whole
+    if cut is None or analysis.settings.today is not None:
+        return
+    if (cut.model, cut.lower_is_positive) != (whole.model, whole.lower_is_positive):
+        return
+    own, default = (whole.sweep.at(each) for each in (cut.threshold, default_rule(whole).threshold))
+    if (own.tp, own.fp) != (default.tp, default.fp):
+        yield Note(
+            "The predicted labels in {name} differ from the default threshold's. A threshold of "
+            "{today} reproduces them. To compare with it as today's, use --today {today}.",
+            "info",
+            "today",
+            name=quoted(cut.column),
+            today=numerals.exact(whole.sweep.shortest(cut.threshold)),
+        )
 
 
 def is_outside(analysis: "Analysis", threshold: float) -> bool:

@@ -131,7 +131,12 @@ class Analysis(Measurement):
     @cached_property
     def notes(self) -> tuple[Note, ...]:
         """The reader's notes, and those that take a sweep to find."""
-        found = (*doubts.directions(self), *doubts.thresholds(self), *doubts.splits(self))
+        found = (
+            *doubts.directions(self),
+            *doubts.thresholds(self),
+            *doubts.own_threshold(self),
+            *doubts.splits(self),
+        )
         return (*self.about.notes, *unused_notes(self.settings, self.about), *found)
 
     @property

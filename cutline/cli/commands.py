@@ -13,7 +13,7 @@ from cutline import __version__
 from cutline.cli.flags import Parser, settings_of
 from cutline.cli.output import complain, refuse_overwriting, say, tolerate_console
 from cutline.data import budget
-from cutline.data.messages import printable, remedy, suggestion
+from cutline.data.messages import printable, remedies, suggestion
 from cutline.data.refusal import Refusal, refusing_unreadable_files
 from cutline.settings import Settings, flag_of
 
@@ -189,6 +189,4 @@ def _port(typed: str | None) -> int | None:
 
 
 def _with_flag(refusal: Refusal) -> str:
-    if refusal.setting is None:
-        return refusal.message
-    return f"{refusal.message}\n{remedy(flag_of(refusal.setting), refusal.choices)}"
+    return f"{refusal.message}\n{remedies(refusal, flag_of)}".rstrip()

@@ -18,6 +18,16 @@ class SkippedRow:
     reason: str
 
 
+@dataclass(frozen=True)
+class OwnCut:
+    """A file's predicted labels in `column` are its `model`'s score, cut at `threshold`."""
+
+    column: str
+    model: str
+    threshold: float
+    lower_is_positive: bool
+
+
 @dataclass(frozen=True, kw_only=True)
 class About:
     """What was understood about some data. It holds no row, so a database can supply it too."""
@@ -39,6 +49,9 @@ class About:
     classes: tuple[str, ...]
     positive: str | None
     """None only when there are many classes and none was chosen."""
+    own_cut: OwnCut | None = None
+    is_recoded: bool = False
+    """Whether some predicted labels spell the classes another way."""
     is_joined: bool = False
     has_sheets: bool = False
     has_dates: bool = False

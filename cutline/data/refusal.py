@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import Self
 
 
 class Refusal(ValueError):
@@ -9,7 +10,8 @@ class Refusal(ValueError):
 
     When one setting would settle the matter, `setting` is its field in `Settings` and `choices`
     are its likely values. The app then asks with that control and the command line adds the flag,
-    so the message itself names neither.
+    so the message itself names neither. `guessed` is a setting whose detected value may be the
+    real cause.
     """
 
     def __init__(
@@ -19,6 +21,17 @@ class Refusal(ValueError):
         self.message = message
         self.setting = setting
         self.choices = tuple(choices)
+        self.guessed: str | None = None
+
+    def reworded(self, message: str, guessed: str | None = None) -> Self:
+        """The same kind of refusal, with the same remedy."""
+        other = type(self)(message, self.setting, self.choices)
+        other.guessed = guessed or self.guessed
+        return other
+
+
+class NoTruth(Refusal):
+    """The data has no true labels, or none yet. A threshold can still be applied to its scores."""
 
 
 @contextmanager

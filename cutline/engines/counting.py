@@ -109,6 +109,9 @@ class _Counting(Plan):
                 "class (1 minus the confidence where the other was predicted), and choose it.",
                 "score",
             )
+        if self.settings.score_means == "percent":
+            message = f"{quoted(score.name)} has too many distinct values to convert from percent."
+            raise Refusal(f"{message} Divide it by 100 first.", "score_means", ["positive"])
         groups = 1
         if self.group:
             groups = len(set(self.detector.columns[self.group].keys))
@@ -167,7 +170,9 @@ class _Counting(Plan):
             replace(s.model, columns=(s.name,), classes=(), vector=False) for s in self.scores
         )
         added = {name: _floats(table, name) for name in sums}
-        detected = replace(self.detected, models=tuple(models))
+        # Only the first model's own, unrounded scores can show where its labels were cut.
+        decisions = None if grid or score not in self.scores[:1] else self.detected.decisions
+        detected = replace(self.detected, models=tuple(models), decisions=decisions)
         return self._assemble(columns, _floats(table, "rows"), added, detected)
 
     def _collect(

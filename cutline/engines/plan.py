@@ -12,8 +12,8 @@ from cutline.engines.columns import Column, finite
 from cutline.engines.narrowing import narrow
 from cutline.reading import arrays
 from cutline.reading.detect.class_names import too_many
+from cutline.reading.detect.model import Model
 from cutline.reading.detect.roles import Detector
-from cutline.reading.detect.score_columns import Model
 from cutline.reading.filtering import Filter
 from cutline.reading.label_counts import count_labels
 from cutline.reading.limits import MAX_CLASSES
@@ -103,7 +103,7 @@ class Plan:
     def _score(self, model: Model) -> Score | None:
         """None when it takes several columns to work the score out."""
         positive = self.detected.positive
-        if positive is None or model.logits:
+        if positive is None or model.logits or model.ranked:
             return None
         column = self.column(name := model.name(positive))
         if model.vector != column.is_list:

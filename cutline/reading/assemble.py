@@ -17,14 +17,13 @@ from cutline.metrics import COUNT, WEIGHT, Sums, mass_of
 from cutline.reading.arrays import Floats, Mask
 from cutline.reading.counted import CountedTable, rows_in
 from cutline.reading.detect.class_names import Classes, key_of
-from cutline.reading.detect.profile import profiles_of
 from cutline.reading.detect.roles import Detection, Detector
-from cutline.reading.detect.truth import find_label
 from cutline.reading.filtering import Filter
 from cutline.reading.formats.frames import table_from_frame
 from cutline.reading.joining import JoinedTable, link
 from cutline.reading.label_counts import count_labels
-from cutline.reading.skipping import Fault, missing_truth, missing_value_code, usable_rows
+from cutline.reading.model_output import ModelOutput
+from cutline.reading.skipping import Fault, missing_truth, usable_rows
 from cutline.reading.table import Table
 from cutline.reading.values import Values
 from cutline.reading.vocabulary import may_be_gap
@@ -48,7 +47,7 @@ def read_predictions(
         # Hashing frees the interpreter, so it runs beside the detection.
         threading.Thread(target=lambda: source.sha256).start()
     has_sheets = any(each.sheets for each in (table, labels, *others) if each is not None)
-    label, notes, sources = None, list[Note](), list[Sequence[str]]()
+    sources, truths = list[Sequence[str]](), dict[str, str]()
     filter = Filter(settings)
     table = filter.apply(table, only_its_own=labels is not None or bool(others))
     if labels is not None or others:
@@ -56,25 +55,18 @@ def read_predictions(
         joined = JoinedTable(table, [link(table, each, settings) for each in linked])
         sources = [table.names, *(list(own.values()) for own in joined.renamed[: len(others)])]
         if labels is not None:
-            label, notes = _label_in(labels, list(joined.renamed[-1]), settings)
-            settings = replace(settings, label=joined.renamed[-1][label])
+            truths = {new: old for old, new in joined.renamed[-1].items()}
+            named = settings.label and joined.renamed[-1].get(labels.find(settings.label, "label"))
+            settings = replace(settings, label=named)
         table = filter.apply(joined)
-    detector = Detector(table, settings, sources)
+    detector = Detector(table, settings, sources, list(truths))
     if others and labels is None:
         joined.check_same(detector.label)
     predictions = _read(table, detector, report)
     about = replace(predictions.about, is_joined=bool(sources), has_sheets=has_sheets)
-    about = replace(about, label=label or about.label, notes=(*notes, *about.notes))
+    about = replace(about, label=truths.get(about.label, about.label))
     report(1.0, "Done")
     return replace(predictions, about=filter.recorded(about))
-
-
-def _label_in(labels: Table, names: list[str], settings: ReadingSettings) -> tuple[str, list[Note]]:
-    if settings.label is not None and (name := labels.find(settings.label, "label")) in names:
-        return name, []
-    if len(names) == 1:
-        return names[0], []
-    return find_label(labels.name, (c for c in profiles_of(labels).values() if c.name in names))
 
 
 def _read(table: Table, detector: Detector, report: Progress) -> Predictions:
@@ -92,40 +84,32 @@ def _read(table: Table, detector: Detector, report: Progress) -> Predictions:
 
 def assemble(values: Values, detector: Detector, found: Detection) -> Predictions:
     """The usable rows of a table whose columns' roles are known."""
+    with detector.naming_the_truth():
+        return _assemble(values, detector, found)
+
+
+def _assemble(values: Values, detector: Detector, found: Detection) -> Predictions:
     table, settings = values.table, detector.settings
     classes, positive, notes = found.classes, found.positive, [*table.origin.notes, *found.notes]
     values.load(found.predicted_columns, [name for model in found.models for name in model.columns])
     roles = {role: values.in_role(name, ROLES[role]) for role, name in detector.roles.items()}
-    predicted, faults = None, list[Fault]()
-    if found.predicted:
-        classes, predicted = values.predicted(found.predicted, classes)
-        faults.append(Fault(predicted < 0, "no predicted label"))
-    if len(classes.names) > len(found.classes.names) and settings.positive is None:
-        text = "{name} has classes that are never the truth."
-        notes.append(Note(text, "warning" if positive else "info", name=quoted(found.predicted)))
-    scores, matrix = dict[str, Floats](), None
-    for model in found.models:
-        if positive is None:
-            matrix = values.class_scores(model, classes)
-            faults.append(Fault(np.asarray(~np.isfinite(matrix).all(axis=1)), "a missing score"))
-            continue
-        name, said = model.name(positive), predicted
-        if model.predicted and model.predicted != found.predicted:
-            said = values.predicted(model.predicted, classes)[1]
-            faults.append(Fault(said < 0, "no predicted label"))
-        scores[name] = values.score(model, classes, positive, said, settings.score_means)
-        notes += missing_value_code(table, name, scores[name])
-        faults.append(
-            values.fault(name, scores[name], "no score" if len(found.models) == 1 else None)
-        )
+    codes, texts = values.labels(found.label, "label")
+    truth = np.array([classes.index(cell) for cell in texts], np.int16).take(codes, mode="clip")
+    outputs = ModelOutput(values, found, truth, settings.score_means)
+    classes, predicted, scores, matrix = (
+        outputs.classes,
+        outputs.predicted,
+        outputs.scores,
+        outputs.matrix,
+    )
+    faults = outputs.faults
+    notes += outputs.notes
     for role, name in detector.roles.items():
         if ROLES[role].holds == "numbers":
             faults.append(values.fault(name, roles[role]))
         else:
             faults.append(Fault(np.isnan(roles[role]), f"nothing in {quoted(name)}"))
 
-    codes, texts = values.labels(found.label, "label")
-    truth = np.array([classes.index(cell) for cell in texts], np.int16).take(codes, mode="clip")
     if (unlabelled := truth < 0).any():
         # A heading or a total among the rows has no class either, but is no missing label.
         unlabelled &= np.array([may_be_gap(key_of(cell)) for cell in texts])[codes]
@@ -141,6 +125,8 @@ def assemble(values: Values, detector: Detector, found: Detection) -> Prediction
         notes.append(Note("The models are compared on the rows that all of them scored."))
     faults.append(Fault(truth < 0, "no true label", lambda row: _no_label(texts[codes[row]])))
     usable = usable_rows(table, faults)
+    cut, why = outputs.own_cut(usable.kept)
+    notes += why
 
     def kept(column: Any) -> Any:
         return column if column is None or usable.kept is None else column[usable.kept]
@@ -173,6 +159,8 @@ def assemble(values: Values, detector: Detector, found: Detection) -> Prediction
         predicted=None if scores else found.predicted,
         classes=classes.names,
         positive=positive,
+        own_cut=cut,
+        is_recoded=bool(found.codes),
         roles=detector.roles,
         notes=tuple(dict.fromkeys([*notes, *values.notes(parsed), *usable.notes])),
     )

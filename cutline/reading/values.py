@@ -1,6 +1,6 @@
 """Whole columns as labels and numbers, once their roles are known."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pyarrow.compute as pc
@@ -13,15 +13,25 @@ from cutline.data.roles import Role
 from cutline.reading import arrays
 from cutline.reading.arrays import Cells, Floats, Mask
 from cutline.reading.counted import CountedTable
-from cutline.reading.detect.class_names import Classes, is_fraction, key_of, spelling, too_many
-from cutline.reading.detect.confidence import doubtful_meaning, looks_like_confidence
-from cutline.reading.detect.score_columns import Model
+from cutline.reading.detect.class_names import (
+    Classes,
+    are_replies,
+    is_fraction,
+    key_of,
+    spelling,
+    too_many,
+)
+from cutline.reading.detect.confidence import doubtful_meaning
+from cutline.reading.detect.model import Model
+from cutline.reading.detect.profile import lie_within, looks_like_confidence
 from cutline.reading.limits import MAX_CLASSES
 from cutline.reading.numbers import Numbers, read_numbers, read_vectors
 from cutline.reading.skipping import Fault
 from cutline.reading.table import Table
-from cutline.reading.vocabulary import may_be_gap
+from cutline.reading.vocabulary import ABSTENTIONS, IGNORE, may_be_gap
 
+NO_CLASS = "(no class)"
+_TINY_PERCENT = 1e-4
 SATURATED = 30
 """Logits further apart than this give probabilities that a double cannot tell from 1."""
 
@@ -59,16 +69,25 @@ class Values:
             )
         return self._labels.setdefault(name, (codes, texts))
 
-    def predicted(self, name: str, classes: Classes) -> tuple[Classes, NDArray[np.int16]]:
+    def predicted(
+        self, name: str, classes: Classes, meanings: Mapping[str, str]
+    ) -> tuple[Classes, NDArray[np.int16]]:
         """The predicted labels, and the classes with any that only they hold."""
         codes, texts = self.labels(name, "predicted")
-        places = [classes.meant_by(text) for text in texts]
+        keys = [key_of(text) for text in texts]
+        places = [classes.meant_by(meanings.get(k, t)) for k, t in zip(keys, texts, strict=True)]
         known = [name for name, count in zip(classes.names, classes.counts, strict=True) if count]
         shared = any(place >= 0 and classes.counts[place] for place in places)
-        for code, text in enumerate(texts):
-            if places[code] < 0 and not may_be_gap(key_of(text)):
-                classes = classes if classes.index(text) >= 0 else classes.adding(spelling(text))
-                places[code] = classes.index(text)
+        strange = {
+            code: key
+            for code, key in enumerate(keys)
+            if places[code] < 0 and key != IGNORE and (key in ABSTENTIONS or not may_be_gap(key))
+        }
+        is_pooled = are_replies(set(strange.values()), classes)
+        for code in strange:
+            text = NO_CLASS if is_pooled else spelling(texts[code])
+            classes = classes if classes.index(text) >= 0 else classes.adding(text)
+            places[code] = classes.index(text)
         if len(classes.names) > MAX_CLASSES:
             raise too_many(name, len(classes.names), "predicted")
         if not shared and len(known) > 1:
@@ -79,6 +98,11 @@ class Values:
                 "predicted",
             )
         return classes, np.array(places, np.int16)[codes]
+
+    def places(self, name: str, classes: Classes, meanings: Mapping[str, str]) -> NDArray[np.int_]:
+        """Each row's class in a column that is only consulted, so that nothing in it is refused."""
+        codes, texts = arrays.encode(self._cells[name])
+        return np.array([classes.meant_by(meanings.get(key_of(t), t)) for t in texts])[codes]
 
     def _read(self, name: str) -> Numbers:
         if name not in self._numbers:
@@ -127,14 +151,25 @@ class Values:
                 )
         return values
 
-    def _matrix(self, model: Model) -> Floats:
+    def _matrix(self, model: Model, classes: Classes) -> Floats:
+        """A column for each of the model's classes."""
         if model.vector:
             return self.numbers(model.columns[0], "score", vector=True)
-        return np.column_stack([self.numbers(name, "score") for name in model.columns])
+        matrix = np.column_stack([self.numbers(name, "score") for name in model.columns])
+        if not model.ranked:
+            return matrix
+        own = {classes.names.index(name): place for place, name in enumerate(model.classes)}
+        # The spare last column takes the scores of cells that name no class.
+        by_class = np.full((len(matrix), len(own) + 1), np.nan)
+        for name, scores in zip(model.ranked, matrix.T, strict=True):
+            codes, texts = self.labels(name, "score")
+            places = np.array([own.get(classes.meant_by(text), -1) for text in texts])[codes]
+            by_class[np.arange(len(matrix)), places] = scores
+        return by_class[:, :-1]
 
     def class_scores(self, model: Model, classes: Classes) -> Floats:
         """One column for each class. A class that was only ever predicted gets zeros."""
-        matrix = self._matrix(model)
+        matrix = self._matrix(model, classes)
         matrix = _softmax(matrix) if model.logits else matrix
         result = np.zeros((len(matrix), len(classes.names)))
         result[:, [classes.names.index(name) for name in model.classes]] = matrix
@@ -148,8 +183,8 @@ class Values:
         predicted: NDArray[np.int16] | None,
         meaning: str | None,
     ) -> Floats:
-        if model.vector or model.logits:
-            matrix = self._matrix(model)
+        if model.vector or model.logits or model.ranked:
+            matrix = self._matrix(model, classes)
             place = model.classes.index(positive) if positive in model.classes else 1
             if not model.logits:
                 return np.ascontiguousarray(matrix[:, place])
@@ -162,13 +197,14 @@ class Values:
         if not model.confidence or predicted is None:
             return score
         finite = score[np.isfinite(score)]
-        if meaning is None and not looks_like_confidence(finite):
+        if meaning != "confidence" and not looks_like_confidence(finite):
             raise doubtful_meaning(name, "is nearly always a half or more")
-        if finite.min(initial=0) < 0 or finite.max(initial=0) > 100:
+        is_share = lie_within(finite, 0, 1) or not len(finite)
+        if not is_share and not lie_within(finite, 0, 100):
             message = f"{quoted(name)} cannot be a confidence, which lies between 0 and 1."
             raise Refusal(message, "score_means", ["positive"])
         # Rounding makes 1 − 0.7 the 0.3 that a user would type as a threshold.
-        rest = np.round(1 - score, 15) if finite.max(initial=0) <= 1 else np.round(100 - score, 13)
+        rest = np.round(1 - score, 15) if is_share else np.round(100 - score, 13)
         return np.where(predicted == classes.names.index(positive), score, rest)
 
     def fault(self, name: str, values: Floats, summary: str | None = None) -> Fault:
@@ -191,6 +227,14 @@ class Values:
             # How many values a repair touched is not known, only how many distinct rows.
             return [n.with_arguments(values="values") if n.arguments else n for n in notes]
         return notes
+
+
+def from_percent(name: str, score: Floats) -> Floats:
+    if not lie_within(score[np.isfinite(score)], 0, 100):
+        message = f"{quoted(name)} cannot be in percent, as it does not lie between 0 and 100."
+        raise Refusal(message, "score_means", ["positive"])
+    # Rounding makes 33.3 / 100 the 0.333 that a user would type. It would wipe out a tiny value.
+    return np.where(np.abs(score) < _TINY_PERCENT, score / 100, np.round(score / 100, 15))
 
 
 def _softmax(logits: Floats) -> Floats:

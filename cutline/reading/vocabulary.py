@@ -50,6 +50,11 @@ MAYBE_TRUTH = _set(
     "class response status result event diagnosis category klasse classe clase ergebnis resultado "
     "résultat diagnose survived survival death mortality purchase exited attrition класс"
 )
+HUMAN = _set("human manual expert annotator annotated")
+CHECKED = _set("final correct verified adjudicated consensus reviewed corrected golden")
+MACHINE = _set("gpt chatgpt llm llama claude gemini judge auto machine pseudo tool")
+REMARKS = _set("note notes comment comments remark remarks description reason error errors")
+PERCENT = _set("percent percentage pct")
 FILLER = _set("y is has test val valid value values class label labels id ids name the of col")
 PREDICTED = _set(
     "pred preds predict predicted prediction predictions ypred yhat hat assigned scored estimate "
@@ -58,6 +63,8 @@ PREDICTED = _set(
     "previsto previsão predizione voorspelling 预测 予測 прогноз tahmin 예측 预测标签 "
     "预测值 predicha predita"
 )
+MAYBE_PREDICTED = _set("classification classified decision assigned")
+"""A person's verdict is as often called by these."""
 PROBABILITY = _set(
     "p pr prob probs proba probas probability probabilities yprob phat likelihood propensity "
     "posterior softmax sigmoid chance pd ip wahrscheinlichkeit probabilité probabilidad "
@@ -65,7 +72,7 @@ PROBABILITY = _set(
     "probabilidade probabilità kans sannolikhet prawdopodobieństwo вероятность 概率 確率 "
     "预测概率 予測確率 확률 πιθανότητα"
 )
-CONFIDENCE = _set("confidence conf certainty konfidenz confiance confianza")
+CONFIDENCE = _set("confidence confidences conf certainty konfidenz confiance confianza")
 LOGIT = _set("logit logits logodds raw margin log formula")
 SCORE = _set(
     "score scores yscore risk rating logit logits logodds odds decision function pre punktzahl "
@@ -89,6 +96,8 @@ NOT_TRUTH = _set(
 )
 PARTS = _set("split set subset dataset partition sample role")
 NEGATION = _set("not no non nicht kein un without")
+GENERIC = SURELY_TRUTH | TRUTH | PREDICTED | PROBABILITY | CONFIDENCE | SCORE | LOGIT | FILLER
+"""Words that say what kind of column this is, and not what it is about."""
 ROLES = SURELY_TRUTH | TRUTH | MAYBE_TRUTH | PREDICTED | PROBABILITY | CONFIDENCE | SCORE | ID
 
 # Cells
@@ -117,6 +126,10 @@ ORDINARY = _set(
 GAPS = frozenset(
     ["", "?", ".", "--", "---", "–", "—", "...", "…", "\\n", "nan", "-nan", "nat", "<na>", "<null>"]
 ) | _set("(null) (blank) [null] <nil> undefined")
+IGNORE = "-100"
+"""The label that PyTorch and Hugging Face give to a row that is not to be judged."""
+ABSTENTIONS = _set("unknown")
+"""As a predicted label this is an answer, and no gap."""
 GAPS_OR_CLASSES = frozenset(["not available", "not applicable", "no data"]) | _set(
     "- na n/a n.a. n.a none null nil missing unknown unlabeled unlabelled pending tbd k.a. n.d. n/d"
 )

@@ -55,7 +55,7 @@ class Draft:
 
 def bare(refusal: Refusal) -> Refusal:
     """Without its traceback, which would keep all that was parsed on the way."""
-    return type(refusal)(refusal.message, refusal.setting, refusal.choices)
+    return refusal.reworded(refusal.message)
 
 
 def with_waiting(file: str, waiting: Settings, defaults: Settings) -> Attempt:

@@ -13,8 +13,9 @@ _JOIN = Need(lambda _, about: about.is_joined, "there is no second file to join"
 _WORKBOOK = Need(lambda _, about: about.has_sheets, "the data is not a workbook")
 _DATES = Need(lambda _, about: about.has_dates, "no column was read as dates")
 _LABELS_READ = Need(lambda _, about: about.predicted, "the scores decide what is flagged")
+_CODES_READ = Need(lambda _, about: about.is_recoded, "no predicted labels were found")
 _TWO_CLASSES = Need(
-    lambda settings, about: len(about.classes) <= 2 or settings.score_means == "positive",
+    lambda settings, about: len(about.classes) <= 2 or settings.score_means != "confidence",
     "a confidence gives a score only when there are two classes",
 )
 
@@ -32,6 +33,10 @@ class ReadingSettings:
         None, COLUMNS, "The predicted column", "predicted labels, in place of scores", text,
         "COLUMN", clears=("score",), overrides=("score",), unused_without=(_LABELS_READ,),
         with_arrays="array")
+    predicted_codes: str | None = option(
+        None, COLUMNS, "The predicted labels' classes",
+        "the predicted label for each class, when they are spelled differently: spam=1,ham=0",
+        text, "PAIRS", describes="predicted", unused_without=(_CODES_READ,), with_arrays="refused")
     positive: str | None = option(
         None, COLUMNS, "The positive class", "the class to be caught", text, "CLASS")
     id: str | None = option(
@@ -71,8 +76,9 @@ class ReadingSettings:
         OneOf(("dmy", "mdy")), "ORDER", unused_without=(_DATES,), with_arrays="refused")
     score_means: str | None = option(
         None, ROWS, "The score's meaning",
-        "positive (higher means positive) or confidence (in the predicted class)",
-        OneOf(("positive", "confidence")), "MEANING", describes="score",
+        "positive (higher means positive), confidence (in the predicted class) or percent "
+        "(a probability of 0 to 100)",
+        OneOf(("positive", "confidence", "percent")), "MEANING", describes="score",
         clears=("threshold", "today"), unused_without=(_TWO_CLASSES, SCORES))
     missing_as_negative: bool = option(
         False, ROWS, "Missing as negative", "count rows without a true label as negative", switch)

@@ -17,6 +17,7 @@ class Options(TypedDict, total=False):
     label: str | None
     score: str | Sequence[str] | None
     predicted: PerRow
+    predicted_codes: str | None
     positive: object
     id: str | None
     where: str | Sequence[str] | None

@@ -28,10 +28,13 @@ _OFFERS = {
     "lower_is_positive": "Lower scores mean positive",
     "missing_as_negative": "Count rows with no truth as negative",
 }
+_BUTTONS = {"today": "Use it as today's threshold", "score_means": "Read it as percent"}
+"""A note that offers one of these settings holds its value, as the argument of that name."""
 _QUESTIONS = {
     "label": "Truth",
     "score": "Score",
     "predicted": "Or a predicted label",
+    "predicted_codes": "Class = predicted label",
     "positive": "Positive class",
     "weight": "Weight of each row",
     "count": "Cases in each row",
@@ -41,7 +44,11 @@ _QUESTIONS = {
     "score_means": "What the score means",
 }
 _FIXED_CHOICES = {n: each.parse for n, each in OPTIONS.items() if isinstance(each.parse, OneOf)}
-_MEANINGS = {"positive": "Higher means positive", "confidence": "Confidence in the prediction"}
+_MEANINGS = {
+    "positive": "Higher means positive",
+    "confidence": "Confidence in the prediction",
+    "percent": "Probability in percent",
+}
 
 
 def show_reading_panel(session: Session) -> None:
@@ -75,6 +82,18 @@ def _warning(session: Session, note: Note, number: int) -> None:
             _switch(
                 session, note.offer, f"offer-{number}", note.arguments.get("model"), is_named=False
             )
+
+
+def _offer(session: Session, note: Note, name: str) -> None:
+    value = OPTIONS[name].parse(note.arguments[name])
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(width="stretch"):
+            say(note.text, "caption")
+        st.button(
+            _BUTTONS[name],
+            key=f"offer-{note.text}",
+            on_click=lambda: with_progress(session.change, **{name: value}),
+        )
 
 
 def _switch(
@@ -128,7 +147,9 @@ def _ask(session: Session, draft: Draft) -> None:
 def _details(session: Session, about: About, notes: Sequence[Note]) -> None:
     data = session.data
     for note in notes:
-        if note.level == "info":
+        if note.offer in _BUTTONS:
+            _offer(session, note, note.offer)
+        elif note.level == "info":
             say(note.text, "caption")
     if not session.draft:
         if data.files:
@@ -183,6 +204,7 @@ def _choices(
     files = session.draft.files if session.draft else session.data.files
     usual |= {"id": columns} if files and (files.labels or files.others) else {}
     usual |= {name: each for name, each in _FIXED_CHOICES.items() if getattr(settings, name)}
+    usual |= {"predicted_codes": [settings.predicted_codes]} if settings.predicted_codes else {}
     usual |= {"positive": [settings.positive]} if settings.positive and not about else {}
     options |= {name: each for name, each in usual.items() if name not in options}
     with st.container(horizontal=True):

@@ -154,7 +154,8 @@ def test_classes_counted_from_0_and_from_1_are_not_mixed():
     ("cells", "warning"),
     [
         ({"pred": P > 0.5, "log_prob": np.log(np.maximum(P, 1 - P))}, "does not rise"),
-        ({"pred": np.where(P > 0.5, -1, 1)}, "Outlier detectors"),
+        ({"pred": np.where(P > 0.5, -1, 1)}, "agrees best with “label”"),
+        ({"pred": np.where(NOISE, -1, 1)}, "Outlier detectors"),
         ({"score": np.where(NOISE, P, -999)}, "except for -999"),
         ({"score": P, "split": np.where(NOISE, "train", "test")}, "trained on some"),
     ],

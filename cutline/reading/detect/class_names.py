@@ -7,15 +7,17 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from cutline.data.notes import Note, Private
-from cutline.data.phrases import listed, quoted
-from cutline.data.refusal import Refusal
+from cutline.data.phrases import quoted
+from cutline.data.refusal import NoTruth, Refusal
 from cutline.reading import vocabulary
 from cutline.reading.limits import MAX_CLASSES
 from cutline.reading.numbers import unwrapped
-from cutline.reading.vocabulary import is_gap, may_be_gap, plain, polarity, words_of
+from cutline.reading.vocabulary import IGNORE, is_gap, may_be_gap, plain, polarity, words_of
 
 NUMBER = re.compile(r"[-+]?\d{1,30}([.,]\d{0,30})?([eE][-+]?\d{1,2})?", re.ASCII)
+_SIGNS = {"+": 1, "-": -1, "−": -1, "–": -1}
 ONE_HOT = re.compile(r"\[\s*(0\.?0?[,\s]+)*1\.?0?([,\s]+0\.?0?)*\s*\]")
+APPLY = "To flag these cases without their labels, use cutline apply."
 
 
 def spelling(cell: str) -> str:
@@ -88,12 +90,11 @@ def group_classes(
     for cell, count in counts.items():
         if not is_gap(key := key_of(cell)):
             spellings[key][spelling(cell)] += count  # type: ignore[assignment]
-    notes = _drop_gaps(column, spellings, vouched)
+    notes = _drop_ignored(column, spellings, vouched) + _drop_gaps(column, spellings, vouched)
     if len(spellings) > MAX_CLASSES:
         raise too_many(column, len(spellings))
     if not spellings:
-        message = f"The column {quoted(column)} holds no labels. Choose the one with the truth."
-        raise Refusal(message, "label")
+        raise no_labels(column)
     groups = _synonyms(list(spellings))
     merged = [_sum_of([spellings[key] for key in group]) for group in groups]
     names = [max(sorted(each), key=each.__getitem__) for each in merged]
@@ -119,12 +120,43 @@ def _sum_of(counters: list[Counter[str]]) -> Counter[str]:
     return total
 
 
+def are_replies(strange: Collection[str], classes: Classes) -> bool:
+    """Whether predicted labels that are never the truth are free text, and not further classes."""
+    is_worded = not any(NUMBER.fullmatch(each) for each in strange)
+    return is_worded and len(strange) > len(classes.names) > 1
+
+
 def too_many(column: str, values: int, setting: str = "label") -> Refusal:
     return Refusal(
         f"{quoted(column)} has {values:,} different values, and more than {MAX_CLASSES} means "
         "that it is probably the wrong column. Choose the one that holds each case's class label.",
         setting,
     )
+
+
+def no_labels(column: str, choices: Sequence[str] = ()) -> NoTruth:
+    return NoTruth(
+        f"The column {quoted(column)} holds no labels. If they have not come yet, there is nothing "
+        f"to measure. {APPLY} If the truth is elsewhere, choose its column or add its file.",
+        "label",
+        choices,
+    )
+
+
+def means_ignore(keys: Collection[str]) -> bool:
+    """Whether −100 is among some labels, and not as one end of a scale."""
+    is_scale = any(key.startswith("-") and len(key) > 2 for key in keys if key != IGNORE)
+    return IGNORE in keys and not is_scale and set(keys) - {"0"} != {IGNORE, "100"}
+
+
+def _drop_ignored(
+    column: str, spellings: dict[str, Counter[str]], vouched: Collection[str]
+) -> list[Note]:
+    if IGNORE in vouched or not means_ignore(spellings):
+        return []
+    del spellings[IGNORE]
+    text = "−100 in {name} was read as “ignore”, so those rows were left out."
+    return [Note(text, name=quoted(column))]
 
 
 def _drop_gaps(
@@ -160,16 +192,23 @@ def _synonyms(keys: list[str]) -> list[list[str]]:
     return [[key] for key in keys]
 
 
-def _lean(name: str) -> int:
+def leaning(name: str) -> int:
     """Above zero for a word that usually names the positive class, below for the negative."""
     words = words_of(name)
     if (side := polarity(name)) is not None:
         return 2 if side else -2
+    if len(name) > 1 and name.rstrip(")").endswith(tuple(_SIGNS)):
+        return _SIGNS[name.rstrip(")")[-1]]
     if words and (words[0] in vocabulary.NEGATION or words[0].startswith("non")):
         return -1
     if vocabulary.SOUGHT.intersection(words):
         return 1
     return -1 if vocabulary.ORDINARY.intersection(words) else 0
+
+
+def is_usual_class(name: str) -> bool:
+    """Whether a word is known to name a class, as 1, yes, fraud and benign do."""
+    return leaning(name) != 0
 
 
 def usual_positive(names: Sequence[str]) -> int | None:
@@ -180,51 +219,5 @@ def usual_positive(names: Sequence[str]) -> int | None:
         return names.index("1") if set(names) in ({"0", "1"}, {"-1", "1"}) else None
     # A lone letter means yes or no only beside its opposite: F is female beside M.
     polar = all(polarity(name) is not None for name in names)
-    first, second = (_lean(name) if len(name) > 1 or polar else 0 for name in names)
+    first, second = (leaning(name) if len(name) > 1 or polar else 0 for name in names)
     return None if first == second or first * second > 0 else int(second > first)
-
-
-def choose_positive(
-    classes: Classes, column: str, wanted: str | None, named: tuple[int, str] | None = None
-) -> tuple[Classes, int | None, list[Note]]:
-    """The positive class, added if it is absent. `named` is a class and the score that names it."""
-    if len(classes.names) == 1:
-        return _beside_one_class(classes, wanted)
-    names = classes.names
-    if wanted is not None:
-        if (place := classes.meant_by(wanted)) < 0:
-            message = f"{quoted(column)} has no class {quoted(wanted)}. It has {listed(names)}."
-            raise Refusal(message, "positive", names)
-        return classes, place, []
-    if named:
-        place, why = named[0], Note("the score column {name} names it", name=quoted(named[1]))
-    elif len(names) > 2:
-        return classes, None, []
-    elif (usual := usual_positive(names)) is not None:
-        place, why = usual, Note("that is usual beside {name}", name=quoted(names[1 - usual]))
-    elif classes.counts[0] != classes.counts[1]:
-        place, why = int(classes.counts[1] < classes.counts[0]), Note("it is the rarer class")
-    else:
-        raise Refusal(
-            f"{listed(names)} are equally common, and nothing shows which is the positive class. "
-            "Choose the one that the model is meant to catch.",
-            "positive",
-            names,
-        )
-    note = Note("The positive class is {name}, because {why}.", name=quoted(names[place]), why=why)
-    return classes, place, [note]
-
-
-def _beside_one_class(classes: Classes, wanted: str | None) -> tuple[Classes, int, list[Note]]:
-    [name] = classes.names
-    if wanted is not None and classes.meant_by(wanted) < 0:
-        return classes.adding(spelling(wanted)), 1, []
-    opposites = vocabulary.OPPOSITES
-    reverse = {yes: no for no, yes in reversed(opposites.items())}
-    other = (reverse | opposites).get(plain(name), f"not {name}")
-    classes = classes.adding(other)
-    if wanted is not None:
-        return classes, 0, []
-    place = int(_lean(name) < 0)
-    note = Note("The positive class is taken to be {name}.", name=quoted(classes.names[place]))
-    return classes, place, [note]

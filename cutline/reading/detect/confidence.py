@@ -9,20 +9,19 @@ from cutline.data.phrases import quoted
 from cutline.data.refusal import Refusal
 from cutline.reading import vocabulary as words
 from cutline.reading.arrays import Floats
-from cutline.reading.detect.agreement import lean
+from cutline.reading.detect.agreement import CLEAR_DEVIATIONS, lean
 from cutline.reading.detect.class_names import Classes, usual_positive
+from cutline.reading.detect.model import Model
 from cutline.reading.detect.predicted import says_predicted
-from cutline.reading.detect.profile import Profile
-from cutline.reading.detect.score_columns import Model
+from cutline.reading.detect.profile import Profile, looks_like_confidence
 from cutline.settings import ReadingSettings
 
 TOP = frozenset({"max", "top", "highest"})
-
-
-def looks_like_confidence(scores: Floats) -> bool:
-    """Of two classes, the likelier one always has at least a half."""
-    low, high = (scores.min(), scores.max()) if len(scores) else (0, 0)
-    return bool(0.5 <= low <= high <= 1 or 50 <= low <= high <= 100)
+_MOSTLY = 0.8
+_NEARLY_CUT = 0.45
+_FEWEST_ON_A_SIDE = 3
+_FOLLOWS = 0.3
+"""A score that its predicted labels were cut from tells them apart with an AUC of at least 0.8."""
 
 
 def doubtful_meaning(name: str, sign: str) -> Refusal:
@@ -50,11 +49,21 @@ def higher_side(column: Profile, predicted: Profile, classes: Classes) -> int | 
     return next((top for top in (1, 0) if sides[top].min() >= sides[1 - top].max()), None)
 
 
+def scored_high(column: Profile, predicted: Profile, classes: Classes) -> int | None:
+    """Like `higher_side`, but a few rows may stray, as when the cut differed between folds."""
+    sides = _sides(column, predicted, classes)
+    if looks_like_confidence(column.finite):
+        return higher_side(column, predicted, classes)
+    size, chance = lean(sides[1], sides[0])
+    is_near = abs(size) > max(_NEARLY_CUT, CLEAR_DEVIATIONS * chance)
+    return int(size > 0) if is_near else higher_side(column, predicted, classes)
+
+
 def with_meaning(
     model: Model, column: Profile, classes: Classes, hard: list[Profile], settings: ReadingSettings
 ) -> Model:
     """`column` is the model's own, and `hard` may hold the predicted labels."""
-    meaning = settings.score_means
+    meaning = None if settings.score_means == "percent" else settings.score_means
     if meaning == "positive" or column.numbers is None or len(model.columns) > 1:
         return model
     if meaning is None and model.classes:
@@ -75,13 +84,13 @@ def with_meaning(
             raise doubtful_meaning(column.name, "is never under a half")
         return model
     # Marks out of 100 are often all over 50, and are no confidence.
-    high = high and (column.finite.max() <= 1 or named or column.says(words.PROBABILITY))
+    high = high and (column.lies_within(1) or named or column.says(words.PROBABILITY))
     sides, usual = _sides(column, hard[0], classes), usual_positive(classes.names)
     top = higher_side(column, hard[0], classes)
     uncut = all(map(len, sides)) and (top is None or usual not in (top, None))
     if meaning or (high and (named or uncut)):
         return replace(model, confidence=True, predicted=hard[0].name)
-    mostly_high = column.is_share and all(len(s) and (s >= 0.5).mean() > 0.8 for s in sides)
+    mostly_high = column.is_share and all(len(s) and (s >= 0.5).mean() > _MOSTLY for s in sides)
     if uncut and top is None and (named or mostly_high):
         raise doubtful_meaning(column.name, f"does not rise with {quoted(hard[0].name)}")
     if high and usual is not None and not len(sides[usual]) and len(sides[1 - usual]) > 2:
@@ -90,7 +99,8 @@ def with_meaning(
         )
     # Another column of the same classes may well be a second opinion on the truth.
     is_prediction = settings.predicted or says_predicted(hard[0])
-    if is_prediction and min(map(len, sides)) >= 3 and abs(lean(sides[1], sides[0])[0]) < 0.3:
+    is_enough = min(map(len, sides)) >= _FEWEST_ON_A_SIDE
+    if is_prediction and is_enough and abs(lean(sides[1], sides[0]).size) < _FOLLOWS:
         doubt = Note(
             "{score} does not rise with {predicted}. If it says how sure the model was of the "
             "class that it predicted, it is no score, and the results mislead.",

@@ -6,14 +6,21 @@ from itertools import islice
 from cutline.reading import vocabulary as words
 from cutline.reading.detect.class_names import Classes
 from cutline.reading.detect.profile import Profile
+from cutline.reading.detect.recoding import Recoding, recoding
 
 SCORED = words.PROBABILITY | words.SCORE | words.CONFIDENCE
-SHIFTED = {frozenset("01"), frozenset("12")}
+_ANSWERS = words.TRUTH | {"response", "class", "answer", "category", "verdict"}
 
 
 def says_predicted(column: Profile) -> bool:
     # SAS writes the class that a case went into as I_Target.
     return column.says(words.PREDICTED) or (column.words[:1] == ("i",) and len(column.words) > 1)
+
+
+def says_machine(column: Profile) -> bool:
+    """As `gpt_label` and `model_answer` do."""
+    is_checked = column.says(words.HUMAN | words.CHECKED | words.SURELY_TRUTH | SCORED)
+    return column.says(words.MACHINE | words.MODEL) and column.says(_ANSWERS) and not is_checked
 
 
 def same_split(a: Profile, b: Profile) -> bool:
@@ -25,35 +32,53 @@ def same_split(a: Profile, b: Profile) -> bool:
 
 def predicted_columns(
     columns: Iterable[Profile], label: Profile, classes: Classes
-) -> list[Profile]:
+) -> list[tuple[Profile, Recoding | None]]:
     """The columns that may hold predicted labels, with those whose names say so alone if any."""
 
     def fits(column: Profile) -> bool:
         if not column.is_categorical or column.is_share:
             return False
-        # Classes counted from 1 in one column and from 0 in the other share a misleading 1.
-        if {frozenset(column.values), frozenset(classes.names)} == SHIFTED:
-            return False
         known = sum(n for key, n in column.values.items() if classes.meant_by(key) >= 0)
         strange = [key for key in column.values if classes.meant_by(key) < 0]
         if len(classes.names) == 1 and says_predicted(column):
             return len(column.values) <= 2
-        return known > column.values.total() / 2 and len(strange) <= len(classes.names)
+        # A language model has many ways to give no answer.
+        are_replies = (says_predicted(column) or says_machine(column)) and column.numbers is None
+        return known > column.values.total() / 2 and (
+            are_replies or len(strange) <= len(classes.names)
+        )
 
     def hints(column: Profile) -> bool:
         named = column.says_only(words.TRUTH | words.MODEL | {"response", "class"})
-        named = named or column.title.lower().endswith((".label", ".class"))
-        return (named or column.echoes(label)) and not column.says(SCORED) and not copies(column)
+        named = named or column.title.lower().endswith((".label", ".class")) or says_machine(column)
+        named = named or column.echoes(label) or column.words == label.words != ()
+        return named and not column.says(SCORED) and not copies(column)
 
     def copies(column: Profile) -> bool:
         return column.words != label.words and same_split(column, label)
 
+    def may_be_recoded(column: Profile) -> bool:
+        piped = column.is_categorical and all(key.startswith("label_") for key in column.values)
+        named = says_predicted(column) or says_machine(column) or column.words == label.words
+        return not column.says(SCORED - {"decision"}) and (named or piped)
+
     columns = list(columns)
     for says in (says_predicted, hints):
-        if found := [each for each in columns if says(each) and fits(each)]:
-            return found
+        named = [each for each in columns if says(each)]
+        coded = {c: recoding(c, label, classes) for c in named if may_be_recoded(c)}
+        plain = [each for each in named if not coded.get(each) and fits(each)]
+        recoded = [(c, how) for c, how in coded.items() if how]
+        if found := [(c, None) for c in plain] or recoded:
+            return [*found]
     # Beside the truth, a lone column of the same classes can only be the prediction.
     rest = list(islice((each for each in columns if not each.is_id), 2))
-    if len(rest) == 1 and not rest[0].says(SCORED | words.NOT_TRUTH) and fits(rest[0]):
-        return rest
-    return []
+    if len(rest) == 1 and not rest[0].says(SCORED | words.NOT_TRUTH):
+        how = recoding(rest[0], label, classes) if rest[0].sides & label.sides else None
+        return [(rest[0], how)] if how or fits(rest[0]) else []
+    # A second opinion on the truth, such as `judge_label` beside `human_label`, has its name.
+    alike = (c for c in columns if len(c.words) > 1 and c.words[-1:] == label.words[-1:])
+    return [
+        (each, None)
+        for each in alike
+        if each.words[-1] in _ANSWERS and not label.are_codes and fits(each) and not copies(each)
+    ]

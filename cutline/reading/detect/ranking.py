@@ -7,25 +7,27 @@ import numpy as np
 from cutline.data.notes import Note
 from cutline.data.phrases import listed, quoted
 from cutline.data.refusal import Refusal
+from cutline.metrics import ROUNDING
 from cutline.reading import vocabulary as words
 from cutline.reading.detect.agreement import ranked_alike
-from cutline.reading.detect.class_names import Classes, usual_positive
-from cutline.reading.detect.confidence import higher_side, looks_like_confidence
-from cutline.reading.detect.profile import Profile
-from cutline.reading.detect.score_columns import (
-    SCORING,
-    Model,
-    Rank,
+from cutline.reading.detect.class_columns import (
     families,
-    is_bare,
-    is_negated,
     matrix_of,
     named_class,
-    rank_of,
-    runs_together,
     single_model,
     sums_to_one,
 )
+from cutline.reading.detect.class_names import Classes, usual_positive
+from cutline.reading.detect.confidence import higher_side
+from cutline.reading.detect.model import Model, Rank
+from cutline.reading.detect.other_targets import other_target
+from cutline.reading.detect.profile import Profile, looks_like_confidence
+from cutline.reading.detect.score_rules import SCORING, is_bare, is_negated, rank_of, runs_together
+
+_MOST_COMPARED = 6
+_MOST_PAIRED = 50
+_MOST_PARSED_EARLY = 4
+_ROWS_TO_TRUST_A_SHARE, _ROWS_TO_TRUST_A_NUMBER = 5, 12
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ class Search:
 
     def best(self) -> tuple[list[Model], list[Note]]:
         """One model, or none if the predicted labels must serve."""
-        found = sorted(self._candidates(), key=lambda model: -model.rank)
+        found = self._for_this_truth(sorted(self._candidates(), key=lambda model: -model.rank))
         top = found[0].rank if found else Rank.NONE
         best = self._distinct([model for model in found if model.rank == top])
         names = self._names(best)
@@ -72,9 +74,29 @@ class Search:
         if top <= Rank.NAMED_FEATURE:
             text = "{name} was taken as the score. Check that it is one."
             return best, [Note(text, "warning", name=name)]
-        others = self._names([m for m in found if m is not best[0] and m.rank >= Rank.RAW])
-        text = "{name} was preferred as the score to {others}."
-        return best, [Note(text, name=name, others=listed(others))] if others else []
+        return best, []
+
+    def _for_this_truth(self, found: list[Model]) -> list[Model]:
+        """In a file of several targets, without the scores that are about another."""
+        scores = [each for each in found if each.rank >= Rank.RAW]
+        columns = {each: self.free[each.columns[-1]] for each in scores[:_MOST_PAIRED]}
+        others = {m: other_target(c, self.label, self.free.values()) for m, c in columns.items()}
+        subject = self.label.subject
+        own = [m for m, c in columns.items() if subject and subject <= c.subject]
+        if own:
+            # Beside churn_prob, xgb_prob may be another model of the same thing.
+            plain = (m for m, c in columns.items() if is_bare(c, self.label) and not others[m])
+            return sorted(dict.fromkeys([*own, *plain]), key=lambda model: -model.rank)
+        left = [each for each in found if not others.get(each)]
+        if not self.hard and scores and all(map(others.get, scores)):
+            names, target = self._names(scores), others[scores[0]]
+            raise Refusal(
+                f"{quoted(names[0])} looks like the score for {quoted(target)}, and no score was "
+                f"found for {quoted(self.label.name)}. Choose the score, or another truth.",
+                "score",
+                names,
+            )
+        return left
 
     def _which(self, models: list[Model]) -> Refusal:
         names = self._names(models)
@@ -130,7 +152,7 @@ class Search:
 
     def _distinct(self, models: list[Model]) -> list[Model]:
         """Without the columns that are worked out from another."""
-        if len(models) > 6:
+        if len(models) > _MOST_COMPARED:
             return models
         kept = [m for m in models if len(m.classes) > 1 and not self._repeats(m, models)]
         if kept and len(self.classes.names) > 2:
@@ -150,7 +172,7 @@ class Search:
             return False
         for other in (each for each in models if len(each.columns) == vectors.shape[1]):
             columns = matrix_of(self.free[name] for name in other.columns)
-            if np.allclose(np.sort(vectors), np.sort(columns), atol=1e-3, equal_nan=True):
+            if np.allclose(np.sort(vectors), np.sort(columns), atol=ROUNDING, equal_nan=True):
                 return True
         return False
 
@@ -163,8 +185,8 @@ class Search:
             return False
         if np.array_equal(ours, theirs, equal_nan=True):
             return is_kept
-        if np.allclose(ours, np.maximum(theirs, 1 - theirs), atol=1e-3, equal_nan=True):
-            return bool(other.finite.min() < 0.499 < other.finite.max())
+        if np.allclose(ours, np.maximum(theirs, 1 - theirs), atol=ROUNDING, equal_nan=True):
+            return bool(other.finite.min() < 0.5 - ROUNDING < other.finite.max())
         sought = words.SOUGHT | (set(self.label.words) - words.FILLER)
         named = [each.says(sought) and not is_negated(each) for each in (column, other)]
         return named == [False, True] and sums_to_one(np.column_stack([ours, theirs]))
@@ -176,7 +198,10 @@ class Search:
         if column.echoes(self.label) and looks_like_confidence(column.finite):
             return True
         # In a few rows, any feature may split like the predictions by chance.
-        enough = len(column.finite) >= (12 if model.rank < Rank.UNNAMED_SHARE else 5)
+        is_share = model.rank >= Rank.UNNAMED_SHARE
+        enough = len(column.finite) >= (
+            _ROWS_TO_TRUST_A_SHARE if is_share else _ROWS_TO_TRUST_A_NUMBER
+        )
         return enough and higher_side(column, self.guide, self.classes) is not None
 
     def _no_score(self, found: list[Model]) -> Refusal:
@@ -185,9 +210,12 @@ class Search:
         elif unusable := self._unusable():
             seen = f"There are no usable numbers in {listed(unusable)}."
         elif said := [c for c in self.free.values() if c.says(words.PREDICTED) and c.values]:
-            seen = (
+            return Refusal(
                 f"{quoted(said[0].name)} holds {listed(sorted(said[0].values), 4)}, but the true "
-                f"classes are {listed(self.classes.names, 4)}: spell both the same way."
+                f"classes are {listed(self.classes.names, 4)}. Choose a truth with the model's "
+                "classes, or spell both the same way.",
+                "label",
+                [each.name for each in self.free.values() if each.is_categorical],
             )
         elif self.free:
             seen = f"Nothing in {listed(list(self.free))} looks like one."
@@ -205,4 +233,4 @@ def likely_scores(columns: list[Profile]) -> list[str]:
     """The few columns whose names promise most, before the classes are known."""
     ranks = {c.name: rank_of(c) for c in columns if c.says(SCORING) and not c.is_categorical}
     top = max([Rank.RAW, *ranks.values()])
-    return [name for name, rank in ranks.items() if rank == top][:4]
+    return [name for name, rank in ranks.items() if rank == top][:_MOST_PARSED_EARLY]

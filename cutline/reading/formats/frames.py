@@ -14,8 +14,9 @@ from cutline.reading import arrays
 from cutline.reading.arrays import Cells
 from cutline.reading.limits import MAX_CLASSES, check_gaps, check_width
 from cutline.reading.table import ArrowTable, Origin, Table
-from cutline.reading.vocabulary import PROBABILITY, SCORE, words_of
+from cutline.reading.vocabulary import CONFIDENCE, PROBABILITY, SCORE, words_of
 
+_PROBE = 100
 CLASS_LISTS = ("labels", "classes", "names")
 """How the name ends of a list that gives the order of a vector's scores."""
 
@@ -167,11 +168,21 @@ def _by_class(name: str, labels: Cells, scores: Cells, sizes: Any) -> list[tuple
     return [(f"{name}.{key}", arrays.from_numpy(column)) for key, column in columns]
 
 
+def _lists_classes(cells: Cells) -> bool:
+    """Whether each row lists the same few words, in whatever order."""
+    head = cells[:_PROBE]
+    items, sizes = pc.list_flatten(head), pc.list_value_length(head)
+    return arrays.is_text(items) and len(items.unique()) == pc.max(sizes).as_py()
+
+
 def _paired(columns: list[tuple[str, Cells]]) -> list[tuple[str, Cells]]:
     """A list of classes beside a list of scores gives the scores' order, which may vary by row."""
     lists = {name: cells for name, cells in columns if arrays.is_list(cells)}
     labels = [name for name in lists if name.lower().endswith(CLASS_LISTS)]
-    scores = [name for name in lists if (PROBABILITY | SCORE).intersection(words_of(name))]
+    labels = labels or [name for name, cells in lists.items() if _lists_classes(cells)]
+    numbers = [name for name in lists if pa.types.is_floating(lists[name].type.value_type)]
+    scores = [n for n in numbers if (PROBABILITY | SCORE | CONFIDENCE).intersection(words_of(n))]
+    scores = scores or [name for name in numbers if name not in labels]
     if len(labels) != 1 or len(scores) != 1:
         return columns
     pair = lists[labels[0]], lists[scores[0]]

@@ -12,6 +12,8 @@ from cutline.reading.vocabulary import ROLES, TOTAL, may_be_gap, polarity, words
 
 Row = Sequence[str]
 VECTOR = re.compile(r"\s*(\w+\()?[\[(]+\s*[-+.\d][-+.\deE]*\s*[-,;\d\])]")
+ORANGE_TYPES = frozenset(["continuous", "discrete", "string", "time", "c", "d", "s", "t"])
+ORANGE_ROLES = frozenset(["class", "meta", "ignore", "weight", "c", "m", "i", "w"])
 HEAD_ROWS = 120
 WIDEST = 60
 """Enough columns to tell a header from data."""
@@ -97,6 +99,9 @@ class _Body:
 def find_start(rows: list[Row], width: int) -> Start:
     """The header, if there is one, among the first rows. Titles above it are passed over."""
     places = [place for place, row in enumerate(rows) if not is_blank(row)]
+    if len(places) > 3 and _describes_as_orange(*rows[places[0] + 1 : places[0] + 3]):
+        note = Note("Ignored the two rows under the header, in which Orange describes the columns.")
+        return Start(places[0], next(p for p in places if p > places[0] + 2), [note])
     body = _Body([rows[place] for place in places], width)
     header, best, data_above = None, 1.9, 0
     for place in places[:40]:
@@ -131,6 +136,18 @@ def find_start(rows: list[Row], width: int) -> Start:
             Note("Ignored {lines} above the table, from {title}.", lines=lines, title=title)
         )
     return Start(header, first, notes)
+
+
+def _describes_as_orange(types: Row, flags: Row) -> bool:
+    """Orange gives each column's type or its list of values, and then its role."""
+    roles = [cell.split()[0] for cell in flags if cell.strip()]
+    kinds = [cell.strip() for cell in types if cell.strip()]
+    if not kinds or not all(each in ORANGE_TYPES or len(each.split()) > 1 for each in kinds):
+        return False
+    if not all(each in ORANGE_ROLES or "=" in each for each in roles):
+        return False
+    spelt_out = [each for each in (*roles, *kinds) if len(each) > 1]
+    return not (ORANGE_ROLES | ORANGE_TYPES).isdisjoint(spelt_out)
 
 
 def _is_title(row: Row, body: _Body) -> bool:

@@ -6,6 +6,7 @@ from cutline.data.refusal import Refusal
 from cutline.reading.formats.delimited import DelimitedTable
 from cutline.reading.formats.encoding import as_utf8
 from cutline.reading.formats.json_text import is_json, json_table
+from cutline.reading.formats.numpy_file import SIGNATURE, numpy_table
 from cutline.reading.formats.parquet import ParquetTable
 from cutline.reading.formats.printed import with_cells_opened
 from cutline.reading.formats.repairs import repaired
@@ -17,7 +18,6 @@ from cutline.settings import ReadingSettings
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 OTHER_FORMATS = {
     rb"\x80[\x02-\x05]": "a Python pickle, which could run code and is never opened",
-    rb"\x93NUMPY": "a numpy array",
     rb"ARROW1|FEA1": "a Feather file",
     rb"%PDF": "a PDF document",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "a picture",
@@ -37,6 +37,8 @@ def open_table(source: Source, settings: ReadingSettings) -> Table:
     data = unpack(source)
     if data.startswith(b"PAR1") and (data.endswith(b"PAR1") or b"\x00" in data[:200]):
         return ParquetTable(origin, data, source.limit)
+    if data.startswith(SIGNATURE):
+        return numpy_table(origin, data)
     if is_zip(data) or data.startswith(OLD_EXCEL):
         return with_cells_opened(workbook_table(origin, data, settings.sheet, source.limit))
     for signature, kind in OTHER_FORMATS.items():

@@ -41,12 +41,18 @@ def with_cells_opened(table: Table) -> Table:
     chosen = [name for name, cell in first.items() if DICT.match(cell) and _scores(name, cell)]
     lists = [name for name, cell in first.items() if cell.startswith("[") and name not in chosen]
     labels = [name for name in lists if name.lower().endswith(CLASS_LISTS)]
-    scores = [name for name in lists if SCORING.intersection(words_of(name))]
+    labels = labels or [name for name in lists if _lists_the_same_words(head[name].to_pylist())]
+    scores = [name for name in lists if SCORING.intersection(words_of(name)) and name not in labels]
     if len(labels) == len(scores) == 1 and labels != scores:
         sample = [_value(cell) for cell in table.sample[labels[0]].unique()[:PROBE].to_pylist()]
         if _name_classes(sample) and isinstance(_value(first[scores[0]]), list):
             chosen += [*labels, *scores]
     return OpenedTable(table, chosen) if chosen else table
+
+
+def _lists_the_same_words(cells: list[str | None]) -> bool:
+    lists = [_value(cell) for cell in cells if cell and cell[1:].lstrip().startswith(("'", '"'))]
+    return len({frozenset(map(str, each)) for each in lists if each and len(each) > 1}) == 1
 
 
 def _name_classes(cells: list[Any]) -> bool:

@@ -3,8 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from enum import IntEnum
+from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -14,138 +14,71 @@ from cutline.data.refusal import Refusal
 from cutline.reading import vocabulary as words
 from cutline.reading.arrays import Floats
 from cutline.reading.detect.class_names import Classes, usual_positive
-from cutline.reading.detect.profile import Profile
+from cutline.reading.detect.model import Model, Rank
+from cutline.reading.detect.profile import Profile, lie_within
+from cutline.reading.detect.score_rules import SCORING, rank_of
 from cutline.reading.vocabulary import polarity, words_of
 
 Words = tuple[str, ...]
-SCORING = words.PROBABILITY | words.SCORE | words.CONFIDENCE | words.PREDICTED
 SIDES = {"pos": True, "positive": True, "neg": False, "negative": False}
+_SIGN = re.compile(r"[+#<>≤≥]|[-−](?![^\W_])")
+_SIGN_WORDS = dict(
+    zip(
+        "+#<≤>≥-−",
+        ["plus", "sharp", "under", "under", "over", "over", "minus", "minus"],
+        strict=True,
+    )
+)
+_OFF_A_SUM = 0.03
+"""How far rounded probabilities may add up to from one."""
+_NEARLY_ALL = 0.95
+_MOSTLY = 0.9
 
 
-class Rank(IntEnum):
-    """How much a column looks like a score. A probability comes before a raw score."""
-
-    NONE = 0
-    NUMBER = 1
-    UNNAMED_SHARE = 2
-    NAMED_FEATURE = 3
-    """Such as credit_score, which may be what a model was given and not what it gave."""
-    RAW = 4
-    SHARE = 5
-    PROBABILITY = 6
+def _signed_words(text: str) -> Words:
+    """A+ is a, plus. Without that, A+, A and A− would be one name."""
+    return words_of(_SIGN.sub(lambda found: f" {_SIGN_WORDS[found[0]]} ", text))
 
 
-@dataclass(frozen=True, kw_only=True)
-class Model:
-    """One score column, one column for each class, or one column of vectors."""
-
-    columns: tuple[str, ...]
-    classes: tuple[str, ...] = ()
-    """The class of each column, or of each place in the vector. Empty when none is named."""
-    vector: bool = False
-    logits: bool = False
-    confidence: bool = False
-    """Whether the score is the confidence in the predicted class."""
-    predicted: str | None = None
-    """The column of that class."""
-    rank: Rank = Rank.NONE
-    notes: tuple[Note, ...] = ()
-
-    def name(self, positive: str | None) -> str:
-        if self.vector or positive not in self.classes:
-            return self.columns[-1]
-        return self.columns[self.classes.index(positive)]
-
-
-def rank_of(column: Profile, label: Profile | None = None) -> Rank:
-    rank = _rank_alone(column, label)
-    return min(rank, Rank.NAMED_FEATURE) if column.says(words.FROM_A_SCORE) else rank
-
-
-def is_bare(column: Profile, label: Profile | None) -> bool:
-    """Whether every word of a name speaks of a model or of the truth, unlike credit_score."""
-    known = SCORING | words.MODEL | words.LOGIT | words.SOUGHT | set(label.words if label else ())
-    return column.says_only(known | {w for w in column.words if len(w) == 1 or w.isdigit()})
-
-
-def _rank_alone(column: Profile, label: Profile | None) -> Rank:
-    if not len(column.finite) or column.is_id or _is_other_measure(column):
-        return Rank.NONE
-    # A competition's submission gives its scores the name of the truth.
-    submitted = label is not None and label.words == column.words != ()
-    named = column.says(SCORING | words.MODEL) or submitted
-    spelt_out = any(len(word) > 2 for word in words.PROBABILITY.intersection(column.words))
-    if spelt_out or (column.says(words.PROBABILITY) and column.is_share):
-        in_range = column.finite.min() >= 0 and column.finite.max() <= 100
-        return Rank.PROBABILITY if in_range else Rank.RAW
-    if column.is_share:
-        return Rank.SHARE if named or runs_together(column) else Rank.UNNAMED_SHARE
-    bare = is_bare(column, label)
-    if bare and column.says((words.SCORE - {"decision"}) | words.PROBABILITY):
-        return Rank.RAW
-    if column.is_whole and len(np.unique(column.finite)) <= 2:
-        return Rank.NONE
-    if bare and (named or column.says(words.LOGIT)):
-        return Rank.RAW
-    return Rank.NAMED_FEATURE if column.says(words.SCORE | words.PREDICTED) else Rank.NUMBER
-
-
-def runs_together(column: Profile) -> bool:
-    """Whether a name without breaks, such as riskscore, speaks of a score."""
-    return any(part in "".join(column.words) for part in ("pred", "prob", "score"))
-
-
-def _is_other_measure(column: Profile) -> bool:
-    name = "_".join(column.words)
-    # The probability given to the true class could only be worked out knowing the answer.
-    if re.search(r"^hat$|(^|_)p_?val(ue)?$|(true|actual|correct)_(class|label)(_|$)", name):
-        return True
-    # Weka's margin is also measured from the true class.
-    if re.search(r"^prediction_margin$|^f_1_score$", name) or column.says(words.ABOUT_A_SCORE):
-        return True
-    if column.words[-1:] == ("id",) and column.is_whole:
-        return True
-    return column.says(words.NOT_A_SCORE) and not column.says(words.PROBABILITY | words.SCORE)
-
-
-def _find(part: Words, name: Words) -> int:
-    places = range(len(name) - len(part), -1, -1)
-    return next((place for place in places if name[place : place + len(part)] == part), -1)
+@lru_cache(maxsize=16)
+def _spellings(names: tuple[str, ...]) -> tuple[dict[Words, int], bool]:
+    """The words for each class in a column's name, and whether signs tell the classes apart."""
+    signed = len(set(map(words_of, names))) < len(names)
+    spelt = {(_signed_words if signed else words_of)(n): at for at, n in enumerate(names)}
+    spelt = {("".join(each),): at for each, at in spelt.items() if len(each) > 1} | spelt
+    if (usual := usual_positive(names)) is not None:
+        polar = polarity(names[usual]) is not None
+        sides = SIDES | ({"yes": True, "no": False, "true": True, "false": False} if polar else {})
+        spelt = {(word,): usual if side else 1 - usual for word, side in sides.items()} | spelt
+    return spelt, signed
 
 
 def named_class(column: Profile, classes: Classes, label: Profile) -> tuple[int, Words] | None:
     """The class that a column's name speaks for, and the rest of the name."""
-    name = column.words
-    if (place := classes.index(column.title)) >= 0 and name != ("p",):
+    if (place := classes.index(column.title)) >= 0 and column.words != ("p",):
         return place, ()
-    spellings = [(words_of(each), place) for place, each in enumerate(classes.names)]
-    spellings += [(("".join(each),), place) for each, place in spellings if len(each) > 1]
-    if (usual := usual_positive(classes.names)) is not None:
-        polar = polarity(classes.names[usual]) is not None
-        sides = SIDES | ({"yes": True, "no": False, "true": True, "false": False} if polar else {})
-        spellings += [((word,), usual if side else 1 - usual) for word, side in sides.items()]
+    spelt, signed = _spellings(classes.names)
+    name = _signed_words(column.title) if signed and column.words else column.words
     leads = SCORING | words.LOGIT | {"class", "label", "x", *label.words}
-    for part, place in sorted(spellings, key=lambda each: -len(each[0])):
-        if not part or (at := _find(part, name)) < 0:
+    # The longest run of words is tried first, and of equally long ones the last.
+    spans = ((at, n) for n in range(len(name), 0, -1) for at in range(len(name) - n, -1, -1))
+    for at, size in spans:
+        if (part := name[at : at + size]) not in spelt:
             continue
-        before, after = name[:at], name[at + len(part) :]
+        before, after = name[:at], name[at + size :]
         if before[-1:] and before[-1] in words.NEGATION:
             continue
         # The "no" of p_no_claim and the "true" of true_prob are no classes.
         if part[0] in ("no", "true") and after and not SCORING.issuperset(after[:1]):
             continue
         # A digit or a letter names a class in prob_1 and 1_prob, but not in model_1 or y_prob.
-        if len(part) == 1 and (len(part[0]) == 1 or part[0].lstrip("-").isdigit()):
+        if size == 1 and (len(part[0]) == 1 or part[0].lstrip("-").isdigit()):
             led = bool(before) and before[-1] in leads and SCORING.issuperset(after)
-            leading = not before and part != ("y",) and words.PROBABILITY.intersection(after[:1])
-            if not led and not leading:
+            leading = not before and part != ("y",) and SCORING.intersection(after[:1])
+            if not led and not (leading and (signed or after[0] in words.PROBABILITY)):
                 continue
-        return place, before + after
+        return spelt[part], before + after
     return None
-
-
-def is_negated(column: Profile) -> bool:
-    return any(word in words.NEGATION for word in column.words[:-1])
 
 
 def matrix_of(columns: Iterable[Profile]) -> Floats:
@@ -155,18 +88,22 @@ def matrix_of(columns: Iterable[Profile]) -> Floats:
 def sums_to_one(matrix: Floats) -> bool:
     with np.errstate(over="ignore"):
         totals = matrix[np.isfinite(matrix).all(axis=1)].sum(axis=1)
-    return any(len(totals) and (abs(totals / unit - 1) < 0.03).mean() > 0.95 for unit in (1, 100))
+    return any(
+        len(totals) and (abs(totals / unit - 1) < _OFF_A_SUM).mean() > _NEARLY_ALL
+        for unit in (1, 100)
+    )
 
 
-def _are_logits(matrix: Floats) -> bool:
+def are_logits(matrix: Floats) -> bool:
     finite = matrix[np.isfinite(matrix)]
-    return not (finite.min(initial=0) >= 0 and (finite.max(initial=0) <= 1 or sums_to_one(matrix)))
+    are_shares = not len(finite) or lie_within(finite, 0, 1)
+    return not are_shares and not (finite.min() >= 0 and sums_to_one(matrix))
 
 
 def _by_place(model: Model, matrix: Floats, classes: Classes, predicted: Profile | None) -> Model:
     """Match scores that are only numbered to the classes."""
     names, width, subject = classes.names, matrix.shape[1], listed(model.columns, 3)
-    model = replace(model, logits=_are_logits(matrix))
+    model = replace(model, logits=are_logits(matrix))
     if width != len(names):
         for first in (0, 1):
             numbered = tuple(str(place + first) for place in range(width))
@@ -175,7 +112,9 @@ def _by_place(model: Model, matrix: Floats, classes: Classes, predicted: Profile
         if width != 2 or len(names) != 1:
             raise Refusal(
                 f"{subject} has {width} scores for each case, but the labels have {len(names)} "
-                "classes, so they cannot be matched. Name a column after each."
+                "classes, so they cannot be matched. Name a column after each, or choose another "
+                "score.",
+                "score",
             )
         return model
     why, by_order = "in their sorted order", True
@@ -185,7 +124,7 @@ def _by_place(model: Model, matrix: Floats, classes: Classes, predicted: Profile
         votes = np.zeros((width, width))
         np.add.at(votes, (matrix[known].argmax(axis=1), said[known]), 1)
         order = votes.argmax(axis=1)
-        if len(set(order)) == width and votes.max(axis=1).sum() >= 0.9 * known.sum():
+        if len(set(order)) == width and votes.max(axis=1).sum() >= _MOSTLY * known.sum():
             names, why = tuple(names[i] for i in order), f"as {quoted(predicted.name)} shows"
             by_order = False
     usual = usual_positive(names)
@@ -210,6 +149,9 @@ def single_model(
     if (named := named_class(column, classes, label)) is None:
         return model
     name, rest = classes.names[named[0]], named[1]
+    # Beside prob0_outcome, the 0 of prob0 numbers the target.
+    if name.isdigit() and column.subject == label.subject:
+        return model
     # score_0 and pred_2 may as well count models as name classes.
     if name.isdigit() and rest and not (words.PROBABILITY | {"class"}).intersection(rest):
         return model
@@ -245,15 +187,24 @@ def families(
             counts_places = "0" in classes.names and "0" not in whole
             if sums_to_one(matrix_of(whole.values())) and not counts_places:
                 members = whole
-        if len(members) >= max(2, len(classes.names)) and (rank := _rank(stem, members)):
+        # Labels 1 to 4 beside prob_0 to prob_3 leave a class out, and are matched by place.
+        is_whole = len(members) > 1 and members.keys() >= set(classes.names)
+        if is_whole and (rank := _rank(stem, members)):
             names = tuple(each.name for each in members.values())
-            logits = _are_logits(matrix_of(members.values()))
+            logits = are_logits(matrix_of(members.values()))
             models.append(Model(columns=names, classes=tuple(members), logits=logits, rank=rank))
     taken = {name for model in models for name in model.columns}
     for stem, members in stems.items():
         places = sorted((key for key in members if key.isdecimal()), key=int)
         numbered = {key: members[key] for key in places if members[key].name not in taken}
-        one_each = len(numbered) == len(classes.names) > 1
+        counted = {str(place + 1) for place in range(len(numbered))}
+        # Labels 1, 2 and 4 beside prob_0 to prob_3 lack a class, and still count from 1.
+        has_gap = (
+            len(numbered) > 2
+            and places[0] == "0"
+            and counted > set(classes.names) > {str(len(numbered))}
+        )
+        one_each = len(numbered) == len(classes.names) > 1 or has_gap
         numeric = one_each and all(each.numbers is not None for each in numbered.values())
         if numeric and (rank := _rank(stem, numbered)):
             model = Model(columns=tuple(each.name for each in numbered.values()), rank=rank)

@@ -1,0 +1,132 @@
+"""What a model wrote into a table, and how each other column relates to it.
+
+The truth is the column that these scores and predictions are about.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from cutline.reading import vocabulary as words
+from cutline.reading.arrays import Floats
+from cutline.reading.detect.agreement import Link, agreement, are_bands, lean
+from cutline.reading.detect.class_columns import matrix_of, sums_to_one
+from cutline.reading.detect.predicted import SCORED, says_machine, says_predicted
+from cutline.reading.detect.profile import Profile, looks_like_confidence
+from cutline.reading.vocabulary import words_of
+
+ENOUGH_ROWS = 20
+"""In fewer rows, a pattern in the values is too easily an accident."""
+MOST_WEIGHED = 12
+"""Comparing every output of a wide file with every column would be slow."""
+_NARROW_FILE = 10
+
+
+class Outputs:
+    """`scores` and `predicted` are those that the user named. Without them, names suggest some."""
+
+    def __init__(
+        self,
+        columns: Iterable[Profile],
+        scores: Sequence[Profile] = (),
+        predicted: Sequence[Profile] = (),
+    ) -> None:
+        self.columns = list(columns)
+        named = (c for c in self.columns if c.says(SCORED | words.PREDICTED | words.LOGIT))
+        self.scores = [c for c in scores if len(c.finite)] or [
+            c for c in named if len(c.finite) and not (c.is_whole and c.is_categorical)
+        ]
+        said = (c for c in self.columns if says_predicted(c) or says_machine(c))
+        self.predicted = list(predicted) or [c for c in said if c.is_categorical]
+        is_narrow = len(self.columns) < _NARROW_FILE and self.columns[0].rows >= ENOUGH_ROWS
+        if not self.scores and not self.predicted and is_narrow:
+            # The score's name may be in a language that the vocabulary lacks.
+            shares = (c for c in self.columns if c.is_share)
+            self.scores = [c for c in shares if not looks_like_confidence(c.finite)]
+        self._links: dict[Profile, Link] = {}
+
+    @cached_property
+    def lone_share(self) -> list[Floats]:
+        """The one model's probability, or its pair of them. Empty if there are more or none."""
+        own = [each for each in self.scores if each.is_share]
+        shares = [each.numbers for each in own if each.numbers is not None]
+        shares = shares or [each.vectors[:, 1] for each in own if each.vectors is not None]
+        pair = len(shares) == 2 and sums_to_one(np.column_stack(shares))
+        return shares if len(shares) == 1 or pair else []
+
+    @cached_property
+    def _numbers(self) -> list[Floats]:
+        scores = self.scores[:MOST_WEIGHED]
+        pairs = (s.vectors for s in scores if s.vectors is not None and s.vectors.shape[1] == 2)
+        plain = [each.numbers for each in scores if each.numbers is not None]
+        with np.errstate(invalid="ignore", over="ignore"):
+            return plain + [each[:, 1] - each[:, 0] for each in pairs]
+
+    def link(self, column: Profile) -> Link:
+        """How well the best of the outputs predicts a column."""
+        if column not in self._links:
+            links = [agreement(column.codes, p.codes_in(column)) for p in self.alike(column)]
+            if len(column.values) == 2:
+                links += [separation(column, each) for each in self._numbers]
+            self._links[column] = max(links, key=lambda e: (e.is_clear, e.size), default=Link())
+        return self._links[column]
+
+    def alike(self, column: Profile) -> list[Profile]:
+        """The predicted labels that have a column's classes."""
+        others = (each for each in self.predicted[:MOST_WEIGHED] if each is not column)
+        return [each for each in others if each.sides == column.sides]
+
+    def class_columns(self, column: Profile) -> list[Profile]:
+        """A score named after each of a column's classes, as `p_low` and `p_high`. Or none."""
+        found = []
+        for key in column.values:
+            said = () if key.isdigit() else words_of(key)
+            named = (c for c in self._by_word.get(said[0], ()) if c is not column) if said else ()
+            scores = (c for c in named if set(said) <= set(c.words) and not c.is_whole)
+            if (score := min(scores, key=lambda c: len(c.words), default=None)) is None:
+                return []
+            found.append(score)
+        return found if len(found) > 1 else []
+
+    @cached_property
+    def _by_word(self) -> dict[str, list[Profile]]:
+        found: dict[str, list[Profile]] = {}
+        for column in self.columns:
+            for word in column.words:
+                found.setdefault(word, []).append(column)
+        return found
+
+    def numbered_columns(self, column: Profile) -> list[Profile]:
+        """A probability for each of many classes that ends in its number, as `prob_3`. Or none."""
+        ends = {each.words[-1]: each for each in self.scores if each.words and each.is_share}
+        fits = len(column.values) > 2 and column.values.keys() <= ends.keys()
+        return [ends[key] for key in column.values] if fits else []
+
+    def speaks_of(self, column: Profile) -> bool:
+        """Whether the outputs have the same classes as a column."""
+        return bool(self.alike(column) or self.class_columns(column))
+
+    def are_cut_into(self, column: Profile) -> bool:
+        """Whether cuts of one score reproduce a column."""
+        return any(are_bands(column.codes, each) for each in self._numbers)
+
+    def reproduce(self, column: Profile) -> bool:
+        """Whether cuts of a score give a column, or each row's highest score does."""
+        if not column.is_categorical or self.are_cut_into(column):
+            return column.is_categorical
+        if len(column.values) < 3 or column.rows < ENOUGH_ROWS:
+            return False
+        own = self.class_columns(column) or self.numbered_columns(column)
+        if not own or any(each.numbers is None for each in own):
+            return False
+        matrix, known = matrix_of(own), column.codes >= 0
+        given = matrix[np.arange(len(matrix)), column.codes]
+        return not (given < matrix.max(axis=1))[known].any()
+
+
+def separation(column: Profile, score: Floats) -> Link:
+    """How well a score tells a column's two classes apart, in either direction."""
+    sides = (score[(column.codes == code) & np.isfinite(score)] for code in (0, 1))
+    size, chance = lean(*sides)
+    return Link(abs(size), chance)

@@ -1,0 +1,236 @@
+"""A table's scores and predicted labels, once the truth and its classes are known."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from cutline.data.notes import Note
+from cutline.data.phrases import listed, quoted
+from cutline.data.refusal import Refusal
+from cutline.reading.detect.class_columns import families, single_model
+from cutline.reading.detect.class_names import Classes, are_replies, key_of
+from cutline.reading.detect.confidence import scored_high, with_meaning
+from cutline.reading.detect.model import Model
+from cutline.reading.detect.other_targets import other_target
+from cutline.reading.detect.positive import Clues
+from cutline.reading.detect.predicted import predicted_columns, says_machine, says_predicted
+from cutline.reading.detect.profile import Profile, looks_like_confidence
+from cutline.reading.detect.ranked_classes import Ranking
+from cutline.reading.detect.ranking import Search, likely_scores
+from cutline.reading.detect.recoding import Codes, Recoding, given_codes, recoding
+from cutline.settings import ReadingSettings
+
+
+@dataclass
+class Scoring:
+    """`free` have no role yet, `sources` are each file's columns, and the user named the rest."""
+
+    name: str
+    settings: ReadingSettings
+    label: Profile
+    classes: Classes
+    free: dict[str, Profile]
+    sources: Sequence[Sequence[str]]
+    scores: list[Profile]
+    predicted: Profile | None
+    ranking: Ranking | None
+    notes: list[Note] = field(default_factory=list)
+    accounted_for: set[str] = field(default_factory=set)
+    """Columns that are not read, and that a note names or that only repeat the score."""
+    _hard: dict[int, list[Profile]] = field(default_factory=dict)
+    _recodings: dict[str, Recoding] = field(default_factory=dict)
+
+    def hard(self, source: int = 0) -> list[Profile]:
+        """The columns of one file that may hold predicted labels."""
+        if source not in self._hard:
+            self._hard[source] = []
+            for column, how in self._find_hard(source):
+                if text := self.settings.predicted_codes:
+                    how = Recoding(given_codes(text, column, self.classes))
+                if how:
+                    self._recodings[column.name] = how
+                if not how or how.codes:
+                    self._hard[source].append(column.recoded(how.codes or {}) if how else column)
+        return self._hard[source]
+
+    def _find_hard(self, source: int) -> list[tuple[Profile, Recoding | None]]:
+        names, label, classes = self.sources[source], self.label, self.classes
+        if (given := self.predicted) and (given.name in names or not source):
+            return [(given, recoding(given, label, classes))]
+        ranking = self._ranking_in(source)
+        free = (c for c in self._free_in(source) if not ranking or c.name not in ranking.names)
+        found = predicted_columns(free, label, classes)
+        if ranking and not any(says_predicted(column) for column, _ in found):
+            return [(ranking.classes[0], None)]
+        if not found and self.settings.predicted_codes:
+            said = (c for c in self._free_in(source) if says_predicted(c) or says_machine(c))
+            return [(each, None) for each in said if each.is_categorical]
+        return found
+
+    @property
+    def guide(self) -> Profile | None:
+        """The first file's predicted labels, if it has one column of them."""
+        return self.hard()[0] if len(self.hard()) == 1 else None
+
+    def _free_in(self, source: int) -> list[Profile]:
+        return [self.free[name] for name in self.sources[source] if name in self.free]
+
+    def _ranking_in(self, source: int) -> Ranking | None:
+        is_here = self.ranking and self.ranking.names[0] in self.sources[source]
+        return self.ranking if is_here else None
+
+    def _column(self, name: str) -> Profile:
+        return self.free.get(name) or next(each for each in self.scores if each.name == name)
+
+    def _source_of(self, name: str) -> int:
+        return next((at for at, names in enumerate(self.sources) if name in names), 0)
+
+    def models(self) -> list[Model]:
+        """Those that the user named, in that order, and the best of each other file."""
+        if len(self.scores) >= len(self.classes.names) > 2:
+            whole = families(self.scores, self.classes, self.label, None)
+            if len(whole) == 1 and len(whole[0].columns) == len(self.scores):
+                return whole
+        if self.predicted and not self.scores:
+            self._ask_about_codes(0)
+            return []
+        models = [model for source in range(len(self.sources)) for model in self._models_in(source)]
+        order = [each.name for each in self.scores]
+        places = [place for place, each in enumerate(models) if each.columns[0] in order]
+        named = sorted((models[p] for p in places), key=lambda m: order.index(m.columns[0]))
+        for place, model in zip(places, named, strict=True):
+            models[place] = model
+        return [replace(m, classes=()) if self._is_only_numbered(m) else m for m in models]
+
+    def _models_in(self, source: int) -> list[Model]:
+        hard, free, ranking = self.hard(source), self._free_in(source), self._ranking_in(source)
+        titles = {each.title for each in self.scores}
+        own = [each for each in self.scores if self._source_of(each.name) == source]
+        own = own or [each for each in free if each.title in titles]
+        is_ranked = ranking and own in ([], ranking.scores[:1])
+        if ranking and is_ranked and self.settings.score_means in (None, "percent"):
+            if model := ranking.model(self.classes):
+                return [model]
+            if not own:
+                text = "{names} score only each row's best classes, so they were not used."
+                self.notes.append(Note(text, names=listed([c.name for c in ranking.scores], 3)))
+                self.accounted_for.update(ranking.names)
+                free = [each for each in free if each.name not in ranking.names]
+        for column in own:
+            if target := other_target(column, self.label, self.free.values()):
+                text = "{name} looks like the score for {target}, and not for {label}."
+                said = {"name": column.name, "target": target, "label": self.label.name}
+                self.notes.append(Note(text, "warning", **{k: quoted(v) for k, v in said.items()}))
+        if own:
+            guide = hard[0] if len(hard) == 1 else None
+            return [single_model(each, self.classes, self.label, guide) for each in own]
+        predicted = {each.name for each in hard} | self._recodings.keys()
+        unused = {each.name: each for each in free if each.name not in predicted}
+        try:
+            found, why = Search(self.name, unused, self.label, self.classes, hard).best()
+        except Refusal as refusal:
+            # Predicted labels that cannot be matched matter more than a feature that is no score.
+            if len(refusal.choices) < 2 or not likely_scores(list(unused.values())):
+                self._ask_about_codes(source)
+            raise
+        self.notes += why
+        return found
+
+    def _ask_about_codes(self, source: int) -> None:
+        if not self.hard(source):
+            for name, how in self._recodings.items():
+                if how.question and self._source_of(name) == source:
+                    raise how.question
+
+    def _is_only_numbered(self, model: Model) -> bool:
+        """pandas calls a column without a name 0. Only a column 1 beside it makes that a class."""
+        if model.vector or [self._column(name).title for name in model.columns] != ["0"]:
+            return False
+        return not any(c.title == "1" and c.is_share for c in (*self.free.values(), *self.scores))
+
+    def only_predicted(self, guide: Profile) -> list[str]:
+        """The classes that are never the truth. Many different replies are no classes at all."""
+        spellings = (each for each in guide.spellings if key_of(each) not in guide.meanings)
+        strange = {key_of(each): each for each in spellings if self.classes.meant_by(each) < 0}
+        return [] if are_replies(strange, self.classes) else list(strange.values())
+
+    def clues(self, models: list[Model], classes: Classes) -> Clues:
+        def high() -> tuple[int, str] | None:
+            if (
+                not models
+                or len(models[0].classes) > 1
+                or self.settings.score_means == "confidence"
+            ):
+                return None
+            score = self._column(models[0].columns[0])
+            hard = self.hard(self._source_of(score.name))
+            sides = {s: c.name for c in hard if (s := scored_high(score, c, classes)) is not None}
+            return sides.popitem() if len(sides) == 1 else None
+
+        named = {m.classes[0]: m.columns[0] for m in models if len(m.classes) == 1}
+        leads = [(classes.index(name), column) for name, column in named.items()]
+        return Clues(leads[0] if len(leads) == 1 else None, high)
+
+    def settled(self, models: list[Model], classes: Classes, positive: str | None) -> list[Model]:
+        """The models that can serve, each with what its score means."""
+        if len(classes.names) > 2:
+            return self._among_many(models, classes, positive)
+        settled = []
+        for model in models:
+            column = self._column(model.columns[0])
+            source, meaning = self._source_of(column.name), self.settings.score_means
+            may_be = meaning != "positive" and not model.classes
+            if meaning == "confidence" or (may_be and looks_like_confidence(column.finite)):
+                self._ask_about_codes(source)
+            settled.append(with_meaning(model, column, classes, self.hard(source), self.settings))
+        return settled
+
+    def _among_many(
+        self, models: list[Model], classes: Classes, positive: str | None
+    ) -> list[Model]:
+        """With many classes, a score serves only if it is known whose score it is."""
+        whole = [model for model in models if len(model.classes) == len(classes.names)]
+        if positive is None and len(whole) == len(models) == 1:
+            return whole
+        is_needed = bool(self.scores) or not self.hard()
+        if positive is not None and is_needed:
+            return models
+        if positive is None and is_needed:
+            self._ask_about_codes(0)
+            is_unlabelled = classes.names == ("-1", "0", "1")
+            hint = " If −1 means no label, leave those rows out with --where." * is_unlabelled
+            raise Refusal(
+                f"{quoted(self.label.name)} has {len(classes.names)} classes "
+                f"({listed(classes.names)}), and a score speaks for only one. Choose the positive "
+                f"class, to set it against the rest, or mend the labels if some are slips.{hint}",
+                "positive",
+                classes.names,
+            )
+        usable = [model for model in models if positive in model.classes]
+        if unused := [model.columns[-1] for model in models if model not in usable]:
+            text = "{names} is no score of one class, so the predicted labels were used."
+            self.notes.append(Note(text, names=listed(unused)))
+            self.accounted_for.update(unused)
+        return usable
+
+    def decisions(self, model: Model, classes: Classes, positive: str | None) -> str | None:
+        """The file's own predicted labels, unless the sample shows them to be the cut at 0.5."""
+        column = self._column(model.name(positive))
+        hard = self.hard(self._source_of(column.name))
+        hard = [c for c in hard if says_predicted(c) or says_machine(c) or c.echoes(self.label)]
+        if len(hard) > 1:
+            hard = [each for each in hard if each.subject == column.subject]
+        if len(hard) != 1 or len(classes.names) > 2:
+            return None
+        score, said = column.numbers, hard[0].places_in(classes)
+        if score is not None and column.is_share and not model.ranked:
+            known = (said >= 0) & np.isfinite(score)
+            if ((said == classes.names.index(positive)) == (score >= 0.5))[known].all():
+                return None
+        return hard[0].name
+
+    def codes(self) -> dict[str, Codes]:
+        """For the columns that spell the classes another way. Each gets its note."""
+        self.notes += [how.note for how in self._recodings.values() if how.note]
+        return {name: how.codes for name, how in self._recodings.items() if how.codes}
