@@ -11,7 +11,13 @@ from .exact import cases_to_show, lower_bound, shows_at_least, upper_tail
 from .imagined import bell_counts, f1_contour, from_precision, from_rates, plain_average, two_bells
 from .intervals import FEW_CASES, Bounds, Seen, Z, closed_form, share_of, wilson
 from .metric import Metric, Params, Term
-from .multiclass import against_the_rest, class_matrix, class_summary
+from .multiclass import (
+    against_the_rest,
+    class_matrix,
+    class_summary,
+    confused_pairs,
+    quadratic_kappa,
+)
 from .paired import Difference, paired_variance, placements
 from .pairs import best_pair
 from .search import Limit, best_index, merit, within
@@ -80,6 +86,7 @@ __all__ = [
     "class_matrix",
     "class_summary",
     "closed_form",
+    "confused_pairs",
     "f1_contour",
     "from_precision",
     "from_rates",
@@ -93,6 +100,7 @@ __all__ = [
     "paired_variance",
     "placements",
     "plain_average",
+    "quadratic_kappa",
     "ratio",
     "reliability",
     "retune",

@@ -16,6 +16,32 @@ def class_matrix(
     return np.bincount(cells, mass, classes**2).astype(np.float64).reshape(classes, classes)
 
 
+def confused_pairs(
+    truth: NDArray[np.integer], predicted: NDArray[np.integer], classes: int, mass: Floats | None
+) -> tuple[NDArray[np.intp], NDArray[np.intp], Floats]:
+    """The true class, predicted class and size of each kind of mistake made, commonest first."""
+    wrong = truth != predicted
+    cells = truth[wrong].astype(np.intp) * classes + predicted[wrong]
+    cells, places = np.unique(cells, return_inverse=True)
+    sizes = np.bincount(places, None if mass is None else mass[wrong]).astype(np.float64)
+    order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
+    return cells[order] // classes, cells[order] % classes, sizes[order]
+
+
+def quadratic_kappa(truth: Floats, predicted: Floats, mass: Floats | None) -> float:
+    """Cohen's kappa of ranks, in which a mistake weighs the square of its distance (Cohen, 1968).
+
+    By chance alone, the mean squared distance is both variances plus the means' squared distance.
+    """
+
+    def mean(values: Floats) -> float:
+        return float(np.average(values, weights=mass))
+
+    spread = sum(mean((each - mean(each)) ** 2) for each in (truth, predicted))
+    by_chance = spread + (mean(truth) - mean(predicted)) ** 2
+    return 1 - mean((truth - predicted) ** 2) / by_chance if by_chance > 1e-20 else np.nan
+
+
 def against_the_rest(
     truth: NDArray[np.integer], predicted: NDArray[np.integer], classes: int, sums: Sums
 ) -> list[Tally]:

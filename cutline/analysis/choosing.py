@@ -87,7 +87,7 @@ def choose(slice: Slice, goal: Goal) -> Rule | None:
 
 
 def default_rule(slice: Slice) -> Rule:
-    if slice.tally.in_unit_range:
+    if slice.may_be_probabilities:
         return Rule(0.5, DEFAULT)
     best_f1 = Goal(GOALS["f1"], Params())
     return choose(slice, best_f1) or Rule(slice.sweep.nobody.threshold, TUNED, slice, best_f1)

@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from cutline.analysis.slices import Population, Slice, remembered
 from cutline.analysis.uncertainty import Uncertainty
 from cutline.data.dataset import Dataset
 from cutline.data.refusal import Refusal
+from cutline.data.scales import rank_in
 from cutline.metrics import (
     SCORE_METRICS,
     Counts,
@@ -21,17 +23,28 @@ from cutline.metrics import (
     Params,
     class_matrix,
     class_summary,
+    confused_pairs,
     mass_of,
+    quadratic_kappa,
     wilson,
 )
 from cutline.settings import Settings
 from cutline.settings.rules import unused_notes
 
-MOST_CLASSES = 200
+MOST_PAIRS = 20
 _UNDEFINED = {
     "mcc": "the truth or the predictions hold only one class",
     "kappa": "the truth and the predictions hold only one class",
+    "quadratic_kappa": "the truth and the predictions hold only one class",
 }
+
+
+class Confusion(NamedTuple):
+    """Two places in `about.classes`, and how often the first was taken for the second."""
+
+    truth: int
+    taken: int
+    size: float
 
 
 class _OneClass(Measurement):
@@ -52,12 +65,6 @@ class ManyClassAnalysis:
         self.words = words_for(self.slice, settings)
         self.notes = (*self.about.notes, *unused_notes(settings, self.about))
         self.checks = check_skipped(settings, self.about)
-        if len(self.about.classes) > MOST_CLASSES:
-            raise Refusal(
-                f"“{self.about.label}” has {len(self.about.classes):,} different values, so it is "
-                "probably not the column of true labels. Choose another.",
-                "label",
-            )
         if not self.slice.tally.total:
             raise Refusal("Every row has a weight or count of zero. Choose another column.")
 
@@ -79,10 +86,17 @@ class ManyClassAnalysis:
         """The truth in rows and predictions in columns, both in the order of `about.classes`."""
         return _matrix(self.slice)
 
+    @property
+    def confused(self) -> list[Confusion]:
+        """The commonest mistakes. Unlike the matrix, they take no cell for each pair of classes."""
+        return _confused(self.slice)
+
     @cached_property
     def figures(self) -> dict[str, float | str]:
         """For all classes together. In place of a missing one stands the reason."""
         summary = class_summary(self.counts)
+        if self.about.score_order:
+            summary["quadratic_kappa"] = _quadratic_kappa(self.slice)
         figures = {id: v if math.isfinite(v) else _UNDEFINED[id] for id, v in summary.items()}
         present = [each for each in self.classes.values() if each.tally.positive.total]
         areas = [area for each in present if (area := each.value("roc_auc")) is not None]
@@ -103,3 +117,20 @@ def _matrix(slice: Slice) -> Floats:
     rows, size = slice.dataset.countable(), len(slice.dataset.about.classes)
     truth, predicted = slice.rows.of(rows.truth), slice.rows.of(rows.predicted)
     return class_matrix(truth, predicted, size, mass_of(slice.sums)) * slice.sweep.scale[0]
+
+
+@remembered
+def _confused(slice: Slice) -> list[Confusion]:
+    rows, size = slice.dataset.countable(), len(slice.dataset.about.classes)
+    truth, predicted = slice.rows.of(rows.truth), slice.rows.of(rows.predicted)
+    found = confused_pairs(truth, predicted, size, mass_of(slice.sums))
+    first = zip(*(each[:MOST_PAIRS].tolist() for each in found), strict=True)
+    return [Confusion(true, taken, size * slice.sweep.scale[0]) for true, taken, size in first]
+
+
+@remembered
+def _quadratic_kappa(slice: Slice) -> float:
+    rows, about = slice.dataset.countable(), slice.dataset.about
+    ranks = np.array([rank_in(about.score_order, each) for each in about.classes], np.float64)
+    truth, predicted = (ranks[slice.rows.of(each)] for each in (rows.truth, rows.predicted))
+    return quadratic_kappa(truth, predicted, mass_of(slice.sums))

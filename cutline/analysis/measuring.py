@@ -210,6 +210,8 @@ class Measurement:
 def why_not_probabilities(slice: Slice) -> str | None:
     if slice.model is None:
         return NO_SCORES
+    if slice.dataset.about.has_ranks:
+        return "the scores are ratings, so they are not probabilities"
     if not slice.tally.in_unit_range:
         low, high = map(numerals.exact, slice.tally.range)
         return f"the scores run from {low} to {high}, so they are not probabilities"

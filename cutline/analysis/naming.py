@@ -27,4 +27,5 @@ def words_for(slice: Slice, settings: Settings) -> Words:
         sign,
         settings.currency.strip(),
         settings.covers.strip(),
+        about.ratings,
     )

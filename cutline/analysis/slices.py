@@ -51,6 +51,11 @@ class Slice:
         return Sweep(self.tally, self.lower_is_positive, self.population.prevalence, volume)
 
     @property
+    def may_be_probabilities(self) -> bool:
+        """A rank is none, even when every case has the rank 1."""
+        return self.tally.in_unit_range and not self.dataset.about.has_ranks
+
+    @property
     def is_positive(self) -> NDArray[np.bool_]:
         return np.asarray(self.rows.of(self.dataset.countable().truth) == self.target)
 

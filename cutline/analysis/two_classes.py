@@ -48,9 +48,9 @@ class Analysis(Measurement):
 
     def __init__(self, data: Dataset | Slice, settings: Settings, model: str | None = None) -> None:
         self.whole = data if isinstance(data, Slice) else slice_of(data, settings, model)
-        self.settings = settings
         self.dataset, self.model = self.whole.dataset, self.whole.model
         self.about = self.dataset.about
+        self.settings = settings = settings.ranked(self.about.ratings)
         refuse_unknown_models(settings, self.about)
         self.split = split_of(self.whole, settings.tune_on) if self.model else None
         self.slice = self.split.confirming if self.split else self.whole

@@ -25,6 +25,8 @@ class Control:
     values: Floats
     spoken: Column
     sends: str | None = None
+    caption: str = ""
+    """What a saved image must say besides, such as the filter."""
 
 
 @dataclass(frozen=True)

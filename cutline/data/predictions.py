@@ -52,6 +52,13 @@ class About:
     own_cut: OwnCut | None = None
     is_recoded: bool = False
     """Whether some predicted labels spell the classes another way."""
+    score_order: tuple[str, ...] = ()
+    """The words of a scale, lowest first: the scores' with `has_ranks`, or else the classes'."""
+    has_ranks: bool = False
+    """Whether the scores are ratings, each held as its rank from 1."""
+    model_column: str | None = None
+    stacked_models: tuple[str, ...] = ()
+    """Every model that `model_column` names, whether or not it is being compared."""
     is_joined: bool = False
     has_sheets: bool = False
     has_dates: bool = False
@@ -59,6 +66,16 @@ class About:
     roles: Mapping[str, str] = field(default_factory=dict)
     """The column of each role in use, such as "weight"."""
     notes: tuple[Note, ...] = ()
+
+    @property
+    def filter_sentence(self) -> str:
+        """What every export says of the filter, or nothing."""
+        return f"Only the rows where {self.where}." if self.where else ""
+
+    @property
+    def ratings(self) -> tuple[str, ...]:
+        """The word for each rank, where the scores are ratings."""
+        return self.score_order if self.has_ranks else ()
 
 
 class Columns(Protocol):

@@ -1,5 +1,6 @@
 """The user's words for their cases, and our one name for each outcome."""
 
+import math
 import re
 from dataclasses import dataclass
 
@@ -65,6 +66,8 @@ class Words:
     sign: str = "≥"
     currency: str = ""
     covers: str = ""
+    ratings: tuple[str, ...] = ()
+    """The word for each rank, where the scores are ratings."""
 
     def money(self, value: float) -> str:
         """Such as "€10,700", "−€45" or "10,700 kr"."""
@@ -96,8 +99,28 @@ class Words:
         return f"other {self.case.many}"
 
     def rule(self, threshold: float) -> str:
-        """Such as "CRP ≥ 3.5 mg/L"."""
+        """Such as "CRP ≥ 3.5 mg/L", or "risk is medium or higher"."""
+        if self.ratings:
+            return f"{self.score} is {self.flagged(threshold)}"
         return f"{self.score} {self.sign} {numerals.exact(threshold)} {self.unit}".rstrip()
+
+    def cut(self, threshold: float) -> str:
+        """A threshold on its own: its number, or the last rating that it flags."""
+        if not self.ratings:
+            return numerals.exact(threshold)
+        if self.sign == "≥":
+            flagged = self.ratings[max(0, math.ceil(threshold) - 1) :]
+            return flagged[0] if flagged else f"above {self.ratings[-1]}"
+        flagged = self.ratings[: max(0, math.floor(threshold))]
+        return flagged[-1] if flagged else f"below {self.ratings[0]}"
+
+    def flagged(self, threshold: float) -> str:
+        """The ratings that a threshold flags, such as "medium or higher"."""
+        word = self.cut(threshold)
+        rest, side = (
+            (self.ratings[:-1], "higher") if self.sign == "≥" else (self.ratings[1:], "lower")
+        )
+        return f"{word} or {side}" if word in rest else word
 
     def adapt(self, sentence: str) -> str:
         """A sentence from the table of metrics, in the user's words."""

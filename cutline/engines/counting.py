@@ -25,13 +25,13 @@ from cutline.reading.arrays import Cells, Rows
 from cutline.reading.assemble import assemble
 from cutline.reading.counted import CountedTable
 from cutline.reading.detect.roles import Detection
-from cutline.reading.limits import MAX_CLASSES
 from cutline.reading.table import ArrowTable
 from cutline.reading.values import Values
 from cutline.settings import Settings
 
 MOST_DISTINCT_ROWS = 2_000_000
 """The most distinct rows that are brought back unrounded."""
+MOST_GROUPS = 200
 
 
 class _GroupColumn:
@@ -79,6 +79,9 @@ class _Counting(Plan):
         if self.detected.models and self.detected.positive is None:
             message = f"{many}, too many to keep a score for every class. Choose one class."
             raise Refusal(message, "positive", self.detected.classes.names)
+        if self.ratings.columns:
+            message = f"{many}, too many to rank ratings in. Add a column with each rating's rank."
+            raise Refusal(message, "score")
         if len(self.scores) < len(self.detected.models):
             raise Refusal(
                 f"{many}, so each score must be one plain number, and not logits or a list written "
@@ -94,10 +97,10 @@ class _Counting(Plan):
             if len(self.scores) > 1:
                 message = f"{many}, so groups can be checked for one model at a time. Choose one."
                 raise Refusal(message, "score", [each.name for each in self.scores])
-            if (about := self.distinct(group)) > MAX_CLASSES:
+            if (about := self.distinct(group)) > MOST_GROUPS:
                 raise Refusal(
                     f"{many}, and {quoted(group)} has about {about:,} values. Put them into at "
-                    f"most {MAX_CLASSES} bands first, or group by another column.",
+                    f"most {MOST_GROUPS} bands first, or group by another column.",
                     "group",
                 )
 
@@ -122,7 +125,7 @@ class _Counting(Plan):
     def _thresholds(self) -> list[float]:
         """Those that the user gave are kept whatever the grid."""
         given = (self.settings.threshold, self.settings.today)
-        return sorted({each for each in given if each is not None and math.isfinite(each)})
+        return sorted({each for each in given if isinstance(each, float) and math.isfinite(each)})
 
     def _one_model(self, score: Score | None, grid: Grid | None) -> Predictions:
         """One model's GROUP BY. Other models, weights and counts say only if a row is usable."""
@@ -191,12 +194,12 @@ class _Counting(Plan):
     def _assemble(
         self, columns: Mapping[str, Cells], rows: Floats, sums: Sums | None, detected: Detection
     ) -> Predictions:
-        data = self.engine.for_reader(columns)
+        data = self.engine.for_reader(self.ratings.ranks(columns))
         table = CountedTable(self.sample, data, rows, sums, lambda: self._blanks)
         values = Values(table)
         values.load(table.names, ())
         groups = _GroupColumn(table, self.group)
-        found = assemble(values, self.detector, detected)
+        found = self.ratings.recorded(assemble(values, self.detector, detected))
         return replace(found, about=self.filter.recorded(found.about), columns=groups)
 
     @cached_property

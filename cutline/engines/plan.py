@@ -1,12 +1,15 @@
 """What to count in an engine's table: the columns' roles, and how many distinct rows to expect."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
 import narwhals as nw
+import pyarrow as pa
 
 from cutline.data.phrases import quoted
+from cutline.data.refusal import Refusal
 from cutline.engines.backends import Engine, group_by
 from cutline.engines.columns import Column, finite
 from cutline.engines.narrowing import narrow
@@ -16,8 +19,11 @@ from cutline.reading.detect.model import Model
 from cutline.reading.detect.roles import Detector
 from cutline.reading.filtering import Filter
 from cutline.reading.label_counts import count_labels
-from cutline.reading.limits import MAX_CLASSES
+from cutline.reading.limits import MAX_SPELLINGS
+from cutline.reading.ratings import find_ratings
+from cutline.reading.stacking import FEWEST_CASES, model_columns
 from cutline.settings import Settings
+from cutline.settings.reading import NO_COLUMN
 
 
 @dataclass(frozen=True)
@@ -51,7 +57,10 @@ class Plan:
         self.filter = Filter(settings)
         self.sample = narrow(engine, whole, self.filter)
         self.column = cache(lambda name: Column(engine, self.sample, name))
-        self.detector = found = Detector(self.sample, settings.reading)
+        reading = settings.reading
+        self.ratings = find_ratings(self.sample, reading, self._values)
+        self.detector = found = Detector(self.ratings.ranked(self.sample), self.ratings.settings)
+        self._refuse_stacked(model_columns(self.sample, reading))
         self.group = group = settings.group and self.sample.find(settings.group, "group")
         self.detected = detected = found.detect(self._label_counts())
         texts = (
@@ -66,11 +75,39 @@ class Plan:
         self.every = [*self.texts, *self.summed.values(), *scores]
         self.scores = [score for model in detected.models if (score := self._score(model))]
 
+    def _counted(self, *names: str) -> pa.Table:
+        keys = {f"k{at}": self.column(name).raw for at, name in enumerate(names)}
+        with self.engine.step(f"Listing the values in {quoted(names[0])}"):
+            query = group_by(self.engine.frame, keys, {}).head(MAX_SPELLINGS)
+            return self.engine.collect(query)
+
+    def _values(self, name: str) -> arrays.Cells:
+        return self.engine.for_reader({name: self._counted(name)["k0"]})[0]
+
+    def _refuse_stacked(self, columns: Sequence[str]) -> None:
+        """Models of the same cases show themselves by having as many of each class."""
+        for name in columns:
+            classes = defaultdict[object, set[object]](set)
+            sizes = Counter[object]()
+            for row in self._counted(name, self.detector.label).to_pylist():
+                classes[row["k0"]].add((row["k1"], row["rows"]))
+                sizes[row["k0"]] += row["rows"]
+            are_alike = len(set(map(frozenset, classes.values()))) == 1
+            if self.settings.model_column or (are_alike and min(sizes.values()) >= FEWEST_CASES):
+                raise Refusal(
+                    f"The models in {quoted(name)} cannot be paired case by case, because "
+                    f"{self.engine.title} brings back only counts. Group by that column, filter to "
+                    f"one model, or give each model a column of scores. If every row is a case of "
+                    f"its own, choose “{NO_COLUMN}” as the model column.",
+                    "model_column",
+                    [NO_COLUMN],
+                )
+
     def _label_counts(self) -> dict[str, float]:
         found = self.detector
         for setting, name in (("label", found.label), ("predicted", found.predicted)):
             doubtful = name and not found.columns[name].is_categorical
-            if name and doubtful and (about := self.distinct(name)) > 20 * MAX_CLASSES:
+            if name and doubtful and (about := self.distinct(name)) > MAX_SPELLINGS:
                 raise too_many(name, about, setting)
         counts = self._count_labels(())
         # Only a third label can be a heading, which shows itself by never having a score.

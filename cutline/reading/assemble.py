@@ -23,7 +23,9 @@ from cutline.reading.formats.frames import table_from_frame
 from cutline.reading.joining import JoinedTable, link
 from cutline.reading.label_counts import count_labels
 from cutline.reading.model_output import ModelOutput
+from cutline.reading.ratings import find_ratings
 from cutline.reading.skipping import Fault, missing_truth, usable_rows
+from cutline.reading.stacking import Stacks
 from cutline.reading.table import Table
 from cutline.reading.values import Values
 from cutline.reading.vocabulary import may_be_gap
@@ -50,19 +52,26 @@ def read_predictions(
     sources, truths = list[Sequence[str]](), dict[str, str]()
     filter = Filter(settings)
     table = filter.apply(table, only_its_own=labels is not None or bool(others))
+    stacks = Stacks(table, settings)
+    settings = stacks.without_models(settings)
     if labels is not None or others:
         linked = [*others, labels] if labels is not None else others
-        joined = JoinedTable(table, [link(table, each, settings) for each in linked])
+        joined = JoinedTable(
+            table, [link(table, each, settings, stacks.ids_repeat) for each in linked]
+        )
         sources = [table.names, *(list(own.values()) for own in joined.renamed[: len(others)])]
         if labels is not None:
             truths = {new: old for old, new in joined.renamed[-1].items()}
             named = settings.label and joined.renamed[-1].get(labels.find(settings.label, "label"))
             settings = replace(settings, label=named)
-        table = filter.apply(joined)
-    detector = Detector(table, settings, sources, list(truths))
+        if (table := filter.apply(joined)) is not joined:
+            stacks = stacks.on(table)
+    ratings = find_ratings(table, settings)
+    table = ratings.ranked(table)
+    detector = Detector(table, ratings.settings, sources, list(truths))
     if others and labels is None:
         joined.check_same(detector.label)
-    predictions = _read(table, detector, report)
+    predictions = stacks.compared(ratings.recorded(_read(table, detector, report)))
     about = replace(predictions.about, is_joined=bool(sources), has_sheets=has_sheets)
     about = replace(about, label=truths.get(about.label, about.label))
     report(1.0, "Done")
@@ -238,6 +247,7 @@ def from_arrays(
         score=table.names[len(columns) :],
         positive=settings.positive,
         score_means=settings.score_means or "positive",
+        score_order=settings.score_order,
         missing_as_negative=settings.missing_as_negative,
         **chosen,
     )

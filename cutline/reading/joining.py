@@ -32,18 +32,19 @@ class Link:
     notes: tuple[Note, ...]
 
 
-def link(base: Table, other: Table, settings: ReadingSettings) -> Link:
-    """A filtered `base` is matched in the same way as its whole file would be."""
+def link(base: Table, other: Table, settings: ReadingSettings, is_stacked: bool = False) -> Link:
+    """A filtered `base` is matched as its whole file would be. A stacked one may repeat its ids."""
     if (wanted := settings.id) is not None:
-        return _by_id(base, other, base.find(wanted, "id"), other.find(wanted, "id"), settings)
+        ours, theirs = base.find(wanted, "id"), other.find(wanted, "id")
+        return _by_id(base, other, ours, theirs, settings, is_stacked)
     whole = unselected(base)
     for ours, theirs, sure in _likely_ids(whole, other):
-        a, b = _keys(whole, ours), _keys(other, theirs)
+        a, b = id_keys(whole, ours), id_keys(other, theirs)
         if a.equals(b) and _repeats(a, nulls=True):
             return replace(_by_position(base, other), key=theirs)
         same = all(pc.all(pc.is_in(x, value_set=y)).as_py() for x, y in ((a, b), (b, a)))
         if sure or same:
-            return _by_id(base, other, ours, theirs, settings)
+            return _by_id(base, other, ours, theirs, settings, is_stacked)
     return _by_position(base, other)
 
 
@@ -83,7 +84,7 @@ def _likely_ids(base: Table, other: Table) -> Iterator[tuple[str, str, bool]]:
         yield lone[0][0].name, lone[1][0].name, named(lone[0][0]) and named(lone[1][0])
 
 
-def _keys(table: Table, name: str) -> pa.Array:
+def id_keys(table: Table, name: str) -> pa.Array:
     keys = pc.replace_substring_regex(
         pc.utf8_trim_whitespace(table.text(name)), r"^(\d+)\.0+$", r"\1"
     )
@@ -105,17 +106,20 @@ def _check_unique(table: Table, name: str, keys: pa.Array) -> None:
         )
 
 
-def _by_id(base: Table, other: Table, ours: str, theirs: str, settings: ReadingSettings) -> Link:
-    a, b = _keys(base, ours), _keys(other, theirs)
+def _by_id(
+    base: Table, other: Table, ours: str, theirs: str, settings: ReadingSettings, is_stacked: bool
+) -> Link:
+    a, b = id_keys(base, ours), id_keys(other, theirs)
     if settings.where and _repeats(b):
         # Ids may start again in each part of both files, such as each split or month.
         shared = [each for each in settings.where if has_column(base, each)]
         other = Filter(ReadingSettings(where=tuple(shared), date_order=settings.date_order)).apply(
             other, only_its_own=True
         )
-        b = _keys(other, theirs)
+        b = id_keys(other, theirs)
     _check_unique(other, theirs, b)
-    _check_unique(base, ours, a)
+    if not is_stacked:
+        _check_unique(base, ours, a)
     places = pc.index_in(a, value_set=b, skip_nulls=True)
     notes = [
         Note(
@@ -144,7 +148,7 @@ def _by_id(base: Table, other: Table, ours: str, theirs: str, settings: ReadingS
     unused = np.ones(len(b), np.bool_)
     unused[rows[rows >= 0]] = False
     if isinstance(base, SelectedTable):
-        unused &= ~arrays.to_mask(pc.is_in(b, value_set=_keys(base.base, ours)))
+        unused &= ~arrays.to_mask(pc.is_in(b, value_set=id_keys(base.base, ours)))
     for here, there, keys, lost in ((base, other, a, rows < 0), (other, base, b, unused)):
         if len(ids := keys.filter(arrays.from_numpy(lost)).drop_null()):
             note = Note(
@@ -227,7 +231,8 @@ class JoinedTable(Table):
             cells = self.fetch([name, own[name]])
             (a, ours), (b, theirs) = (arrays.encode(cells[n]) for n in (name, own[name]))
             keys = [None if may_be_gap(key_of(text)) else key_of(text) for text in ours + theirs]
-            ids = np.array([-1 if key is None else keys.index(key) for key in keys])
+            places = {key: place for place, key in enumerate(keys)}
+            ids = np.array([-1 if key is None else places[key] for key in keys])
             left, right = ids[a], ids[len(ours) + b]
             if len(rows := np.flatnonzero((left != right) & (left >= 0) & (right >= 0))):
                 raise Refusal(

@@ -8,7 +8,9 @@ UPLOAD_BYTES = 250 * MEGABYTE
 COMMAND_BYTES = 1024 * MEGABYTE
 MAX_COLUMNS = 10_000
 MAX_JSON_DEPTH = 20
-MAX_CLASSES = 200
+MAX_CLASSES = 5000
+MAX_SPELLINGS = 2 * MAX_CLASSES
+"""The most different cells among labels, of which several may spell one class."""
 # Measured: at its peak, reading takes up to this many times a file's unpacked size.
 READING_COPIES = 5
 JSON_COPIES = 10

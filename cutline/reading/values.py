@@ -24,7 +24,7 @@ from cutline.reading.detect.class_names import (
 from cutline.reading.detect.confidence import doubtful_meaning
 from cutline.reading.detect.model import Model
 from cutline.reading.detect.profile import lie_within, looks_like_confidence
-from cutline.reading.limits import MAX_CLASSES
+from cutline.reading.limits import MAX_CLASSES, MAX_SPELLINGS
 from cutline.reading.numbers import Numbers, read_numbers, read_vectors
 from cutline.reading.skipping import Fault
 from cutline.reading.table import Table
@@ -55,10 +55,10 @@ class Values:
             return self._labels[name]
         cells = self._cells[name]
         plain = arrays.is_text(cells) or arrays.is_number(cells)
-        if plain and len(pc.unique(cells[:20_000])) > 20 * MAX_CLASSES:
+        if plain and len(pc.unique(cells[:20_000])) > MAX_SPELLINGS:
             raise too_many(name, len(pc.unique(cells)), setting)
         codes, texts = arrays.encode(cells)
-        if len(texts) > 20 * MAX_CLASSES:
+        if len(texts) > MAX_SPELLINGS:
             raise too_many(name, len(texts) - 1, setting)
         if len(fractions := [text for text in texts if is_fraction(key_of(text))]) > 2:
             raise Refusal(

@@ -69,6 +69,7 @@ def brief_html(dataset: Dataset, settings: Settings, day: date | None = None) ->
             "header",
             el("p.kicker", f"Decision brief · {written}"),
             el("h1", title),
+            el("p.note", dataset.about.filter_sentence) if dataset.about.where else None,
             el("p.note", settings.note.strip()) if settings.note.strip() else None,
         ),
         results,
@@ -180,6 +181,8 @@ def _record(dataset: Dataset, settings: Settings, day: date) -> View:
     for role, name, digest in files:
         shown = el("code", digest) if digest else "None was taken of this data."
         facts += [(role, name), ("SHA-256", shown)]
+    if about.where:
+        facts.append(("Filter", f"{about.filter_sentence} Left out: {about.rows_filtered:,}."))
     made: dict[str, Child] = {
         "Date": day.isoformat(),
         "Made with": f"Cutline {__version__}, brief format {FORMAT}",

@@ -32,6 +32,10 @@ def thresholds_csv(analysis: Analysis, stops_only: bool = False) -> bytes:
     thresholds = thresholds[::-1] if sweep.sign > 0 else thresholds
     counts = sweep.counts(thresholds)
     columns = {"threshold": thresholds} | {cell: getattr(counts, cell) for cell in CELLS}
+    if analysis.words.ratings:
+        columns["rating"] = np.array(
+            [analysis.words.cut(each) for each in thresholds], dtype=object
+        )
     if len(thresholds) <= MOST_WITH_METRICS:
         ids = metrics_for(counts, analysis.params)
         columns |= {id: METRICS[id].formula(counts, analysis.params) for id in ids}
@@ -43,6 +47,7 @@ def thresholds_csv(analysis: Analysis, stops_only: bool = False) -> bytes:
 def thresholds_caveat(analysis: Analysis, stops_only: bool) -> str:
     """How the table differs from the file's own counts and metrics at every score."""
     tally, said = analysis.tally, [restated(analysis.settings, analysis.words)]
+    said.append(analysis.about.filter_sentence)
     if stops_only:
         said.append(f"It has the slider's {len(analysis.stops):,} thresholds, not every score.")
     elif len(np.union1d(tally.positive.scores, tally.negative.scores)) >= MOST_WITH_METRICS:
@@ -79,6 +84,7 @@ def pinned(dataset: Dataset, settings: Settings) -> Settings:
     return settings.changed(
         label=settings.label or about.label,
         positive=about.positive,
+        score_order=settings.score_order or about.ratings,
         score=settings.score or (about.scores if are_columns else None),
         predicted=settings.predicted or (None if has_scores else about.predicted),
     )

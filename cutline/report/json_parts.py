@@ -54,7 +54,10 @@ def model(analysis: Analysis) -> Json:
 def many_classes(analysis: ManyClassAnalysis) -> Json:
     return {
         **dict.fromkeys(_OF_A_RULE),
-        **_metrics(analysis.figures, "it needs one positive class, and there are many"),
+        **_metrics(
+            {"quadratic_kappa": "the classes have no order", **analysis.figures},
+            "it needs one positive class, and there are many",
+        ),
         **_intervals(analysis.intervals),
     }
 

@@ -46,10 +46,14 @@ def many_class_methods(dataset: Dataset) -> str:
 def _rows(dataset: Dataset) -> str:
     about = dataset.about
     excluded = f"{counted(about.rows_skipped)} with a missing or unusable value"
+    none = "no other" if about.where else "none"
     said = [
         f"The analysis covered {counted(about.rows)}, "
-        + (f"after excluding {excluded}." if about.rows_skipped else "and none was excluded.")
+        + (f"after excluding {excluded}." if about.rows_skipped else f"and {none} was excluded.")
     ]
+    if about.where:
+        left = counted(about.rows_filtered)
+        said.insert(0, f"Only the rows where {about.where} were used, which left out {left}.")
     said += [
         ROLES[role].methods.format(name=quoted(name)) for role, name in sorted(about.roles.items())
     ]

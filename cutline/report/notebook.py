@@ -22,7 +22,8 @@ def notebook_html(analysis: Analysis | ManyClassAnalysis) -> str:
             [
                 [el("p", el("b", each.title), f" {each.sentence}"), table(each)]
                 for each in still_tables(analysis)
-            ]
+            ],
+            el("p", analysis.about.filter_sentence) if analysis.about.where else None,
         )
     board = embedded(results_board(analysis), analysis.has_scores)
     page = document("Cutline", _STYLE, f'<main id="board"></main>\n{board}')
@@ -34,6 +35,7 @@ def notebook_html(analysis: Analysis | ManyClassAnalysis) -> str:
     said = sentences.as_text(sentences.headline(analysis.point.counts, analysis.words))
     if analysis.threshold is not None:
         said = f"At {analysis.words.rule(analysis.threshold)}: {said}"
+    said = f"{said} {analysis.about.filter_sentence}".strip()
     warnings = [each.text for each in analysis.notes if each.level == "warning"]
     warnings += [checked(each) for each in analysis.checks if not each.met]
     return markup(el("p", said), [el("p", el("b", "Warning: "), each) for each in warnings]) + frame

@@ -44,9 +44,10 @@ def paper_table(analysis: Analysis) -> StillTable:
         "Rows excluded": about.rows_skipped,
         **{sentence_case(OUTCOMES[c].technical) + scale: getattr(point, c) for c in CELLS},
     }
+    where = f", where {about.where}" if about.where else ""
     judged = analysis.words.rule(point.threshold) if analysis.has_scores else about.predicted
     return StillTable(
-        f"Performance of {judged} against {about.label} (positive: {about.positive})",
+        f"Performance of {judged} against {about.label} (positive: {about.positive}){where}",
         "",
         ["Measure", "Estimate", "95% CI"],
         [

@@ -101,9 +101,8 @@ def _origin(analysis: Analysis) -> str:
     if analysis.rule.origin != SET_BY_YOU:
         return "This is the usual default, not tuned to a goal."
     if best := analysis.recommended:
-        return (
-            f"The author set it. For the goal, the best would be {numerals.exact(best.threshold)}."
-        )
+        cut = analysis.words.cut(best.threshold)
+        return f"The author set it. For the goal, the best would be {cut}."
     return "The author set it."
 
 

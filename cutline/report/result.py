@@ -46,6 +46,8 @@ class Result:
                 "score": analysis.slice.model,
                 "predicted": about.predicted,
                 "positive": about.positive,
+                "model_column": about.model_column,
+                "score_order": about.score_order or None,
                 **{role: about.roles.get(role) for role in ROLES},
                 "notes": notes,
             },

@@ -23,7 +23,7 @@ def roc_figure(analysis: Analysis, axes: Sequence[str] = TECHNICAL, font: int = 
         [METRICS[each].formula(counts, analysis.params) for each in ("fpr", "recall")]
         for counts in (analysis.sweep.counts(analysis.stops), analysis.point.counts)
     )
-    area, cut = f"AUC {numerals.index(auc)}", f"Threshold {numerals.exact(threshold)}"
+    area, cut = f"AUC {numerals.index(auc)}", f"Threshold {analysis.words.cut(threshold)}"
     bounds = analysis.intervals.bounds.get("roc_auc")
     ends = f"95% CI {' to '.join(map(numerals.index, bounds))}" if bounds else ""
     # A curve under the diagonal leaves the opposite corner free.

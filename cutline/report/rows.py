@@ -53,6 +53,9 @@ def _csv(rows: Predictions, decision: pa.Array, outcome: pa.Array, chosen: Any) 
     columns = _own_columns(rows, places)
     picks = pa.array(usable, mask=usable < 0)
     added = {"decision": decision.take(picks), "outcome": outcome.take(picks).fill_null(_SKIPPED)}
+    if rows.about.where:
+        # On every row, since a list is soon sorted or cut.
+        added["filter"] = pa.repeat(rows.about.where, len(places))
     for name, cells in added.items():
         while name in columns:
             name = f"cutline_{name}"

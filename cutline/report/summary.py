@@ -115,6 +115,7 @@ def _many_classes(analysis: ManyClassAnalysis) -> list[str]:
         if isinstance(figure := analysis.figures[id], str)
         else [name, numerals.of_kind(kind, figure), ""]
         for id, (name, kind) in (names | AVERAGES).items()
+        if id in analysis.figures
     ]
     said = _wrapped(confusions.overall(analysis), confusions.commonest(analysis))
     return [said, _table(rows, "<><")]

@@ -57,7 +57,10 @@ def compare(session: Session, names: Sequence[str], progress: Progress | None = 
 
 def show(session: Session, name: str, progress: Progress | None = None) -> bool:
     """Bring a model to the front, or put another column in the place of the first."""
-    scores = session.data.dataset.about.scores
+    about = session.data.dataset.about
+    scores = about.scores
+    if about.model_column and name not in about.stacked_models:
+        return session.change(progress, score=[name])
     return compare(session, [name, *(scores if name in scores else scores[1:])], progress)
 
 
@@ -73,6 +76,9 @@ def _read_scores(
     session: Session, names: Sequence[str], progress: Progress | None, files: Files | None = None
 ) -> bool:
     about = session.data.dataset.about
+    if about.model_column and set(names) <= set(about.stacked_models):
+        # Beside the models, the setting names the column that all their scores are in.
+        names = [*names, *(n for n in session.settings.score if n not in about.stacked_models)]
     # Naming the class keeps a further column's name from changing it.
     positive = about.positive if set(names) & set(about.scores) else session.settings.positive
     return session.change(progress, files, score=names, positive=positive)

@@ -295,6 +295,7 @@ class Session:
             )
         # Making the analysis refuses what cannot apply, before anything has changed.
         analysis = None if data.dataset.has_many_classes else Analysis(data.dataset, settings)
+        settings = analysis.settings if analysis else settings
         if analysis and analysis.tally.edges is not None:
             # Among rounded scores a threshold moves, and links and briefs must name the one used.
             asked = {"threshold": settings.threshold, "today": settings.today}

@@ -4,6 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
+from cutline.data.phrases import listed, quoted
+from cutline.data.refusal import Refusal
+from cutline.data.scales import rank_in
 from cutline.settings import values
 from cutline.settings.options import (
     EVERY_COLUMN,
@@ -14,8 +17,8 @@ from cutline.settings.options import (
     option,
     options_of,
 )
-from cutline.settings.reading import ROWS, ReadingSettings
-from cutline.settings.values import above_zero, amount, number, share, switch, text
+from cutline.settings.reading import NO_COLUMN, ROWS, ReadingSettings, may_name_models
+from cutline.settings.values import above_zero, amount, cut, share, switch, text
 
 POINT = "the operating point"
 GOAL = "choosing or checking a threshold"
@@ -23,6 +26,7 @@ COMPARE = "comparing"
 WORDS = "words and display"
 
 _THRESHOLDS = ("threshold", "review_threshold")
+_RATED = (*_THRESHOLDS, "today", "today_review")
 _CUT: dict[str, Any] = {"scope": Scope.CLASS | Scope.MODEL, "needs": (ONE_CLASS, SCORES)}
 _AIM: dict[str, Any] = {"scope": Scope.CLASS, "needs": (ONE_CLASS,), "clears": _THRESHOLDS}
 _LIMITS = (
@@ -82,19 +86,19 @@ class Settings(ReadingSettings):
         conflicts={"lower_is_positive": "lower scores already mean positive for every model"})
 
     threshold: float | None = option(
-        None, POINT, "The threshold", "flag scores at or above this", number, "NUMBER", **_CUT,
-        overrides=("best",))
+        None, POINT, "The threshold", "flag scores at or above this number, or rating", cut,
+        "NUMBER", **_CUT, overrides=("best",))
     review_threshold: float | None = option(
-        None, POINT, "The review threshold", "review scores from this up to --threshold", number,
+        None, POINT, "The review threshold", "review scores from this up to --threshold", cut,
         "NUMBER", **_CUT, overrides=("best",))
     beta: float = option(
         1.0, POINT, "β", "recall matters this many times as much as precision", above_zero,
         "NUMBER", scope=Scope.VIEWER)
     today: float | None = option(
-        None, POINT, "Today's threshold", "the threshold in use, to compare with", number, "NUMBER",
+        None, POINT, "Today's threshold", "the threshold in use, to compare with", cut, "NUMBER",
         **_CUT)
     today_review: float | None = option(
-        None, POINT, "Today's review threshold", "the review threshold in use", number, "NUMBER",
+        None, POINT, "Today's review threshold", "the review threshold in use", cut, "NUMBER",
         scope=Scope.CLASS | Scope.MODEL, needs=(ONE_CLASS, SCORES, _TODAY))
 
     best: str | None = option(
@@ -188,9 +192,31 @@ class Settings(ReadingSettings):
         False, WORDS, "0/0 as 0", "show 0/0 as 0", switch, scope=Scope.VIEWER)
     # fmt: on
 
+    def __post_init__(self) -> None:
+        if self.score_order and (words := self._ratings()):
+            order = ReadingSettings(score_order=self.score_order).score_order
+            vars(self).update({name: rank_in(order, word) or word for name, word in words.items()})
+        super().__post_init__()
+
+    def _ratings(self) -> dict[str, str]:
+        return {name: word for name in _RATED if isinstance(word := getattr(self, name), str)}
+
+    def ranked(self, order: tuple[str, ...]) -> Self:
+        """With each threshold that was given as a word turned into its rank on the data's scale."""
+        ranks = {name: rank_in(order, word) for name, word in self._ratings().items()}
+        for name in (name for name, rank in ranks.items() if rank is None):
+            must = f"one of {listed(order, last='or')}" if order else "a number, as the scores are"
+            typed = quoted(getattr(self, name))
+            raise Refusal(f"{OPTIONS[name].label} must be {must}, not {typed}.", name, order)
+        return self.changed(**ranks) if ranks else self
+
     @property
     def reading(self) -> ReadingSettings:
-        return ReadingSettings(**{n: getattr(self, n) for n in options_of(ReadingSettings)})
+        own = {name: getattr(self, name) for name in options_of(ReadingSettings)}
+        if self.model_column is None and self.group and may_name_models(self.group):
+            # Grouping by a column of models needs the rows of all of them.
+            own["model_column"] = NO_COLUMN
+        return ReadingSettings(**own)
 
     def is_lower(self, model: str) -> bool:
         """Whether this model's lower scores mean positive."""

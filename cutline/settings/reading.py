@@ -1,15 +1,25 @@
 """The settings that decide how a file becomes predictions. Changing one reads the file again."""
 
+import re
 from dataclasses import dataclass
 
 from cutline.settings.conditions import conditions
 from cutline.settings.options import EVERY_COLUMN, ONE_CLASS, SCORES, Need, option, parse_fields
-from cutline.settings.values import OneOf, switch, text, texts
+from cutline.settings.values import OneOf, scale, switch, text, texts
 
 COLUMNS = "columns (detected when left out)"
 ROWS = "reading the rows"
 
-_JOIN = Need(lambda _, about: about.is_joined, "there is no second file to join")
+NO_COLUMN = "none"
+"""As the model column, it says that every row is a case of its own."""
+
+_OF_MODELS = re.compile(
+    r"(?i)model|modèle|classifier|algo|estimator|learner|method|workflow|wflow|architecture"
+    r"|checkpoint|(?<![a-z])(clf|llm|system|detector)(?![a-z])"
+)
+_JOIN = Need(
+    lambda _, about: about.is_joined or about.model_column, "there is no second file to join"
+)
 _WORKBOOK = Need(lambda _, about: about.has_sheets, "the data is not a workbook")
 _DATES = Need(lambda _, about: about.has_dates, "no column was read as dates")
 _LABELS_READ = Need(lambda _, about: about.predicted, "the scores decide what is flagged")
@@ -18,6 +28,10 @@ _TWO_CLASSES = Need(
     lambda settings, about: len(about.classes) <= 2 or settings.score_means != "confidence",
     "a confidence gives a score only when there are two classes",
 )
+
+
+def may_name_models(column: str) -> bool:
+    return bool(_OF_MODELS.search(column))
 
 
 # fmt: off
@@ -40,8 +54,12 @@ class ReadingSettings:
     positive: str | None = option(
         None, COLUMNS, "The positive class", "the class to be caught", text, "CLASS")
     id: str | None = option(
-        None, COLUMNS, "The id column", "the column that joins two files", text, "COLUMN",
-        unused_without=(_JOIN,), with_arrays="refused")
+        None, COLUMNS, "The id column", "the column that joins two files, or pairs stacked models",
+        text, "COLUMN", unused_without=(_JOIN,), with_arrays="refused")
+    model_column: str | None = option(
+        None, COLUMNS, "The model column",
+        "each row's model, in a file with a row for each model and case; or none", text, "COLUMN",
+        with_arrays="refused")
     where: tuple[str, ...] = option(
         (), ROWS, "The filter",
         "use only the rows that meet this, as in region=north or age>=35; may be repeated",
@@ -80,6 +98,9 @@ class ReadingSettings:
         "(a probability of 0 to 100)",
         OneOf(("positive", "confidence", "percent")), "MEANING", describes="score",
         clears=("threshold", "today"), unused_without=(_TWO_CLASSES, SCORES))
+    score_order: tuple[str, ...] = option(
+        (), ROWS, "The order of ratings", "ratings or classes, lowest first: low,medium,high",
+        scale, "WORDS", clears=("threshold", "review_threshold", "today", "today_review"))
     missing_as_negative: bool = option(
         False, ROWS, "Missing as negative", "count rows without a true label as negative", switch)
 

@@ -20,6 +20,7 @@ class Options(TypedDict, total=False):
     predicted_codes: str | None
     positive: object
     id: str | None
+    model_column: str | None
     where: str | Sequence[str] | None
     weight: PerRow
     sample_weight: PerRow
@@ -32,6 +33,7 @@ class Options(TypedDict, total=False):
     decimal: Literal["point", "comma"] | None
     date_order: Literal["dmy", "mdy"] | None
     score_means: Literal["positive", "confidence"] | None
+    score_order: str | Sequence[str] | None
     missing_as_negative: bool | None
     lower_is_positive: bool | None
     lower_is_positive_for: str | Sequence[str] | None

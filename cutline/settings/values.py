@@ -5,6 +5,8 @@ import re
 from decimal import Decimal
 from typing import Any
 
+from cutline.data import scales
+
 
 def text(value: Any) -> str:
     if isinstance(value, list | tuple | dict | set):
@@ -15,6 +17,16 @@ def text(value: Any) -> str:
 def texts(value: Any) -> tuple[str, ...]:
     values = value if isinstance(value, list | tuple) else [value]
     return tuple(dict.fromkeys(text(each) for each in values))
+
+
+def scale(value: Any) -> tuple[str, ...]:
+    """Words parted by commas. In a list of several, a word may hold a comma."""
+    typed = list(map(text, value)) if isinstance(value, list | tuple) else [text(value)]
+    words = tuple(each.strip() for each in (typed[0].split(",") if len(typed) == 1 else typed))
+    distinct = {scales.exact_key(each) for each in words if each}
+    if words and not 2 <= len(distinct) == len(words) <= 100:
+        raise ValueError("2 to 100 different words, lowest first, such as low,medium,high")
+    return words
 
 
 def switch(value: Any) -> bool:
@@ -40,6 +52,11 @@ def number(value: Any) -> float:
     if not math.isfinite(result):
         raise ValueError("a finite number")
     return result
+
+
+def cut(value: Any) -> Any:
+    """A threshold. A rating such as "medium" stays a word until `Settings.ranked` has its scale."""
+    return value.strip() if isinstance(value, str) and scales.is_usual(value) else number(value)
 
 
 def _typed_number(typed: str) -> float:

@@ -56,6 +56,7 @@ def group_choice() -> bool:
         # Groups would show a hidden file's values, so only the column it was started with will do.
         return session.settings.group is not None and session.settings.group == data.settings.group
     taken = {about.label, about.predicted, *about.roles.values(), *about.scores}
+    taken.add(about.model_column)
     chosen = filter(None, [session.settings.group])
     columns = list(dict.fromkeys([*(n for n in data.table.names if n not in taken), *chosen]))
     if columns:
@@ -77,6 +78,8 @@ def _inline_choice(label: str, columns: list[str], tied: dict[str, Any]) -> None
 
 def _score_columns(session: Session) -> list[str]:
     about, table = session.data.dataset.about, session.data.table
+    if about.model_column:
+        return list(dict.fromkeys([*about.scores, *about.stacked_models]))
     profiles = profiles_of(table).values() if table else ()
     taken = (about.label, *about.roles.values())
     numeric = [p.name for p in profiles if len(p.finite) and not p.is_id and p.name not in taken]

@@ -11,6 +11,7 @@ from cutline.session.data import sample_data
 from cutline.session.notices import Notice
 from cutline.session.samples import SAMPLES, Sample
 from cutline.ui import state
+from cutline.ui.filter_bar import show_filter_button, show_filter_chips
 from cutline.ui.messages import say
 from cutline.ui.popover import popover
 from cutline.ui.reading_panel import show_reading_panel
@@ -36,6 +37,7 @@ def show_data_bar() -> bool:
         _source_choice(session)
         with st.popover("Paste", key="paste-open", on_change="rerun"):
             _paste()
+        show_filter_button(session)
         popover("Words and display", _words)
         with st.container(width="stretch", key="story"):
             sample = session.data.sample
@@ -43,6 +45,7 @@ def show_data_bar() -> bool:
             if story and not session.waiting:
                 say(story, "caption")
     with below:
+        show_filter_chips(session)
         if session.notice:
             _notice(session, session.notice)
         if session.waiting and not session.draft:

@@ -10,14 +10,18 @@ import streamlit as st
 from cutline.analysis import analyse
 from cutline.data.notes import Note
 from cutline.data.predictions import About
+from cutline.data.refusal import Refusal
 from cutline.reading import Source, Table
+from cutline.reading.stacking import model_columns
 from cutline.session import Session, compared_models
 from cutline.session.drafts import Draft
 from cutline.session.notices import AFRESH
 from cutline.settings import OPTIONS, Settings
+from cutline.settings.reading import NO_COLUMN
 from cutline.settings.values import OneOf
 from cutline.ui import state
 from cutline.ui.downloads import download_button
+from cutline.ui.filter_bar import ask_about_filter
 from cutline.ui.messages import literal, say
 from cutline.ui.slow_changes import with_progress
 from cutline.ui.uploads import progress_bar, upload_button
@@ -40,7 +44,9 @@ _QUESTIONS = {
     "count": "Cases in each row",
     "id": "Id, to join the files",
     "sheet": "Sheet",
+    "model_column": "Each row's model",
     "decimal": "Decimal mark",
+    "date_order": "Order of dates",
     "score_means": "What the score means",
 }
 _FIXED_CHOICES = {n: each.parse for n, each in OPTIONS.items() if isinstance(each.parse, OneOf)}
@@ -48,6 +54,8 @@ _MEANINGS = {
     "positive": "Higher means positive",
     "confidence": "Confidence in the prediction",
     "percent": "Probability in percent",
+    "dmy": "Day first",
+    "mdy": "Month first",
 }
 
 
@@ -131,6 +139,8 @@ def _ask(session: Session, draft: Draft) -> None:
                 "Your earlier settings were tried on it. Start afresh to read it without them.",
                 "caption",
             )
+        if refusal.setting == "where":
+            ask_about_filter(session)
         _choices(session, draft.table, draft.settings, None)
         with st.container(horizontal=True, vertical_alignment="center"):
             if draft.table:
@@ -203,6 +213,8 @@ def _choices(
     }
     files = session.draft.files if session.draft else session.data.files
     usual |= {"id": columns} if files and (files.labels or files.others) else {}
+    if settings.model_column or (about and about.model_column) or _has_models(table, settings):
+        usual |= {"model_column": [NO_COLUMN, *columns], "id": columns}
     usual |= {name: each for name, each in _FIXED_CHOICES.items() if getattr(settings, name)}
     usual |= {"predicted_codes": [settings.predicted_codes]} if settings.predicted_codes else {}
     usual |= {"positive": [settings.positive]} if settings.positive and not about else {}
@@ -213,6 +225,29 @@ def _choices(
                 _several_scores(session, choices)
             elif choices:
                 _choice(session, name, choices, _current(name, settings, about, table))
+        order = settings.score_order or (about.score_order if about else ())
+        if order or (refusal and refusal.setting in ("score", "score_order")):
+            _order(session, order)
+
+
+def _has_models(table: Table | None, settings: Settings) -> bool:
+    return table is not None and bool(model_columns(table, settings))
+
+
+def _order(session: Session, order: Sequence[str]) -> None:
+    def change(typed: str) -> None:
+        try:
+            checked = Settings().changed(score_order=typed.strip() or None)
+            with_progress(session.answer, score_order=checked.score_order)
+        except Refusal as refusal:
+            session.message = refusal.message
+
+    st.text_input(
+        "Ratings, lowest first",
+        placeholder="low, medium, high",
+        width=240,
+        **state.bound("role-score_order", ", ".join(order), change),
+    )
 
 
 def _column_names(session: Session, table: Table | None) -> list[str]:
@@ -246,7 +281,9 @@ def _choice(session: Session, name: str, choices: Sequence[str], current: str | 
         _QUESTIONS[name],
         placeholder="Choose" if is_asked else "None" if is_optional else "Detect",
         width=240,
-        format_func=lambda choice: _MEANINGS[choice] if name == "score_means" else choice,
+        format_func=lambda choice: (
+            _MEANINGS.get(choice, choice) if name in _FIXED_CHOICES else choice
+        ),
         **state.among(options, state.bound(f"role-{name}", current, choose), clearable=True),
     )
 

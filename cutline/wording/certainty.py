@@ -73,13 +73,13 @@ def _ranges(analysis: Analysis, found: Intervals) -> list[str]:
 def _tuning(analysis: Analysis, spread: Spread) -> list[str]:
     sentences = []
     if spread.interval and spread.interval[0] < spread.interval[1]:
-        low, high = map(numerals.exact, spread.interval)
+        low, high = map(analysis.words.cut, spread.interval)
         unit = f" {analysis.words.unit}".rstrip()
         sentences.append(
             f"Another sample of this size could put the best threshold anywhere from {low} to "
             f"{high}{unit}."
         )
-    tuned = f"The threshold {numerals.exact(spread.threshold)} was tuned on this file"
+    tuned = f"The threshold {analysis.words.cut(spread.threshold)} was tuned on this file"
     if gap := _gap(analysis, spread):
         way = "lower" if spread.goal.better == "higher" else "higher"
         name = spread.goal.name

@@ -14,19 +14,15 @@ def overall(analysis: ManyClassAnalysis) -> str:
     right, total = float(counts.tp.sum()), float(counts.positives.sum())
     return (
         f"Gets {numerals.count(right)} of {case.counted(total)} right "
-        f"({numerals.percent(right / total)}), across {len(counts.tp)} classes."
+        f"({numerals.percent(right / total)}), across {len(counts.tp):,} classes."
     )
 
 
 def commonest(analysis: ManyClassAnalysis) -> str:
-    matrix, names = analysis.matrix, analysis.about.classes
-    mistakes = (matrix * (1 - np.eye(len(matrix)))).ravel()
-    named = []
-    for cell in np.argsort(-mistakes, kind="stable")[:_MOST_NAMED]:
-        if size := float(mistakes[cell]):
-            truth, taken = divmod(int(cell), len(matrix))
-            times = "once" if size == 1 else f"{numerals.count(size)} times"
-            named.append(f"“{names[truth]}” for “{names[taken]}” ({times})")
+    names, named = analysis.about.classes, []
+    for truth, taken, size in analysis.confused[:_MOST_NAMED]:
+        times = "once" if size == 1 else f"{numerals.count(size)} times"
+        named.append(f"“{names[truth]}” for “{names[taken]}” ({times})")
     return f"Most often it mistakes {listed(named)}." if named else "It makes no mistakes."
 
 
@@ -41,6 +37,6 @@ def zeros_in_averages(analysis: ManyClassAnalysis) -> str:
     ):
         if which.any():
             some = [f"“{each}”" for each in names[which][:_MOST_NAMED]]
-            some += [f"{which.sum() - len(some)} more"] * bool(which.sum() > len(some))
+            some += [f"{which.sum() - len(some):,} more"] * bool(which.sum() > len(some))
             said.append(f"{metric} is averaged as 0 for {listed(some)}: never {never}.")
     return " ".join(said)

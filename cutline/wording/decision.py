@@ -65,7 +65,7 @@ def nearly_best(analysis: Analysis) -> NearlyBest | None:
         "recall": f"it catches at least {analysis.words.positive.counted(float(worst.tp))}",
         "specificity": f"it raises at most {FALSE_ALARM.counted(float(worst.fp))}",
     }.get(goal.id, f"{goal.mid_sentence} is no worse than {value}")
-    ends = f"from {numerals.exact(stops[first])} to {numerals.exact(stops[last])}"
+    ends = f"from {analysis.words.cut(stops[first])} to {analysis.words.cut(stops[last])}"
     detail = "" if value == numerals.DASH else f": {stays}"
     return NearlyBest(run, f"Anything {ends} is nearly as good{detail}.")
 
@@ -74,7 +74,7 @@ def change_from_today(counts: Counts, analysis: Analysis) -> Sentence:
     """Empty when today's threshold was not given."""
     if (today := analysis.today) is None:
         return []
-    opening = f"Against today's {numerals.exact(today.threshold)}: "
+    opening = f"Against today's {analysis.words.cut(today.threshold)}: "
     return [opening, *difference(counts, today, analysis), "."]
 
 
@@ -109,7 +109,7 @@ def today_breaks(analysis: Analysis) -> str:
     if not broken:
         return ""
     limits = "limits" if broken[1:] else "limit"
-    return f"Today's {numerals.exact(today.threshold)} breaks your {limits}: {listed(broken)}."
+    return f"Today's {analysis.words.cut(today.threshold)} breaks your {limits}: {listed(broken)}."
 
 
 def more(change: float, noun: Noun) -> str:

@@ -99,14 +99,15 @@ def understood(slice: Slice) -> str:
 
     about = slice.dataset.about
     if about.positive is None:
-        classes = f"{len(about.classes)} classes"
+        classes = f"{len(about.classes):,} classes"
     else:
         prevalence = slice.tally.positive.total / slice.tally.total
         share = f"{prevalence:.0%}" if 0.095 < prevalence < 0.985 else numerals.percent(prevalence)
         classes = f"positive: {about.positive}, {share}"
-    parts = [rows(about.rows), f"Truth: {about.label} ({classes})"]
+    where = f" where {about.where}" if about.where else ""
+    parts = [rows(about.rows) + where, f"Truth: {about.label} ({classes})"]
     if about.scores:
-        parts.append(f"Score: {', '.join(about.scores)}")
+        parts.append(f"{'Models' if about.model_column else 'Score'}: {', '.join(about.scores)}")
     elif about.predicted:
         parts.append(f"Predicted: {about.predicted}")
     parts += [f"{role.capitalize()}: {name}" for role, name in about.roles.items()]

@@ -14,7 +14,7 @@ from cutline.metrics import CELLS, TERMS
 from cutline.wording.comparisons import crossing
 from cutline.wording.groups import largest_gaps
 from cutline.wording.limits import conflict
-from cutline.wording.tables import StillTable
+from cutline.wording.tables import StillTable, confused_table, has_matrix
 
 _MOST_ROWS = 40
 AVERAGES = {
@@ -23,6 +23,7 @@ AVERAGES = {
     "macro_f1": ("F1, mean of the classes", "index"),
     "weighted_f1": ("F1, weighted by class size", "index"),
     "macro_roc_auc": ("AUC, mean of the classes", "index"),
+    "quadratic_kappa": ("Weighted kappa (quadratic), for ordered classes", "index"),
 }
 
 
@@ -64,7 +65,8 @@ def groups(analysis: Analysis) -> list[StillTable]:
 
 def classes(analysis: ManyClassAnalysis) -> list[StillTable]:
     columns = ("tp", "fn", "fp", "recall", "precision", "f1", "roc_auc")
-    return [side_by_side("Class", analysis.classes, columns)]
+    pairs = [] if has_matrix(analysis) else [confused_table(analysis)]
+    return [side_by_side("Class", analysis.classes, columns), *pairs]
 
 
 def _has_no_rule(part: Measurement) -> bool:
@@ -77,7 +79,8 @@ def _cell(part: Measurement, column: str) -> str:
     if column in TERMS:
         return numerals.of_kind(TERMS[column].kind, part.value(column))
     if column == "threshold":
-        return numerals.DASH if part.threshold is None else numerals.exact(part.threshold)
+        cut = part.words.cut if isinstance(part, Analysis) else numerals.exact
+        return numerals.DASH if part.threshold is None else cut(part.threshold)
     return numerals.count(float(getattr(part.point.counts, {"cases": "total"}.get(column, column))))
 
 

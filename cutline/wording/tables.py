@@ -16,7 +16,8 @@ from cutline.wording import calibration, confusions, groups
 from cutline.wording.comparisons import crossing, left_out, p_value, verdict
 from cutline.wording.matching import outcome
 
-_MOST_IN_A_PRINTED_MATRIX = 20
+_MOST_IN_A_PRINTED_MATRIX, _MOST_IN_A_MATRIX = 20, 40
+_MOST_CLASSES_LISTED = 200
 # The characters that the headings of its columns may take between them.
 _ACROSS_A_MATRIX = 70
 
@@ -46,8 +47,31 @@ def many_class_tables(analysis: ManyClassAnalysis) -> list[StillTable]:
     opening = f"{confusions.overall(analysis)} {averages.sentence}".strip()
     tables = [replace(averages, sentence=opening), classes_table(analysis)]
     if len(analysis.classes) <= _MOST_IN_A_PRINTED_MATRIX:
-        tables.append(_matrix_table(analysis))
-    return tables
+        return [*tables, _matrix_table(analysis)]
+    return [tables[0], confused_table(analysis), tables[1]]
+
+
+def has_matrix(analysis: ManyClassAnalysis) -> bool:
+    """Whether the classes are few enough for their matrix to be read on a screen."""
+    return len(analysis.about.classes) <= _MOST_IN_A_MATRIX
+
+
+def confused_table(analysis: ManyClassAnalysis) -> StillTable:
+    names, sizes = analysis.about.classes, analysis.counts.positives
+    return StillTable(
+        "Which classes are confused most?",
+        "" if analysis.confused else confusions.commonest(analysis),
+        ["Really", "Predicted", "Times", "Share of the class"],
+        [
+            [
+                names[truth],
+                names[taken],
+                numerals.count(size),
+                numerals.percent(size / sizes[truth]),
+            ]
+            for truth, taken, size in analysis.confused
+        ],
+    )
 
 
 def named(metric: str) -> str:
@@ -103,7 +127,7 @@ def _matched_table(analysis: Analysis) -> StillTable:
         outcome(analysis, matched, matched.start),
         ["Model", "Threshold", *(OUTCOMES[cell].name for cell in CELLS)],
         [
-            [name, numerals.exact(p.threshold), *(numerals.count(getattr(p, c)) for c in CELLS)]
+            [name, analysis.words.cut(p.threshold), *(numerals.count(getattr(p, c)) for c in CELLS)]
             for name, p in points.items()
         ],
     )
@@ -161,6 +185,7 @@ def averages_table(analysis: ManyClassAnalysis) -> StillTable:
         average, _, rest = id.partition("_")
         metric = id if id in TERMS else rest
         how = {"macro": ", mean of the classes", "weighted": ", weighted by class size"}
+        how["quadratic"] = ", weighted by the squared distance on the scale"
         shown = numerals.of_kind(TERMS[metric].kind, None if isinstance(value, str) else value)
         rows.append([named(metric) + how.get(average, ""), shown])
         if isinstance(value, str):
@@ -171,7 +196,13 @@ def averages_table(analysis: ManyClassAnalysis) -> StillTable:
 def classes_table(analysis: ManyClassAnalysis) -> StillTable:
     has_areas = not isinstance(analysis.figures["macro_roc_auc"], str)
     metrics = ["recall", "precision", "f1"] + ["roc_auc"] * has_areas
-    cells = ("tp", "fn", "fp")
+    cells, shown, key = ("tp", "fn", "fp"), list(analysis.classes.items()), ""
+    if len(shown) > _MOST_CLASSES_LISTED:
+        most = np.argsort(-analysis.counts.fn, kind="stable")[:_MOST_CLASSES_LISTED]
+        key = (
+            f"These are the {len(most)} classes with most misses. The JSON has all {len(shown):,}."
+        )
+        shown = [shown[at] for at in most]
     return StillTable(
         "How does each class fare against the rest?",
         confusions.commonest(analysis),
@@ -182,8 +213,9 @@ def classes_table(analysis: ManyClassAnalysis) -> StillTable:
                 *(numerals.count(getattr(one.point, cell)) for cell in cells),
                 *(numerals.of_kind(TERMS[id].kind, one.value(id)) for id in metrics),
             ]
-            for name, one in analysis.classes.items()
+            for name, one in shown
         ],
+        key,
     )
 
 

@@ -3,7 +3,6 @@ import pytest
 from sklearn import metrics as sk
 
 from cutline.analysis import ManyClassAnalysis
-from cutline.data.refusal import Refusal
 from cutline.settings import Settings
 from tests.built_data import several_classes
 
@@ -66,9 +65,3 @@ def test_counts_and_weights_multiply_and_volume_rescales():
     assert values["accuracy"] == 0.5
     assert (classes["a"].point.tp, classes["a"].point.fp) == (300, 500)
     assert classes["a"].tally.negative.cases == 11
-
-
-def test_hundreds_of_classes_suggest_the_wrong_column():
-    dataset = several_classes(range(201), range(201), map(str, range(201)))
-    with pytest.raises(Refusal, match="201 different values"):
-        many_classes(dataset, Settings())

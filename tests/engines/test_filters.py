@@ -72,3 +72,15 @@ def test_blank_rows_are_not_counted_as_filtered(held):
     for data in held(pa.table(rows | {"site": ["a", "a", None, None, "b"]})):
         found = cutline.evaluate(data, where="site=a").to_dict()["input"]
         assert (found["rows"], found["rows_filtered"], found["rows_skipped"]) == (2, 2, 0)
+
+
+def test_ratings_are_ranked_and_stacked_models_are_refused_by_name(held):
+    risk = np.take(["low", "medium", "high"], FRAME.label + FRAME.paid)
+    data, loaded = held(pa.table({"label": FRAME.label, "risk": risk}))
+    found, wanted = (cutline.evaluate(each, threshold="high").to_dict() for each in (data, loaded))
+    assert (found["counts"], found["threshold"]) == (wanted["counts"], 3)
+    models = pd.concat([FRAME[["label", "score"]].assign(model=each) for each in "ab"])
+    data, _ = held(pa.Table.from_pandas(models, preserve_index=False))
+    with pytest.raises(ValueError, match="model_column="):
+        cutline.evaluate(data)
+    assert cutline.evaluate(data, where="model=a").to_dict()["input"]["rows"] == N

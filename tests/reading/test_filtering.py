@@ -2,7 +2,14 @@ import pandas as pd
 import pytest
 
 import cutline
+from cutline.analysis import Analysis
+from cutline.board.screens.images import images_board
 from cutline.loading import load
+from cutline.report.brief import brief_html
+from cutline.report.exports import thresholds_csv
+from cutline.report.paper import paper_html
+from cutline.report.rows import rows_csv
+from cutline.report.summary import summary
 from cutline.settings import Settings
 
 TEXT = """id,label,P(y=1),income,day
@@ -30,6 +37,18 @@ def test_roles_are_detected_in_the_rows_that_are_left_and_lines_are_the_files(fi
     assert [each.line for each in dataset.about.skipped] == [4]
     rows = dataset.predictions
     assert rows.columns.lines(rows.kept).tolist() == [3, 5, 6]
+
+
+def test_every_export_states_the_filter(file):
+    settings = Settings(where="label!=maybe")
+    analysis = Analysis(load(file, settings), settings)
+    tables = [each(analysis).decode() for each in (rows_csv, thresholds_csv)]
+    pages = [paper_html(analysis), brief_html(analysis.dataset, settings), summary(analysis)]
+    for each in (*tables, *pages, images_board(analysis).control.caption):
+        assert "where label is not “maybe”" in each or ",label is not “maybe”" in each.replace(
+            '"', ""
+        )
+    assert "0.9" not in tables[0]
 
 
 def test_names_and_values_may_hold_operators(file):

@@ -171,7 +171,7 @@ def test_a_class_that_never_occurs_can_still_be_predicted():
 
 
 def test_a_label_of_many_values_is_the_wrong_column():
-    text = "label,score\n" + "".join(f"n{i},0.5\n" for i in range(201))
+    text = "label,score\n" + "".join(f"n{i},0.5\n" for i in range(5001))
     assert "wrong column" in refusal(text).message
 
 

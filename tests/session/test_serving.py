@@ -61,6 +61,22 @@ def test_hidden_rows_cannot_be_reached_by_any_setting_or_link():
         by_group(session.analysis)
 
 
+def test_a_filter_tells_a_viewer_nothing_about_hidden_rows():
+    data = served(where="region=N")
+    hidden = Serving(data, is_shared=True).data_for(OWNER)
+    session, answers = Session(hidden), set()
+    for condition in ("id=secret0", "id=absent", "salary>3", "nothing=1"):
+        assert not session.narrow(condition)
+        answers.add(session.message)
+        assert session_from({"where": [condition]}, hidden).settings == data.settings
+    assert len(answers) == 1
+    assert not session.change(where=None)
+    owner = Session(data)
+    assert owner.narrow("salary>3")
+    assert not owner.narrow("id=absent")
+    assert (owner.settings.where, owner.draft) == (("region=N", "salary>3"), None)
+
+
 def test_a_viewer_can_still_open_one_of_many_classes():
     data = served(Files(Source.from_path(SAMPLES["digits"].path)))
     session = Session(Serving(data, is_shared=True).data_for(OWNER))

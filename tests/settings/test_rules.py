@@ -27,6 +27,7 @@ VALUES = {
     **{"amount": "size", "confidence": 0.6, "tune_on": "a", "review_threshold": 0.2},
     **{"COLUMN": "site", "NUMBER": 0.3, "SHARE": 0.1, "COST": 5, "AMOUNT": 50, "METRIC": "mcc"},
     "MODEL": "probability",
+    "WORDS": "no,yes,maybe",
     "CONDITION": "site!=a",
 }
 # These act on something that these tables or their summaries lack, and are tried on their own.

@@ -86,9 +86,12 @@ export function mount(spec, board) {
     for (const mark of marks) mark.draw(mark.stop(), figure, xaxis.range.map(xaxis.r2d));
     Object.assign(layout.xaxis, { range: xaxis.range });
     Object.assign(layout.yaxis, { range: yaxis.range });
-    const [text, subtitle] = [spec.title, board.control.spoken[board.stop()]].map(literal);
+    const { spoken, caption } = board.control;
+    const text = literal(spec.title);
+    const lines = [spoken[board.stop()], ...(caption.match(/\S.{0,89}(?=\s|$)|\S{90}/g) ?? [])];
+    const subtitle = lines.map(literal).join("<br>");
     layout.title = { text, subtitle: { text: subtitle }, x: 0.02 };
-    layout.margin = { ...layout.margin, t: 100, b: 60 };
+    layout.margin = { ...layout.margin, t: 80 + 20 * lines.length, b: 60 };
     layout.paper_bgcolor = layout.plot_bgcolor = "white";
     const filename = spec.title.toLowerCase().match(/\w+/g)?.join("-") ?? "chart";
     const size = { width: 720, height: 560, scale: format === "png" ? 2 : 1 };

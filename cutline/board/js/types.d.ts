@@ -48,7 +48,13 @@ export interface Marks {
 type Bound = { control?: number };
 export type ViewSpec = { [K in keyof Views]: { view: K } & Bound & Views[K] }[keyof Views];
 export type MarkSpec = { [K in keyof Marks]: { kind: K } & Bound & Marks[K] }[keyof Marks];
-export type Control = { name: string; values: number[]; spoken: string[]; sends: string | null };
+export type Control = {
+  name: string;
+  values: number[];
+  spoken: string[];
+  sends: string | null;
+  caption: string;
+};
 export type BoardSpec = { controls: Control[]; starts: number[]; root: ViewSpec };
 
 export type OnCommit = (name: string, value: string | number | null) => void;

@@ -1,4 +1,4 @@
-"""Many classes: the full matrix and each class's figures. Pressing a class opens it."""
+"""Many classes: the matrix or the most confused pairs, and each class's figures."""
 
 from cutline.analysis import ManyClassAnalysis
 from cutline.analysis.slices import Slice, remembered
@@ -17,22 +17,13 @@ _LONGEST_LEVEL_NAME, _LONGEST_UPRIGHT_NAME = 4, 16
 def classes_board(analysis: ManyClassAnalysis) -> Board:
     averages = tables.averages_table(analysis)
     classes = tables.classes_table(analysis)
-    is_wide = len(analysis.about.classes) > 12
+    is_wide = len(analysis.about.classes) > 12 and tables.has_matrix(analysis)
     return still_board(
         el("p.cl-answer", confusions.overall(analysis)),
         el("p", classes.sentence),
         el(
             "div.cl-classes" + ".cl-wide" * is_wide,
-            el(
-                "section",
-                el("h2", "What is taken for what?"),
-                el(
-                    "p.cl-caption",
-                    "The diagonal is right, and the rest are mistakes. "
-                    "Press a class to open it against the rest.",
-                ),
-                _matrix(analysis),
-            ),
+            _mistakes(analysis),
             el(
                 "section",
                 el("h2", averages.title),
@@ -40,8 +31,25 @@ def classes_board(analysis: ManyClassAnalysis) -> Board:
                 el("p.cl-caption", averages.sentence),
             ),
         ),
-        el("section.cl-section", el("h2", classes.title), still_table(classes, _opener)),
+        el(
+            "section.cl-section",
+            el("h2", classes.title),
+            el("p.cl-caption", classes.key) if classes.key else None,
+            still_table(classes, _opener),
+        ),
     )
+
+
+def _mistakes(analysis: ManyClassAnalysis) -> View:
+    if tables.has_matrix(analysis):
+        title, shown = "What is taken for what?", _matrix(analysis)
+        how = "The diagonal is right, and the rest are mistakes."
+    else:
+        pairs = tables.confused_table(analysis)
+        title, shown = pairs.title, still_table(pairs, _opener)
+        how = pairs.sentence or "There are too many classes for a matrix."
+    caption = el("p.cl-caption", f"{how} Press a class to open it against the rest.")
+    return el("section", el("h2", title), caption, shown)
 
 
 @remembered

@@ -62,7 +62,7 @@ def _recommendation(analysis: Analysis, near: decision.NearlyBest | None) -> Vie
             ".",
             el("span.cl-caption", near.sentence + implied),
         ),
-        view("copy", label="Copy the threshold", text=numerals.exact(threshold)),
+        view("copy", label="Copy the threshold", text=analysis.words.cut(threshold)),
     )
 
 
@@ -104,7 +104,7 @@ def _options(analysis: Analysis, counts: Counts) -> View:
     """The slider's threshold beside today's, and beside using no model at all."""
     others = {"Flag nobody": analysis.sweep.nobody, "Flag everybody": analysis.sweep.everybody}
     if today := analysis.today:
-        others = {f"Today, {numerals.exact(today.threshold)}": today} | others
+        others = {f"Today, {analysis.words.cut(today.threshold)}": today} | others
     lines = {"flagged": "Flagged"} | {cell: OUTCOMES[cell].name for cell in ("tp", "fn", "fp")}
     rows = [
         el(

@@ -11,7 +11,6 @@ from cutline.board.spec import Board, Control
 from cutline.board.still import still_table
 from cutline.board.views import View, chart, el, point
 from cutline.charts import model_curves as charts
-from cutline.data import numerals
 from cutline.metrics import METRICS, Counts
 from cutline.wording import tables
 from cutline.wording.matching import outcome, share_text
@@ -95,7 +94,7 @@ def _card(model: Analysis, matched: Matching, counts: Counts, color: str) -> Vie
     name, words = str(model.model), model.words
     prefix = f"models.{name}."
     thresholds = np.array([each.threshold for each in matched.points[name]])
-    rule = Column.of(thresholds, numerals.exact, prefix + "threshold")
+    rule = Column.of(thresholds, words.cut, prefix + "threshold")
     return el(
         "section.cl-card",
         el("h2", el("span.cl-swatch", attrs={"style": f"color: var(--cl-{color})"}), name),

@@ -1,6 +1,7 @@
 """What every board that moves the threshold shares: the control, its bar and its packing."""
 
 from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,7 @@ from cutline.board.slider import slider, spread
 from cutline.board.spec import Board, Control, Packed
 from cutline.board.views import Child, View, el, entry, jump
 from cutline.data import numerals
+from cutline.data.words import Words
 from cutline.metrics import METRICS, within
 from cutline.settings import Settings
 from cutline.wording import sentences
@@ -20,7 +22,9 @@ from cutline.wording import sentences
 
 def threshold_board(analysis: Analysis, *children: Child) -> Board:
     spoken = Column.of(analysis.stops, analysis.words.rule)
-    control = Control("Threshold", analysis.stops, spoken, sends="threshold")
+    control = Control(
+        "Threshold", analysis.stops, spoken, "threshold", analysis.about.filter_sentence
+    )
     return Board(control, el("div", *children), analysis.point.threshold)
 
 
@@ -37,7 +41,7 @@ def threshold_bar(
     if not analysis.has_scores:
         return None
     stops, words = analysis.stops, analysis.words
-    threshold = Column.of(stops, numerals.exact, "threshold")
+    threshold = Column.of(stops, words.cut, "threshold")
     default = analysis.default_rule
     home, origin, moved = analysis.under(default).point, default.origin, SET_BY_YOU
     if as_proposal:
@@ -48,6 +52,10 @@ def threshold_bar(
         named.setdefault(best.threshold, best_f)
     origins = Column.words(named.get(each, moved) for each in stops.tolist())
     rule = el("b", f"{words.score} {words.sign} ", threshold, f" {words.unit}".rstrip())
+    lead, ticks = "Flag when ", None
+    if words.ratings:
+        lead, rule = "Flag ", el("b", Column.of(stops, partial(_rated, words), "threshold"))
+        ticks = [each for each in stops.tolist() if each in range(1, len(words.ratings) + 1)]
     marks = [(analysis.today.threshold, "today")] if analysis.today else []
     if analysis.recommended:
         marks.append((analysis.recommended.threshold, "recommended"))
@@ -58,16 +66,22 @@ def threshold_bar(
     track = slider(
         stops,
         positions=spread(stops, analysis.plain_stops),
+        ticks=ticks,
+        show=words.cut,
         marks=marks,
         shaded=~within(analysis.sweep.counts(stops), analysis.limits),
         underlined=underlined,
     )
     return el(
         "div.cl-bar",
-        el("p.cl-rule", "Flag when ", rule, el("span.cl-origin", ", ", origins)),
+        el("p.cl-rule", lead, rule, el("span.cl-origin", ", ", origins)),
         el("div.cl-bar-tools", entry("Type a threshold", "threshold", threshold), buttons),
         track,
     )
+
+
+def _rated(words: Words, threshold: float) -> str:
+    return words.flagged(threshold) if words.cut(threshold) in words.ratings else "nobody"
 
 
 def restatement(analysis: Analysis) -> View | None:

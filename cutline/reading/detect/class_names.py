@@ -10,7 +10,7 @@ from cutline.data.notes import Note, Private
 from cutline.data.phrases import quoted
 from cutline.data.refusal import NoTruth, Refusal
 from cutline.reading import vocabulary
-from cutline.reading.limits import MAX_CLASSES
+from cutline.reading.limits import MAX_CLASSES, MAX_SPELLINGS
 from cutline.reading.numbers import unwrapped
 from cutline.reading.vocabulary import IGNORE, is_gap, may_be_gap, plain, polarity, words_of
 
@@ -84,7 +84,7 @@ def group_classes(
     A word such as "NA" is a gap or a class according to its company. `vouched` holds keys that
     are known to be classes.
     """
-    if len(counts) > 20 * MAX_CLASSES:
+    if len(counts) > MAX_SPELLINGS:
         raise too_many(column, len(counts))
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     for cell, count in counts.items():
@@ -128,7 +128,7 @@ def are_replies(strange: Collection[str], classes: Classes) -> bool:
 
 def too_many(column: str, values: int, setting: str = "label") -> Refusal:
     return Refusal(
-        f"{quoted(column)} has {values:,} different values, and more than {MAX_CLASSES} means "
+        f"{quoted(column)} has {values:,} different values, and more than {MAX_CLASSES:,} means "
         "that it is probably the wrong column. Choose the one that holds each case's class label.",
         setting,
     )

@@ -122,7 +122,7 @@ def on_repeated_ids(ids: Sequence[Profile], beside: Sequence[Profile]) -> Iterat
             "Ids in {name} repeat with the same label and prediction. Each copy counts as a "
             "separate case, so the counts may be too high and the intervals too narrow."
         )
-    yield Note(text, level, name=quoted(column.name), column=f'"{column.name}"')
+    yield Note(text, level, "cluster", name=quoted(column.name), column=f'"{column.name}"')
 
 
 def _varies_within(ids: Profile, column: Profile) -> bool:

@@ -24,7 +24,7 @@ from cutline.reading.vocabulary import CONFIDENCE, PREDICTED, PROBABILITY, SCORE
 DICT = re.compile(r"""\[*\s*\{\s*(["']|-?\d+\s*:|(True|False)\s*:)""")
 NUMPY = re.compile(r"\b(?:np|numpy)\.\w+\(([^()]*)\)")
 SCORING = PROBABILITY | SCORE | CONFIDENCE | PREDICTED
-LONGEST_CELL = 100 * MAX_CLASSES
+LONGEST_CELL = 40 * MAX_CLASSES
 PROBE = 20
 WIDEST = 200
 
