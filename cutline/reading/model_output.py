@@ -40,7 +40,7 @@ class ModelOutput:
         # A class that the scores speak for is a class, though no case belongs to it.
         known = {name for model in found.models for name in model.classes} | {found.positive}
         known |= {name for name, count in zip(classes.names, classes.counts, strict=True) if count}
-        known |= set(classes.names[:2])
+        known |= set(classes.names[:2] if found.positive else ())
         if len(known - {None}) == len(classes.names):
             return said
         strange = np.array([*(each not in known for each in classes.names), False])[said]

@@ -96,7 +96,9 @@ NOT_TRUTH = _set(
 )
 PARTS = _set("split set subset dataset partition sample role")
 NEGATION = _set("not no non nicht kein un without")
-GENERIC = SURELY_TRUTH | TRUTH | PREDICTED | PROBABILITY | CONFIDENCE | SCORE | LOGIT | FILLER
+GENERIC = SURELY_TRUTH.union(
+    TRUTH, HUMAN, CHECKED, PREDICTED, PROBABILITY, CONFIDENCE, SCORE, LOGIT, FILLER
+)
 """Words that say what kind of column this is, and not what it is about."""
 ROLES = SURELY_TRUTH | TRUTH | MAYBE_TRUTH | PREDICTED | PROBABILITY | CONFIDENCE | SCORE | ID
 

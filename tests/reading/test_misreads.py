@@ -1,7 +1,5 @@
 """Layouts that invite a plausible, wrong reading."""
 
-import csv
-import io
 import json
 
 import numpy as np
@@ -9,6 +7,7 @@ import pytest
 
 from cutline.data.refusal import Refusal
 from cutline.reading.formats.frames import table_from_frame
+from tests.reading.simulated_files import NOISE, NOISE_P, OTHER, P, Y, columns, warnings_of
 from tests.reading.support import (
     SCORES,
     TRUTH,
@@ -20,21 +19,6 @@ from tests.reading.support import (
     table,
     written,
 )
-
-RANDOM = np.random.default_rng(0)
-Y, NOISE = RANDOM.integers(0, 2, (2, 200))
-P, OTHER = (1 / (1 + np.exp(1 - 2 * Y - RANDOM.normal(size=(2, 200))))).round(4)
-
-
-def columns(**cells):
-    text = io.StringIO()
-    csv.writer(text).writerows([cells, *zip(*cells.values(), strict=True)])
-    return text.getvalue()
-
-
-def warnings_of(found):
-    return " ".join(note.text for note in found.about.notes if note.level == "warning")
-
 
 LAYOUTS = {
     "places counted from 1": ("default,Predicted,Probability_1,Probability_2", "{y},{d},{q},{p}"),
@@ -130,7 +114,7 @@ def test_numbered_probabilities_point_to_a_truth_of_many_classes():
 
 
 def test_another_things_probability_does_not_displace_the_score():
-    assert refusal(columns(label=Y, score=P, rain_prob=RANDOM.random(200))).setting == "score"
+    assert refusal(columns(label=Y, score=P, rain_prob=NOISE_P)).setting == "score"
     assert read(columns(label=Y, score=P * 9, tuned_prob=P**2)).about.scores == ("tuned_prob",)
 
 

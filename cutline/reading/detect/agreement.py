@@ -29,6 +29,11 @@ class Link(NamedTuple):
     def is_clear(self) -> bool:
         return self.size > max(CLEAR_SIZE, CLEAR_DEVIATIONS * self.chance)
 
+    @property
+    def is_absent(self) -> bool:
+        """Whether there are rows enough to have shown a clear link, and they do not."""
+        return max(abs(self.size), CLEAR_DEVIATIONS * self.chance) < CLEAR_SIZE
+
 
 def lean(upper: Floats, lower: Floats) -> Link:
     """How far one group's scores lie above another's: Mann and Whitney's statistic."""

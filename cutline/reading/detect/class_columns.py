@@ -100,6 +100,17 @@ def are_logits(matrix: Floats) -> bool:
     return not are_shares and not (finite.min() >= 0 and sums_to_one(matrix))
 
 
+def _order_shown(matrix: Floats, classes: Classes, predicted: Profile) -> tuple[str, ...] | None:
+    """The class of each column, if the highest score nearly always gives the predicted one."""
+    said, width = predicted.places_in(classes), matrix.shape[1]
+    known = (said >= 0) & np.isfinite(matrix).all(axis=1)
+    votes = np.zeros((width, width))
+    np.add.at(votes, (matrix[known].argmax(axis=1), said[known]), 1)
+    order = votes.argmax(axis=1)
+    is_shown = len(set(order)) == width and votes.max(axis=1).sum() >= _MOSTLY * known.sum()
+    return tuple(classes.names[place] for place in order) if is_shown else None
+
+
 def _by_place(model: Model, matrix: Floats, classes: Classes, predicted: Profile | None) -> Model:
     """Match scores that are only numbered to the classes."""
     names, width, subject = classes.names, matrix.shape[1], listed(model.columns, 3)
@@ -118,15 +129,8 @@ def _by_place(model: Model, matrix: Floats, classes: Classes, predicted: Profile
             )
         return model
     why, by_order = "in their sorted order", True
-    if predicted is not None:
-        said = predicted.places_in(classes)
-        known = (said >= 0) & np.isfinite(matrix).all(axis=1)
-        votes = np.zeros((width, width))
-        np.add.at(votes, (matrix[known].argmax(axis=1), said[known]), 1)
-        order = votes.argmax(axis=1)
-        if len(set(order)) == width and votes.max(axis=1).sum() >= _MOSTLY * known.sum():
-            names, why = tuple(names[i] for i in order), f"as {quoted(predicted.name)} shows"
-            by_order = False
+    if predicted is not None and (shown := _order_shown(matrix, classes, predicted)):
+        names, why, by_order = shown, f"as {quoted(predicted.name)} shows", False
     usual = usual_positive(names)
     if usual == 0 and by_order and polarity(names[0]) is not None:
         names, usual, why = names[::-1], 1, "with the positive class second"
@@ -209,12 +213,26 @@ def families(
         if numeric and (rank := _rank(stem, numbered)):
             model = Model(columns=tuple(each.name for each in numbered.values()), rank=rank)
             models.append(_by_place(model, matrix_of(numbered.values()), classes, predicted))
+    if not models and predicted is not None and len(classes.names) > 2:
+        models += _shown_by(predicted, columns, classes)
     if not stems and len(columns) <= len(classes.names) + 2:
         shares = [each for each in columns if each.numbers is not None and each.is_share]
         if len(shares) == len(classes.names) > 1 and sums_to_one(matrix_of(shares)):
             model = Model(columns=tuple(each.name for each in shares), rank=Rank.PROBABILITY)
             models.append(_by_place(model, matrix_of(shares), classes, predicted))
     return models
+
+
+def _shown_by(predicted: Profile, columns: list[Profile], classes: Classes) -> list[Model]:
+    """Probabilities named after the classes, where the labels only number them."""
+    own = [each for each in columns if each.says(SCORING) and each.numbers is not None]
+    own = [each for each in own if each.is_share]
+    if len(own) != len(classes.names) or not sums_to_one(matrix := matrix_of(own)):
+        return []
+    if _order_shown(matrix, classes, predicted) is None:
+        return []
+    model = Model(columns=tuple(each.name for each in own), rank=Rank.PROBABILITY)
+    return [_by_place(model, matrix, classes, predicted)]
 
 
 def _rank(stem: Words, members: dict[str, Profile]) -> Rank:

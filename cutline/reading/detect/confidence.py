@@ -59,6 +59,12 @@ def scored_high(column: Profile, predicted: Profile, classes: Classes) -> int | 
     return int(size > 0) if is_near else higher_side(column, predicted, classes)
 
 
+def is_unrelated(column: Profile, predicted: Profile, classes: Classes) -> bool:
+    """Whether enough rows show that a column tells two classes apart only poorly."""
+    size, chance = lean(*_sides(column, predicted, classes))
+    return abs(size) + chance < _FOLLOWS
+
+
 def with_meaning(
     model: Model, column: Profile, classes: Classes, hard: list[Profile], settings: ReadingSettings
 ) -> Model:

@@ -39,6 +39,15 @@ class Outputs:
         ]
         said = (c for c in self.columns if says_predicted(c) or says_machine(c))
         self.predicted = list(predicted) or [c for c in said if c.is_categorical]
+        self.are_given = bool(scores or predicted)
+        # A submission's predictions have the name of the truth in the other file.
+        joined = {c.words: c for c in self.columns if c.title != c.name and c.words}
+        for column in (c for c in self.columns if c.title == c.name and c.words in joined):
+            truth = joined[column.words]
+            if truth.is_categorical and column.is_share and column not in self.scores:
+                self.scores.append(column)
+            elif truth.is_categorical and column.sides == truth.sides and column.keys != truth.keys:
+                self.predicted.append(column)
         is_narrow = len(self.columns) < _NARROW_FILE and self.columns[0].rows >= ENOUGH_ROWS
         if not self.scores and not self.predicted and is_narrow:
             # The score's name may be in a language that the vocabulary lacks.

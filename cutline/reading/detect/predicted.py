@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import islice
 
 from cutline.reading import vocabulary as words
+from cutline.reading.detect.agreement import agreement
 from cutline.reading.detect.class_names import Classes
 from cutline.reading.detect.profile import Profile
 from cutline.reading.detect.recoding import Recoding, recoding
@@ -41,7 +42,7 @@ def predicted_columns(
         known = sum(n for key, n in column.values.items() if classes.meant_by(key) >= 0)
         strange = [key for key in column.values if classes.meant_by(key) < 0]
         if len(classes.names) == 1 and says_predicted(column):
-            return len(column.values) <= 2
+            return len(column.values) <= 2 or known > 0
         # A language model has many ways to give no answer.
         are_replies = (says_predicted(column) or says_machine(column)) and column.numbers is None
         return known > column.values.total() / 2 and (
@@ -52,7 +53,13 @@ def predicted_columns(
         named = column.says_only(words.TRUTH | words.MODEL | {"response", "class"})
         named = named or column.title.lower().endswith((".label", ".class")) or says_machine(column)
         named = named or column.echoes(label) or column.words == label.words != ()
-        return named and not column.says(SCORED) and not copies(column)
+        return named and not column.says(SCORED) and not copies(column) and not is_feature(column)
+
+    def is_feature(column: Profile) -> bool:
+        """A `class` or `response` that agrees with the truth only by chance is no prediction."""
+        if not column.says_only(_ANSWERS) or column.words == label.words or not fits(column):
+            return False
+        return agreement(label.places_in(classes), column.places_in(classes)).is_absent
 
     def copies(column: Profile) -> bool:
         return column.words != label.words and same_split(column, label)

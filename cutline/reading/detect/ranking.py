@@ -18,9 +18,11 @@ from cutline.reading.detect.class_columns import (
     sums_to_one,
 )
 from cutline.reading.detect.class_names import Classes, usual_positive
-from cutline.reading.detect.confidence import higher_side
+from cutline.reading.detect.confidence import higher_side, is_unrelated, scored_high
 from cutline.reading.detect.model import Model, Rank
 from cutline.reading.detect.other_targets import other_target
+from cutline.reading.detect.outputs import ENOUGH_ROWS
+from cutline.reading.detect.predicted import says_machine, says_predicted
 from cutline.reading.detect.profile import Profile, looks_like_confidence
 from cutline.reading.detect.score_rules import SCORING, is_bare, is_negated, rank_of, runs_together
 
@@ -47,6 +49,7 @@ class Search:
     def best(self) -> tuple[list[Model], list[Note]]:
         """One model, or none if the predicted labels must serve."""
         found = self._for_this_truth(sorted(self._candidates(), key=lambda model: -model.rank))
+        found = [each for each in found if not self._is_feature(each)]
         top = found[0].rank if found else Rank.NONE
         best = self._distinct([model for model in found if model.rank == top])
         names = self._names(best)
@@ -75,6 +78,25 @@ class Search:
             text = "{name} was taken as the score. Check that it is one."
             return best, [Note(text, "warning", name=name)]
         return best, []
+
+    def _is_feature(self, model: Model) -> bool:
+        """Whether the predicted labels show that this is no score, but a fact of the case."""
+        column, guide, classes = self.free[model.columns[0]], self.guide, self.classes
+        if model.rank < Rank.RAW or model.classes or column.numbers is None or not guide:
+            return False
+        if len(classes.names) != 2 or not (says_predicted(guide) or says_machine(guide)):
+            return False
+        if column.says(words.MODEL | words.MACHINE) or looks_like_confidence(column.finite):
+            return False
+        if column.is_whole and column.is_categorical and not column.says(words.PROBABILITY):
+            # A review's stars follow its sentiment, but no cut of them gives the predictions.
+            is_judged = column.rows >= ENOUGH_ROWS and len(guide.values) > 1
+            return is_judged and scored_high(column, guide, classes) is None
+        if is_bare(column, self.label) or column.says(words.CONFIDENCE):
+            return False
+        # It may be another model's score, if it at least predicts the truth.
+        is_anothers = bool(guide.subject) and not is_unrelated(column, self.label, classes)
+        return is_unrelated(column, guide, classes) and not is_anothers
 
     def _for_this_truth(self, found: list[Model]) -> list[Model]:
         """In a file of several targets, without the scores that are about another."""

@@ -77,7 +77,8 @@ def _likeliest(contest: Contest) -> list[Profile]:
     # A column that plainly says "truth" spares a look at the values of all the others.
     if plain := [c for c in columns if name_of(c) >= Name.PLAIN and c.is_categorical]:
         echoing = (*outputs.scores, *outputs.predicted)[: 2 * MOST_WEIGHED]
-        columns = [c for c in columns if c in plain or any(each.echoes(c) for each in echoing)]
+        echoed = (c for c in columns if any(e.echoes(c) or e.words == c.words for e in echoing))
+        columns = sorted({*plain, *echoed}, key=columns.index)
     least = Strength.LAST_RESORT if len(columns) <= 2 else Strength.SHAPE
     found = [each for each in columns if contest.evidence(each).strength >= least]
     top = max(map(contest.evidence, found), default=None)
@@ -94,13 +95,13 @@ def _named_but_unusable(contest: Contest, best: list[Profile]) -> Profile | None
             return column
         if not name or not column.words or column.says(words.REMARKS) or not column.is_empty:
             continue
-        # It may be a spare copy, beside a truth with the better name.
-        if best and name_of(best[0]) > max(name, Name.HINT):
-            continue
         is_meant = any(
             each.echoes(column) or each.subject == column.subject != frozenset()
             for each in (*outputs.scores, *outputs.predicted)
         )
+        # It may be a spare copy, beside a truth with the better name.
+        if best and name_of(best[0]) > max(name, Name.HINT) and not is_meant:
+            continue
         if top <= (Strength.PLAIN if is_meant else _AS_STRONG.get(name, -1)):
             return column
         empty.append(column.name)
@@ -120,7 +121,7 @@ def _one_of(best: list[Profile], contest: Contest) -> Profile:
         if (verdict := own_class(each, contest)) and verdict.column is not each:
             return each
     followed = [each for each in best if outputs.link(each).is_clear]
-    if len(followed) == 1 and name_of(followed[0]) >= Name.HINT:
+    if len(followed) == 1 and contest.evidence(followed[0]).strength >= Strength.HINT:
         others = (outputs.link(each) for each in best if each not in followed)
         if all(each.size + each.chance < outputs.link(followed[0]).size for each in others):
             return followed[0]

@@ -191,6 +191,18 @@ def _has_a_confidence(column: Profile, outputs: Outputs) -> bool:
     return not is_explained and looks_like_confidence(shares[0][np.isfinite(shares[0])])
 
 
+def _only_codes(chosen: Profile, contest: Contest) -> Verdict | None:
+    """Beside `p_cat` and `p_dog`, a column of cat and dog serves better than their numbers."""
+    outputs = contest.outputs
+    if not chosen.are_codes or outputs.are_given or len(contest.columns) > _MOST_RIVALS:
+        return None
+    worded = (c for c in contest.columns if name_of(c) and c.numbers is None and c.is_categorical)
+    for column in worded:
+        if outputs.class_columns(column) and not column.are_codes and same_split(column, chosen):
+            return _passed_over(chosen, "it only numbers the classes that the scores name", column)
+    return None
+
+
 def _other_classes(chosen: Profile, contest: Contest) -> Verdict | None:
     """The scores or predicted labels have another column's classes, and not this one's."""
     outputs, name = contest.outputs, name_of(chosen)
@@ -203,10 +215,11 @@ def _other_classes(chosen: Profile, contest: Contest) -> Verdict | None:
     spoken = [c for c in contest.rivals(chosen) if outputs.speaks_of(c)]
     # Any feature may be 0 and 1, like the predictions.
     fitting = [c for c in spoken if contest.is_followed(c) or not c.are_codes]
-    if renamed := [c for c in fitting if same_split(c, chosen) and outputs.class_columns(c)]:
-        return _passed_over(chosen, "the scores are named after its classes' names", renamed[0])
     fitting = [each for each in fitting if not same_split(each, chosen)]
-    if not fitting or name == Name.SURE or (name == Name.PLAIN and fitting[0].are_codes):
+    if not fitting or name == Name.SURE:
+        return None
+    # The predictions may be codes for a plain label's classes.
+    if name == Name.PLAIN and fitting[0].are_codes and len(fitting[0].values) == len(chosen.values):
         return None
     if len(fitting) == 1 and name < Name.PLAIN and not outputs.reproduce(fitting[0]):
         return _passed_over(chosen, "the model has another column's classes", fitting[0])
@@ -257,6 +270,7 @@ CHECKS: tuple[Callable[[Profile, Contest], Verdict | None], ...] = (
     _constant,
     _lacks_the_positive,
     own_class,
+    _only_codes,
     _other_classes,
     _better_predicted,
     _too_many_for_one_score,

@@ -59,6 +59,8 @@ def name_of(column: Profile) -> Name:
     for who, name in ((words.HUMAN, Name.PLAIN), (words.CHECKED, Name.CHECKED)):
         if column.says(who) and column.says(_ANSWERS) and column.says_only(who | _ANSWERS):
             return name
+    if column.words[:1] == ("correct",) and column.words[-1] in _ANSWERS:
+        return Name.HINT
     if column.says(words.NOT_TRUTH) or (column.says(words.ID) and not column.says(_ANY_TRUTH)):
         return Name.OTHER
     if column.says_only(_ANY_TRUTH):
