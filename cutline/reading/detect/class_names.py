@@ -139,7 +139,7 @@ def no_labels(column: str, choices: Sequence[str] = ()) -> NoTruth:
         f"The column {quoted(column)} holds no labels. If they have not come yet, there is nothing "
         f"to measure. {APPLY} If the truth is elsewhere, choose its column or add its file.",
         "label",
-        choices,
+        list(dict.fromkeys(choices)),
     )
 
 

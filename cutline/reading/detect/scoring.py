@@ -227,6 +227,9 @@ class Scoring:
         if score is not None and column.is_share and not model.ranked:
             known = (said >= 0) & np.isfinite(score)
             if ((said == classes.names.index(positive)) == (score >= 0.5))[known].all():
+                text = "The predicted labels in {name} agree with a threshold of 0.5."
+                self.notes.append(Note(text, name=quoted(hard[0].name)))
+                self.accounted_for.add(hard[0].name)
                 return None
         return hard[0].name
 

@@ -106,7 +106,9 @@ def _named_but_unusable(contest: Contest, best: list[Profile]) -> Profile | None
             return column
         empty.append(column.name)
     if empty and top <= Strength.SHAPE:
-        raise no_labels(empty[0], [each.name for each in contest.columns])
+        raise no_labels(
+            empty[0], [each.name for each in (*best, *contest.columns) if each.name not in empty]
+        )
     return None
 
 
