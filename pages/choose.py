@@ -1,11 +1,14 @@
 """Choose a threshold: a goal in the user's words, and what follows from it."""
 
 from cutline.board.screens.decision import decision_board
+from cutline.session.suggestions import suggested_goal
 from cutline.ui.board import show_threshold_board
 from cutline.ui.certainty import show_certainty
 from cutline.ui.goal_controls import goal_controls
 from cutline.ui.needs import current_analysis
+from cutline.ui.suggesting import start_from
 
+start_from(suggested_goal)
 analysis = current_analysis(needs_scores=True)
 goal_controls(analysis)
 show_threshold_board(analysis, decision_board)

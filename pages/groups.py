@@ -3,11 +3,14 @@
 import streamlit as st
 
 from cutline.board.screens.groups import groups_board
+from cutline.session.suggestions import suggested_group
 from cutline.ui.board import show_threshold_board
 from cutline.ui.comparing import group_choice, say_how_to_add, shown_model_choice
 from cutline.ui.messages import say
 from cutline.ui.needs import current_analysis, offer_sample
+from cutline.ui.suggesting import start_from
 
+start_from(suggested_group)
 analysis = current_analysis()
 
 with st.container(horizontal=True):

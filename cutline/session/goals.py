@@ -1,19 +1,53 @@
-"""The goals on offer, each a sentence with blanks, and the settings that each stands for."""
+"""The goals and limits on offer, each a sentence with blanks, and the settings behind them.
 
-from collections.abc import Collection
+A new goal is one entry in `GOALS`, a limit one in `LIMITS`, and any other number one in `MORE`.
+"""
+
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any
 
+from cutline.data.words import Words
 from cutline.settings import Settings
 
 
 @dataclass(frozen=True)
+class Blank:
+    """A box for one setting. `label` names it in a menu and for a screen reader.
+
+    The `sentence` has "_" for the box, and may say {positive}, {positives}, {negatives} or {cases}.
+    An empty blank is offered only where it `applies`.
+    """
+
+    setting: str
+    label: str
+    sentence: str
+    example: str
+    applies: Callable[[Settings], object] = lambda _: True
+
+    def around(self, words: Words) -> list[str]:
+        """The words before the box, and those after it."""
+        nouns = {"positive": words.positive.one, "positives": words.positive.many}
+        nouns |= {"negatives": words.negatives, "cases": words.case.many}
+        return [each.strip().format(**nouns) for each in self.sentence.split("_")]
+
+    def saying(self, sentence: str) -> "Blank":
+        return Blank(self.setting, self.label, sentence, self.example, self.applies)
+
+
+@dataclass(frozen=True)
 class Goal:
-    """Once its `blanks` are filled, it makes `best` the best. One without is the user's to pick."""
+    """Once its blanks are filled, it makes `best` the best. One without is the user's to pick."""
 
     title: str
+    question: str
     best: str | None
-    blanks: tuple[str, ...]
+    sentence: tuple[Blank, ...] = ()
+    applies: Callable[[Settings], object] = lambda _: True
+
+    @property
+    def blanks(self) -> tuple[str, ...]:
+        return tuple(each.setting for each in self.sentence)
 
     def changes(self, settings: Settings, **filled: Any) -> dict[str, Any]:
         """What to change when some blanks are filled or emptied while this is the goal."""
@@ -26,22 +60,51 @@ class Goal:
     def taking_over(
         self, old: "Goal", settings: Settings, limits: Collection[str] = ()
     ) -> dict[str, Any]:
-        """The old goal's blank is emptied, unless it was among the `limits` before that goal."""
-        kept = ("cost_fn", "cost_fp", *limits)
-        emptied = dict.fromkeys(name for name in old.blanks if name not in kept)
+        """The old goal's limit is emptied, unless it was among the `limits` before that goal."""
+        emptied = dict.fromkeys(n for n in old.blanks if n in LIMITS and n not in limits)
         return self.changes(settings.changed(best=None, **emptied), **emptied)
 
     def describes(self, settings: Settings) -> bool:
         return bool(self.changes(settings)["best"] == settings.best)
 
 
+# fmt: off
+LIMITS = {each.setting: each for each in (
+    Blank("max_flagged", "Flag at most", "Flag at most _", "5%"),
+    Blank("min_recall", "Catch at least", "Catch at least _", "90%"),
+    Blank("min_precision", "Be right at least", "Be right at least _ of the time", "80%"),
+    Blank("min_specificity", "Clear at least", "Clear at least _ of {negatives}", "95%"),
+    Blank("min_npv", "Clear rightly at least", "Clear rightly at least _ of the time", "99%"),
+)}
+USUAL_LIMIT = "max_flagged"
+"""It is shown even while it is empty. The other limits wait in a menu."""
+
+TODAY = Blank("today", "Today's threshold", "Today we cut at _", "0.5")
+BETA = Blank("beta", "β", "where catching matters _ times as much as being right.", "2")
+_COSTS = (
+    Blank("cost_fn", "Cost of a miss", "A missed {positive} costs _", "500"),
+    Blank("cost_fp", "Cost of a false alarm", "and a false alarm costs _", "8"),
+)
+MORE = (
+    *_COSTS,
+    Blank("prevalence", "Share of positives in real use", "In real use _ {cases} are {positives}.",
+          "1 in 500"),
+    Blank("volume", "Number of cases", "State results for _ {cases}, such as a month's.", "1,000"),
+)
+
 GOALS = {
-    "cost": Goal("Spend the least", "cost", ("cost_fn", "cost_fp")),
-    "catch": Goal("Catch enough", "specificity", ("min_recall",)),
-    "right": Goal("Be right when we flag", "recall", ("min_precision",)),
-    "workload": Goal("Stay within a workload", "recall", ("max_flagged",)),
-    "metric": Goal("Get the best score", None, ()),
+    "cost": Goal("Spend the least", "What would cost us the least?", "cost", _COSTS),
+    "catch": Goal("Catch enough", "How do we catch enough?", "specificity", (
+        LIMITS["min_recall"].saying(
+            "Catch at least _ of {positives}, with the fewest false alarms."),)),
+    "right": Goal("Be right when we flag", "How do we keep the flags right?", "recall", (
+        LIMITS["min_precision"].saying("Be right at least _ of the time, and catch all we can."),)),
+    "workload": Goal("Stay within a workload", "What if we can handle only so many?", "recall", (
+        LIMITS["max_flagged"].saying(
+            "Flag at most _ {cases} (a count or a share), and catch all we can."),)),
+    "metric": Goal("Get the best score", "Where is F1, or another metric, best?", None),
 }
+# fmt: on
 
 
 def goal_of(settings: Settings, last_chosen: str) -> str:

@@ -1,7 +1,9 @@
 """The sample files, each with its story and the settings that read it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from cutline.settings import Settings
 
@@ -19,6 +21,10 @@ class Sample:
     file: str
     settings: Settings
     simulated: bool
+    goal: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    """What Choose starts from. It is apart from `settings`, which links and commands build on."""
+    group: str | None = None
+    """What Groups starts from."""
 
     @property
     def path(self) -> Path:
@@ -39,6 +45,8 @@ _ALL = (
             positive_name="spam email",
         ),
         simulated=True,
+        goal={"best": "cost", "cost_fn": 1, "cost_fp": 4, "today": 0.5},
+        group="mailbox",
     ),
     Sample(
         id="fraud",
@@ -53,6 +61,8 @@ _ALL = (
             positive_name="fraud",
         ),
         simulated=True,
+        goal={"best": "cost", "cost_fn": 500, "cost_fp": 8, "today": 0.5},
+        group="channel",
     ),
     Sample(
         id="screening",
@@ -68,6 +78,8 @@ _ALL = (
             unit="mg/L",
         ),
         simulated=True,
+        goal={"best": "cost", "cost_fn": 5000, "cost_fp": 40, "today": 10},
+        group="clinic",
     ),
     Sample(
         id="breast-cancer",
@@ -82,6 +94,8 @@ _ALL = (
             positive_name="malignant tumour",
         ),
         simulated=False,
+        goal={"best": "cost", "cost_fn": 20, "cost_fp": 1, "today": 0.5},
+        group="mean_radius",
     ),
     Sample(
         id="loans",
@@ -97,6 +111,8 @@ _ALL = (
             positive_name="default",
         ),
         simulated=True,
+        goal={"best": "cost", "cost_fn": 4000, "cost_fp": 600, "today": 0.5},
+        group="region",
     ),
     Sample(
         id="digits",

@@ -1,4 +1,4 @@
-"""The top of every page that shows data: where the data comes from, and what to call it."""
+"""The top of every page that shows data: one row for where it comes from and what it is."""
 
 from collections.abc import Callable
 from functools import partial
@@ -13,8 +13,7 @@ from cutline.session.samples import SAMPLES, Sample
 from cutline.ui import state
 from cutline.ui.filter_bar import show_filter_button, show_filter_chips
 from cutline.ui.messages import say
-from cutline.ui.popover import popover
-from cutline.ui.reading_panel import show_reading_panel
+from cutline.ui.reading_panel import show_reading_panel, show_summary
 from cutline.ui.slow_changes import with_progress
 from cutline.ui.uploads import offered, progress_bar, upload_button
 
@@ -25,7 +24,7 @@ _MOST_KEPT_PASTED = 2**17
 def show_data_bar() -> bool:
     """False when the page must wait for a file."""
     session = state.session()
-    bar = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+    bar = st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="data-bar")
     # One container for whatever comes and goes, so that the board below keeps its place.
     below = st.container(gap="xsmall")
     progress = below.empty()
@@ -33,17 +32,14 @@ def show_data_bar() -> bool:
         state.do_deferred()
     progress.empty()
     with bar:
-        upload_button("Upload your predictions", "predictions", _read)
         _source_choice(session)
+        with st.container(width="stretch", key="understood"):
+            if not session.waiting:
+                show_summary(session)
+        show_filter_button(session)
+        upload_button("Upload your predictions", "predictions", _read)
         with st.popover("Paste", key="paste-open", on_change="rerun"):
             _paste()
-        show_filter_button(session)
-        popover("Words and display", _words)
-        with st.container(width="stretch", key="story"):
-            sample = session.data.sample
-            story = session.settings.title or (sample and sample.story)
-            if story and not session.waiting:
-                say(story, "caption")
     with below:
         show_filter_chips(session)
         if session.notice:
@@ -85,7 +81,7 @@ def _source_choice(session: Session) -> None:
         "Data",
         placeholder="Choose a sample",
         label_visibility="collapsed",
-        width=262,
+        width=230,
         **state.among(opens, state.bound("source", current, lambda name: name and opens[name]())),
     )
 
@@ -138,15 +134,3 @@ def _paste() -> None:
             "Cells copied from a spreadsheet, with their headings", key="pasted", width=380
         )
         st.form_submit_button("Read these cells", on_click=read)
-
-
-def _words() -> None:
-    st.text_input("What are the cases?", placeholder="payments", **state.setting("cases"))
-    st.text_input("What is to be caught?", placeholder="fraud", **state.setting("positive_name"))
-    st.text_input("The score's unit", placeholder="mg/L", **state.setting("unit"))
-    display_switches()
-
-
-def display_switches() -> None:
-    st.toggle("Transpose the matrix: predictions in rows", **state.switch("transpose"))
-    st.toggle("Show 0/0 as 0, not as a dash", **state.switch("undefined_as_zero"))

@@ -26,6 +26,7 @@ def show_frame() -> None:
     st.set_page_config(
         page_title="Cutline", page_icon=_read("icon.svg"), layout="wide", initial_sidebar_state=224
     )
+    state.keep("runs", state.recall("runs", 0) + 1)
     st.logo(_read("logo.svg"), icon_image=_read("icon.svg"), size="large")
     st.html(f"<style>{_read('frame.css')}</style>")
     st.html(f'<p class="cutline-say cutline-warning cutline-offline" role="status">{_OFFLINE}</p>')

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from typing import Any
+from collections.abc import Callable
+from typing import Any, Literal
 
 import streamlit as st
 
@@ -10,26 +11,25 @@ from cutline.analysis import Analysis
 from cutline.data import numerals
 from cutline.metrics import GOALS as METRIC_GOALS
 from cutline.metrics import Params
-from cutline.session.goals import GOALS, Goal, goal_of
+from cutline.session.goals import (
+    BETA,
+    GOALS,
+    LIMITS,
+    MORE,
+    TODAY,
+    USUAL_LIMIT,
+    Blank,
+    Goal,
+    goal_of,
+)
+from cutline.session.suggestions import is_suggested
 from cutline.settings import OPTIONS
 from cutline.ui import state
+from cutline.ui.adding import added, adder
 from cutline.ui.messages import say
 from cutline.ui.popover import popover
 
 _SHARES = [name for name, each in OPTIONS.items() if each.metavar == "SHARE"]
-# Each blank's name for a screen reader, and an example.
-_BLANKS = {
-    "cost_fn": ("Cost of a miss", "500"),
-    "cost_fp": ("Cost of a false alarm", "8"),
-    "min_recall": ("Catch at least", "90%"),
-    "min_precision": ("Be right at least", "80%"),
-    "min_specificity": ("Clear at least", "95%"),
-    "max_flagged": ("Flag at most", "5%"),
-    "today": ("Today's threshold", "0.5"),
-    "beta": ("β", "2"),
-    "prevalence": ("Share of positives in real use", "1 in 500"),
-    "volume": ("Number of cases", "1,000"),
-}
 
 
 def goal_controls(analysis: Analysis) -> None:
@@ -37,8 +37,10 @@ def goal_controls(analysis: Analysis) -> None:
     settings = session.settings
     if analysis.goal and settings.best:
         settings = settings.changed(best=analysis.goal.metric.id)
-    name = goal_of(settings, state.recall("goal", "cost"))
+    picked = state.recall("goal", "")
+    name = goal_of(settings, picked or "cost")
     goal = GOALS[name]
+    offered = [n for n, each in GOALS.items() if each.applies(settings) or n == name]
 
     def choose(new: str) -> None:
         state.keep("goal", new)
@@ -46,6 +48,11 @@ def goal_controls(analysis: Analysis) -> None:
         session.change(None, **GOALS[new].taking_over(goal, session.settings, limits))
         state.keep("limits-before-goal", [each.id for each in session.analysis.limits])
 
+    if not (picked or analysis.goal or settings.chosen().keys() & {"today", *goal.blanks}):
+        _questions(offered, choose)
+        return
+    # Emptying the last blank must not bring the questions back.
+    state.keep("goal", picked or name)
     with _line("goal"):
         say("Goal", "label")
         st.selectbox(
@@ -53,43 +60,40 @@ def goal_controls(analysis: Analysis) -> None:
             format_func=lambda each: GOALS[each].title,
             label_visibility="collapsed",
             width=215,
-            **state.among(GOALS, state.bound("goal", name, choose)),
+            **state.among(offered, state.bound("goal", name, choose)),
         )
-        if name == "metric":
+        for blank in goal.sentence:
+            _sentence(analysis, goal, blank)
+        if goal.best is None:
             _metric_choice(analysis, goal)
-        elif name == "cost":
-            _costs(analysis, goal)
+        elif is_suggested(session):
+            say("These are the sample's own figures.", "caption")
+    with st.container(horizontal=True, vertical_alignment="top", gap="xsmall"):
+        with _line("limits"):
+            _limits(analysis, goal)
+        with _line("today", "content"):
+            _sentence(analysis, goal, TODAY, example=False)
+            popover("More", lambda: _more(analysis, goal))
+
+
+def _questions(offered: list[str], choose: Callable[[str], None]) -> None:
+    say("What do you want to know?", "answer")
+    with st.container(horizontal=True, gap="xsmall", key="questions"):
+        for name in offered:
+            st.button(GOALS[name].question, on_click=choose, args=[name], width=200)
+
+
+def _limits(analysis: Analysis, goal: Goal) -> None:
+    say("Limits", "label")
+    in_use, others = analysis.settings.chosen().keys() & LIMITS.keys(), {}
+    for name, blank in LIMITS.items():
+        if name in goal.blanks or not (name in in_use or blank.applies(analysis.settings)):
+            continue
+        if name in {USUAL_LIMIT, *in_use, *added("limit")}:
+            _sentence(analysis, goal, blank, example=False)
         else:
-            _sentence(goal, *_goal_sentence(name, analysis))
-    with _line("limits"):
-        say("Limits", "label")
-        for blank, before in (
-            ("max_flagged", "Flag at most"),
-            ("min_recall", "Catch at least"),
-            ("min_precision", "Be right at least"),
-        ):
-            if blank not in goal.blanks:
-                _sentence(goal, before, blank, example=False)
-        _sentence(goal, "Today we cut at", "today", example=False)
-        popover("More", lambda: _more(analysis, goal))
-
-
-def _goal_sentence(name: str, analysis: Analysis) -> tuple[str, str, str]:
-    positives = analysis.words.positive.many
-    return {
-        "catch": ("Catch at least", "min_recall", f"of {positives}, with the fewest false alarms."),
-        "right": ("Be right at least", "min_precision", "of the time, and catch all we can."),
-        "workload": (
-            "Flag at most",
-            "max_flagged",
-            f"{analysis.words.case.many} (a count or a share), and catch all we can.",
-        ),
-    }[name]
-
-
-def _costs(analysis: Analysis, goal: Goal) -> None:
-    _sentence(goal, f"A missed {analysis.words.positive.one} costs", "cost_fn")
-    _sentence(goal, "and a false alarm costs", "cost_fp")
+            others[name] = f"{blank.label}…"
+    adder("Add a limit", "limit", others)
 
 
 def _metric_choice(analysis: Analysis, goal: Goal) -> None:
@@ -110,34 +114,32 @@ def _metric_choice(analysis: Analysis, goal: Goal) -> None:
         ),
     )
     if current == "fbeta":
-        _sentence(goal, "where catching matters", "beta", "times as much as being right.")
+        _sentence(analysis, goal, BETA)
     else:
         say(analysis.words.adapt(METRIC_GOALS[current].question), "caption")
 
 
 def _more(analysis: Analysis, goal: Goal) -> None:
-    words, session = analysis.words, state.session()
+    session = state.session()
 
     def pin() -> None:
         session.change(today=session.analysis.threshold)
 
-    if goal.best != "cost":
-        _costs(analysis, goal)
-    _sentence(goal, "Clear at least", "min_specificity", f"of {words.negatives}.")
-    _sentence(goal, "In real use", "prevalence", f"{words.case.many} are {words.positive.many}.")
-    _sentence(goal, "State results for", "volume", f"{words.case.many}, such as a month's.")
+    for blank in MORE:
+        if blank.setting not in goal.blanks and blank.applies(session.settings):
+            _sentence(analysis, goal, blank)
     st.button("Pin the slider's threshold as today's", on_click=pin)
 
 
-def _line(name: str) -> Any:
+def _line(name: str, width: Literal["stretch", "content"] = "stretch") -> Any:
     return st.container(
-        horizontal=True, vertical_alignment="center", gap="xsmall", key=f"line-{name}"
+        horizontal=True, vertical_alignment="center", gap="xsmall", width=width, key=f"line-{name}"
     )
 
 
-def _sentence(goal: Goal, before: str, name: str, after: str = "", example: bool = True) -> None:
+def _sentence(analysis: Analysis, goal: Goal, blank: Blank, example: bool = True) -> None:
     """Words around one blank, kept together when the line wraps."""
-    session = state.session()
+    session, name = state.session(), blank.setting
 
     def fill(typed: str) -> None:
         filled = {name: _meant(name, typed.strip())}
@@ -146,16 +148,16 @@ def _sentence(goal: Goal, before: str, name: str, after: str = "", example: bool
             None, **(goal.changes(session.settings, **filled) if is_part_of_goal else filled)
         )
 
-    label, sample = _BLANKS[name]
+    before, after = blank.around(analysis.words)
     shown = _shown(name, getattr(session.settings, name))
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content"):
         say(before, "words")
         st.text_input(
-            label,
-            placeholder=f"e.g. {sample}" if example else "not set",
+            blank.label,
+            placeholder=f"e.g. {blank.example}" if example else "not set",
             label_visibility="collapsed",
             autocomplete="off",
-            width=104 if name in ("prevalence", "volume") else 84,
+            width=104 if len(blank.example) > 4 else 84,
             **state.bound(f"blank-{name}", shown, fill),
         )
         if after:
@@ -164,7 +166,7 @@ def _sentence(goal: Goal, before: str, name: str, after: str = "", example: bool
 
 def _meant(name: str, typed: str) -> str | None:
     """A bare 90 where a share belongs can only mean 90%, and a cost may carry its currency."""
-    if name.startswith("cost"):
+    if OPTIONS[name].metavar == "COST":
         return "".join(each for each in typed if unicodedata.category(each) != "Sc") or None
     if name in _SHARES and re.fullmatch(r"\d+(\.\d*)?", typed) and float(typed) > 1:
         return f"{typed}%"

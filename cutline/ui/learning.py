@@ -8,8 +8,8 @@ import streamlit as st
 
 from cutline.lessons.lesson import Display, Lesson
 from cutline.ui import state
-from cutline.ui.data_bar import display_switches
 from cutline.ui.popover import popover
+from cutline.ui.words_panel import display_switches
 
 
 def open_learning_page() -> None:

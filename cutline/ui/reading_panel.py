@@ -11,8 +11,10 @@ from cutline.analysis import analyse
 from cutline.data.notes import Note
 from cutline.data.predictions import About
 from cutline.data.refusal import Refusal
+from cutline.data.roles import ROLES
 from cutline.reading import Source, Table
 from cutline.reading.stacking import model_columns
+from cutline.reading.vocabulary import words_of
 from cutline.session import Session, compared_models
 from cutline.session.drafts import Draft
 from cutline.session.notices import AFRESH
@@ -20,11 +22,13 @@ from cutline.settings import OPTIONS, Settings
 from cutline.settings.reading import NO_COLUMN
 from cutline.settings.values import OneOf
 from cutline.ui import state
+from cutline.ui.adding import added, adder
 from cutline.ui.downloads import download_button
 from cutline.ui.filter_bar import ask_about_filter
 from cutline.ui.messages import literal, say
 from cutline.ui.slow_changes import with_progress
 from cutline.ui.uploads import progress_bar, upload_button
+from cutline.ui.words_panel import display_switches, word_boxes
 from cutline.wording import sentences
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 6, 60
@@ -59,27 +63,37 @@ _MEANINGS = {
 }
 
 
+def show_summary(session: Session) -> None:
+    """One line about the data. Pressing it opens the panel."""
+    analysis = analyse(session.data.dataset, session.settings)
+    sample, settings, notes = session.data.sample, session.settings, len(analysis.notes)
+    line = sentences.understood(analysis.slice)
+    if sample and settings.reading == sample.settings.reading:
+        line = sample.story
+    if settings.title and session.data.kind != "served":
+        line = f"{settings.title}: {line}"
+    line += f" {notes} note{'s' * (notes > 1)}." if notes else ""
+    is_open = state.recall("panel", False)
+    st.button(
+        f"{literal(line)} **{'Hide details' if is_open else 'Details'}**",
+        key="panel-open",
+        type="tertiary",
+        on_click=lambda: state.keep("panel", not is_open),
+    )
+
+
 def show_reading_panel(session: Session) -> None:
     if session.draft:
         _ask(session, session.draft)
     if session.waiting:
         return
     analysis = analyse(session.data.dataset, session.settings)
-    about, notes, line = analysis.about, analysis.notes, sentences.understood(analysis.slice)
-    line += f" {len(notes)} note{'s' * (len(notes) > 1)}." if notes else ""
-    with st.container(key="understood"):
-        opened = state.recall("panel", False)
-        panel = st.expander(literal(line), expanded=opened, key="panel-open", on_change=_toggled)
-        if panel.open:
-            with panel:
-                _details(session, about, notes)
-    for number, note in enumerate(notes):
+    if state.recall("panel", False):
+        with st.container(border=True, key="details"):
+            _details(session, analysis.about, analysis.notes)
+    for number, note in enumerate(analysis.notes):
         if note.level == "warning":
             _warning(session, note, number)
-
-
-def _toggled() -> None:
-    state.keep("panel", state.widget_value("panel-open"))
 
 
 def _warning(session: Session, note: Note, number: int) -> None:
@@ -175,6 +189,9 @@ def _details(session: Session, about: About, notes: Sequence[Note]) -> None:
             if data.sample:
                 file = data.sample.path
                 download_button("Download this sample as a template", file.read_bytes, file.name)
+    word_boxes()
+    with st.container(horizontal=True):
+        display_switches()
     if data.table:
         _preview(data.table)
     if about.skipped and data.shows_rows:
@@ -208,9 +225,9 @@ def _choices(
         "positive": about.classes if about else (),
         "predicted": columns,
         "score_means": _FIXED_CHOICES["score_means"] if about and about.scores else (),
-        "weight": columns if about or settings.weight else (),
-        "count": columns if about or settings.count else (),
     }
+    roles = [name for name in ROLES if name in _QUESTIONS]
+    usual |= {name: columns for name in roles if _is_called_for(name, settings, columns)}
     files = session.draft.files if session.draft else session.data.files
     usual |= {"id": columns} if files and (files.labels or files.others) else {}
     if settings.model_column or (about and about.model_column) or _has_models(table, settings):
@@ -219,7 +236,7 @@ def _choices(
     usual |= {"predicted_codes": [settings.predicted_codes]} if settings.predicted_codes else {}
     usual |= {"positive": [settings.positive]} if settings.positive and not about else {}
     options |= {name: each for name, each in usual.items() if name not in options}
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         for name, choices in options.items():
             if refusal and name == refusal.setting == "score" and refusal.choices[1:]:
                 _several_scores(session, choices)
@@ -228,6 +245,9 @@ def _choices(
         order = settings.score_order or (about.score_order if about else ())
         if order or (refusal and refusal.setting in ("score", "score_order")):
             _order(session, order)
+        if about and columns:
+            others = {name: _QUESTIONS[name] for name in roles if name not in options}
+            adder("Use another column", "role", others)
 
 
 def _has_models(table: Table | None, settings: Settings) -> bool:
@@ -248,6 +268,12 @@ def _order(session: Session, order: Sequence[str]) -> None:
         width=240,
         **state.bound("role-score_order", ", ".join(order), change),
     )
+
+
+def _is_called_for(role: str, settings: Settings, columns: Sequence[str]) -> bool:
+    """A role has a box when it is in use, the user asked for it, or a column is named like it."""
+    is_named = any(not ROLES[role].words.isdisjoint(words_of(each)) for each in columns)
+    return bool(getattr(settings, role)) or role in added("role") or is_named
 
 
 def _column_names(session: Session, table: Table | None) -> list[str]:

@@ -48,6 +48,11 @@ def keep_address() -> None:
         _write(_arrival())
 
 
+def came_by_link() -> bool:
+    """Every address in which Cutline has written settings has a version."""
+    return "v" in _arrival()
+
+
 def _arrival() -> dict[str, list[str]]:
     """The address that the viewer came by, which stands for the session until there is one."""
     query: dict[str, list[str]] = st.session_state.setdefault("arrival", _address())

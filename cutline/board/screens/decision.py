@@ -49,7 +49,7 @@ def _recommendation(analysis: Analysis, near: decision.NearlyBest | None) -> Vie
     if clash := conflict(analysis):
         return el("p.cl-verdict.cl-conflict", clash, attrs={"role": "alert"})
     if analysis.recommended is None or near is None:
-        return el("p.cl-verdict.cl-waiting", "Fill in the goal above to get a recommendation.")
+        return el("p.cl-verdict.cl-waiting", "Set a goal above to get a recommendation.")
     implied = "" if analysis.settings.best else " With limits and no goal, the best F1 is used."
     threshold = analysis.recommended.threshold
     attrs = {"data-field": "recommended", "data-value": repr(threshold)}
