@@ -59,6 +59,7 @@ def run() -> Iterator[Result]:
 
 def _new_goal(page: Page) -> float:
     _times(page, page.get_by_role("link", name="Choose a threshold").first.click, _DRAWN)
+    page.get_by_role("button", name="How do we catch enough?").click()
     box = page.get_by_role("textbox", name="Catch at least").first
     box.fill("90%")
     return _times(page, partial(box.press, "Enter"), _DRAWN)[0]

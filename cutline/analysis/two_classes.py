@@ -26,9 +26,11 @@ from cutline.analysis.splits import split_of
 from cutline.analysis.uncertainty import uncertainty_of
 from cutline.data.dataset import Dataset
 from cutline.data.notes import Note
-from cutline.metrics import METRICS, Floats, Metric, Point
+from cutline.metrics import METRICS, Floats, Metric, Params, Point
 from cutline.settings import Settings
 from cutline.settings.rules import refuse_unknown_models, unused_notes
+
+USUAL_BETAS = (0.5, 1.0, 2.0)
 
 
 def slice_of(dataset: Dataset, settings: Settings, model: str | None = None) -> Slice:
@@ -148,9 +150,15 @@ class Analysis(Measurement):
         """The slider's thresholds, with the default, best-F and today's among them."""
         if not self.has_scores:
             return np.array([self.point.threshold])
-        best = self._best_rule(METRICS["fbeta"])
-        named = self._thresholds(self.default_rule, self.today_rule, best)
-        return np.union1d(self.plain_stops, named)
+        named = self._thresholds(self.default_rule, self.today_rule)
+        return np.union1d(self.plain_stops, [*named, *self.best_f.values()])
+
+    @cached_property
+    def best_f(self) -> dict[float, float]:
+        """The threshold with the best F-score, for the user's β and then for each usual one."""
+        goals = {b: Goal(METRICS["fbeta"], Params(b)) for b in (self.params.beta, *USUAL_BETAS)}
+        rules = {beta: choose(self.tuning, goal) for beta, goal in goals.items()}
+        return {beta: self.under(rule).point.threshold for beta, rule in rules.items() if rule}
 
     @cached_property
     def stops(self) -> Floats:

@@ -22,17 +22,22 @@ def slider(
     marks: Sequence[tuple[float, str]] = (),
     shaded: NDArray[np.bool_] | None = None,
     underlined: NDArray[np.bool_] | None = None,
+    rides_on: View | None = None,
 ) -> View:
     """A track for the control's `values`, evenly spaced unless `positions` from 0 to 1 are given.
 
     `marks` name values. Stops can be `shaded` as ruled out, or `underlined` as good.
+    It `rides_on` a view that shares its axis, such as `histograms`.
     """
     places = np.linspace(0, 1, len(values)) if positions is None else positions
 
     def place(value: float) -> float:
         return float(np.interp(value, values, places))
 
-    written = _round_ticks(values, place) if ticks is None else ticks
+    # A value far outside the scores shares its place with the end, and must not set the scale.
+    first = np.searchsorted(places, places[0], "right") - 1
+    on_scale = values[first : np.searchsorted(places, places[-1]) + 1]
+    written = _round_ticks(on_scale if len(on_scale) else values, place) if ticks is None else ticks
     return view(
         "slider",
         positions=places.round(6),
@@ -40,6 +45,7 @@ def slider(
         marks=[(place(value), label) for value, label in marks],
         shaded=_runs(shaded, places),
         underlined=_runs(underlined, places),
+        ridesOn=rides_on,
     )
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from cutline.analysis import Analysis
 from cutline.charts.curves import mark_named_points
-from cutline.charts.scores import score_axis, threshold_shapes
+from cutline.charts.scores import score_axis, steps, threshold_shapes
 from cutline.charts.style import Figure, axis, figure, guide, label, line, share_axis
 from cutline.metrics import Floats
 
@@ -24,7 +24,7 @@ def cost_figure(analysis: Analysis, cost: Floats, name: str) -> Figure:
         start = max(analysis.stops[np.argmax(analysis.stops > 0)], first / 3)
         x["range"][0] = max(x["range"][0], float(np.log10(start)))
     return figure(
-        [line(analysis.stops, cost, name, hovertemplate=hover)],
+        [steps(analysis, cost, name, hovertemplate=hover)],
         x,
         axis(name, range=[-0.02 * top, 1.08 * top]),
         shapes=threshold_shapes(analysis, x),

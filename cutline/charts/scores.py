@@ -1,6 +1,7 @@
 """Figures with the score along the bottom."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from cutline.metrics import ClassTally, Floats, Sweep, within
 
 LINE_COLORS = {"recall": "tp", "precision": "fp", "fbeta": "ink"}
 _BARS = 50
+_FEW_SCORES = 150
 _SQUASHED = 40
 
 
@@ -58,13 +60,24 @@ def _middle(x: Part) -> float:
     return float(10**middle if x.get("type") == "log" else middle)
 
 
+def steps(analysis: Analysis, values: Floats, *name_and_color: str, **style: Any) -> Part:
+    """A line of the value at each stop, which holds until the threshold passes the next score."""
+    sign, classes = analysis.sweep.sign, analysis.sweep.oriented
+    order = slice(None, None, int(sign))
+    stops, values = sign * analysis.stops[order], values[order]
+    beyond = (np.append(each.scores, np.inf) for each in (classes.positive, classes.negative))
+    ends = np.min([each[np.searchsorted(each, stops)] for each in beyond], axis=0)
+    x = sign * np.concatenate([stops[:1], np.where(np.isfinite(ends), ends, stops)])
+    return line(x, np.concatenate([values[:1], values]), *name_and_color, shape="vh", **style)
+
+
 def by_threshold_figure(analysis: Analysis, lines: dict[str, Floats]) -> Figure:
     names = {"recall": "Recall", "precision": "Precision"}
     names["fbeta"] = f"F{numerals.exact(analysis.params.beta)}"
     dashes = {"recall": "solid", "precision": "dash", "fbeta": "dot"}
     hover = "Threshold %{x}: %{y:.4~%}"
     traces = [
-        line(analysis.stops, values, names[each], LINE_COLORS[each], dash=dashes[each], width=2)
+        steps(analysis, values, names[each], LINE_COLORS[each], dash=dashes[each], width=2)
         | {"hovertemplate": hover}
         for each, values in lines.items()
     ]
@@ -81,18 +94,23 @@ def distributions_figure(analysis: Analysis) -> Figure:
     )
     traces, names = [], []
     for one_class, scale, name, side in classes:
-        heights = _histogram(one_class, edges) * scale
+        if len(analysis.plain_stops) <= _FEW_SCORES:
+            # A line at each score, since a wider bar could lie on both sides of the threshold.
+            heights = -np.diff(one_class.above) * scale
+            edge = {"color": color("bar"), "width": 3}
+            bars = {"x": one_class.scores, "width": 0, "marker": {"line": edge}}
+        else:
+            heights = _histogram(one_class, edges) * scale
+            bars = {"x": edges[:-1], "offset": 0, "width": np.diff(edges) * 0.92}
+            bars["marker"] = {"color": color("bar")}
         traces.append(
             {
                 "type": "bar",
-                "x": edges[:-1],
-                "offset": 0,
-                "width": np.diff(edges) * 0.92,
-                "y": side * heights / (heights.max() or 1),
+                **bars,
+                "y": side * heights / (heights.max(initial=0) or 1),
                 "name": literal(name),
                 "customdata": [numerals.count(each) for each in heights],
                 "hovertemplate": "%{customdata}",
-                "marker": {"color": color("bar")},
             }
         )
         place = {"xref": "paper", "xanchor": "right", "textangle": -90}

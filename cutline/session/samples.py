@@ -30,6 +30,16 @@ class Sample:
     def path(self) -> Path:
         return SITE / "sample_data" / self.file
 
+    def suggests(self, settings: Settings) -> bool:
+        """Whether these settings still hold the sample's own goal."""
+        return bool(self.goal) and all(getattr(settings, n) == self.goal[n] for n in self.goal)
+
+    def without_suggestions(self, settings: Settings) -> Settings:
+        """Its figures are examples, and must not pass for the user's own on their file."""
+        goal = self.goal if self.suggests(settings) else ()
+        group = self.settings.group if settings.group == self.group else settings.group
+        return settings.changed(**dict.fromkeys(goal), group=group)
+
 
 _ALL = (
     Sample(

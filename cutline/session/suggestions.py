@@ -25,12 +25,6 @@ def suggested_goal(session: Session) -> dict[str, Any]:
     return {**sample.goal, "threshold": settings.threshold}
 
 
-def is_suggested(session: Session) -> bool:
-    """Whether the goal on show is still the sample's."""
-    goal = session.data.sample.goal if session.data.sample else {}
-    return bool(goal) and all(getattr(session.settings, n) == value for n, value in goal.items())
-
-
 def suggested_group(session: Session) -> dict[str, Any]:
     """A sample's group. Otherwise a column of a few repeating values, best of all by its name."""
     data, about = session.data, session.data.dataset.about

@@ -116,7 +116,9 @@ class Session:
         self, files: Files, settings: Settings | None = None, progress: Progress | None = None
     ) -> bool:
         """Read a new upload. If that is refused, it only becomes the draft."""
-        name, views = files.main.name, [(self.data, self.settings)]
+        sample = self.data.sample
+        own = sample.without_suggestions(self.settings) if sample else self.settings
+        name, views = files.main.name, [(self.data, own)]
         views += [(self.upload, self._left["upload"][0])] if self.upload else []
         if settings:
             tries = [Attempt(settings)]

@@ -1,5 +1,6 @@
 """The list of cases that opens when a cell of the matrix is pressed."""
 
+import pandas as pd
 import streamlit as st
 
 from cutline.analysis import Analysis
@@ -12,14 +13,27 @@ from cutline.ui.downloads import download_button
 from cutline.ui.messages import say
 
 _MOST_ROWS, _MOST_CELLS = 500, 50_000
+_FITS_A_CELL = 30
+_SUREST, _NEAREST = "Most confident", "Nearest the threshold"
 
 
 def show_pressed_cell(analysis: Analysis) -> None:
+    """It stays open, and follows the threshold, until it is closed or the page or data changes."""
+    place = (st.context.url, id(analysis.dataset))
+    if state.recall("cases-place", place) != place:
+        _close()
+    state.keep("cases-place", place)
     cell = state.recall("cases", "")
-    if cell in OUTCOMES:
-        title = f"{OUTCOMES[cell].name} ({OUTCOMES[cell].technical})"
-        st.dialog(title, width="large")(_list)(analysis, cell)
-    # Last, so that a run that is cut short leaves the list to the next.
+    if cell not in OUTCOMES:
+        return
+    with st.container(key="cases", gap="xsmall"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            say(f"{OUTCOMES[cell].name} ({OUTCOMES[cell].technical})", "answer")
+            st.button("Close", on_click=_close, shortcut="Esc")
+        _list(analysis, cell)
+
+
+def _close() -> None:
     state.keep("cases", "")
 
 
@@ -38,13 +52,39 @@ def _list(analysis: Analysis, cell: str) -> None:
         say(f"No row is in this cell{at}.")
         return
     most = min(_MOST_ROWS, _MOST_CELLS // len(data.table.names) if data.table else _MOST_ROWS)
-    order = ", the model's most confident first" if analysis.has_scores else ""
+    order = ""
+    if analysis.has_scores:
+        tied = state.as_default(state.kept("cases-order", _SUREST))
+        first = st.segmented_control(
+            "Order", [_SUREST, _NEAREST], required=True, label_visibility="collapsed", **tied
+        )
+        chosen, order = chosen[::-1] if first == _NEAREST else chosen, f", {first.lower()} first"
     shown = f" The first {most:,} are shown." if len(chosen) > most else ""
     why = difference_from_cell(analysis, cell, len(chosen))
     say(f"{Noun.of('row').counted(len(chosen))} of the file{at}{order}.{shown} {why}", "caption")
-    frame = case_frame(analysis, chosen[:most])
-    # By default a score of 0.49996 would be shown as 0.5.
-    in_full = st.column_config.NumberColumn(format="plain")
-    st.dataframe(frame, column_config={str(n): in_full for n in frame.select_dtypes("float")})
+    _table(case_frame(analysis, chosen[:most]))
     name = f"{OUTCOMES[cell].name.lower().replace(' ', '-')}.csv"
     download_button("Download these rows", lambda: rows_csv(analysis, chosen), name)
+
+
+def _table(frame: pd.DataFrame) -> None:
+    """A text that is too long for its cell is written out below, for the row that was pressed."""
+    # By default a score of 0.49996 would be shown as 0.5.
+    in_full = st.column_config.NumberColumn(format="plain")
+    config = {str(name): in_full for name in frame.select_dtypes("float")}
+    texts = frame.select_dtypes(exclude="number")
+    long = [name for name in texts if texts[name].astype(str).str.len().max() > _FITS_A_CELL]
+    if not long:
+        st.dataframe(frame, column_config=config, height=min(500, 38 + 35 * len(frame)))
+        return
+    pressed = st.dataframe(
+        frame,
+        column_config=config,
+        height=min(283, 38 + 35 * len(frame)),
+        on_select="rerun",
+        selection_mode="single-cell",
+    ).selection.cells
+    row = frame.iloc[min(pressed[0][0], len(frame) - 1) if pressed else 0]
+    say(f"{frame.index.name}: {row.name}. Press another row to read it.", "caption")
+    for name, text in row[long].dropna().items():
+        say(f"{name}: {text}")

@@ -12,6 +12,8 @@ from cutline.ui.messages import say
 from cutline.ui.slow_changes import with_progress
 from cutline.ui.uploads import progress_bar, upload_button
 
+_FEW_NUMBERS = 20
+
 
 def say_how_to_add(flag: str) -> None:
     """Where no column can be chosen on the page, say what would give one."""
@@ -61,7 +63,22 @@ def group_choice() -> bool:
     columns = list(dict.fromkeys([*(n for n in data.table.names if n not in taken), *chosen]))
     if columns:
         _inline_choice("Group by", columns, state.setting("group"))
+    _kind_of_groups(session)
     return session.settings.group is not None
+
+
+def _kind_of_groups(session: Session) -> None:
+    """Many numbers may be measures or codes. With neither pressed, the column decides."""
+    table, settings = session.data.table, session.settings
+    profile = profiles_of(table).get(settings.group or "") if table else None
+    if settings.group_as or (profile and len(set(profile.finite)) > _FEW_NUMBERS):
+        st.segmented_control(
+            "Treat the numbers as",
+            ["ranges", "codes"],
+            format_func=str.capitalize,
+            label_visibility="collapsed",
+            **state.as_default(state.setting("group_as")),
+        )
 
 
 def _inline_choice(label: str, columns: list[str], tied: dict[str, Any]) -> None:

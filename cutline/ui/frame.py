@@ -28,7 +28,7 @@ def show_frame() -> None:
     )
     state.keep("runs", state.recall("runs", 0) + 1)
     st.logo(_read("logo.svg"), icon_image=_read("icon.svg"), size="large")
-    st.html(f"<style>{_read('frame.css')}</style>")
+    st.html(f"<style>{_read('frame.css')}{_read('cases.css')}</style>")
     st.html(f'<p class="cutline-say cutline-warning cutline-offline" role="status">{_OFFLINE}</p>')
     state.keep("session-name", name := state.recall("session-name", "") or uuid4().hex)
     connection = st.components.v2.component("cutline_connection", js=_read("connection.js"))

@@ -22,7 +22,6 @@ from cutline.session.goals import (
     Goal,
     goal_of,
 )
-from cutline.session.suggestions import is_suggested
 from cutline.settings import OPTIONS
 from cutline.ui import state
 from cutline.ui.adding import added, adder
@@ -37,13 +36,14 @@ def goal_controls(analysis: Analysis) -> None:
     settings = session.settings
     if analysis.goal and settings.best:
         settings = settings.changed(best=analysis.goal.metric.id)
-    picked = state.recall("goal", "")
+    memory = f"goal-{session.data.key}"
+    picked = state.recall(memory, "")
     name = goal_of(settings, picked or "cost")
     goal = GOALS[name]
     offered = [n for n, each in GOALS.items() if each.applies(settings) or n == name]
 
     def choose(new: str) -> None:
-        state.keep("goal", new)
+        state.keep(memory, new)
         limits = state.recall("limits-before-goal", list[str]())
         session.change(None, **GOALS[new].taking_over(goal, session.settings, limits))
         state.keep("limits-before-goal", [each.id for each in session.analysis.limits])
@@ -52,7 +52,7 @@ def goal_controls(analysis: Analysis) -> None:
         _questions(offered, choose)
         return
     # Emptying the last blank must not bring the questions back.
-    state.keep("goal", picked or name)
+    state.keep(memory, picked or name)
     with _line("goal"):
         say("Goal", "label")
         st.selectbox(
@@ -66,8 +66,8 @@ def goal_controls(analysis: Analysis) -> None:
             _sentence(analysis, goal, blank)
         if goal.best is None:
             _metric_choice(analysis, goal)
-        elif is_suggested(session):
-            say("These are the sample's own figures.", "caption")
+        elif session.data.sample and session.data.sample.suggests(settings):
+            say("Example figures. Type your own.", "caption")
     with st.container(horizontal=True, vertical_alignment="top", gap="xsmall"):
         with _line("limits"):
             _limits(analysis, goal)

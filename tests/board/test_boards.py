@@ -9,6 +9,7 @@ from cutline.analysis import Analysis
 from cutline.board.screens.decision import decision_board
 from cutline.board.screens.results import results_board
 from cutline.board.screens.threshold import packed
+from cutline.charts.scores import steps
 from cutline.data.dataset import Dataset
 from cutline.metrics import CELLS, Tally
 from cutline.reading import from_arrays
@@ -114,3 +115,25 @@ def test_a_cells_rows_come_most_confident_first_in_either_direction():
     higher, lower = analysis_of(*rows), analysis_of(*rows, lower_is_positive=True)
     assert [rows_in(higher, cell).tolist() for cell in CELLS] == [[1, 0], [4], [2, 3], []]
     assert [rows_in(lower, cell).tolist() for cell in CELLS] == [[2, 3], [], [1, 0], [4]]
+
+
+@pytest.mark.parametrize("lower", [False, True])
+@pytest.mark.parametrize("seed", range(4))
+def test_a_line_by_threshold_is_true_between_its_stops(seed, lower):
+    truth, scores, _ = random_rows(seed, size=12)
+    analysis = analysis_of(truth, scores, lower_is_positive=lower)
+    line = steps(analysis, analysis.sweep.counts(analysis.stops).tp, "Caught")
+    assert line["line"]["shape"] == "vh"
+    for start, end, value in zip(line["x"], line["x"][1:], line["y"][1:], strict=False):
+        for between in np.linspace(start, end, 5)[1:] if start != end else ():
+            assert direct_count(truth, scores, between, lower=lower)["tp"] == value
+
+
+def test_a_threshold_far_outside_the_scores_leaves_the_ticks_alone():
+    def ticks(**options):
+        scores = np.linspace(0.01, 0.99, 99)
+        spec = opened(results_board(analysis_of(scores > 0.7, scores, **options)))
+        return next(views(spec["root"], "slider"))["ticks"]
+
+    assert len(ticks()) > 5
+    assert ticks(today=50) == ticks(today=-50) == ticks()

@@ -28,6 +28,15 @@ def answer(page):
     return page.locator(".cl-answer").first
 
 
+def case_list(page):
+    return page.locator(".st-key-cases")
+
+
+def add_limit(page, label):
+    page.get_by_role("button", name="Add a limit").click()
+    page.get_by_role("menuitem", name=label).click()
+
+
 def type_in(page, label, text):
     box = page.get_by_role("textbox", name=label, exact=True)
     box.fill(text)

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from cutline.session.samples import SAMPLES
-from tests.browser.acts import choose, counts, settled, type_in
+from tests.browser.acts import add_limit, answer, choose, counts, settled, type_in, upload
 from tests.random_data import direct_count
 from tests.rig.stage import drag, field
 
@@ -56,6 +56,7 @@ def test_a_new_goal_takes_over_from_a_drag_and_a_conflict_is_explained(page, ser
     type_in(page, "Catch at least", "90")
     expect(page.locator(".cl-verdict")).to_contain_text("catching at least 90% of frauds")
     assert field(page, "tp") == 0.9 * TRUTH.sum()
+    add_limit(page, "Be right at least")
     type_in(page, "Be right at least", "150%")
     expect(page.get_by_role("alert")).to_contain_text("between 0 and 1")
     type_in(page, "Be right at least", "95%")
@@ -100,7 +101,7 @@ def test_a_limit_outlasts_a_spell_as_the_goal(page, server):
 def test_opening_a_popover_after_a_drag_keeps_its_settings(page, server):
     page.goto(f"{server.url}/choose?sample=fraud&prevalence=0.002&volume=1000")
     expect(page.locator("[data-mark=cost]")).to_be_visible()
-    for fraction, popover in ((0.3, "More"), (0.4, "Words and display"), (0.5, None)):
+    for fraction, popover in ((0.3, "More"), (0.4, "More"), (0.5, None)):
         drag(page, fraction)
         page.mouse.up()
         settled(page)
@@ -120,3 +121,18 @@ def test_typing_on_while_the_last_blank_is_applied_loses_nothing(page, server):
     page.keyboard.press("Tab")
     page.keyboard.type("25,000,000\n", delay=150)
     expect(page.get_by_text("for 25,000,000 payments, as if 1 in 500 were")).to_be_visible()
+
+
+def test_a_sample_opens_on_its_own_goal_and_an_upload_on_questions(page, server):
+    page.goto(f"{server.url}/choose?v=1&sample=fraud")
+    expect(page.get_by_text("What do you want to know?")).to_be_visible()
+    assert field(page, "threshold") == 0.5
+    choose(page, "Data", "Sample: Spam filter")
+    expect(page.locator(".cl-change")).to_contain_text("today's 0.5")
+    expect(page).to_have_url(re.compile("best=cost"))
+    upload(page, b"label,spam_probability\nspam,.9\nnot spam,.2\nspam,.4\nnot spam,.5\n")
+    expect(answer(page)).to_contain_text("of 4 ")
+    page.get_by_role("button", name="How do we catch enough?").click()
+    type_in(page, "Catch at least", "100%")
+    expect(page.locator(".cl-verdict")).to_contain_text("catching at least 100%")
+    assert "cost" not in page.url

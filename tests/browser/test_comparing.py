@@ -126,14 +126,14 @@ def test_groups_move_with_the_one_threshold(page, server):
 
 
 def test_groups_ask_for_a_column_and_offer_a_sample(page, server):
-    visit(page, server, "/groups?sample=breast-cancer", "needs a column")
+    visit(page, server, "/groups?v=1&sample=breast-cancer", "needs a column")
     expect(page.get_by_role("button", name="Try the sample")).to_be_visible()
     choose(page, "Group by", "mean_radius")
     expect(page.get_by_role("rowheader", name="and over")).to_be_visible()
 
 
 def test_a_groups_name_stays_text(page, server):
-    visit(page, server, "/groups", "needs a column")
+    visit(page, server, "/groups", "mailbox")
     name = "<b>R&D</b> *north*"
     upload(page, f"label,score,site\n1,.9,{name}\n0,.2,{name}\n0,.7,x\n".encode())
     expect(page.get_by_text("3 rows")).to_be_visible()

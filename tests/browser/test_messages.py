@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.acts import settled, type_in
+from tests.browser.acts import case_list, settled, type_in
 from tests.rig.stage import drag, field, watched_page
 
 GOAL = "choose?sample=fraud&best=cost&cost_fn=500&cost_fp=8"
@@ -37,18 +37,18 @@ def test_an_unfinished_edit_counts_before_the_press_that_follows_it(hand):
     missed = page.locator("[data-cell=fn]").first
     threshold_box(page).fill("0.3")
     press(missed)
-    expect(page.get_by_role("dialog")).to_contain_text("≥ 0.3,")
+    expect(case_list(page)).to_contain_text("≥ 0.3,")
     expect(page.locator("[data-field=threshold]")).to_have_attribute("data-value", "0.3")
     page.keyboard.press("Escape")
-    expect(page.get_by_role("dialog")).to_have_count(0)
+    expect(case_list(page)).to_have_count(0)
 
     page.get_by_role("slider").press("PageUp")
     press(missed)
     moved = field(page, "threshold")
     assert moved > 0.3
-    expect(page.get_by_role("dialog")).to_contain_text(f"≥ {moved},")
+    expect(case_list(page)).to_contain_text(f"≥ {moved},")
     page.keyboard.press("Escape")
-    expect(page.get_by_role("dialog")).to_have_count(0)
+    expect(case_list(page)).to_have_count(0)
 
     threshold_box(page).fill("0.9")
     press(page.get_by_role("slider"), 0.2)
@@ -79,9 +79,9 @@ def test_a_slow_click_and_a_change_of_page_lose_nothing(page, server):
     expect(page).to_have_url(re.compile("threshold=0.3123"))
     settled(page)
     page.mouse.up()
-    expect(page.get_by_role("dialog")).to_contain_text("≥ 0.3123,")
+    expect(case_list(page)).to_contain_text("≥ 0.3123,")
     page.keyboard.press("Escape")
-    expect(page.get_by_role("dialog")).to_have_count(0)
+    expect(case_list(page)).to_have_count(0)
 
     drag(page, 0.7)
     dragged = field(page, "threshold")

@@ -54,7 +54,7 @@ def test_counts_and_the_roc_mark_follow_the_mouse_before_release(mine):
 
 
 def test_the_first_view_holds_slider_matrix_metrics_and_roc(mine):
-    for part in (".cl-slider", ".cl-matrix", ".cl-headline", ".cl-plot"):
+    for part in (".cl-slider", ".cl-answer", ".cl-f-row", ".cl-matrix", ".cl-headline", ".cl-plot"):
         expect(mine.locator(part).first).to_be_in_viewport(ratio=0.99)
     mine.locator("summary", has_text="Every other metric").click()
     mine.locator("[data-metric=flagged_share]").scroll_into_view_if_needed()
@@ -105,7 +105,7 @@ def test_keys_move_the_slider(mine):
     assert (thresholds[0][1], thresholds[-1][1]) == ((1, 1), (0, 0))
 
 
-def test_pressing_a_curve_or_the_scores_moves_the_threshold(mine):
+def test_pressing_a_curve_moves_the_threshold(mine):
     for chart in (0, 1):
         before = field(mine, "threshold")
         mine.locator(".nsewdrag").nth(chart).click(position={"x": 100, "y": 30})
@@ -115,12 +115,29 @@ def test_pressing_a_curve_or_the_scores_moves_the_threshold(mine):
 
 def test_one_button_goes_to_the_best_f_score_for_beta(mine):
     assert field(mine, "f1") == pytest.approx(f1_score(TRUTH, SCORES >= 0.5))
-    type_in(mine, "β", "2")
-    mine.get_by_role("button", name="Best F2").click()
+    type_in(mine, "Your β", "3")
+    expect(mine.locator("[data-beta]")).to_have_count(4)
     precision, recall, _ = precision_recall_curve(TRUTH, SCORES)
-    best = (5 * precision * recall / (4 * precision + recall + 1e-300)).max()
+    for beta in (0.5, 1, 2, 3):
+        mine.get_by_role("button", name=f"Best F{beta}").click()
+        best = ((1 + beta**2) * precision * recall / (beta**2 * precision + recall + 1e-300)).max()
+        expect(mine.locator(f'[data-beta="{beta}"] .cl-f-value')).to_have_text(f"{best:.3f}")
+        flagged = field(mine, "threshold") <= SCORES
+        assert fbeta_score(TRUTH, flagged, beta=beta) == pytest.approx(best)
     assert field(mine, "fbeta") == pytest.approx(best)
-    assert fbeta_score(TRUTH, field(mine, "threshold") <= SCORES, beta=2) == pytest.approx(best)
+
+
+def test_the_bars_change_colour_at_the_handle_and_none_straddles_it(mine):
+    for fraction in (0.21, 0.5, 0.683):
+        drag(mine, fraction)
+        thumb = mine.locator(".cl-thumb").bounding_box()
+        line = thumb["x"] + thumb["width"] / 2
+        for cell, count in counts(mine).items():
+            bars = mine.locator(f"path[data-of={cell}]").bounding_box()
+            gap = bars["x"] - line if cell in ("tp", "fp") else line - bars["x"] - bars["width"]
+            assert -0.5 <= gap < 20
+            expect(mine.locator(f".cl-half [data-of={cell}] b")).to_have_text(f"{count:,.0f}")
+        mine.mouse.up()
 
 
 def test_a_metric_lights_its_cells_and_an_undefined_one_gives_its_reason(mine):
@@ -139,7 +156,7 @@ def test_a_metric_lights_its_cells_and_an_undefined_one_gives_its_reason(mine):
 
 
 def test_the_users_words_reach_the_sentences(mine):
-    mine.get_by_role("button", name="Words and display").click()
+    mine.get_by_role("button", name="Details").click()
     for label, word in (("What are the cases?", "payments"), ("What is to be caught?", "fraud")):
         type_in(mine, label, word)
         expect(answer(mine)).to_contain_text(word)

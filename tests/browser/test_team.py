@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.acts import answer, counts, settled, upload
+from tests.browser.acts import answer, case_list, counts, settled, upload
 from tests.rig.stage import HOST, drag, field, free_port, serve, watched_page
 from tests.rig.waiting import until
 
@@ -40,7 +40,7 @@ def sees_rows(page):
     page.get_by_text("60 rows. Truth").click()
     settled(page)
     page.locator('.cl-cell[data-cell="tp"]').first.click()
-    expect(page.get_by_role("dialog")).to_be_visible()
+    expect(case_list(page)).to_be_visible()
     settled(page)
     address = page.url.partition("?")[0].rstrip("/")
     page.goto(f"{address}/groups?group=id")

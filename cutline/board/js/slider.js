@@ -9,7 +9,7 @@ import { draggable } from "./drag.js";
 const KEY_REST_MS = 250;
 
 /** @type {Mount<"slider">} */
-export function mount({ positions, ticks, marks, shaded, underlined }, board) {
+export function mount({ positions, ticks, marks, shaded, underlined, ridesOn }, board) {
   const { name, values, spoken } = board.control;
   const last = values.length - 1;
   const node = make("div", "cl-slider");
@@ -38,6 +38,10 @@ export function mount({ positions, ticks, marks, shaded, underlined }, board) {
     const mark = place("cl-flag", at, undefined, text);
     mark.dataset.name = text;
     mark.classList.toggle("cl-leftward", at > 0.72);
+  }
+  if (ridesOn) {
+    node.classList.add("cl-riding");
+    node.append(board.build(ridesOn));
   }
   const carriage = place("cl-carriage", 0, 1);
   carriage.append(make("span", "cl-thumb"));

@@ -21,12 +21,25 @@ export interface Views {
   };
   entry: { label: string; name: string; text?: string; texts?: string[]; fixed: string };
   guess: { question: string; choices: string[]; right: number; why: string; shownAt: number };
+  histograms: {
+    positions: number[];
+    edges: number[];
+    leastWidth: number;
+    classes: { flagged: number[]; regions: ViewSpec[] }[];
+  };
   jump: { label: string; value: number; resets?: true };
   person: { icon: string; outcome?: Outcome; outcomes?: string[] };
   range: { at: Numbers; low: Numbers; high: Numbers };
   seats: { matrix: ViewSpec; teams: Team[]; icon: string };
   skip: { label: string };
-  slider: { positions: number[]; ticks: Label[]; marks: Label[]; shaded: Span[]; underlined: Span[] };
+  slider: {
+    positions: number[];
+    ticks: Label[];
+    marks: Label[];
+    shaded: Span[];
+    underlined: Span[];
+    ridesOn?: ViewSpec;
+  };
   surface: { child: ViewSpec };
   value: { texts: string[]; values?: Numbers; field?: string; reasons?: string[] };
 }

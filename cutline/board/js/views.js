@@ -6,6 +6,7 @@ export { mount as crowd } from "./crowd.js";
 export { mount as element } from "./element.js";
 export { mount as entry } from "./entry.js";
 export { mount as guess } from "./guess.js";
+export { mount as histograms } from "./histograms.js";
 export { mount as jump } from "./jump.js";
 export { mount as person } from "./person.js";
 export { mount as range } from "./range.js";

@@ -21,7 +21,6 @@ from cutline.wording.limits import conflict
 def decision_board(analysis: Analysis) -> Board:
     counts, words = analysis.sweep.counts(analysis.stops), analysis.words
     near = decision.nearly_best(analysis)
-    outcomes = matrix(counts, words, analysis.settings.transpose, lists_cases=True)
     return threshold_board(
         analysis,
         _recommendation(analysis, near),
@@ -33,15 +32,20 @@ def decision_board(analysis: Analysis) -> Board:
         el("div.cl-pair", _options(analysis, counts), _cost_chart(analysis, counts)),
         el(
             "div.cl-first",
-            el(
-                "section",
-                el("h2", f"Which {words.case.many} are they?"),
-                el("p.cl-caption", "Press a cell to list its rows."),
-                outcomes,
-            ),
+            matrix_section(analysis, counts, f"Which {words.case.many} are they?"),
             _rates(analysis, counts),
             _gains_chart(analysis, counts),
         ),
+    )
+
+
+def matrix_section(analysis: Analysis, counts: Counts, title: str) -> View:
+    words = analysis.words
+    return el(
+        "section.cl-outcomes",
+        el("h2", title),
+        el("p.cl-caption.cl-press-hint", f"Press a cell to list its {words.case.many}."),
+        matrix(counts, words, analysis.settings.transpose, lists_cases=True),
     )
 
 

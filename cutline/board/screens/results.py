@@ -4,40 +4,39 @@ from cutline.analysis import Analysis
 from cutline.analysis.measuring import NO_SCORES
 from cutline.board.matrix import matrix
 from cutline.board.screens import curves
-from cutline.board.screens.decision import consequences
+from cutline.board.screens.decision import consequences, matrix_section
+from cutline.board.screens.f_scores import f_scores
 from cutline.board.screens.threshold import restatement, threshold_bar, threshold_board
 from cutline.board.spec import Board
 from cutline.board.tiles import Tiles
-from cutline.board.views import View, el, entry, jump
+from cutline.board.views import View, el
 from cutline.data import numerals
-from cutline.metrics import METRICS, Counts, metrics_for
+from cutline.metrics import Counts, metrics_for
 from cutline.wording import sentences
 
-_HEADLINE = ("recall", "precision", "accuracy", "f1", "fbeta")
+_HEADLINE = ("recall", "precision", "accuracy")
 
 
 def results_board(analysis: Analysis, as_proposal: bool = False) -> Board:
     counts = analysis.sweep.counts(analysis.stops)
     words, settings = analysis.words, analysis.settings
     tiles = Tiles(counts, analysis.params, words, settings.undefined_as_zero)
-    outcomes = matrix(counts, words, settings.transpose, lists_cases=True)
     has_curves = analysis.has_scores
     return threshold_board(
         analysis,
-        threshold_bar(analysis, _best_f(analysis), as_proposal=as_proposal),
+        threshold_bar(analysis, as_proposal=as_proposal, shows_scores=True),
         el("p.cl-answer", sentences.headline(counts, words)),
         restatement(analysis),
         consequences(analysis, counts) if as_proposal and has_curves else None,
         _flattery(analysis, counts),
         el(
             "div.cl-first",
-            el("section.cl-outcomes", el("h2", f"Where did the {words.case.many} go?"), outcomes),
-            _headline_tiles(analysis, tiles),
+            matrix_section(analysis, counts, f"Where did the {words.case.many} go?"),
+            _headline_tiles(analysis, tiles, offers_best=not as_proposal),
             curves.roc(analysis, counts) if has_curves else _no_curves(),
         ),
         el(
             "div.cl-charts",
-            curves.distributions(analysis, counts),
             curves.precision_recall(analysis, counts),
             curves.by_threshold(analysis, counts),
         )
@@ -45,11 +44,6 @@ def results_board(analysis: Analysis, as_proposal: bool = False) -> Board:
         else None,
         _other_metrics(analysis, tiles),
     )
-
-
-def _best_f(analysis: Analysis) -> list[View]:
-    best = analysis.best(METRICS["fbeta"])
-    return [jump(f"Best F{numerals.exact(analysis.params.beta)}", best.threshold)] if best else []
 
 
 def _flattery(analysis: Analysis, counts: Counts) -> View | None:
@@ -61,14 +55,11 @@ def _flattery(analysis: Analysis, counts: Counts) -> View | None:
     return el("div.cl-keeps-room", warning)
 
 
-def _headline_tiles(analysis: Analysis, tiles: Tiles) -> View:
+def _headline_tiles(analysis: Analysis, tiles: Tiles, offers_best: bool) -> View:
     baseline, guess = sentences.guessing(tiles.counts)
-    beta = numerals.exact(analysis.params.beta)
-    beside = {
-        "accuracy": el("span", f"{guess}: {numerals.percent(baseline)}"),
-        "fbeta": entry("β", "beta", beta, fixed=f"β = {beta}"),
-    }
+    beside = {"accuracy": el("span", f"{guess}: {numerals.percent(baseline)}")}
     each = [tiles.tile(metric, beside.get(metric)) for metric in _HEADLINE]
+    each.append(f_scores(analysis, tiles, offers_best))
     return el("section.cl-headline", each, attrs={"aria-label": "Headline metrics"})
 
 

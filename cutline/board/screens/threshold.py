@@ -10,12 +10,13 @@ from cutline.analysis import Analysis
 from cutline.analysis.choosing import SET_BY_YOU
 from cutline.analysis.slices import Slice, remembered
 from cutline.board.columns import Column
+from cutline.board.histograms import outcome_histograms
 from cutline.board.slider import slider, spread
 from cutline.board.spec import Board, Control, Packed
 from cutline.board.views import Child, View, el, entry, jump
 from cutline.data import numerals
 from cutline.data.words import Words
-from cutline.metrics import METRICS, within
+from cutline.metrics import within
 from cutline.settings import Settings
 from cutline.wording import sentences
 
@@ -33,10 +34,12 @@ def threshold_bar(
     buttons: Sequence[View] = (),
     underlined: NDArray[np.bool_] | None = None,
     as_proposal: bool = False,
+    shows_scores: bool = False,
 ) -> View | None:
     """The rule with its origin, a box to type in, and the slider. It stays pinned at the top.
 
     `as_proposal` is for a reader who did not set the threshold, and needs a way back to it.
+    With `shows_scores` the slider rides on the two classes' histograms.
     """
     if not analysis.has_scores:
         return None
@@ -47,9 +50,8 @@ def threshold_bar(
     if as_proposal:
         home, origin, moved = analysis.point, "as proposed", "only a trial"
     named = {home.threshold: origin}
-    if best := analysis.best(METRICS["fbeta"]):
-        best_f = f"the best F{numerals.exact(analysis.params.beta)} on this file"
-        named.setdefault(best.threshold, best_f)
+    for beta, best in analysis.best_f.items():
+        named.setdefault(best, f"the best F{numerals.exact(beta)} on this file")
     origins = Column.words(named.get(each, moved) for each in stops.tolist())
     rule = el("b", f"{words.score} {words.sign} ", threshold, f" {words.unit}".rstrip())
     lead, ticks = "Flag when ", None
@@ -63,13 +65,16 @@ def threshold_bar(
     if as_proposal:
         name = "recommended" if (home.threshold, "recommended") in marks else "the proposal"
         buttons = [jump(f"Back to {name}", home.threshold)]
+    positions, counts = spread(stops, analysis.plain_stops), analysis.sweep.counts(stops)
+    is_lower = analysis.slice.lower_is_positive
     track = slider(
         stops,
-        positions=spread(stops, analysis.plain_stops),
         ticks=ticks,
         show=words.cut,
+        positions=positions,
+        rides_on=outcome_histograms(positions, counts, words, is_lower) if shows_scores else None,
         marks=marks,
-        shaded=~within(analysis.sweep.counts(stops), analysis.limits),
+        shaded=~within(counts, analysis.limits),
         underlined=underlined,
     )
     return el(
