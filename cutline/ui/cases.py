@@ -73,7 +73,7 @@ def _table(frame: pd.DataFrame) -> None:
     in_full = st.column_config.NumberColumn(format="plain")
     config = {str(name): in_full for name in frame.select_dtypes("float")}
     texts = frame.select_dtypes(exclude="number")
-    long = [name for name in texts if texts[name].astype(str).str.len().max() > _FITS_A_CELL]
+    long = [str(name) for name in texts if texts[name].astype(str).str.len().max() > _FITS_A_CELL]
     if not long:
         st.dataframe(frame, column_config=config, height=min(500, 38 + 35 * len(frame)))
         return
