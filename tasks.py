@@ -2,7 +2,7 @@
 
 python3 tasks.py run [FILE] [OPTIONS]   open the app; takes what `cutline` takes
 python3 tasks.py test [PYTEST ARGS]     run the tests
-python3 tasks.py test --quick           only those that need no Chromium, Java, nginx or Node
+python3 tasks.py test --quick           only those that need no browser, Java, nginx or Node
 python3 tasks.py test --lowest          the quick tests, at the lowest versions that we allow
 python3 tasks.py lint                   check style and types, in Python and JavaScript
 python3 tasks.py bench [NAMES]          run the benchmarks
@@ -40,6 +40,8 @@ DEBIAN_PACKAGES = {
     "nginx": "nginx",
     "node": "nodejs",
     "npm": "npm",
+    "WebKitWebDriver": "webkit2gtk-driver",
+    "Xvfb": "xvfb",
 }
 
 
@@ -143,7 +145,7 @@ def test(args: list[str]) -> int:
         python = need_lowest_versions() if "--lowest" in args else PYTHON
         return call(python, "-m", "pytest", *QUICK, *IN_PARALLEL, *rest)
     need_project("dev")
-    need_programs("chromium", "git", "java", "nginx")
+    need_programs("chromium", "git", "java", "nginx", "WebKitWebDriver", "Xvfb")
     need_node_packages()
     pytest = (PYTHON, "-m", "pytest")
     if args:

@@ -7,6 +7,7 @@ from uuid import uuid4
 
 import streamlit as st
 
+from cutline.board.older_browsers import with_fallback
 from cutline.data.refusal import Refusal
 from cutline.reading.limits import UPLOAD_BYTES
 from cutline.server.transfers import FILES
@@ -28,7 +29,7 @@ def show_frame() -> None:
     )
     state.keep("runs", state.recall("runs", 0) + 1)
     st.logo(_read("logo.svg"), icon_image=_read("icon.svg"), size="large")
-    st.html(f"<style>{_read('frame.css')}{_read('cases.css')}</style>")
+    st.html(f"<style>{_style()}</style>")
     st.html(f'<p class="cutline-say cutline-warning cutline-offline" role="status">{_OFFLINE}</p>')
     state.keep("session-name", name := state.recall("session-name", "") or uuid4().hex)
     connection = st.components.v2.component("cutline_connection", js=_read("connection.js"))
@@ -52,6 +53,11 @@ def apologise(error: Exception) -> bool:
             "error",
         )
     return True
+
+
+@cache
+def _style() -> str:
+    return with_fallback(_read("frame.css") + _read("cases.css"))
 
 
 @cache

@@ -13,12 +13,15 @@ const CLICK_MS = 100;
 export function draggable(surface, board, grab) {
   /** @type {((event: PointerEvent) => number) | null} */
   let locate = null;
+  /** @param {Event} event WebKit would select the text that a held pointer passes over. */
+  const selectNothing = (event) => surface.isConnected && event.preventDefault();
 
   surface.addEventListener("pointerdown", (event) => {
     if (event.button !== 0 || !event.isPrimary || locate) return;
     locate = grab(event);
     if (!locate) return;
     surface.setPointerCapture(event.pointerId);
+    addEventListener("selectstart", selectNothing);
     board.hold(true);
     // A finger that lands may be about to scroll, so it moves nothing until it slides or lifts.
     if (event.pointerType !== "touch") board.move(locate(event));
@@ -32,6 +35,7 @@ export function draggable(surface, board, grab) {
   surface.addEventListener("lostpointercapture", (event) => {
     if (!locate || event.target !== surface) return;
     locate = null;
+    removeEventListener("selectstart", selectNothing);
     board.commit();
     board.hold(false);
   });

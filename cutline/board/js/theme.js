@@ -6,10 +6,11 @@ import { make } from "./dom.js";
  * A copy of a figure, or of any part of one, with each `var(--name)` colour worked out.
  * @param {any} figure
  * @param {HTMLElement} within
- * @param {"light" | "dark"} [scheme] The page's own, unless given.
+ * @param {"light"} [scheme] The page's own, unless given.
  */
 export function themed(figure, within, scheme) {
-  const swatch = make("span");
+  // The classes are for a browser with no `light-dark()`, where each board fixes its own colours.
+  const swatch = make("span", scheme && "cl-board cl-light");
   swatch.hidden = true;
   if (scheme) swatch.style.colorScheme = scheme;
   within.append(swatch);
