@@ -1,11 +1,26 @@
 """The confusion matrix, as a table whose colours mark the kind of outcome."""
 
+from collections.abc import Sequence
+
 from cutline.board.columns import cell_columns
 from cutline.board.views import View, el
+from cutline.charts.matrix import Heading
 from cutline.data.words import OUTCOMES, Words, sentence_case
 from cutline.metrics import Counts
 
 _LONGEST = 26
+
+
+def arrangement(words: Words, transpose: bool) -> tuple[Heading, Heading, Sequence[Sequence[str]]]:
+    """The headings down the side and across the top, and the cells row by row."""
+    classes = {"Positives": words.positive.many, "Others": words.negatives}
+    names = [
+        sentence_case(own) if len(own) <= _LONGEST else plain for plain, own in classes.items()
+    ]
+    truth, model = ("Really", names), ("The model", ["Flagged", "Not flagged"])
+    if transpose:
+        return model, truth, (("tp", "fp"), ("fn", "tn"))
+    return truth, model, (("tp", "fn"), ("fp", "tn"))
 
 
 def matrix(
@@ -17,14 +32,7 @@ def matrix(
 ) -> View:
     """The truth is in rows, unless transposed. `prefix` goes before each cell's `data-field`."""
     columns = cell_columns(counts, prefix)
-    classes = {"Positives": words.positive.many, "Others": words.negatives}
-    names = [
-        sentence_case(own) if len(own) <= _LONGEST else plain for plain, own in classes.items()
-    ]
-    truth = ("Really", names)
-    model = ("The model", ["Flagged", "Not flagged"])
-    (down, row_names), (across, column_names) = (model, truth) if transpose else (truth, model)
-    rows = (("tp", "fp"), ("fn", "tn")) if transpose else (("tp", "fn"), ("fp", "tn"))
+    (down, row_names), (across, column_names), rows = arrangement(words, transpose)
 
     def cell(name: str) -> View:
         outcome = OUTCOMES[name]

@@ -118,6 +118,11 @@ def curve(
     return {"kind": "curve", "x": x, "y": y, "color": color, "look": look}
 
 
+def figure_text(x: float, y: float, text: Column) -> View:
+    """A large number that stays in one place on a chart."""
+    return {"kind": "text", "x": x, "y": y, "texts": text.texts}
+
+
 def following(control: int, part: View) -> View:
     """A view with all inside it, or a mark, bound to another control: 1 for the second."""
     return part | {"control": control}

@@ -5,7 +5,8 @@
 
 import { make, nearest } from "./dom.js";
 import { draggable } from "./drag.js";
-import { literal, MARKS } from "./marks.js";
+import { addHeading, IMAGE_WIDTH } from "./heading.js";
+import { MARKS } from "./marks.js";
 import { themed } from "./theme.js";
 
 // The size of text for which Python gives a figure's margins.
@@ -86,15 +87,15 @@ export function mount(spec, board) {
     for (const mark of marks) mark.draw(mark.stop(), figure, xaxis.range.map(xaxis.r2d));
     Object.assign(layout.xaxis, { range: xaxis.range });
     Object.assign(layout.yaxis, { range: yaxis.range });
+    const captions = node.closest("figure")?.querySelectorAll("figcaption p") ?? [];
+    // biome-ignore lint/performance/useDomNodeTextContent: words hidden at this stop must stay out.
+    const said = [...captions].map((each) => /** @type {HTMLElement} */ (each).innerText);
     const { spoken, caption } = board.control;
-    const text = literal(spec.title);
-    const lines = [spoken[board.stop()], ...(caption.match(/\S.{0,89}(?=\s|$)|\S{90}/g) ?? [])];
-    const subtitle = lines.map(literal).join("<br>");
-    layout.title = { text, subtitle: { text: subtitle }, x: 0.02 };
-    layout.margin = { ...layout.margin, t: 80 + 20 * lines.length, b: 60 };
+    const top = addHeading(layout, spec.title, [...said, spoken[board.stop()], caption]);
+    layout.margin = { ...layout.margin, t: top + layout.margin.t, l: 84, r: 28, b: 64 };
     layout.paper_bgcolor = layout.plot_bgcolor = "white";
     const filename = spec.title.toLowerCase().match(/\w+/g)?.join("-") ?? "chart";
-    const size = { width: 720, height: 560, scale: format === "png" ? 2 : 1 };
+    const size = { width: IMAGE_WIDTH, height: top + 480, scale: format === "png" ? 2 : 1 };
     Plotly.downloadImage(themed(figure, node, "light"), { format, filename, ...size });
   };
 

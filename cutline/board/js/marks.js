@@ -166,6 +166,23 @@ export const MARKS = {
     };
   },
 
+  text(spec) {
+    const node = make("div", "cl-figure-text");
+    const set = onChange((/** @type {string} */ shown) => (node.textContent = shown));
+    return {
+      node,
+      update(stop, { x, y }) {
+        Object.assign(node.style, { left: `${x(spec.x)}px`, top: `${y(spec.y)}px` });
+        set(spec.texts[stop]);
+      },
+      draw(stop, { layout }) {
+        const font = { size: 40, weight: 700, color: "var(--cl-ink)" };
+        const text = literal(spec.texts[stop]);
+        layout.annotations.push({ x: spec.x, y: spec.y, text, font, showarrow: false });
+      },
+    };
+  },
+
   curve: (spec) => polyline(spec, (stop) => [spec.x[stop], spec.y[stop]]),
 
   path: (spec) =>

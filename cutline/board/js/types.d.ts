@@ -54,6 +54,7 @@ export interface Marks {
   rule: Styled & { x: Numbers };
   region: Styled & { x: number[]; side: "left" | "right"; band: Span };
   curve: Styled & { x: Numbers[]; y: Numbers[]; look: "line" | "dashed" | "area" };
+  text: { x: number; y: number; texts: string[] };
   path: Styled & { x: Numbers; y: Numbers; fromEnd: boolean };
 }
 

@@ -29,12 +29,12 @@ def decision_board(analysis: Analysis) -> Board:
         el("p.cl-answer", sentences.headline(counts, words)),
         restatement(analysis),
         consequences(analysis, counts),
-        el("div.cl-pair", _options(analysis, counts), _cost_chart(analysis, counts)),
+        el("div.cl-pair", _options(analysis, counts), cost_chart(analysis, counts)),
         el(
             "div.cl-first",
             matrix_section(analysis, counts, f"Which {words.case.many} are they?"),
             _rates(analysis, counts),
-            _gains_chart(analysis, counts),
+            gains_chart(analysis, counts),
         ),
     )
 
@@ -135,7 +135,7 @@ def _options(analysis: Analysis, counts: Counts) -> View:
     return el("section", el("h2", "How does it compare?"), table)
 
 
-def _cost_chart(analysis: Analysis, counts: Counts) -> View:
+def cost_chart(analysis: Analysis, counts: Counts) -> View:
     stops = analysis.stops
     if analysis.params.has_costs:
         cost = METRICS["cost"].formula(counts, analysis.params)
@@ -151,7 +151,7 @@ def _cost_chart(analysis: Analysis, counts: Counts) -> View:
     )
 
 
-def _gains_chart(analysis: Analysis, counts: Counts) -> View:
+def gains_chart(analysis: Analysis, counts: Counts) -> View:
     x, y = (METRICS[each].formula(counts, analysis.params) for each in ("flagged_share", "recall"))
     caption: Child = [
         "Review ",
