@@ -10,6 +10,7 @@ from cutline.server.launch import routes, set_upload_memory
 from cutline.ui import state
 from cutline.ui.data_bar import show_data_bar
 from cutline.ui.frame import apologise, show_frame
+from cutline.ui.greeting import show_greeting
 from cutline.ui.navigation import navigate
 
 
@@ -22,6 +23,7 @@ def main() -> None:
     has_data = show_data_bar()
     state.write_address()
     if has_data:
+        show_greeting(page.url_path)
         page.run()
 
 

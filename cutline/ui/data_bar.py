@@ -48,7 +48,9 @@ def show_data_bar() -> bool:
             with st.container(horizontal=True, vertical_alignment="center"):
                 say(
                     "Your settings are ready, but the data does not outlast a reload, and no link "
-                    "or settings file holds it. Upload the file to see the same view."
+                    "or settings file holds it. Upload the file to see the same view. If someone "
+                    "sent you this link, ask them for the file, or for the brief from their Share "
+                    "page, which opens without it."
                 )
                 st.button(
                     "Forget these settings", on_click=with_progress, args=[session.start_afresh]

@@ -7,6 +7,7 @@ import streamlit as st
 
 from cutline.lessons.course import LESSONS
 from cutline.session.samples import SITE
+from cutline.ui import state
 
 # Each address is also the name of a file in pages/.
 _WITH_DATA = {
@@ -14,6 +15,16 @@ _WITH_DATA = {
     "Look deeper": {"models": "Models", "groups": "Groups", "probabilities": "Probabilities"},
 }
 _LEARN = {"lessons": "Lessons", "calculator": "Calculator", "glossary": "Glossary"}
+
+SHAREABLE = {
+    "" if name == "results" else name: title
+    for titles in _WITH_DATA.values()
+    for name, title in titles.items()
+    if name != "share"
+}
+"""The pages that Share can link to, by their addresses."""
+SHARED_PAGE = "shared-page"
+"""The name under which the last of them that the viewer opened is kept."""
 
 
 def page_file(address: str) -> str:
@@ -26,7 +37,9 @@ def navigate() -> tuple[st.Page, bool]:
     # A page notes whether it may run, so each run has its own copies.
     sections = {section: [copy(each) for each in pages] for section, pages in _sections().items()}
     page = st.navigation(sections, expanded=True)
-    return page, any((page.url_path or "results") in titles for titles in _WITH_DATA.values())
+    if page.url_path in SHAREABLE:
+        state.keep(SHARED_PAGE, page.url_path)
+    return page, page.url_path in (*SHAREABLE, "share")
 
 
 @cache

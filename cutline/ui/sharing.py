@@ -26,6 +26,7 @@ from cutline.ui import state
 from cutline.ui.board import show_threshold_board
 from cutline.ui.downloads import download_button
 from cutline.ui.messages import say
+from cutline.ui.navigation import SHAREABLE, SHARED_PAGE
 from cutline.ui.uploads import progress_bar, upload_button
 
 # Leaving a text box and pressing a button can be one gesture, and the text may arrive second.
@@ -50,39 +51,41 @@ def show_brief(session: Session) -> None:
         "words, the slider, and a page to print and sign.",
         "caption",
     )
-    _authors_words()
+    st.text_input("Title", placeholder="A new threshold for payments", **state.setting("title"))
+    st.text_area("A note to the reader", height=68, **state.setting("note"))
+    if not session.data.dataset.has_many_classes and session.analysis.money_metric:
+        with st.container(horizontal=True):
+            st.text_input("Currency", placeholder="€", **state.setting("currency"))
+            st.text_input("The data covers one", placeholder="month", **state.setting("covers"))
     with st.container(horizontal=True, vertical_alignment="center"):
         _download("Download the brief", "brief.html", brief_html, _TYPING_SECONDS, is_primary=True)
         if not session.data.dataset.has_many_classes:
             name = exports.file_name(session.data.dataset, "slide.png")
             _browser_button("Picture for a slide", svg=slide_svg(session.analysis), name=name)
-        with st.container(width="stretch"):
-            is_grouped = session.settings.group is not None
-            groups = " It names the groups, unless they look like ids." * is_grouped
-            say(
-                f"It holds counts and curves, never ids or other columns.{groups} "
-                "On a small file, the counts reveal each score's label.",
-                "caption",
-            )
-
-
-# A fragment, because redrawing the button would lose a press that comes straight from typing.
-@st.fragment
-def _authors_words() -> None:
-    st.text_input("Title", placeholder="A new threshold for payments", **state.setting("title"))
-    st.text_area("A note to the reader", height=68, **state.setting("note"))
+    groups = " It names the groups, unless they look like ids." * bool(session.settings.group)
+    say(
+        f"The brief holds counts and curves, never ids or other columns.{groups} "
+        "On a small file, the counts reveal each score's label.",
+        "caption",
+    )
 
 
 def show_link(session: Session) -> None:
     st.header("A link to these results")
-    link = state.link()
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.code(link, language=None, wrap_lines=True, width="stretch")
+    choice = state.among(SHAREABLE, state.kept(SHARED_PAGE, ""))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        page = st.selectbox("It opens on", format_func=SHAREABLE.__getitem__, **choice)
+        link = state.link(page)
         _browser_button("Copy the link", copies={"text/plain": link})
-    said = "It keeps the threshold, β and the goal, for anyone who can reach this server."
+    st.code(link, language=None, wrap_lines=True)
     if session.data.kind == "upload":
-        said += " It never holds your data: whoever opens it is asked for the file."
-    say(said, "caption")
+        say(
+            "This link holds your settings but not your data, so whoever opens it is asked for "
+            "the file. To show someone these results, send them the brief.",
+            "warning",
+        )
+    else:
+        say("It keeps the threshold and the goal, for anyone who can reach this server.", "caption")
 
 
 def show_settings(session: Session) -> None:

@@ -29,11 +29,11 @@ def served() -> Data | None:
     return server.serving.data_for(st.context.headers)
 
 
-def link() -> str:
-    """The address that opens the Results page as this viewer has it now."""
+def link(page: str) -> str:
+    """The address that opens a page as this viewer has it now. Results is the empty name."""
     query = urlencode(link_of(session(), served()), doseq=True)
     # Every page is one step below the app's own address.
-    return urljoin(st.context.url or "", ".") + (f"?{query}" if query else "")
+    return urljoin(st.context.url or "", f"./{page}") + (f"?{query}" if query else "")
 
 
 def write_address() -> None:

@@ -5,15 +5,20 @@ import io
 import json
 import struct
 from pathlib import Path
+from xml.etree import ElementTree
 
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.acts import answer, counts, settled, type_in, upload
+from cutline import evaluate
+from cutline.session.samples import SAMPLES
+from tests.browser.acts import answer, choose, counts, settled, type_in, upload
 from tests.rig.stage import drag, field, watched_page
 from tests.rig.waiting import NEXT_FRAMES
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
+SPAM = SAMPLES["spam"].path
 MINE = b"id,label,score\na,1,0.9\nb,0,0.6\nc,1,0.4\nd,0,0.1\ne,1,0.3\n"
 
 
@@ -26,6 +31,38 @@ def download(page, label, within=None, **click):
     with page.expect_download() as saved:
         (within or page).get_by_role("button", name=label).first.click(**click)
     return Path(saved.value.path()).read_bytes()
+
+
+def words_in(svg):
+    """Without its spaces, since a line may have been broken at any of them."""
+    return "".join("".join(ElementTree.fromstring(svg).itertext()).split())
+
+
+def spam_counts(threshold):
+    about, rows = evaluate(SPAM).to_dict()["input"], pd.read_csv(SPAM)
+    return pd.crosstab(rows[about["label"]], rows[about["score"]] >= threshold).to_numpy().flat
+
+
+def test_a_copied_link_opens_the_page_that_was_shared(page, server):
+    page.goto(f"{server.url}/choose?v=1&sample=loans&best=f1")
+    go_to(page, "Share")
+    link = page.get_by_test_id("stCode")
+    expect(link).to_have_text(f"{server.url}/choose?v=1&sample=loans&best=f1")
+    choose(page, "It opens on", "Models")
+    expect(link).to_have_text(f"{server.url}/models?v=1&sample=loans&best=f1")
+    upload(page, MINE)
+    expect(page.get_by_text("send them the brief")).to_be_visible()
+    page.goto(link.inner_text())
+    expect(page.get_by_text("ask them for the file, or for the brief")).to_be_visible()
+
+
+def test_one_press_gives_a_picture_for_a_slide(page, server):
+    page.goto(f"{server.url}/share?v=1&sample=fraud&best=cost&cost_fn=500&cost_fp=8&today=0.5")
+    type_in(page, "Currency", "€")
+    page.wait_for_url(lambda url: "currency=" in url)
+    settled(page)
+    width, height = struct.unpack(">II", download(page, "Picture for a slide")[16:24])
+    assert height == round(width * 9 / 16) >= 1080
 
 
 def test_the_first_releases_link_opens_the_same_view(page, server):
@@ -94,8 +131,13 @@ def test_charts_and_the_papers_parts_can_be_taken_away(browser, server):
         copied = page.evaluate("navigator.clipboard.readText()")
         assert copied == f"{server.url}/?v=1&sample=spam&threshold=0.25"
         page.get_by_text("Charts as images").click()
-        expect(page.get_by_role("button", name="Download as SVG")).to_have_count(4)
-        assert "spam_probability ≥ 0.25" in download(page, "Download as SVG").decode()
+        expect(page.get_by_role("button", name="Download as SVG")).to_have_count(7)
+        said = []
+        for chart in page.locator(".cl-images figure").all():
+            said.append(words_in(download(page, "Download as SVG", chart)))
+            for part in ("spam_probability ≥ 0.25", *chart.locator("h2, p").all_inner_texts()):
+                assert "".join(part.split()) in said[-1]
+        assert all(f"{count:,}" in said[0] for count in spam_counts(0.25))
         assert download(page, "Download as PNG").startswith(b"\x89PNG")
         page.get_by_text("For a paper").click()
         page.get_by_role("button", name="Copy the table for Word").click()

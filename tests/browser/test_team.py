@@ -83,7 +83,7 @@ def test_each_viewer_has_their_own_threshold_and_the_owner_sees_the_rows(browser
         first.mouse.up()
         first.wait_for_url(re.compile("threshold="))
         second.goto(team.url)
-        expect(second.get_by_text("March model")).to_be_visible()
+        expect(second.get_by_role("heading", name="March model")).to_be_visible()
         assert field(second, "threshold") == 0.4 != field(first, "threshold")
         assert sees_rows(second)
 
