@@ -11,11 +11,13 @@ from cutline.data.messages import remedies, suggestion
 from cutline.data.refusal import Refusal, refusing_unreadable_files
 from cutline.loading import load
 from cutline.report.result import Result
-from cutline.settings import OPTIONS, Settings
+from cutline.settings import OPTIONS, ReadingSettings, Settings
+from cutline.settings.options import options_of
 from cutline.settings.saved import with_file
 from cutline.settings.typed import Options
 
 _PER_ROW = [name for name, each in OPTIONS.items() if each.with_arrays == "array"]
+_BESIDE = [name for name in _PER_ROW if name not in options_of(ReadingSettings)]
 _OF_TABLES = [name for name, each in OPTIONS.items() if each.with_arrays == "refused"]
 
 
@@ -126,16 +128,15 @@ def _from_arrays(
             raise Refusal(f"With arrays, `{name}` is an array too, with one value for each row.")
     y_true, y_score = _with_length(y_true), _with_length(y_score)
     per_row = {name: _with_length(arrays.get(name)) for name in _PER_ROW}
-    group = per_row.pop("group")
+    others = {name: each for name in _BESIDE if (each := per_row.pop(name)) is not None}
     rows = reading.from_arrays(y_true, y_score, settings.reading, **per_row)
-    if group is not None:
-        if len(group) != len(y_true):
+    for name, each in others.items():
+        if len(each) != len(y_true):
             raise Refusal(
-                f"`group` has {len(group):,} values and `y_true` has {len(y_true):,}. "
+                f"`{name}` has {len(each):,} values and `y_true` has {len(y_true):,}. "
                 "Give one value for each row."
             )
-        parts = {name: per_row[name] for name in ("split", "folds") if name in arrays}
-        rows = replace(
-            rows, columns=reading.table_from_frame({"group": group, **parts}, "the groups")
-        )
+    if others:
+        others |= {name: per_row[name] for name in ("split", "folds") if name in arrays}
+        rows = replace(rows, columns=reading.table_from_frame(others, "the groups"))
     return Dataset.of(rows)

@@ -6,6 +6,7 @@ from .chance import cases_behind, share_strays, shares_differ
 from .clustered import CellProducts, Clusters
 from .counts import CELLS, Counts, Floats, Point, ratio
 from .delong import auc_variance
+from .drift import earliest_starts, first_after_change, isotonic
 from .engine import Sweep, sweep
 from .exact import cases_to_show, lower_bound, shows_at_least, upper_tail
 from .imagined import bell_counts, f1_contour, from_precision, from_rates, plain_average, two_bells
@@ -22,6 +23,7 @@ from .paired import Difference, paired_variance, placements
 from .pairs import best_pair
 from .search import Limit, best_index, merit, within
 from .shortest import shortest_between
+from .spots import MOST_PAIRED, Feature, looks, weak_spots
 from .stops import MOST_STOPS, stop_thresholds
 from .table import GOALS, METRICS, PAIR_GOALS, SCORE_METRICS, TERMS, goal_named, metrics_for
 from .tally import (
@@ -48,6 +50,7 @@ __all__ = [
     "GOALS",
     "MATRIX_RESAMPLES",
     "METRICS",
+    "MOST_PAIRED",
     "MOST_STOPS",
     "PAIR_GOALS",
     "ROUNDING",
@@ -63,6 +66,7 @@ __all__ = [
     "Clusters",
     "Counts",
     "Difference",
+    "Feature",
     "Floats",
     "Limit",
     "Metric",
@@ -87,10 +91,14 @@ __all__ = [
     "class_summary",
     "closed_form",
     "confused_pairs",
+    "earliest_starts",
     "f1_contour",
+    "first_after_change",
     "from_precision",
     "from_rates",
     "goal_named",
+    "isotonic",
+    "looks",
     "lower_bound",
     "mass_of",
     "merit",
@@ -114,6 +122,7 @@ __all__ = [
     "sweep",
     "two_bells",
     "upper_tail",
+    "weak_spots",
     "wilson",
     "within",
 ]

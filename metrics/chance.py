@@ -22,8 +22,13 @@ def shares_differ(
     a: Floats, cases_a: Floats, b: Floats, cases_b: Floats, looks: int
 ) -> NDArray[np.bool_]:
     """The likelihood-ratio test of two independent shares, at 5% over all the `looks`."""
+    return gap_surprise(a, cases_a, b, cases_b) > _bar(looks)
+
+
+def gap_surprise(a: Floats, cases_a: Floats, b: Floats, cases_b: Floats) -> Floats:
+    """That test's statistic."""
     pooled = ratio(a * cases_a + b * cases_b, cases_a + cases_b)
-    return _surprise(a, cases_a, pooled) + _surprise(b, cases_b, pooled) > _bar(looks)
+    return _surprise(a, cases_a, pooled) + _surprise(b, cases_b, pooled)
 
 
 def share_strays(share: Floats, cases: Floats, expected: Floats, looks: int) -> NDArray[np.bool_]:

@@ -25,6 +25,8 @@ class Limit:
     at_least: bool
     spans: tuple[tuple[float, float], ...] | None = None
     """When given, the number flagged must also lie in one of these ranges."""
+    by_spans_alone: bool = False
+    """For a limit on more than these counts show, such as the work on each day."""
 
     @property
     def judges(self) -> Literal["flag", "review", "band"]:
@@ -34,7 +36,7 @@ class Limit:
         return "review" if self.quantity in ("recall", "npv") else "flag"
 
     def value(self, counts: Counts) -> Floats:
-        if self.quantity == "flagged":
+        if self.quantity in ("flagged", "per_day"):
             return counts.flagged
         if self.judges == "band":
             reviewed = PAIR_GOALS["review"].formula(counts, Params())
@@ -45,6 +47,7 @@ class Limit:
         """An undefined value meets no limit."""
         slack, value = ROUNDING * self.wanted, self.value(counts)
         met = value >= self.wanted - slack if self.at_least else value <= self.wanted + slack
+        met = met | (self.by_spans_alone or self.quantity == "per_day")
         if self.spans is not None:
             flagged = counts.flagged
             inside = [(low <= flagged) & (flagged <= high) for low, high in self.spans]

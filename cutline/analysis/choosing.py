@@ -1,14 +1,23 @@
 """Choosing a rule on a slice."""
 
 from dataclasses import dataclass, field, fields
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
+from cutline.analysis.calendar import DateColumn
 from cutline.analysis.confidence import tightened
 from cutline.analysis.limits import limits_of
 from cutline.analysis.slices import Slice, remembered
 from cutline.analysis.uncertainty import Uncertainty
+from cutline.analysis.workload import (
+    as_counts,
+    earliest_flag,
+    is_about_work,
+    is_on_reviews,
+    past_pending,
+)
 from cutline.metrics import (
     GOALS,
     PAIR_GOALS,
@@ -36,6 +45,8 @@ class Goal:
     limits: tuple[Limit, ...] = ()
     confidence: float | None = None
     uncertainty: Uncertainty = field(default_factory=Uncertainty)
+    dates: DateColumn | None = None
+    """With dates, limits on work count the rows that wait for a label too."""
 
     @property
     def has_band(self) -> bool:
@@ -64,20 +75,43 @@ def params_of(settings: Settings) -> Params:
     return Params(**{each.name: getattr(settings, each.name) for each in fields(Params)})
 
 
+def dates_of(settings: Settings) -> DateColumn | None:
+    return None if settings.date is None else DateColumn(settings.date, settings.date_order)
+
+
 def goal_of(settings: Settings, uncertainty: Uncertainty) -> Goal | None:
     limits = limits_of(settings)
     if settings.best is None and (not limits or settings.review_threshold is not None):
         return None
     refuse_incomplete_goal(settings)
     metric = goal_named(settings.best or "f1")
-    return Goal(metric, params_of(settings), limits, settings.confidence, uncertainty)
+    return Goal(
+        metric, params_of(settings), limits, settings.confidence, uncertainty, dates_of(settings)
+    )
 
 
 def search_limits(slice: Slice, goal: Goal) -> tuple[Limit, ...]:
     """The goal's limits, as the search on these rows must take them."""
-    if goal.confidence is None or not goal.limits:
-        return goal.limits
-    return tightened(slice, goal.uncertainty, goal.limits, goal.confidence)
+    limits = goal.limits
+    if goal.confidence is not None and limits:
+        limits = tightened(slice, goal.uncertainty, limits, goal.confidence)
+    return with_work(slice, limits, goal.dates, goal.confidence, goal.has_band)
+
+
+def with_work(
+    slice: Slice,
+    limits: tuple[Limit, ...],
+    dates: DateColumn | None,
+    confidence: float | None,
+    has_band: bool,
+) -> tuple[Limit, ...]:
+    """With each limit on flags that needs days or waiting rows restated as one on the counts."""
+    return tuple(
+        as_counts(slice, dates, each, confidence)
+        if dates and is_about_work(slice, each) and not is_on_reviews(each, has_band)
+        else each
+        for each in limits
+    )
 
 
 def choose(slice: Slice, goal: Goal) -> Rule | None:
@@ -112,7 +146,19 @@ def slider_stops(slice: Slice) -> Floats:
 @remembered
 def _best_thresholds(slice: Slice, goal: Goal) -> tuple[float, float | None] | None:
     limits = search_limits(slice, goal)
-    if goal.has_band:
-        return best_pair(slice.sweep, goal.metric, goal.params, limits)
-    point = slice.sweep.optimum(goal.metric, goal.params, limits)
-    return (point.threshold, None) if point else None
+    found: tuple[float, float | None] | None
+    sweep, dates = slice.sweep, goal.dates
+    work = [each for each in goal.limits if dates and is_about_work(slice, each)]
+    if not goal.has_band:
+        point = sweep.optimum(goal.metric, goal.params, limits)
+        found = (point.threshold, None) if point else None
+    elif dates and (reviews := [each for each in work if is_on_reviews(each, True)]):
+        earliest = partial(earliest_flag, slice, dates, reviews, goal.confidence)
+        found = best_pair(sweep, goal.metric, goal.params, limits, earliest)
+    else:
+        found = best_pair(sweep, goal.metric, goal.params, limits)
+    if not (found and dates and work):
+        return found
+    threshold, review = found
+    tight = partial(past_pending, slice, dates)
+    return tight(threshold), None if review is None else tight(review)

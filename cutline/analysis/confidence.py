@@ -72,6 +72,9 @@ def tightened(
     thresholds = sweep.sign * np.append(sweep.oriented.distinct_scores(), np.inf)
     found = []
     for limit in limits:
+        if limit.quantity == "per_day":
+            found.append(limit)
+            continue
         if limit.judges == "band":
             found.append(_fewer_reviews(slice, method, limit, risk))
             continue
@@ -86,7 +89,7 @@ def times_as_many(
     slice: Slice, method: Uncertainty, limits: tuple[Limit, ...], confidence: float, at: Floats
 ) -> int | None:
     """About how many times this data would make one of some thresholds sure of every limit."""
-    if any(each.judges == "band" for each in limits):
+    if any(each.judges == "band" or each.quantity == "per_day" for each in limits):
         return None
     found = {each: evidence(slice, method, each, at) for each in limits}
     for times in (2, 3, 5, 10, 20, 50, 100, 1000):

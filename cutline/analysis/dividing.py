@@ -1,22 +1,60 @@
 """Ways to list the slices of a slice."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from cutline.analysis.grouping import MOST_GROUPS, check_column, grouping
+from cutline.analysis.calendar import DateColumn, Periods, days_of, is_dated
+from cutline.analysis.grouping import MISSING, MOST_GROUPS, Grouping, check_column, grouping
 from cutline.analysis.slices import Slice, remembered_briefly
 from cutline.data.dataset import Rows
 from cutline.data.phrases import counted
 from cutline.data.refusal import Refusal
 from cutline.metrics import COUNT, mass_of
+from cutline.settings import Settings
 
 
-def group_slices(
-    whole: Slice, column: str, kind: str | None = None, pooled: bool = False
-) -> dict[str, Slice]:
-    """A slice for each value of a column. `pooled` suits a screen or a page."""
-    check_column(whole.dataset.countable("Checking groups"), column)
-    parts = _divide(whole.bare, column, kind, pooled)
+@dataclass(frozen=True)
+class GroupBy:
+    column: str
+    kind: str | None
+    cross: str | None
+    period: str | None
+    date_order: str | None
+
+    @staticmethod
+    def of(settings: Settings) -> "GroupBy":
+        named = (settings.group_as, settings.cross, settings.period, settings.date_order)
+        return GroupBy(settings.group or "", *named)
+
+
+def group_slices(whole: Slice, settings: Settings, pooled: bool = False) -> dict[str, Slice]:
+    """A slice for each of the settings' groups. `pooled` suits a screen or a page."""
+    for column in filter(None, (settings.group, settings.cross)):
+        check_column(whole.dataset.countable("Checking groups"), column)
+    parts = _divide(whole.bare, GroupBy.of(settings), pooled)
     return {name: whole.part(rows) for name, rows in parts.items()}
+
+
+def groups_of(whole: Slice, by: GroupBy) -> Grouping:
+    groups = _by_column(whole, by.column, by.kind, by)
+    return groups.crossed(_by_column(whole, by.cross, None, by)) if by.cross else groups
+
+
+def groups_by_period(whole: Slice, column: str, by: GroupBy) -> Grouping | None:
+    """With a period, a column of dates is grouped by it. None for any other column."""
+    if by.period is None or not is_dated(whole, column):
+        return None
+    days = days_of(whole, DateColumn(column, by.date_order)).labelled
+    if not len(known := days[~np.isnat(days)]):
+        return None
+    periods = Periods.over(known.min(), known.max(), by.period)
+    return Grouping((*periods.names, MISSING), periods.codes(days))
+
+
+def _by_column(whole: Slice, column: str, kind: str | None, by: GroupBy) -> Grouping:
+    dated = None if kind else groups_by_period(whole, column, by)
+    return dated or grouping(whole.dataset.countable(), column, kind).among(whole.rows)
 
 
 @remembered_briefly
@@ -43,8 +81,8 @@ def others(whole: Slice, left_out: Rows) -> Rows:
 
 
 @remembered_briefly
-def _divide(whole: Slice, column: str, kind: str | None, pooled: bool) -> dict[str, Rows]:
-    groups, sums = grouping(whole.dataset.countable(), column, kind).among(whole.rows), whole.sums
+def _divide(whole: Slice, by: GroupBy, pooled: bool) -> dict[str, Rows]:
+    groups, sums, column = groups_of(whole, by), whole.sums, by.column
     if pooled:
         groups = groups.pooled(sums.get(COUNT))
     parts = groups.sizes(mass_of(sums)) > 0

@@ -113,6 +113,28 @@ def own_threshold(analysis: "Analysis") -> Iterator[Note]:
         )
 
 
+def models(analysis: "Analysis") -> Iterator[Note]:
+    """When one threshold, or one check, may be taken to suit every model."""
+    settings = analysis.given
+    if len(analysis.about.scores) < 2:
+        return
+    sharing = [m for name, m in analysis.models.items() if settings.threshold_for(name) is None]
+    if settings.threshold is not None and sharing[1:]:
+        lows, highs = zip(*(each.tally.range for each in sharing), strict=True)
+        is_alike = all(each.slice.may_be_probabilities for each in sharing)
+        if not is_alike and min(highs) - max(lows) < (max(highs) - min(lows)) / 3:
+            yield Note(
+                "One threshold is applied to models whose scores are on different scales, so "
+                "their counts cannot be compared. Give each its own, with --model-threshold.",
+                "warning",
+            )
+    if settings.baseline is None and (analysis.limits or settings.min_auc is not None):
+        text = (
+            "Only {model} was checked against the limits. To check the others, name a --baseline."
+        )
+        yield Note(text, model=quoted(analysis.model))
+
+
 def is_outside(analysis: "Analysis", threshold: float) -> bool:
     """The slider's own ends lie just past the scores, and are meant."""
     low, high = analysis.tally.range

@@ -36,6 +36,12 @@ class Grouping:
     def among(self, rows: Rows) -> "Grouping":
         return Grouping(self.names, rows.of(self.codes))
 
+    def crossed(self, other: "Grouping") -> "Grouping":
+        """Each pair that occurs, named as in "app / DE"."""
+        pairs, codes = np.unique(self.codes * len(other.names) + other.codes, return_inverse=True)
+        places = (divmod(each, len(other.names)) for each in pairs.tolist())
+        return Grouping(tuple(f"{self.names[a]} / {other.names[b]}" for a, b in places), codes)
+
     def sizes(self, each: Floats | None = None) -> NDArray[np.number]:
         return np.bincount(self.codes, each, len(self.names))
 
@@ -91,7 +97,7 @@ def grouping(rows: Predictions, column: str, kind: str | None = None) -> Groupin
     if numbers is None or (kind is None and pc.any(pc.match_substring_regex(text, _CODE)).as_py()):
         return _by_text(text)
     known = np.isfinite(numbers)
-    if kind is None and _NAMES_A_CODE.search(column) and not (numbers[known] % 1).any():
+    if kind is None and names_a_code(column) and not (numbers[known] % 1).any():
         kind = "codes" if len(np.unique(numbers[known])) <= MOST_GROUPS else None
     if kind == "codes":
         return _by_text(text, _gaps(text.filter(~known)))
@@ -102,6 +108,10 @@ def grouping(rows: Predictions, column: str, kind: str | None = None) -> Groupin
     codes = np.empty(len(numbers), dtype=np.intp)
     codes[known], codes[~known] = measured.codes, worded.codes + len(measured.names)
     return Grouping(measured.names + worded.names, codes)
+
+
+def names_a_code(column: str) -> bool:
+    return bool(_NAMES_A_CODE.search(column))
 
 
 def _gaps(text: pa.Array) -> list[str]:
@@ -124,7 +134,7 @@ def _by_number(numbers: Floats, count: Floats | None) -> Grouping:
     if np.count_nonzero(cases) <= MOST_SHOWN:
         names = [numerals.exact(each) for each in values]
     else:
-        edges = _band_edges(values[cases > 0], cases[cases > 0])
+        edges = band_edges(values[cases > 0], cases[cases > 0])
         shown = [numerals.exact(each) for each in edges]
         middle = [f"{low} to under {high}" for low, high in pairwise(shown)]
         names = [f"under {shown[0]}", *middle, f"{shown[-1]} and over"]
@@ -132,7 +142,7 @@ def _by_number(numbers: Floats, count: Floats | None) -> Grouping:
     return Grouping(tuple(names), places)
 
 
-def _band_edges(values: Floats, cases: np.typing.NDArray[np.number]) -> Floats:
+def band_edges(values: Floats, cases: np.typing.NDArray[np.number]) -> Floats:
     """Round numbers that cut the cases into bands of about one size."""
     reached, slack = np.cumsum(cases) / cases.sum(), 0.25 / _BANDS
     edges = []

@@ -16,9 +16,9 @@ RATES = ("recall", "fpr", "precision", "flagged_share")
 
 def by_group(analysis: Analysis, pooled: bool = False) -> dict[str, Measurement]:
     """By the settings' `group`; empty without one."""
-    if (column := analysis.settings.group) is None:
+    if analysis.settings.group is None:
         return {}
-    parts = group_slices(analysis.slice, column, analysis.settings.group_as, pooled)
+    parts = group_slices(analysis.slice, analysis.settings, pooled)
     return {name: analysis.on(part) for name, part in parts.items()}
 
 

@@ -17,6 +17,9 @@ class Check:
     bound: float | None = None
     """With a confidence: the worst that the value may be on new cases, in the limit's units."""
     confidence: float | None = None
+    model: str | None = None
+    """Set when there are several."""
+    group: str | None = None
 
 
 def limits_of(settings: Settings) -> tuple[Limit, ...]:
@@ -29,6 +32,8 @@ def limits_of(settings: Settings) -> tuple[Limit, ...]:
         if (most := getattr(settings, f"max_{quantity}")) is not None:
             wanted, is_share = amount_of(most)
             limits.append(Limit(f"max_{quantity}", quantity + "_share" * is_share, wanted, False))
+    if settings.max_per_day is not None:
+        limits.append(Limit("max_per_day", "per_day", settings.max_per_day, False))
     return tuple(limits)
 
 

@@ -7,11 +7,13 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
+from cutline.analysis.calendar import DateColumn
 from cutline.analysis.choosing import Rule
 from cutline.analysis.confidence import Evidence, evidence, in_units
 from cutline.analysis.limits import Check
 from cutline.analysis.slices import Slice, remembered
 from cutline.analysis.uncertainty import Uncertainty
+from cutline.analysis.workload import check_work, is_about_work, is_on_reviews
 from cutline.data import numerals
 from cutline.metrics import (
     MATRIX_RESAMPLES,
@@ -151,7 +153,22 @@ class Measurement:
         threshold = self.judged_point(limit).threshold
         return evidence(self.slice, self.uncertainty, limit, threshold, reviewed)
 
-    def check(self, limit: Limit, confidence: float | None = None) -> Check:
+    def check(
+        self, limit: Limit, confidence: float | None = None, dates: DateColumn | None = None
+    ) -> Check:
+        if not (dates and is_about_work(self.slice, limit)):
+            return self._check_counts(limit, confidence)
+        cut, review = (
+            self.sweep.sign * (p or self.point).threshold for p in (None, self.review_point)
+        )
+        cuts = (cut, review) if is_on_reviews(limit, bool(self.review_point)) else (math.inf, cut)
+        work = check_work(self.slice, dates, limit, cuts, confidence)
+        if confidence is None or limit.quantity == "per_day":
+            return work
+        sure = self._check_counts(limit, confidence)
+        return replace(sure, value=work.value, met=sure.met and work.met)
+
+    def _check_counts(self, limit: Limit, confidence: float | None) -> Check:
         counts = self.ended if limit.judges == "band" else self.judged_point(limit).counts
         value = float(limit.value(counts))
         check = Check(limit, value if math.isfinite(value) else None, bool(limit.met(counts)))

@@ -22,6 +22,12 @@ def refuse_what_cannot_apply(analysis: "Analysis") -> None:
                 "Leave the prevalence out.",
                 "prevalence",
             )
+    if settings.max_per_day is not None and analysis.sweep.scale != (1.0, 1.0):
+        raise Refusal(
+            "--max-per-day counts the file's own days, so it cannot go with --prevalence or "
+            "--volume. Leave out one of them.",
+            "max_per_day",
+        )
     if settings.confidence is not None and settings.prevalence is not None:
         for limit in analysis.limits:
             if limit.quantity not in ("recall", "specificity"):

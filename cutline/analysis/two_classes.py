@@ -6,26 +6,32 @@ from functools import cached_property
 import numpy as np
 
 from cutline.analysis import doubts
+from cutline.analysis.calendar import DateColumn, lone_date_column
 from cutline.analysis.choosing import (
     FOLLOW_LABELS,
     TUNED_ELSEWHERE,
     Goal,
     Rule,
     choose,
+    dates_of,
     default_rule,
     goal_of,
     params_of,
     slider_stops,
+    with_work,
 )
-from cutline.analysis.limits import Check, check_skipped, limits_of
+from cutline.analysis.gate import checks_of
+from cutline.analysis.limits import Check, limits_of
 from cutline.analysis.measuring import Measurement
 from cutline.analysis.naming import words_for
+from cutline.analysis.over_time import OverTime
 from cutline.analysis.refusals import refuse_what_cannot_apply
 from cutline.analysis.slices import Population, Slice
 from cutline.analysis.splits import split_of
 from cutline.analysis.uncertainty import uncertainty_of
 from cutline.data.dataset import Dataset
 from cutline.data.notes import Note
+from cutline.data.refusal import Refusal
 from cutline.metrics import METRICS, Floats, Metric, Params, Point
 from cutline.settings import Settings
 from cutline.settings.rules import refuse_unknown_models, unused_notes
@@ -52,7 +58,11 @@ class Analysis(Measurement):
         self.whole = data if isinstance(data, Slice) else slice_of(data, settings, model)
         self.dataset, self.model = self.whole.dataset, self.whole.model
         self.about = self.dataset.about
-        self.settings = settings = settings.ranked(self.about.ratings)
+        self.given = settings = settings.ranked(self.about.ratings)
+        """For all the models. In `settings`, this model's own threshold is the threshold."""
+        if (own := settings.threshold_for(self.model)) is not None:
+            settings = settings.changed(threshold=own, review_threshold=None)
+        self.settings = settings
         refuse_unknown_models(settings, self.about)
         self.split = split_of(self.whole, settings.tune_on) if self.model else None
         self.slice = self.split.confirming if self.split else self.whole
@@ -60,8 +70,10 @@ class Analysis(Measurement):
         self.words = words_for(self.slice, settings)
         self.params = params_of(settings)
         self.uncertainty = uncertainty_of(self.dataset)
-        self.limits = limits_of(settings)
+        self.dates = dates_of(settings)
         self.goal = goal_of(settings, self.uncertainty)
+        has_band = settings.review_threshold is not None or bool(self.goal and self.goal.has_band)
+        self.limits = with_work(self.slice, limits_of(settings), self.dates, None, has_band)
         refuse_what_cannot_apply(self)
 
     @cached_property
@@ -116,7 +128,7 @@ class Analysis(Measurement):
         others = (name for name in self.about.scores if name != self.model)
         slices = {name: slice_of(self.dataset, self.settings, name) for name in others}
         return {
-            name: Analysis(replace(each, rows=self.whole.rows), self.settings)
+            name: Analysis(replace(each, rows=self.whole.rows), self.given)
             for name, each in slices.items()
         }
 
@@ -127,8 +139,26 @@ class Analysis(Measurement):
 
     @cached_property
     def checks(self) -> tuple[Check, ...]:
-        checks = [self.check(limit, self.settings.confidence) for limit in self.limits]
-        return (*checks, *check_skipped(self.settings, self.about))
+        return checks_of(self)
+
+    @cached_property
+    def over_time(self) -> OverTime | None:
+        """By the column of dates that was given, or else the table's only one."""
+        column = self.dates or lone_date_column(self.whole.bare, self.settings.date_order)
+        if not isinstance(column, DateColumn):
+            return None
+        try:
+            return OverTime(self.under(self.rule), column, self.settings.period)
+        except Refusal:
+            if self.dates or self.settings.period:
+                raise
+            return None
+
+    @property
+    def outlook(self) -> Measurement:
+        """What to expect of new cases: the rows since a change, if there was one."""
+        time = self.over_time
+        return (time and time.change and time.recent) or self
 
     @cached_property
     def notes(self) -> tuple[Note, ...]:
@@ -138,6 +168,7 @@ class Analysis(Measurement):
             *doubts.thresholds(self),
             *doubts.own_threshold(self),
             *doubts.splits(self),
+            *doubts.models(self),
         )
         return (*self.about.notes, *unused_notes(self.settings, self.about), *found)
 

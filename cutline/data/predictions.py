@@ -94,6 +94,16 @@ class Columns(Protocol):
         """Where the user finds these rows in the file, counting from 1."""
 
 
+@dataclass(frozen=True, eq=False)
+class Pending:
+    """Scored rows whose label has not come. They are work, and are in no matrix."""
+
+    scores: Mapping[str, NDArray[np.float64]]
+    sums: Sums
+    places: NDArray[np.intp]
+    """In the table's columns."""
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Predictions:
     """The usable rows. Every array has one entry for each, and every score is finite."""
@@ -115,6 +125,7 @@ class Predictions:
     """The file's other columns. None when the predictions came as bare arrays."""
     kept: NDArray[np.intp] | None = None
     """Each row's place in `columns`. None when no row was left out."""
+    pending: Pending | None = None
 
     @property
     def is_positive(self) -> NDArray[np.bool_]:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from cutline.data.notes import Note, Private
 from cutline.data.phrases import counted, quoted
-from cutline.data.predictions import About, Predictions
+from cutline.data.predictions import About, Pending, Predictions
 from cutline.data.refusal import Refusal
 from cutline.data.roles import ROLES, sums_of
 from cutline.metrics import COUNT, WEIGHT, Sums, mass_of
@@ -132,6 +132,9 @@ def _assemble(values: Values, detector: Detector, found: Detection) -> Predictio
             notes += missing_truth(table, next(iter(scores.values())), unlabelled, one_class)
     if len(scores) > 1 and len({fault.rows.tobytes() for fault in faults}) > 1:
         notes.append(Note("The models are compared on the rows that all of them scored."))
+    waits = unlabelled & (truth < 0) if scores and unlabelled.any() else None
+    if waits is not None:
+        waits &= ~np.logical_or.reduce([fault.rows for fault in faults])
     faults.append(Fault(truth < 0, "no true label", lambda row: _no_label(texts[codes[row]])))
     usable = usable_rows(table, faults)
     cut, why = outputs.own_cut(usable.kept)
@@ -145,6 +148,10 @@ def _assemble(values: Values, detector: Detector, found: Detection) -> Predictio
         predicted = matrix.argmax(axis=1).astype(np.int16)
         notes.append(Note("Each case's predicted class is the one with its highest score."))
     sums = _sums(table, {role: roles[role] for role in detector.holding("numbers")})
+    pending = None
+    if waits is not None and len(places := np.flatnonzero(waits)):
+        scored, summed = ({n: each[places] for n, each in own.items()} for own in (scores, sums))
+        pending = Pending(scored, summed, places)
     sums = {name: kept(each) for name, each in sums.items()}
     _check_total(sums)
     if truth.min() == truth.max():
@@ -183,6 +190,7 @@ def _assemble(values: Values, detector: Detector, found: Detection) -> Predictio
         labels={role: kept(roles[role]) for role in detector.holding("labels")},
         columns=table,
         kept=usable.kept,
+        pending=pending,
     )
 
 

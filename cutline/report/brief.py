@@ -17,7 +17,7 @@ from cutline.report.markup import document, markup, table
 from cutline.report.methods import many_class_methods, methods
 from cutline.report.privacy import groups_are_ids, joined_tables
 from cutline.report.proposal import details, proposal, still_results
-from cutline.report.sections import still_tables
+from cutline.report.sections import all_notes, still_tables
 from cutline.settings import Settings
 from cutline.settings.saved import to_flags
 from cutline.wording import sentences
@@ -34,11 +34,11 @@ def brief_html(dataset: Dataset, settings: Settings, day: date | None = None) ->
     day = day or date.today()
     whole = analyse(dataset, settings)
     analysis = whole if isinstance(whole, Analysis) else None
-    notes = [each.redacted() for each in whole.notes]
+    notes = [each.redacted() for each in all_notes(whole)]
     warnings = [el("p.warning", each.text) for each in notes if each.level == "warning"]
     shown = whole
-    if settings.group is not None and groups_are_ids(dataset, settings.group, settings.group_as):
-        shown = analyse(dataset, settings.changed(group=None))
+    if settings.group is not None and groups_are_ids(whole.slice, settings):
+        shown = analyse(dataset, settings.changed(group=None, cross=None))
         notes.append(
             Note("Groups are left out, because “{g}” may name single cases.", g=settings.group)
         )

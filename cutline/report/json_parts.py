@@ -5,9 +5,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from cutline.analysis import Analysis, ManyClassAnalysis
+from cutline.analysis.baseline import Changes, changes_of
 from cutline.analysis.limits import Check
 from cutline.analysis.measuring import Intervals, Measurement
-from cutline.metrics import CELLS, SCORE_METRICS, TERMS
+from cutline.analysis.weak_spots import find_weak_spots
+from cutline.metrics import CELLS, METRICS, SCORE_METRICS, TERMS
 from cutline.wording.limits import conflict
 from cutline.wording.side_by_side import AVERAGES
 
@@ -51,6 +53,64 @@ def model(analysis: Analysis) -> Json:
     }
 
 
+def periods(analysis: Analysis) -> Json:
+    time, threshold, found = analysis.over_time, analysis.point.threshold, {}
+    assert time
+    for period in (each for each in time.periods if each.rows or each.pending_cases):
+        own, estimated = time.measured(period), time.estimated(period, threshold)
+        unknown = {
+            **dict.fromkeys(("counts", "amounts", "bands")),
+            **_metrics({}, "no row in this period has a label yet"),
+            **_intervals(Intervals({}, {})),
+        }
+        found[period.name] = {
+            **(measured(own) if own else unknown),
+            "flagged": whole(float(time.flagged(period, threshold))),
+            "pending": whole(period.pending_cases),
+            "estimated": estimated
+            and {
+                id: METRICS[id].value(estimated, analysis.params) for id in ("recall", "precision")
+            },
+            "partial": period.is_partial,
+        }
+    return found
+
+
+def change(analysis: Analysis) -> Json | None:
+    if not ((time := analysis.over_time) and (found := time.change)):
+        return None
+    return vars(found) | {"since": time.periods[found.since].name}
+
+
+def weak_spots(analysis: Analysis) -> list[Json]:
+    return [
+        {
+            "where": [str(condition) for condition in each.where],
+            "metric": each.metric,
+            "value": each.inside.value(each.metric),
+            "elsewhere": each.elsewhere.value(each.metric),
+            "counts": {cell: whole(getattr(each.inside.point, cell)) for cell in CELLS},
+        }
+        for each in find_weak_spots(analysis, analysis.settings.date_order)
+    ]
+
+
+def changes(analysis: Analysis) -> Json:
+    def sizes(of: Changes, positives: bool | None = None) -> Json:
+        return dict(zip(("fixed", "broken"), map(whole, of.counts(positives)), strict=True))
+
+    return {
+        name: {
+            **sizes(each),
+            "p": None if isinstance(each.p, str) else each.p,
+            "reason": each.p if isinstance(each.p, str) else None,
+            "positives": sizes(each, True),
+            "negatives": sizes(each, False),
+        }
+        for name, each in changes_of(analysis).items()
+    }
+
+
 def many_classes(analysis: ManyClassAnalysis) -> Json:
     return {
         **dict.fromkeys(_OF_A_RULE),
@@ -69,6 +129,8 @@ def checked(check: Check) -> Json:
         "value": None if check.value is None else whole(check.value),
         "met": check.met,
         "bound": check.bound,
+        "model": check.model,
+        "group": check.group,
     }
 
 

@@ -7,20 +7,25 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from cutline.analysis.grouping import MOST_SHOWN, grouping
+from cutline.analysis.calendar import DateColumn, lone_date_column
+from cutline.analysis.dividing import GroupBy, groups_of
+from cutline.analysis.grouping import MOST_SHOWN
+from cutline.analysis.slices import Slice
+from cutline.analysis.two_classes import slice_of
 from cutline.data.dataset import Dataset
 from cutline.data.predictions import Columns
 from cutline.metrics import COUNT
 from cutline.reading.joining import joined_in
 from cutline.reading.table import Table
+from cutline.settings import Settings
 
 _FEWEST_IN_A_GROUP = 5
 
 
-def groups_are_ids(dataset: Dataset, column: str, kind: str | None) -> bool:
+def groups_are_ids(slice: Slice, settings: Settings) -> bool:
     """Whether each value has a single case, or there are many values and most have only a few."""
-    rows = dataset.countable("Checking groups")
-    sizes = np.bincount(grouping(rows, column, kind).codes, rows.sums.get(COUNT))
+    slice.dataset.countable("Checking groups")
+    sizes = groups_of(slice.bare, GroupBy.of(settings)).sizes(slice.sums.get(COUNT))
     sizes = sizes[sizes > 0]
     mostly_tiny = len(sizes) > MOST_SHOWN and np.median(sizes) < _FEWEST_IN_A_GROUP
     return bool(mostly_tiny or sizes.max() <= 1)
@@ -33,16 +38,26 @@ def joined_tables(dataset: Dataset) -> list[Table]:
     return [each.table for each in joined.links] if (joined := joined_in(columns)) else []
 
 
-def without_rows(dataset: Dataset, group: str | None) -> Dataset:
+def without_rows(dataset: Dataset, settings: Settings) -> Dataset:
     """The same results, with no way to reach any column but those that divide them."""
     hidden = copy.copy(dataset)
     notes = tuple(each.redacted() for each in dataset.about.notes)
     hidden.about = replace(dataset.about, notes=notes, skipped=())
     if rows := dataset.predictions:
-        shown = (group, *map(dataset.about.roles.get, ("split", "folds")))
-        columns = _Only(rows.columns, tuple(filter(None, shown))) if rows.columns else None
+        found = lone_date_column(slice_of(dataset, Settings()).bare, settings.date_order)
+        dates = settings.date or (found.name if isinstance(found, DateColumn) else None)
+        shown = (
+            settings.group,
+            settings.cross,
+            dates,
+            *map(dataset.about.roles.get, ("split", "folds")),
+        )
+        searched = rows.columns if settings.weak_spots else None
+        columns = (
+            _Only(rows.columns, tuple(filter(None, shown)), searched) if rows.columns else None
+        )
         hidden.predictions = replace(rows, about=hidden.about, columns=columns)
-    hidden.tuning = dataset.tuning and without_rows(dataset.tuning, None)
+    hidden.tuning = dataset.tuning and without_rows(dataset.tuning, Settings())
     return hidden
 
 
@@ -50,6 +65,8 @@ def without_rows(dataset: Dataset, group: str | None) -> Dataset:
 class _Only:
     every: Columns
     names: tuple[str, ...]
+    searched: Columns | None = None
+    """The columns for finding weak spots, when the owner asked for those."""
 
     def text(self, name: str) -> pa.Array:
         return self.every.text(self._allowed(name))

@@ -33,6 +33,7 @@ def proposal(analysis: Analysis, warnings: int) -> View:
     alerts = [
         f"A limit is broken: {_kept(analysis, each)}." for each in analysis.checks if not each.met
     ]
+    alerts = list(dict.fromkeys(alerts))
     if analysis.goal_is_unmet:
         alerts.insert(0, "No threshold meets the goal and its limits together.")
     sure = [expectation(analysis), _caveat(analysis), sentences.restated(analysis.settings, words)]
@@ -109,8 +110,14 @@ def _origin(analysis: Analysis) -> str:
 def _kept(analysis: Analysis, check: Check) -> str:
     if check.limit.id == "max_skipped":
         return "too many rows were skipped"
-    surely = "surely " * bool(check.confidence and analysis.check(check.limit).met)
-    return f"it is not {surely}{keeping(check.limit, analysis.words)}"
+    if check.limit.quantity in ("roc_auc", "auc_drop"):
+        return "the model does not rank the cases well enough"
+    holds_here = (
+        check.value is not None and (check.value >= check.limit.wanted) == check.limit.at_least
+    )
+    surely = "surely " * bool(check.confidence and holds_here)
+    where = " in every group" * bool(check.group)
+    return f"it is not {surely}{keeping(check.limit, analysis.words)}{where}"
 
 
 def _caveat(analysis: Analysis) -> str:

@@ -1,6 +1,7 @@
 """Everything known about one dataset under one set of settings."""
 
 from cutline.analysis import Analysis, ManyClassAnalysis, analyse
+from cutline.analysis.features import table_of
 from cutline.analysis.folds import by_fold
 from cutline.analysis.groups import by_group
 from cutline.data.dataset import Dataset
@@ -8,7 +9,7 @@ from cutline.data.refusal import Refusal
 from cutline.data.roles import ROLES
 from cutline.report import json_parts
 from cutline.report.json_parts import Json
-from cutline.report.sections import section_json
+from cutline.report.sections import all_notes, section_json
 from cutline.report.summary import summary
 from cutline.settings import Settings
 from cutline.settings.rules import conflict_notes, refuse_unusable
@@ -34,7 +35,7 @@ class Result:
     def to_dict(self) -> Json:
         """The JSON that `cutline evaluate --json` prints."""
         analysis, about = self._analysis, self._dataset.about
-        notes = [note.text for note in analysis.notes]
+        notes = [note.text for note in all_notes(analysis)]
         notes += filter(None, [restated(self._settings, analysis.words)])
         whole = {
             "schema": SCHEMA,
@@ -74,8 +75,15 @@ def _refuse_what_cannot_apply(analysis: Analysis | ManyClassAnalysis) -> None:
     refuse_unusable(analysis.settings, analysis.about)
     if isinstance(analysis, ManyClassAnalysis):
         return
-    if analysis.settings.threshold is None and (reason := conflict(analysis)):
+    is_judged = analysis.model != analysis.settings.baseline or analysis.model is None
+    if is_judged and analysis.settings.threshold is None and (reason := conflict(analysis)):
         raise Refusal(reason)
     by_group(analysis)
+    if analysis.dates or analysis.settings.period:
+        _ = analysis.over_time
+    if analysis.settings.baseline:
+        analysis.dataset.countable("Comparing with a baseline")
+    if analysis.settings.weak_spots:
+        table_of(analysis.slice)
     if "folds" in analysis.about.roles:
         by_fold(analysis)

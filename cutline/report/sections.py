@@ -11,9 +11,13 @@ from cutline.analysis.gains import gains, lift
 from cutline.analysis.groups import by_group
 from cutline.analysis.measuring import Measurement, why_not_probabilities
 from cutline.analysis.tuning import recommendation_spread
+from cutline.data.notes import Note
+from cutline.report import json_parts
 from cutline.report.json_parts import Json, measured, model, whole
 from cutline.wording import confirming, side_by_side, tables
 from cutline.wording.bands import bands_table
+from cutline.wording.failures import changes_table, weak_spots_table
+from cutline.wording.over_time import periods_table, time_notes
 from cutline.wording.tables import StillTable
 
 Tables = Callable[[Any], list[StillTable]]
@@ -99,6 +103,28 @@ SECTIONS = (
     Section("cross_validated", _has_folds, lambda a: measured(cross_validated(a))),
     Section("gains", lambda a: a.has_scores, _gains, empty=[]),
     Section(
+        "periods",
+        lambda a: a.over_time,
+        json_parts.periods,
+        empty={},
+        tables=lambda a: [periods_table(a)],
+    ),
+    Section("change", lambda a: a.over_time, json_parts.change),
+    Section(
+        "weak_spots",
+        lambda a: a.settings.weak_spots,
+        json_parts.weak_spots,
+        empty=[],
+        tables=lambda a: [weak_spots_table(a)],
+    ),
+    Section(
+        "changes",
+        lambda a: a.settings.baseline,
+        json_parts.changes,
+        empty={},
+        tables=lambda a: [changes_table(a)],
+    ),
+    Section(
         "models",
         lambda a: a.has_scores,
         lambda a: {name: model(each) for name, each in a.models.items()},
@@ -136,6 +162,11 @@ SECTIONS = (
         of=ManyClassAnalysis,
     ),
 )
+
+
+def all_notes(analysis: Analysis | ManyClassAnalysis) -> list[Note]:
+    """With those that take a pass over the dates, for which the first board does not wait."""
+    return [*analysis.notes, *(time_notes(analysis) if isinstance(analysis, Analysis) else ())]
 
 
 def section_json(analysis: Analysis | ManyClassAnalysis) -> Json:

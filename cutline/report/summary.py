@@ -9,7 +9,7 @@ from cutline.data import numerals
 from cutline.data.messages import printable
 from cutline.data.words import OUTCOMES, listed, sentence_case
 from cutline.metrics import METRICS, TERMS
-from cutline.report.sections import still_tables
+from cutline.report.sections import all_notes, still_tables
 from cutline.wording import confusions, sentences
 from cutline.wording.certainty import how_sure
 from cutline.wording.limits import checked, describe
@@ -23,7 +23,7 @@ _OVERALL = ("roc_auc", "average_precision", "brier")
 
 
 def summary(analysis: Analysis | ManyClassAnalysis) -> str:
-    settings, notes = analysis.settings, analysis.notes
+    settings, notes = analysis.settings, all_notes(analysis)
     limits = [f"{'Met' if each.met else 'BROKEN'}: {checked(each)}" for each in analysis.checks]
     blocks = [
         _wrapped(settings.title, settings.note),

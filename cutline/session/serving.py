@@ -34,14 +34,14 @@ class Serving:
         if (data := self.data) is None:
             return None
         files, settings = data.files, data.settings
-        dataset = without_rows(data.dataset, settings.group)
+        dataset = without_rows(data.dataset, settings)
 
         @lru_cache(_CLASSES_KEPT)
         def for_class(positive: str | None) -> Dataset:
             if files is None or positive == settings.positive:
                 return dataset
             reading = settings.changed(positive=positive).reading
-            return without_rows(files.read(reading), settings.group)
+            return without_rows(files.read(reading), settings)
 
         offered = for_class if files else None
         return replace(data, dataset=dataset, files=None, shows_rows=False, for_class=offered)

@@ -68,7 +68,11 @@ class Session:
     def drag(self, threshold: float) -> None:
         """The stop that the board calls tuned or default is that rule again, not its number."""
         is_home = threshold == self.analysis.default_rule.threshold
-        self.settings = self.settings.changed(threshold=None if is_home else threshold)
+        own = f"{self.analysis.model}="
+        others = [each for each in self.settings.model_threshold if not each.startswith(own)]
+        self.settings = self.settings.changed(
+            threshold=None if is_home else threshold, model_threshold=others
+        )
         self.message = None
 
     def change(

@@ -36,6 +36,9 @@ _LIMITS = (
     "min_npv",
     "max_flagged",
     "max_reviewed",
+    "max_per_day",
+    "min_auc",
+    "max_auc_drop",
 )
 
 
@@ -64,10 +67,13 @@ _MONEY = Need(
     lambda s, about: ONE_CLASS.is_met(s, about) and (_has_a_total(s, about) or s.amount),
     "there are no costs and no amounts",
 )
-_LIMIT = Need(_given(*_LIMITS), "there is no limit to be sure of")
+_LIMIT = Need(_given(*_LIMITS), "there is no limit")
 _SPLIT = Need(_given("split"), "no split column was given")
 _TODAY = Need(_given("today"), "today's threshold for flagging was not given", "today")
-_GROUP = Need(lambda settings, _: settings.group, "no group column was given")
+_GROUP = Need(lambda settings, _: settings.group, "no group column was given", "group")
+_DATE = Need(_given("date"), "no column of dates was given", "date")
+_BASELINE = Need(_given("baseline"), "there is no baseline to compare with", "baseline")
+_MODELS = Need(lambda _, about: len(about.scores) > 1, "there is only one model", "score")
 _OF_AMOUNTS = _AIM | {"needs": (ONE_CLASS, _AMOUNTS), "unused_without": (_BOTH_COSTS,)}
 
 
@@ -91,6 +97,9 @@ class Settings(ReadingSettings):
     review_threshold: float | None = option(
         None, POINT, "The review threshold", "review scores from this up to --threshold", cut,
         "NUMBER", **_CUT, overrides=("best",))
+    model_threshold: tuple[str, ...] = option(
+        (), POINT, "A model's threshold", "one model's own threshold; may be repeated",
+        values.model_thresholds, "MODEL=T", scope=Scope.CLASS, needs=(ONE_CLASS, SCORES))
     beta: float = option(
         1.0, POINT, "β", "recall matters this many times as much as precision", above_zero,
         "NUMBER", scope=Scope.VIEWER)
@@ -146,6 +155,18 @@ class Settings(ReadingSettings):
     max_reviewed: float | str | None = option(
         None, GOAL, "The most to review", "review at most this count, or a share: 5%", amount,
         "AMOUNT", **_AIM | {"needs": (ONE_CLASS, _BAND)})
+    max_per_day: float | None = option(
+        None, GOAL, "The most a day", "flag, or review, at most this many on 19 days in 20",
+        values.not_negative, "NUMBER", **_AIM | {"needs": (ONE_CLASS, _DATE)})
+    min_auc: float | None = option(
+        None, GOAL, "The least AUC", "check that AUC is at least this", share, "SHARE",
+        scope=Scope.CLASS, needs=(ONE_CLASS, SCORES))
+    max_auc_drop: float | None = option(
+        None, GOAL, "The most AUC may drop", "check that AUC is at most this under the baseline's",
+        share, "SHARE", scope=Scope.CLASS, needs=(ONE_CLASS, _BASELINE))
+    each_group: bool = option(
+        False, GOAL, "Checking each group", "check the limits in every group too", switch,
+        scope=Scope.CLASS, unused_without=(ONE_CLASS, _GROUP, _LIMIT))
     confidence: float | None = option(
         None, GOAL, "The confidence", "each limit must hold on new cases this surely: 95%",
         values.confidence, "SHARE", **_AIM, unused_without=(_LIMIT,))
@@ -167,6 +188,22 @@ class Settings(ReadingSettings):
         None, COMPARE, "The kind of groups", "codes or ranges, for a group column of numbers",
         values.OneOf(("ranges", "codes")), "KIND", describes="group", unused_without=(_GROUP,),
         reveals_values=True)
+    cross: str | None = option(
+        None, COMPARE, "The second group column", "split each group by this column too", text,
+        "COLUMN", needs=(ONE_CLASS, _GROUP), with_arrays="array", reveals_values=True)
+    weak_spots: bool = option(
+        False, COMPARE, "Weak spots", "search the other columns for where the model fails", switch,
+        needs=(ONE_CLASS,), reveals_values=True)
+    baseline: str | None = option(
+        None, COMPARE, "The baseline", "the model in use; limits then check every other", text,
+        "MODEL", needs=(ONE_CLASS, _MODELS))
+    date: str | None = option(
+        None, COMPARE, "The date column", "results by period; a lone one is detected", text,
+        "COLUMN", needs=(ONE_CLASS,), with_arrays="array", reveals_values=True)
+    period: str | None = option(
+        None, COMPARE, "The period", "day, week, month, quarter or year (default: by the span)",
+        values.OneOf(("day", "week", "month", "quarter", "year")), "PERIOD",
+        unused_without=(ONE_CLASS,), reveals_values=True)
 
     cases: str = option("", WORDS, "The cases' name", "what the rows are: payments", text, "WORD")
     positive_name: str = option(
@@ -221,6 +258,11 @@ class Settings(ReadingSettings):
     def is_lower(self, model: str) -> bool:
         """Whether this model's lower scores mean positive."""
         return self.lower_is_positive or model in self.lower_is_positive_for
+
+    def threshold_for(self, model: str | None) -> float | None:
+        """A model's own threshold, if it was given one."""
+        pairs = (each.rpartition("=") for each in self.model_threshold)
+        return {name: float(value) for name, _, value in pairs}.get(model or "")
 
     def changed(self, **changes: Any) -> Self:
         return replace(self, **changes)

@@ -21,7 +21,9 @@ _JOIN = Need(
     lambda _, about: about.is_joined or about.model_column, "there is no second file to join"
 )
 _WORKBOOK = Need(lambda _, about: about.has_sheets, "the data is not a workbook")
-_DATES = Need(lambda _, about: about.has_dates, "no column was read as dates")
+_DATES = Need(
+    lambda _, about: about.has_dates or about.positive is not None, "no column was read as dates"
+)
 _LABELS_READ = Need(lambda _, about: about.predicted, "the scores decide what is flagged")
 _CODES_READ = Need(lambda _, about: about.is_recoded, "no predicted labels were found")
 _TWO_CLASSES = Need(
@@ -91,7 +93,7 @@ class ReadingSettings:
         OneOf(("point", "comma")), "MARK", clears=("threshold", "today"))
     date_order: str | None = option(
         None, ROWS, "The order of dates", "dmy or mdy, when 03/04/2026 could be read both ways",
-        OneOf(("dmy", "mdy")), "ORDER", unused_without=(_DATES,), with_arrays="refused")
+        OneOf(("dmy", "mdy")), "ORDER", unused_without=(_DATES,))
     score_means: str | None = option(
         None, ROWS, "The score's meaning",
         "positive (higher means positive), confidence (in the predicted class) or percent "

@@ -34,6 +34,10 @@ def refuse_unknown_models(settings: Settings, about: "About") -> None:
     for name in (name for name, each in OPTIONS.items() if each.names_models and about.scores):
         for model in (each for each in getattr(settings, name) if each not in about.scores):
             raise Refusal(f"There is no model called {quoted(model)}.", name, about.scores)
+    named = {each.rpartition("=")[0]: "model_threshold" for each in settings.model_threshold}
+    for model, name in (named | {settings.baseline: "baseline"}).items():
+        if model is not None and about.scores and model not in about.scores:
+            raise Refusal(f"There is no model called {quoted(model)}.", name, about.scores)
 
 
 def unusable(settings: Settings, about: "About") -> dict[str, Need]:
@@ -44,12 +48,12 @@ def unusable(settings: Settings, about: "About") -> dict[str, Need]:
 
 def unused_notes(settings: Settings, about: "About") -> tuple[Note, ...]:
     lacks = {n: _unmet(OPTIONS[n].unused_without, settings, about) for n in settings.chosen()}
-    return tuple(_unused(name, need.otherwise) for name, need in lacks.items() if need)
+    return tuple(unused(name, need.otherwise) for name, need in lacks.items() if need)
 
 
 def conflict_notes(settings: Settings) -> tuple[Note, ...]:
     """For a settings file, which may hold a pair that flags may not."""
-    return tuple(_unused(name, why) for name, _, why in _conflicts(settings))
+    return tuple(unused(name, why) for name, _, why in _conflicts(settings))
 
 
 def _conflicts(settings: Settings) -> Iterator[tuple[str, str, str]]:
@@ -62,6 +66,6 @@ def _unmet(needs: Iterable[Need], settings: Settings, about: "About") -> Need | 
     return next((each for each in needs if not each.is_met(settings, about)), None)
 
 
-def _unused(name: str, why: str) -> Note:
+def unused(name: str, why: str) -> Note:
     said = {"label": OPTIONS[name].label, "flag": flag_of(name), "why": why}
     return Note("{label} ({flag}) was not used, because {why}.", **said)

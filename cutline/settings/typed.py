@@ -1,6 +1,6 @@
 """The options of `cutline.evaluate`, for editors and type checkers. A test keeps it complete."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from typing import Any, Literal, TypedDict
 
@@ -39,6 +39,7 @@ class Options(TypedDict, total=False):
     lower_is_positive_for: str | Sequence[str] | None
     threshold: Number
     review_threshold: Number
+    model_threshold: str | Sequence[str] | Mapping[str, float] | None
     beta: Number
     today: Number
     today_review: Number
@@ -56,6 +57,10 @@ class Options(TypedDict, total=False):
     min_npv: Number
     max_flagged: Number
     max_reviewed: Number
+    max_per_day: Number
+    min_auc: Number
+    max_auc_drop: Number
+    each_group: bool | None
     confidence: Number
     tune_on: object
     max_skipped: Number
@@ -63,6 +68,11 @@ class Options(TypedDict, total=False):
     volume: Number
     group: PerRow
     group_as: Literal["ranges", "codes"] | None
+    cross: PerRow
+    weak_spots: bool | None
+    baseline: str | None
+    date: PerRow
+    period: Literal["day", "week", "month", "quarter", "year"] | None
     cases: str | None
     positive_name: str | None
     unit: str | None

@@ -29,6 +29,20 @@ def scale(value: Any) -> tuple[str, ...]:
     return words
 
 
+def model_thresholds(value: Any) -> tuple[str, ...]:
+    """From "new=0.4", a list of such, or a dict. Each comes back as text, its number made plain."""
+    if isinstance(value, dict):
+        value = [f"{name}={each}" for name, each in value.items()]
+    pairs = [each.rpartition("=") for each in texts(value)]
+    try:
+        found = {name.strip(): number(each) for name, _, each in pairs}
+    except ValueError:
+        found = {"": 0}
+    if "" in found:
+        raise ValueError("a model, = and a number, such as new=0.4")
+    return tuple(f"{name}={each!r}".removesuffix(".0") for name, each in found.items())
+
+
 def switch(value: Any) -> bool:
     spelling = str(value).lower()
     if spelling not in ("true", "false", "1", "0"):

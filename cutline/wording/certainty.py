@@ -1,10 +1,11 @@
 """How sure the results are, in sentences for someone who has never heard of an interval."""
 
-from cutline.analysis.measuring import Intervals
+from cutline.analysis.measuring import Measurement
 from cutline.analysis.tuning import Spread, recommendation_spread
 from cutline.analysis.two_classes import Analysis
 from cutline.data import numerals
 from cutline.metrics import FEW_CASES, METRICS, share_of
+from cutline.wording.over_time import since
 
 _OFTEN = 0.1
 
@@ -12,7 +13,7 @@ _OFTEN = 0.1
 def how_sure(analysis: Analysis) -> list[str]:
     if obstacle := analysis.uncertainty.obstacle(analysis.slice):
         return [f"No range can be given for these results, because {obstacle}."]
-    sentences = [*too_few(analysis), *_ranges(analysis, analysis.intervals)]
+    sentences = [*too_few(analysis), *_ranges(analysis, analysis.outlook)]
     if analysis.value("roc_auc") == 1:
         sentences.append(
             "AUC is 1: the scores separate the classes perfectly here. That is rare in real use, "
@@ -51,9 +52,9 @@ def too_few(analysis: Analysis) -> list[str]:
     return sentences
 
 
-def _ranges(analysis: Analysis, found: Intervals) -> list[str]:
-    words, total = analysis.words, float(analysis.point.counts.total)
-    per = words.per or f" for every {words.case.counted(total)}"
+def _ranges(analysis: Analysis, outlook: Measurement) -> list[str]:
+    words, found, total = analysis.words, outlook.intervals, float(outlook.point.counts.total)
+    per = (words.per if outlook is analysis else "") or f" for every {words.case.counted(total)}"
     around = {
         "recall": ("to catch ", f" of {words.positive.many}"),
         "precision": ("", " of flags to be right"),
@@ -67,7 +68,7 @@ def _ranges(analysis: Analysis, found: Intervals) -> list[str]:
             start = "Expect" if sentences else f"On new {words.case.many} like these, expect"
             sentences.append(f"{start} {before}between {low} and {high}{after}.")
     closing = "Ranges like these hold the true figure about 19 times in 20."
-    return [" ".join([*sentences, closing])] if sentences else []
+    return [since(analysis) + " ".join([*sentences, closing])] if sentences else []
 
 
 def _tuning(analysis: Analysis, spread: Spread) -> list[str]:

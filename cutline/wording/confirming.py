@@ -20,10 +20,12 @@ def verdict(analysis: Analysis, limit: Limit) -> str:
     """Whether the confirming rows confirm a limit, break it, or are too few to show it."""
     confidence = analysis.settings.confidence or _USUAL_CONFIDENCE
     aim = sentence_case(keeping(limit, analysis.words))
-    if analysis.check(limit, confidence).met:
+    if analysis.check(limit, confidence, analysis.dates).met:
         return f"{aim}: confirmed."
-    if not analysis.check(limit).met:
+    if not analysis.check(limit, None, analysis.dates).met:
         return f"{aim}: broken."
+    if limit.quantity == "per_day":
+        return f"{aim}: not yet shown. It would take more days."
     found = analysis.evidence(limit)
     if (needed := found.cases_needed(confidence)) is None:
         return f"{aim}: not yet shown, and it has no room to spare."

@@ -6,16 +6,25 @@ from itertools import combinations
 import numpy as np
 
 from cutline.analysis import Analysis
-from cutline.analysis.choosing import Goal, choose, slider_stops
+from cutline.analysis.choosing import Goal, choose, search_limits, slider_stops
 from cutline.analysis.confidence import evidence, times_as_many
 from cutline.analysis.limits import Check
+from cutline.analysis.workload import SPARE_SHARE
 from cutline.data import numerals
 from cutline.data.words import Noun, Words, listed, sentence_case
 from cutline.metrics import METRICS, Limit, cases_to_show, within
 
+_IN_FULL = {
+    "per_day": "at most {} a day, on 19 days in 20",
+    "roc_auc": "an AUC of at least {}",
+    "auc_drop": "a drop in AUC of at most {}",
+}
+
 
 def describe(limit: Limit) -> str:
     """Such as "recall of at least 90%"."""
+    if limit.quantity in _IN_FULL:
+        return _IN_FULL[limit.quantity].format(numerals.exact(limit.wanted))
     if limit.at_least:
         name = "NPV" if limit.quantity == "npv" else limit.quantity
         return f"{name} of at least {numerals.exact_percent(limit.wanted)}"
@@ -24,6 +33,8 @@ def describe(limit: Limit) -> str:
 
 def keeping(limit: Limit, words: Words) -> str:
     """Such as "catching at least 90% of frauds"."""
+    if limit.quantity in _IN_FULL:
+        return f"keeping to {describe(limit)}"
     share = numerals.exact_percent(limit.wanted)
     return {
         "recall": f"catching at least {share} of {words.positive.many}",
@@ -50,7 +61,10 @@ def behind(limit: Limit, words: Words) -> Noun:
 def checked(check: Check) -> str:
     limit = check.limit
     if limit.id != "max_skipped" or check.value is None:
-        said = f"Wanted {describe(limit)}, and it is {_shown(limit, check.value)}."
+        whose = f" of “{check.model}”" * bool(check.model) + f" in “{check.group}”" * bool(
+            check.group
+        )
+        said = f"Wanted{whose} {describe(limit)}, and it is {_shown(limit, check.value)}."
         if check.confidence is None or check.bound is None:
             return said
         return (
@@ -67,7 +81,8 @@ def conflict(analysis: Analysis) -> str | None:
     """Why the goal has no threshold: the limits that clash, and how near each can come."""
     if not (analysis.goal and analysis.goal_is_unmet):
         return None
-    goal, limits, counts = analysis.goal, analysis.limits, analysis.tuning.sweep.candidates
+    goal, counts = analysis.goal, analysis.tuning.sweep.candidates
+    limits = search_limits(analysis.tuning, replace(goal, confidence=None))
     if goal.confidence and choose(analysis.tuning, replace(goal, confidence=None)):
         return _too_few(analysis, goal, goal.confidence)
     if goal.has_band:
@@ -89,6 +104,10 @@ def _too_few(analysis: Analysis, goal: Goal, confidence: float) -> str:
     wanted = listed([keeping(each, words) for each in goal.limits])
     said = [f"The data is too small to be {sure} sure of {wanted} on new cases."]
     for limit in goal.limits:
+        if limit.quantity == "per_day":
+            days = cases_to_show(1, 1 - SPARE_SHARE, confidence)
+            said.append(f"A daily limit takes at least {days} days with none over it.")
+            continue
         # Each limit has the most cases behind it at one end of the scores.
         end = (1 if limit.quantity == "npv" else -1) * slice.sweep.sign * np.inf
         most = evidence(slice, goal.uncertainty, limit, end)
@@ -115,7 +134,7 @@ def _clash(analysis: Analysis, clash: tuple[Limit, ...], is_first: bool) -> str:
     wanted = "these together" if len(clash) > 1 else "this"
     opening = "No threshold gives" if is_first else "Nor does any give"
     sentences = [f"{opening} {wanted}: {listed(named)}."]
-    for limit in clash:
+    for limit in (each for each in clash if each.quantity != "per_day" and not each.by_spans_alone):
         others = [each for each in clash if each is not limit]
         values = np.where(within(counts, others), limit.value(counts), np.nan)
         if np.isnan(values).all():
@@ -139,8 +158,10 @@ def _clash(analysis: Analysis, clash: tuple[Limit, ...], is_first: bool) -> str:
 def _shown(limit: Limit, value: float | None) -> str:
     if value is None:
         return "undefined"
-    if limit.quantity in ("flagged", "reviewed"):
+    if limit.quantity in ("flagged", "reviewed", "per_day"):
         return numerals.count(value)
+    if limit.quantity in _IN_FULL:
+        return f"{value:.4f}"
     shown = numerals.percent(value)
     # 89.98% must not pass for a limit of 90%, so it gets as many decimals as tell the two apart.
     if shown == numerals.percent(limit.wanted) and abs(value - limit.wanted) > 1e-12:

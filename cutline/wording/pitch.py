@@ -10,6 +10,7 @@ from cutline.data import numerals
 from cutline.data.words import FALSE_ALARM, OUTCOMES, Noun, Words, listed, sentence_case
 from cutline.metrics import merit
 from cutline.wording.decision import more
+from cutline.wording.over_time import since
 from cutline.wording.tables import StillTable
 
 _REVIEW, _FLAG = Noun("review", "reviews"), Noun("flag", "flags")
@@ -104,26 +105,25 @@ def options_table(analysis: Analysis) -> StillTable:
 
 def expectation(analysis: Analysis) -> str:
     """What to expect of new cases, in one sentence. Empty when no range can be given."""
-    words, bounds, said = analysis.words, analysis.intervals.bounds, []
-    recall = bounds.get("recall")
-    if analysis.review_point:
-        recall = analysis.under(Rule(analysis.review_point.threshold)).intervals.bounds.get(
-            "recall"
-        )
-    if recall:
+    words, outlook, said = analysis.words, analysis.outlook, []
+    caught = outlook.under(Rule((outlook.review_point or outlook.point).threshold))
+    if recall := caught.intervals.bounds.get("recall"):
         step = 0.01 if 0.01 < recall[0] <= recall[1] < 0.99 else 0
-        low, high = (
-            numerals.percent(each).replace(".0%", "%") for each in _outwards(*recall, step)
-        )
+        low, high = (numerals.percent(n).replace(".0%", "%") for n in _outwards(*recall, step))
         said.append(f"to catch {low} to {high} of {words.positive.many}")
+    # Money is stated for as many cases as the whole has, so that it matches the table.
+    times = float(analysis.point.counts.total / outlook.point.counts.total)
     money, today = analysis.money_metric, _today(analysis)
-    if money and today and _gain(analysis, today) and (gain := analysis.gain_over(today, money)):
-        said.append(_range_of_gain(analysis, *_outwards(*gain)))
-    elif money and money.id in bounds:
-        low, high = map(words.money, _outwards(*bounds[money.id]))
+    gain = outlook.gain_over(outlook.under(today.rule), money) if money and today else None
+    if gain and today and _gain(analysis, today):
+        said.append(_range_of_gain(analysis, *_outwards(gain[0] * times, gain[1] * times)))
+    elif money and (bounds := outlook.intervals.bounds.get(money.id)):
+        low, high = map(words.money, _outwards(bounds[0] * times, bounds[1] * times))
         verb = "to earn" if money.id == "profit" else "mistakes to cost"
         said.append(f"{verb} {low} to {high}{words.per}")
-    return f"On new {words.case.many} like these, expect {listed(said)}." if said else ""
+    if not said:
+        return ""
+    return f"{since(analysis)}On new {words.case.many} like these, expect {listed(said)}."
 
 
 def _outwards(low: float, high: float, step: float | None = None) -> tuple[float, float]:

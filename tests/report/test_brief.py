@@ -76,7 +76,7 @@ def test_groups_that_are_really_ids_are_left_out(values, rows, named):
 def test_the_record_has_every_file_that_was_joined(hidden):
     scores, truth = b"id,score\na,0.9\nb,0.1\n", b"id,label\nb,0\na,1\n"
     dataset = load(Source("mine.csv", scores), Settings(), Source("truth.csv", truth))
-    said = words(brief_html(without_rows(dataset, None) if hidden else dataset, Settings()))
+    said = words(brief_html(without_rows(dataset, Settings()) if hidden else dataset, Settings()))
     assert f"Joined to truth.csv SHA-256 {hashlib.sha256(truth).hexdigest()}" in said
 
 

@@ -25,6 +25,7 @@ VALUES = {
     **{"label": "review", "score": "spare", "predicted": "other", "positive": "no", "id": "ref"},
     **{"weight": "size", "count": "size", "beta": 2, "volume": 1000, "max_flagged": "99%"},
     **{"amount": "size", "confidence": 0.6, "tune_on": "a", "review_threshold": 0.2},
+    **{"model_threshold": "probability=0.35", "baseline": "probability"},
     **{"COLUMN": "site", "NUMBER": 0.3, "SHARE": 0.1, "COST": 5, "AMOUNT": 50, "METRIC": "mcc"},
     "MODEL": "probability",
     "WORDS": "no,yes,maybe",

@@ -96,8 +96,9 @@ def restatement(analysis: Analysis) -> View | None:
 
 def packed(analysis: Analysis, build: Callable[..., Board], *arguments: Hashable) -> Packed:
     """`build(analysis, *arguments)`, made once. It must depend on the threshold only as a stop."""
-    settings = analysis.settings
-    if settings.review_threshold is None and analysis.threshold in analysis.usual_stops:
+    settings = analysis.given
+    is_shared = settings.review_threshold is not None or len(analysis.about.scores) > 1
+    if not is_shared and analysis.threshold in analysis.usual_stops:
         settings = settings.changed(threshold=None)
     return _packed(analysis.whole, settings, build, *arguments)
 

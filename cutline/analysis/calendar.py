@@ -1,0 +1,156 @@
+"""The day of each row, and the periods that days fall in."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cutline.analysis.slices import Slice, remembered, remembered_briefly
+from cutline.data.notes import Note
+from cutline.data.phrases import listed, quoted
+from cutline.data.refusal import Refusal
+from cutline.reading.arrays import Cells
+from cutline.reading.dates import read_dates
+from cutline.reading.table import Table
+from cutline.reading.vocabulary import words_of
+
+Days = NDArray[np.datetime64]
+PERIODS = ("day", "week", "month", "quarter", "year")
+MOST_PERIODS = 1000
+# The longest span, in days, for which each period is the usual one.
+_SUITS = {"day": 35, "week": 125, "month": 1200, "quarter": 4000}
+_MOST_COLUMNS_TRIED = 200
+
+
+@dataclass(frozen=True)
+class DateColumn:
+    name: str
+    order: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class RowDays:
+    """NaT where a date is missing or unreadable."""
+
+    labelled: Days
+    pending: Days
+
+
+@dataclass(frozen=True, eq=False)
+class Periods:
+    """Consecutive periods. `starts` has one more entry, the day after the last."""
+
+    kind: str
+    starts: Days
+
+    @staticmethod
+    def over(first: np.datetime64, last: np.datetime64, kind: str | None) -> "Periods":
+        span = int((last - first).astype(int))
+        kind = kind or next((name for name, most in _SUITS.items() if span <= most), "year")
+        unit, step = {
+            "day": ("D", 1),
+            "week": ("D", 7),
+            "month": ("M", 1),
+            "quarter": ("M", 3),
+        }.get(kind, ("Y", 1))
+        # Day 0 was a Thursday, and ISO weeks begin on Monday.
+        offset = 3 * (kind == "week")
+        low, high = (
+            (int(each.astype(f"M8[{unit}]").astype(int)) + offset) // step for each in (first, last)
+        )
+        if high - low >= MOST_PERIODS:
+            raise Refusal(
+                f"The dates run from {first} to {last}, which is over {MOST_PERIODS:,} {kind}s. "
+                "Choose a longer period.",
+                "period",
+                PERIODS[PERIODS.index(kind) + 1 :],
+            )
+        starts = np.arange(low, high + 2) * step - offset
+        return Periods(kind, starts.astype(f"M8[{unit}]").astype("M8[D]"))
+
+    @property
+    def names(self) -> list[str]:
+        """Such as 2026-03-01, 2026-W09, 2026-03, 2026-Q1 or 2026."""
+        forms = {"day": "%Y-%m-%d", "week": "%G-W%V", "month": "%Y-%m", "year": "%Y"}
+        return [
+            each.strftime(forms.get(self.kind, f"%Y-Q{(each.month + 2) // 3}"))
+            for each in self.starts[:-1].tolist()
+        ]
+
+    def in_words(self, place: int) -> str:
+        """Such as "in August 2026" or "in the week of 3 August 2026"."""
+        day = self.starts[place].item()
+        return {
+            "day": f"on {day.day} {day:%B %Y}",
+            "week": f"in the week of {day.day} {day:%B %Y}",
+            "month": f"in {day:%B %Y}",
+            "quarter": f"in the quarter from {day:%B %Y}",
+        }.get(self.kind, f"in {day:%Y}")
+
+    def codes(self, days: Days) -> NDArray[np.intp]:
+        """Each day's period. A missing day gets the place after the last."""
+        first, after = self.starts[[0, -1]].astype(np.int64)
+        of_day = (
+            np.searchsorted(self.starts.astype(np.int64), np.arange(first, after + 1), "right") - 1
+        )
+        return np.asarray(of_day[np.where(np.isnat(days), after, days.astype(np.int64)) - first])
+
+
+@remembered_briefly
+def days_of(slice: Slice, column: DateColumn) -> RowDays:
+    """Rows that wait for their label belong only to a slice of all the rows."""
+    rows = slice.dataset.countable("Reading dates")
+    names = rows.columns.names if rows.columns else ()
+    if isinstance(rows.columns, Table):
+        column = DateColumn(rows.columns.find(column.name, "date"), column.order)
+    if rows.columns is None or column.name not in names:
+        known = f" The columns are {listed(names, 30)}." if names else ""
+        raise Refusal(f"There is no column {quoted(column.name)} of dates.{known}", "date", names)
+    dates = read_dates(column.name, rows.columns.text(column.name), column.order)
+    if not dates.are_dates:
+        raise Refusal(f"{quoted(column.name)} does not hold dates. Choose another column.", "date")
+    labelled = dates.values if rows.kept is None else dates.values[rows.kept]
+    has_pending = rows.pending is not None and slice.rows.places is None
+    waiting = rows.pending.places if rows.pending and has_pending else np.zeros(0, np.intp)
+    return RowDays(slice.rows.of(labelled), dates.values[waiting])
+
+
+@remembered
+def lone_date_column(slice: Slice, order: str | None) -> DateColumn | Note | None:
+    """The table's one column of dates, or a note when it could be read two ways."""
+    rows, about = slice.dataset.predictions, slice.dataset.about
+    if not (rows and isinstance(rows.columns, Table)) or slice.dataset.is_counted:
+        return None
+    used = {about.label, about.predicted, *about.scores, *about.roles.values()}
+    found = [
+        name
+        for name in rows.columns.names[:_MOST_COLUMNS_TRIED]
+        if name not in used and holds_dates(rows.columns, name)
+    ]
+    if len(found) != 1:
+        return None
+    try:
+        days_of(slice, DateColumn(found[0], order))
+    except Refusal as refusal:
+        text = (
+            "The dates in {name} were not used, because the day or the month could be first. "
+            "Say which, with --date-order."
+        )
+        return Note(text, name=quoted(found[0])) if refusal.setting == "date_order" else None
+    return DateColumn(found[0], order)
+
+
+def is_dated(slice: Slice, name: str) -> bool:
+    columns = slice.dataset.countable().columns
+    return columns is not None and _are_dates(name, columns.text(name)[:2000])
+
+
+def holds_dates(table: Table, name: str) -> bool:
+    return _are_dates(name, table.sample[name][:200])
+
+
+def _are_dates(name: str, some: Cells) -> bool:
+    """Numbers count only under a name that says so, since any amount could pass."""
+    is_named = not {"date", "day", "time", "timestamp"}.isdisjoint(words_of(name))
+    tries = (read_dates(name, some, order) for order in ("dmy", "mdy"))
+    return any(each.are_dates and (is_named or not each.numbering) for each in tries)

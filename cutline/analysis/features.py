@@ -1,0 +1,162 @@
+"""A table's other columns, cut into the values and ranges that a filter could name."""
+
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cutline.analysis.calendar import Periods, holds_dates
+from cutline.analysis.grouping import band_edges, names_a_code
+from cutline.analysis.slices import Slice, remembered_briefly
+from cutline.data import numerals
+from cutline.data.dataset import Rows
+from cutline.data.refusal import Refusal
+from cutline.metrics import Feature, Floats
+from cutline.reading import arrays
+from cutline.reading.comparing import Compared, text_key
+from cutline.reading.dates import read_dates
+from cutline.reading.detect.profile import profiles_of
+from cutline.reading.table import Table
+from cutline.settings.conditions import Condition
+
+Where = tuple[Condition, ...]
+MOST_CELLS, MOST_COLUMNS = 20_000_000, 200
+_MOST_VALUES, _FEW_NUMBERS, _MOST_PERIODS, _LONGEST = 40, 12, 24, 80
+_RESTATES = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    """`wheres` has, for each feature, the conditions that each of its spans stands for."""
+
+    found: list[Feature]
+    wheres: list[list[Where]]
+    untried: int
+    """How many columns were past the bound on work."""
+
+
+@remembered_briefly
+def features_of(slice: Slice, order: str | None) -> Features:
+    """Without ids, free text, and columns that restate the truth or the score."""
+    table, about = table_of(slice), slice.dataset.about
+    used = {about.label, about.predicted, *about.scores, *about.roles.values()}
+    names = [n for n in table.names if n not in used - {about.roles.get("amount")}]
+    most = max(2, min(MOST_COLUMNS, MOST_CELLS // about.rows))
+    places, truth, scores = _places(slice), slice.is_positive, slice.scores
+    by_score, profiles = np.argsort(scores), profiles_of(table)
+    result = Features([], [], max(0, len(names) - most))
+    for name in names[:most]:
+        if profiles[name].is_id or not (cut := _cut(table, name, places, order)):
+            continue
+        codes, spans = cut
+        size = int(codes.max()) + 1
+        if not _restates(codes, size, truth, by_score):
+            result.found.append(Feature(codes.astype(np.int16), size, np.array(list(spans))))
+            result.wheres.append(list(spans.values()))
+    return result
+
+
+def table_of(slice: Slice) -> Table:
+    columns = slice.dataset.rows("Finding weak spots").columns
+    if not isinstance(table := getattr(columns, "searched", columns), Table):
+        raise Refusal("Finding weak spots needs a table's other columns, and none is open here.")
+    return table
+
+
+@remembered_briefly
+def rows_where(slice: Slice, where: Where, order: str | None) -> tuple[Rows, Rows]:
+    """The rows that the filter would keep, and the others."""
+    table, places = table_of(slice), _places(slice)
+    meets = np.ones(len(places), dtype=np.bool_)
+    for each in where:
+        meets &= Compared(each.column, table.text(each.column), table.marks, order).meets(each)[
+            places
+        ]
+    own = slice.rows.of(np.arange(len(slice.dataset.countable().truth)))
+    return Rows(own[meets]), Rows(own[~meets])
+
+
+Cut = tuple[NDArray[np.intp], dict[tuple[int, int], Where]]
+
+
+def _places(slice: Slice) -> NDArray[np.intp]:
+    rows = slice.dataset.countable()
+    return np.asarray(slice.rows.of(np.arange(len(rows.truth)) if rows.kept is None else rows.kept))
+
+
+def _cut(table: Table, name: str, places: NDArray[np.intp], order: str | None) -> Cut | None:
+    if holds_dates(table, name):
+        try:
+            days = read_dates(name, table.text(name), order).values[places]
+        except Refusal:
+            return None
+        return _by_period(name, days)
+    if profiles_of(table)[name].numbers is not None and not names_a_code(name):
+        numbers = table.numbers(name)
+        if numbers is not None and len(np.unique(numbers[places][:5000])) > _FEW_NUMBERS:
+            return _by_range(name, numbers[places])
+    return _by_value(name, table.text(name), places)
+
+
+def _by_value(name: str, cells: arrays.Cells, places: NDArray[np.intp]) -> Cut | None:
+    codes, texts = arrays.encode(cells)
+    if len(texts) > max(_MOST_VALUES, min(5000, len(places) // 5)):
+        return None
+    first: dict[str, int] = {}
+    codes = np.array([first.setdefault(text_key(t), at) for at, t in enumerate(texts)])[
+        codes[places]
+    ]
+    sizes = np.bincount(codes, minlength=len(texts))
+    common = [at for at in np.argsort(-sizes, kind="stable")[:_MOST_VALUES] if sizes[at]]
+    common = [at for at in common if len(texts[at]) <= _LONGEST and "\n" not in texts[at]]
+    if not common or sizes.max() == len(codes):
+        return None
+    recoded = np.full(len(texts), len(common))
+    recoded[common] = np.arange(len(common))
+    values = [texts[at].strip() * bool(text_key(texts[at])) for at in common]
+    return recoded[codes], {(n, n): (Condition(name, "=", v),) for n, v in enumerate(values)}
+
+
+def _by_range(name: str, numbers: Floats) -> Cut | None:
+    values, cases = np.unique(numbers[np.isfinite(numbers)], return_counts=True)
+    if len(values) < 2:
+        return None
+    edges = band_edges(values, cases)
+    codes = np.where(np.isfinite(numbers), np.searchsorted(edges, numbers, "right"), len(edges) + 1)
+    return codes, _runs(name, [numerals.exact(each) for each in edges])
+
+
+def _by_period(name: str, days: NDArray[np.datetime64]) -> Cut | None:
+    if not len(known := days[~np.isnat(days)]):
+        return None
+    periods = Periods.over(known.min(), known.max(), None)
+    step = -(-(len(periods.starts) - 1) // _MOST_PERIODS)
+    edges = periods.starts[:-1][step::step]
+    codes = np.where(np.isnat(days), len(edges) + 1, np.searchsorted(edges, days, "right"))
+    return (codes, _runs(name, [str(each) for each in edges])) if len(edges) else None
+
+
+def _runs(name: str, edges: list[str]) -> dict[tuple[int, int], Where]:
+    """Every run of neighbouring ranges, but for the one that holds them all."""
+    lows: list[Where] = [(), *((Condition(name, ">=", each),) for each in edges)]
+    highs: list[Where] = [*((Condition(name, "<", each),) for each in edges), ()]
+    ends = combinations_with_replacement(range(len(lows)), 2)
+    return {(a, b): lows[a] + highs[b] for a, b in ends if lows[a] + highs[b]}
+
+
+def _restates(
+    codes: NDArray[np.intp], size: int, truth: NDArray[np.bool_], by_score: NDArray[np.intp]
+) -> bool:
+    """Whether the column nearly gives away the truth, or the order of the scores."""
+    sizes, positives = np.bincount(codes, minlength=size), np.bincount(codes, truth, size)
+    rarer = min(positives.sum(), len(codes) - positives.sum())
+    if np.minimum(positives, sizes - positives).sum() <= _RESTATES * rarer:
+        return True
+    ordered, shares = codes[by_score], sizes / len(codes)
+    switches = np.count_nonzero(ordered[1:] != ordered[:-1])
+    ranks = np.bincount(ordered, np.linspace(-0.5, 0.5, len(codes)), size) / np.maximum(sizes, 1)
+    # The second is the share of the ranks' variance, 1/12, that the column explains.
+    return bool(
+        switches <= _RESTATES * len(codes) * (1 - shares @ shares) or 12 * shares @ ranks**2 > 0.7
+    )

@@ -1,0 +1,210 @@
+"""One rule, period by period: what changed, and what to expect of rows that wait for a label."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cutline.analysis.calendar import DateColumn, Periods, days_of
+from cutline.analysis.choosing import slider_stops
+from cutline.analysis.grouping import Grouping
+from cutline.analysis.measuring import Measurement
+from cutline.analysis.slices import Slice, remembered, remembered_briefly
+from cutline.data.dataset import Rows
+from cutline.data.refusal import Refusal
+from cutline.metrics import (
+    CELLS,
+    COUNT,
+    METRICS,
+    WEIGHT,
+    Counts,
+    Floats,
+    Sweep,
+    Tally,
+    first_after_change,
+    isotonic,
+    mass_of,
+    share_of,
+)
+
+# Precision also moves with the share of positives, so it is named only when the others hold.
+_RATES = (("recall", "specificity"), ("precision",))
+_MORE_WAITING = 0.05
+
+
+@dataclass(frozen=True, eq=False)
+class Period:
+    name: str
+    rows: Rows | None
+    """Those with a label."""
+    pending: np.typing.NDArray[np.intp]
+    """Places among the dataset's pending rows."""
+    pending_cases: float
+    is_partial: bool
+    """Whether the file begins or ends well inside it."""
+    is_complete: bool
+    """Whether its labels have come, as far as they do in the other periods."""
+
+
+@dataclass(frozen=True)
+class Change:
+    since: int
+    metric: str
+    before: float
+    after: float
+
+
+class OverTime:
+    """A measurement, divided by a column of dates."""
+
+    def __init__(self, whole: Measurement, column: DateColumn, kind: str | None) -> None:
+        self.whole, self.column = whole, column
+        self.calendar, self.periods, self.undated = _periods(whole.slice.bare, column, kind)
+
+    def measured(self, period: Period) -> Measurement | None:
+        """On its labelled rows."""
+        return self.whole.on(self.whole.slice.part(period.rows)) if period.rows else None
+
+    def pending_flagged(self, period: Period, thresholds: ArrayLike) -> Floats:
+        scores, mass = self._pending(period)
+        order, sign = np.argsort(scores), self.whole.sweep.sign
+        above = np.append(np.cumsum(mass[order][::-1])[::-1], 0)
+        return np.asarray(above[np.searchsorted(scores[order], sign * np.asarray(thresholds))])
+
+    def flagged(self, period: Period, thresholds: ArrayLike) -> Floats:
+        """The period's work, which needs no labels."""
+        own = self.measured(period)
+        labelled = own.sweep.counts(thresholds).flagged if own else 0
+        return labelled + self.pending_flagged(period, thresholds)
+
+    def only_flags_have_labels(self, period: Period) -> bool:
+        """As when reviews supply the first labels. The labelled rows then overstate recall."""
+        if period.is_complete or not (own := self.measured(period)):
+            return False
+        counts, waiting = own.point.counts, self._pending(period)[1].sum()
+        share_waiting = self.pending_flagged(period, own.point.threshold) / waiting
+        return bool(counts.flagged / counts.total > max(0.5, 3 * share_waiting))
+
+    @cached_property
+    def change(self) -> Change | None:
+        """Among the complete periods, at the threshold in force."""
+        known = [
+            (at, own)
+            for at, p in enumerate(self.periods)
+            if p.is_complete and (own := self.measured(p))
+        ]
+        if len(known) < 2 or self.whole.uncertainty.obstacle(self.whole.slice):
+            return None
+        seen = [own.uncertainty.seen(own.slice, own.point.threshold) for _, own in known]
+        counts = Counts.at([own.point for _, own in known])
+        for metrics in _RATES:
+            found = []
+            for metric in metrics:
+                shares = [share_of(metric, each) for each in seen]
+                values, cases = (
+                    np.array([getattr(s, n) for s in shares]) for n in ("value", "cases")
+                )
+                if cut := first_after_change(values, cases, sum(map(len, _RATES))):
+                    found.append((cut[1], cut[0], metric))
+            if found:
+                _, at, metric = max(found)
+                parts = METRICS[metric].parts
+                assert parts
+                top, bottom = parts(counts)
+                before, after = (
+                    float(top[s].sum() / bottom[s].sum()) for s in (slice(at), slice(at, None))
+                )
+                return Change(known[at][0], metric, before, after)
+        return None
+
+    @cached_property
+    def recent(self) -> Measurement | None:
+        """The complete periods since the change, or all of them when there was none."""
+        since = self.change.since if self.change else 0
+        parts = tuple(p.rows for p in self.periods[since:] if p.is_complete and p.rows)
+        if not parts:
+            return None
+        return self.whole.on(self.whole.slice.part(_together(self.whole.slice.bare, parts)))
+
+    def estimated(self, period: Period, thresholds: ArrayLike) -> Counts | None:
+        """Its labelled rows, with each waiting row shared between the classes by its chance."""
+        recent = self.recent
+        if period.is_complete or not (
+            recent and recent.has_scores and recent.tally.has_both_classes
+        ):
+            return None
+        (edges, chances), (scores, mass) = _chances(recent.slice), self._pending(period)
+        positive = mass * chances[np.searchsorted(edges, scores, "right").clip(1, len(chances)) - 1]
+        truth, sums = (
+            np.arange(2 * len(scores)) < len(scores),
+            {WEIGHT: np.append(positive, mass - positive)},
+        )
+        expected = Sweep(Tally.of(truth, np.tile(scores, 2), sums))
+        counts = expected.counts(self.whole.sweep.sign * np.asarray(thresholds))
+        if not (own := self.measured(period)):
+            return counts
+        known = own.sweep.counts(thresholds)
+        return Counts.of(*(getattr(counts, cell) + getattr(known, cell) for cell in CELLS))
+
+    def _pending(self, period: Period) -> tuple[Floats, Floats]:
+        """Scores turned so that higher means positive, and what each row adds to the counts."""
+        whole, places = self.whole.slice, period.pending
+        if not (pending := whole.dataset.countable().pending) or not whole.model:
+            return np.zeros(0), np.zeros(0)
+        mass = np.ones(len(places)) if (own := mass_of(pending.sums)) is None else own[places]
+        scale = float(whole.sweep.counts(0).total) / whole.tally.total
+        return whole.sweep.sign * pending.scores[whole.model][places], mass * scale
+
+
+@remembered_briefly
+def _periods(
+    whole: Slice, column: DateColumn, kind: str | None
+) -> tuple[Periods, list[Period], int]:
+    """The calendar, each of its periods even if empty, and how many rows have no date."""
+    days, pending = days_of(whole, column), whole.dataset.countable().pending
+    dated = [each[~np.isnat(each)] for each in (days.labelled, days.pending)]
+    if not len(known := np.concatenate(dated)):
+        raise Refusal(
+            f"None of these rows has a date in “{column.name}”. Choose another column.", "date"
+        )
+    first, last = known.min(), known.max()
+    calendar = Periods.over(first, last, kind)
+    names = (*calendar.names, "")
+    labelled, waiting = (
+        Grouping(names, calendar.codes(each)) for each in (days.labelled, days.pending)
+    )
+    cases = labelled.sizes(whole.sums.get(COUNT))
+    waits = waiting.sizes(pending.sums.get(COUNT) if pending and len(days.pending) else None)
+    rows = labelled.rows(whole.rows, np.flatnonzero(labelled.sizes(mass_of(whole.sums))[:-1] > 0))
+    places = waiting.rows(Rows(), np.arange(len(names) - 1))
+    shares = (waits / np.maximum(cases + waits, 1))[:-1]
+    usual = np.quantile(shares[(cases + waits)[:-1] > 0], 0.25) if (cases + waits)[:-1].any() else 0
+    starts, ends = calendar.starts[:-1], calendar.starts[1:]
+    covered = (np.minimum(ends, last + 1) - np.maximum(starts, first)) / (ends - starts)
+    periods = [
+        Period(
+            name,
+            rows.get(name),
+            places[name].of(np.arange(len(days.pending))),
+            float(waits[at]),
+            # A file of weekdays leaves out a weekend at either end.
+            is_partial=bool(covered[at] < 0.7 if calendar.kind == "week" else covered[at] < 0.9),
+            is_complete=bool(shares[at] <= min(usual + _MORE_WAITING, 0.5)),
+        )
+        for at, name in enumerate(names[:-1])
+    ]
+    return calendar, periods, int(cases[-1] + waits[-1])
+
+
+@remembered_briefly
+def _together(whole: Slice, parts: tuple[Rows, ...]) -> Rows:
+    return Rows(np.concatenate([each.places for each in parts if each.places is not None]))
+
+
+@remembered
+def _chances(known: Slice) -> tuple[Floats, Floats]:
+    """Ascending edges of bins of scores, and an isotonic fit of each bin's share of positives."""
+    edges = np.sort(known.sweep.sign * slider_stops(known))
+    counts = known.sweep.counts(known.sweep.sign * edges)
+    return edges, isotonic(-np.diff(counts.tp), -np.diff(counts.flagged))
