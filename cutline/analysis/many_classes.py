@@ -1,7 +1,7 @@
 """More than two classes: the full matrix, each class against the rest, and their averages."""
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from cutline.analysis.choosing import FOLLOW_LABELS
 from cutline.analysis.limits import check_skipped
-from cutline.analysis.measuring import Intervals, Measurement, score_figure
+from cutline.analysis.measuring import NO_SCORES, Intervals, Measurement, score_figure
 from cutline.analysis.naming import words_for
 from cutline.analysis.slices import Population, Slice, remembered
 from cutline.analysis.uncertainty import Uncertainty
@@ -17,12 +17,16 @@ from cutline.data.dataset import Dataset
 from cutline.data.refusal import Refusal
 from cutline.data.scales import rank_in
 from cutline.metrics import (
+    METRICS,
     SCORE_METRICS,
+    Bounds,
     Counts,
     Floats,
     Params,
+    Seen,
     class_matrix,
     class_summary,
+    closed_form,
     confused_pairs,
     mass_of,
     quadratic_kappa,
@@ -32,6 +36,7 @@ from cutline.settings import Settings
 from cutline.settings.rules import unused_notes
 
 MOST_PAIRS = 20
+_MOST_ONE_BY_ONE = 200
 _UNDEFINED = {
     "mcc": "the truth or the predictions hold only one class",
     "kappa": "the truth and the predictions hold only one class",
@@ -58,6 +63,41 @@ class _OneClass(Measurement):
         return score_figure(replace(self.slice, model="class scores"), id)
 
 
+@dataclass(frozen=True)
+class _Together:
+    """Every class's metrics and closed-form intervals, as arrays."""
+
+    values: dict[str, Floats]
+    bounds: dict[str, Bounds]
+
+
+class _OneOfThousands(_OneClass):
+    """It looks its figures up, since working them out class by class would take a minute."""
+
+    together: _Together
+
+    def figure(self, id: str) -> float | str:
+        values = self.together.values.get(id)
+        if values is not None and math.isfinite(value := values[self.slice.target]):
+            return float(value)
+        if id in SCORE_METRICS and self.slice.dataset.countable().class_scores is None:
+            return NO_SCORES
+        return super().figure(id)
+
+    @cached_property
+    def intervals(self) -> Intervals:
+        found, at = Intervals({}, {}), self.slice.target
+        for id in (*self.together.values, "roc_auc"):
+            if (value := self.value(id)) is None:
+                continue
+            ends = [float(each[at]) for each in self.together.bounds.get(id, ())]
+            if ends and math.isfinite(sum(ends)):
+                found.bounds[id] = min(ends[0], value), max(ends[1], value)
+            else:
+                found.withheld[id] = "among so many classes it is given only for a positive class"
+        return found
+
+
 class ManyClassAnalysis:
     def __init__(self, dataset: Dataset, settings: Settings) -> None:
         self.dataset, self.settings, self.about = dataset, settings, dataset.about
@@ -71,11 +111,27 @@ class ManyClassAnalysis:
     @cached_property
     def classes(self) -> dict[str, Measurement]:
         """Each against the rest."""
-        params = Params(self.settings.beta)
-        return {
-            name: _OneClass(replace(self.slice, target=at), FOLLOW_LABELS, params, Uncertainty())
-            for at, name in enumerate(self.about.classes)
-        }
+        params, names = Params(self.settings.beta), self.about.classes
+        parts = [
+            (replace(self.slice, target=at), FOLLOW_LABELS, params, Uncertainty())
+            for at in range(len(names))
+        ]
+        if len(names) <= _MOST_ONE_BY_ONE:
+            return {name: _OneClass(*each) for name, each in zip(names, parts, strict=True)}
+        classes = [_OneOfThousands(*each) for each in parts]
+        counts = Counts.at([each.point for each in classes])
+        plain = not self.slice.tally.weighted and self.settings.volume is None
+        together = _Together(
+            {
+                id: m.formula(counts, params)
+                for id, m in METRICS.items()
+                if not m.lacks(counts, params)
+            },
+            closed_form(Seen(counts)) if plain else {},
+        )
+        for each in classes:
+            each.together = together
+        return dict(zip(names, classes, strict=True))
 
     @cached_property
     def counts(self) -> Counts:

@@ -46,7 +46,11 @@ def model_columns(table: Table, settings: ReadingSettings) -> list[str]:
         if not each.says(vocabulary.ROLES - vocabulary.ID)
         and 1 < len(each.values) <= MOST_MODELS
         and not each.is_share
-        and not all(vocabulary.polarity(key) is not None for key in each.values)
+        # A column such as model_2 that says yes or no holds a model's predictions.
+        and not (
+            all(vocabulary.polarity(key) is not None for key in each.values)
+            and any(len(word) == 1 or word.isdigit() for word in each.words)
+        )
     ]
 
 

@@ -3,6 +3,7 @@ import pytest
 from sklearn import metrics as sk
 
 from cutline.analysis import ManyClassAnalysis
+from cutline.metrics import TERMS
 from cutline.settings import Settings
 from tests.built_data import several_classes
 
@@ -65,3 +66,15 @@ def test_counts_and_weights_multiply_and_volume_rescales():
     assert values["accuracy"] == 0.5
     assert (classes["a"].point.tp, classes["a"].point.fp) == (300, 500)
     assert classes["a"].tally.negative.cases == 11
+
+
+def test_classes_worked_out_together_have_the_figures_of_those_worked_out_alone(monkeypatch):
+    random = np.random.default_rng(0)
+    dataset = several_classes(random.integers(0, 9, 40), random.integers(1, 10, 40), "abcdefghij")
+    alone = ManyClassAnalysis(dataset, Settings()).classes
+    monkeypatch.setattr("cutline.analysis.many_classes._MOST_ONE_BY_ONE", 2)
+    for name, each in ManyClassAnalysis(dataset, Settings()).classes.items():
+        assert {id: each.figure(id) for id in TERMS} == {id: alone[name].figure(id) for id in TERMS}
+        assert "accuracy" in each.intervals.bounds
+        for id, ends in each.intervals.bounds.items():
+            assert ends == pytest.approx(alone[name].intervals.bounds[id])

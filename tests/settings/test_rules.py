@@ -29,7 +29,7 @@ VALUES = {
     **{"COLUMN": "site", "NUMBER": 0.3, "SHARE": 0.1, "COST": 5, "AMOUNT": 50, "METRIC": "mcc"},
     "MODEL": "probability",
     "WORDS": "no,yes,maybe",
-    "CONDITION": "site!=a",
+    "CONDITION": "site!=b",
 }
 # These act on something that these tables or their summaries lack, and are tried on their own.
 TRIED_APART = ("decimal", "group_as", "undefined_as_zero", "transpose")
