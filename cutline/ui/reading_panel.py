@@ -46,7 +46,7 @@ _QUESTIONS = {
     "positive": "Positive class",
     "weight": "Weight of each row",
     "count": "Cases in each row",
-    "id": "Id, to join the files",
+    "id": "Id of each case",
     "sheet": "Sheet",
     "model_column": "Each row's model",
     "decimal": "Decimal mark",
@@ -221,7 +221,7 @@ def _choices(
     usual = {
         "sheet": table.sheets if table and len(table.sheets) > 1 else (),
         "label": columns,
-        "score": columns,
+        "score": [*(about.stacked_models if about else ()), *columns],
         "positive": about.classes if about else (),
         "predicted": columns,
         "score_means": _FIXED_CHOICES["score_means"] if about and about.scores else (),

@@ -66,13 +66,13 @@ def rule_in_words(analysis: Analysis) -> str:
         return "These results come from predicted labels, with no threshold to move."
     said = f"Flag when {analysis.words.rule(analysis.point.threshold)}"
     if review := analysis.review_point:
-        said += f", and review from {numerals.exact(review.threshold)}"
+        said += f", and review from {analysis.words.cut(review.threshold)}"
     if (today := _today(analysis)) is None:
         return f"{said}."
     if today.bands == analysis.bands:
         return f"{said}, which decides every case as today's rule does."
-    also = f" and {numerals.exact(old.threshold)}" if (old := today.review_point) else ""
-    return f"{said}, in place of today's {numerals.exact(today.point.threshold)}{also}."
+    also = f" and {analysis.words.cut(old.threshold)}" if (old := today.review_point) else ""
+    return f"{said}, in place of today's {analysis.words.cut(today.point.threshold)}{also}."
 
 
 def options(analysis: Analysis) -> dict[str, Measurement]:

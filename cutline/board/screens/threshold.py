@@ -57,7 +57,8 @@ def threshold_bar(
     lead, ticks = "Flag when ", None
     if words.ratings:
         lead, rule = "Flag ", el("b", Column.of(stops, partial(_rated, words), "threshold"))
-        ticks = [each for each in stops.tolist() if each in range(1, len(words.ratings) + 1)]
+        at = {words.cut(each): each for each in stops.tolist()}
+        ticks = [at[each] for each in words.ratings if each in at]
     marks = [(analysis.today.threshold, "today")] if analysis.today else []
     if analysis.recommended:
         marks.append((analysis.recommended.threshold, "recommended"))
