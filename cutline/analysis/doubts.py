@@ -105,10 +105,11 @@ def own_threshold(analysis: "Analysis") -> Iterator[Note]:
     if (own.tp, own.fp) != (default.tp, default.fp):
         yield Note(
             "The predicted labels in {name} differ from the default threshold's. A threshold of "
-            "{today} reproduces them. To compare with it as today's, use --today {today}.",
+            "{cut} reproduces them. To compare with it as today's, use --today {today}.",
             "info",
             "today",
             name=quoted(cut.column),
+            cut=analysis.words.cut(whole.sweep.shortest(cut.threshold)),
             today=numerals.exact(whole.sweep.shortest(cut.threshold)),
         )
 

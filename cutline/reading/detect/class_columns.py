@@ -33,6 +33,7 @@ _OFF_A_SUM = 0.03
 """How far rounded probabilities may add up to from one."""
 _NEARLY_ALL = 0.95
 _MOSTLY = 0.9
+_MOST_ABSENT = 100
 
 
 def _signed_words(text: str) -> Words:
@@ -185,6 +186,9 @@ def families(
     for stem, members in named.items():
         # A class that never occurs among the labels still has its column.
         extra = {k: c for k, c in stems.get(stem, {}).items() if c not in members.values()}
+        # Hundreds of numbered features, as x0 to x499 are, would be slow to add up.
+        if len(extra) > _MOST_ABSENT + len(members) and SCORING.isdisjoint(stem):
+            extra = {}
         if (stem or all(map(str.isdigit, extra))) and not sums_to_one(matrix_of(members.values())):
             whole = members | {k: c for k, c in extra.items() if c.numbers is not None}
             # Beside the labels 0 and 1, score_1 and score_2 count places and name no class.

@@ -97,14 +97,15 @@ def on_minus_one(label: Profile, classes: Classes, hard: Sequence[Profile]) -> I
 def case_ids(columns: Iterable[Profile]) -> list[Profile]:
     """The columns whose names say that they tell one case from another."""
     others = words.NOT_TRUTH | words.MODEL | _RESTARTING | {"run", "trial", "seed"}
-    named = (c for c in columns if c.says_only(_CASES) or (c.has_id_name and c.is_id))
+    others |= words.ROLES - words.ID
+    named = (c for c in columns if c.says_only(_CASES) or c.has_id_name)
     return [c for c in named if not c.says(others) and c.words not in (("index",), ("idx",))]
 
 
 def on_repeated_ids(ids: Sequence[Profile], beside: Sequence[Profile]) -> Iterator[Note]:
     """`beside` are the truth, then the model's outputs, in the same rows as the ids."""
     repeated = [c for c in ids if _FEWEST_IDS <= c.distinct < np.count_nonzero(c.places >= 0)]
-    if not repeated:
+    if not (repeated := [each for each in repeated if each.is_whole]):
         return
     column = max(repeated, key=lambda each: each.distinct)
     truth_varies, *output_varies = (_varies_within(column, each) for each in beside)
