@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 from playwright.sync_api import expect
+from sklearn.metrics import roc_auc_score
 
 import cutline
 from cutline.cli import main
@@ -41,7 +42,7 @@ def test_dragging_offline_gives_the_counts_of_a_direct_count(browser, brief):
         asked = []
         page.on("request", lambda request: asked.append(request.url))
         page.goto(brief)
-        expect(page.locator(".cl-overlay:visible")).to_have_count(4)
+        expect(page.locator(".cl-overlay:visible")).to_have_count(3)
         assert counts(page) == direct(0.4)
         seen = set()
         for fraction in (0.1, 0.55, 0.9):
@@ -115,13 +116,13 @@ def test_twenty_long_class_names_print_with_their_matrix_on_two_pages(page, tmp_
 
 def test_a_chart_is_saved_with_its_threshold(page, brief):
     page.goto(brief)
-    chart = page.locator(".cl-chart", has_text="Where do the scores fall?")
+    chart = page.locator(".cl-chart", has_text="What does catching more cost?")
     chart.locator(".nsewdrag").hover()
     with page.expect_download() as saved:
         chart.get_by_role("button", name="Download as SVG").click()
     text = " ".join(ElementTree.parse(saved.value.path()).getroot().itertext())
     assert "score ≥ 0.4" in text
-    assert f"Caught: {direct(0.4)['tp']}" in text
+    assert f"AUC {roc_auc_score(TRUTH, SCORES):.3f}" in text
 
 
 def test_a_notebook_shows_each_result_as_its_own_live_board(page, tmp_path):
@@ -136,6 +137,6 @@ def test_a_notebook_shows_each_result_as_its_own_live_board(page, tmp_path):
     assert field(first, "threshold") > 0.3
     assert counts(first) == direct(field(first, "threshold"))
     assert counts(second) == direct(0.6)
-    expect(second.locator(".cl-overlay:visible")).to_have_count(4)
+    expect(second.locator(".cl-overlay:visible")).to_have_count(3)
     expect(second.locator("html")).to_have_css("color-scheme", "dark")
     assert second.evaluate("document.documentElement.scrollHeight === innerHeight")

@@ -137,7 +137,8 @@ def test_charts_and_the_papers_parts_can_be_taken_away(browser, server):
             said.append(words_in(download(page, "Download as SVG", chart)))
             for part in ("spam_probability ≥ 0.25", *chart.locator("h2, p").all_inner_texts()):
                 assert "".join(part.split()) in said[-1]
-        assert all(f"{count:,}" in said[0] for count in spam_counts(0.25))
+        (scores,) = (each for each in said if "Wheredothescoresfall?" in each)
+        assert all(f"{n:,}" in each for n in spam_counts(0.25) for each in (said[0], scores))
         assert download(page, "Download as PNG").startswith(b"\x89PNG")
         page.get_by_text("For a paper").click()
         page.get_by_role("button", name="Copy the table for Word").click()
@@ -174,7 +175,7 @@ def test_markup_stays_text_in_the_app_the_brief_and_the_exports(page, server, tm
     )
     page.goto(f"{server.url}/?data=upload&{query}")
     upload(page, written.getvalue().encode(), "<img src=x-pic>![a](x-pic).csv")
-    expect(page.locator(".cl-overlay:visible")).to_have_count(4)
+    expect(page.locator(".cl-overlay:visible")).to_have_count(3)
     assert is_inert("label", "score", "bad")
     for name in ("Choose a threshold", "Models", "Probabilities", "Groups"):
         go_to(page, name)
@@ -194,7 +195,7 @@ def test_markup_stays_text_in_the_app_the_brief_and_the_exports(page, server, tm
     go_to(page, "Results")
     assert is_inert("title")
     page.goto(brief.as_uri())
-    expect(page.locator(".cl-overlay:visible")).to_have_count(4)
+    expect(page.locator(".cl-overlay:visible")).to_have_count(3)
     expect(page.locator(".record")).to_contain_text("<img src=x-pic>![a](x-pic).csv")
     assert is_inert("title", "note", "label", "score", "bad", "group", "g1")
     page.goto(paper.as_uri())

@@ -142,7 +142,7 @@ def test_the_app_works_behind_nginx_as_the_docs_configure_it(browser, team_file,
     ):
         assert stranger.request.get(f"{proxy}/cutline/").status == 401
         page.goto(f"{proxy}/cutline")
-        expect(page.locator(".cl-overlay:visible")).to_have_count(4)
+        expect(page.locator(".cl-overlay:visible")).to_have_count(3)
         assert not sees_rows(page)
         expect(page.get_by_text(f"{proxy}/cutline/", exact=True)).to_be_visible()
         # Larger than nginx allows unless told.
@@ -164,5 +164,5 @@ def test_streamlit_can_run_the_checkout_as_a_hosting_service_would(page):
     )
     with serve(command=(sys.executable, "-c", starter), cwd=ROOT) as app:
         page.goto(app.url)
-        expect(page.locator(".cl-overlay:visible")).to_have_count(4)
+        expect(page.locator(".cl-overlay:visible")).to_have_count(3)
         expect(answer(page)).to_contain_text("5,000 emails")
