@@ -78,7 +78,8 @@ def test_a_released_threshold_stays_and_follows_to_other_pages(mine):
     expect(mine).to_have_url(re.compile(f"threshold={threshold}"))
     expect(mine.locator(".cl-rule")).to_contain_text("set by you")
     mine.get_by_role("link", name="Choose a threshold").click()
-    expect(mine.locator(".cl-verdict")).to_be_visible()
+    expect(mine.get_by_text("What do you want to know?")).to_be_visible()
+    expect(mine.locator(".cl-options")).to_be_visible()
     assert field(mine, "threshold") == threshold
     assert_exact(mine)
 

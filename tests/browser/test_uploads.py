@@ -84,7 +84,7 @@ def test_a_drag_and_a_link_while_an_upload_is_read_neither_break_nor_repeat_it(p
         page.mouse.up()
         page.get_by_role("link", name="Choose a threshold").click()
         hold.unlink()
-        expect(page.locator(".cl-verdict")).to_be_visible()
+        expect(page.get_by_text("What do you want to know?")).to_be_visible()
         settled(page)
         expect(answer(page)).to_contain_text("3,000")
         expect(page.get_by_role("alert")).to_have_count(0)
