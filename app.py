@@ -3,7 +3,9 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
+from cutline.cli.hosted import set_up_hosting
 from cutline.server import transfers
+from cutline.server.guards import guarded
 from cutline.server.housekeeping import lifespan
 from cutline.server.internals import look_up_no_address, without_streamlits_uploads
 from cutline.server.launch import routes, set_upload_memory
@@ -12,6 +14,7 @@ from cutline.ui.data_bar import show_data_bar
 from cutline.ui.frame import apologise, show_frame
 from cutline.ui.greeting import show_greeting
 from cutline.ui.navigation import navigate
+from cutline.ui.uploads import show_upload_limit
 
 
 def main() -> None:
@@ -21,18 +24,20 @@ def main() -> None:
         page.run()
         return
     has_data = show_data_bar()
+    show_upload_limit()
     state.write_address()
     if has_data:
         show_greeting(page.url_path)
         page.run()
 
 
+set_up_hosting()
 set_upload_memory()
 look_up_no_address()
 app = st.App(
     main,
     routes=[*routes(), *transfers.routes()],
-    middleware=[Middleware(without_streamlits_uploads)],
+    middleware=[Middleware(guarded), Middleware(without_streamlits_uploads)],
     lifespan=lifespan,
     on_script_error=apologise,
 )

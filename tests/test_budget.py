@@ -116,6 +116,7 @@ def test_a_file_that_is_still_being_read_counts(uploads):
 
 def test_the_flag_comes_before_the_environment_and_that_before_the_default(monkeypatch):
     monkeypatch.delenv(budget.VARIABLE, raising=False)
+    monkeypatch.setattr(budget, "LIMIT_FILES", ())
     assert budget.chosen_bytes() == 2048 * MB
     monkeypatch.setenv(budget.VARIABLE, "1.5 GiB")
     assert (budget.chosen_bytes(), budget.chosen_bytes("500mb")) == (1536 * MB, 500 * MB)

@@ -1,6 +1,7 @@
 """The `cutline` command. Whatever is slow to load is imported once the arguments are read."""
 
 import json
+import os
 import sys
 import traceback
 from argparse import Namespace
@@ -16,6 +17,7 @@ from cutline.data import budget
 from cutline.data.messages import printable, remedies, suggestion
 from cutline.data.refusal import Refusal, refusing_unreadable_files
 from cutline.settings import Settings, flag_of
+from cutline.settings.values import switch
 
 if TYPE_CHECKING:
     from cutline.data.dataset import Dataset
@@ -25,7 +27,8 @@ BROKEN_LIMIT, REFUSED, INTERRUPTED = 1, 2, 130
 _STATUSES = "Exit status: 0 when every limit is met, 1 when one is broken, 2 when input is refused."
 
 
-def open_app(argv: Sequence[str]) -> int:
+def read_app_arguments(argv: Sequence[str]) -> tuple[Namespace, "Dataset | None", Settings]:
+    """With the file loaded. The environment gives what the arguments leave out."""
     others = (f"  cutline {name} FILE: {each.__doc__}" for name, each in COMMANDS.items())
     parser = Parser(
         "cutline",
@@ -44,18 +47,35 @@ def open_app(argv: Sequence[str]) -> int:
     parser.add_argument(
         "--upload-memory",
         metavar="SIZE",
-        help=f"memory for everyone's uploads (default: ${budget.VARIABLE} or {budget.DEFAULT})",
+        help=f"memory for everyone's uploads (default: ${budget.VARIABLE}, or {budget.DEFAULT}, "
+        "or less in a small container)",
     )
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
     parser.add_argument("--version", action="version", version=f"cutline {__version__}")
     arguments = parser.read(argv)
-    settings, port = settings_of(arguments), _port(arguments.port)
+    _add_variables(arguments)
+    settings, arguments.port = settings_of(arguments), _port(arguments.port)
     for word in arguments.files[:1]:
         if word.isalpha() and not Path(word).exists() and (hint := suggestion(word, COMMANDS)):
             parser.error(f"there is no file or command called “{word}”.{hint}")
     dataset = _load(arguments, settings) if arguments.files or arguments.labels_file else None
     for note in arguments.notes:
         complain(note.text)
+    return arguments, dataset, settings
+
+
+def _add_variables(arguments: Namespace) -> None:
+    if not arguments.files and (data := os.environ.get("CUTLINE_DATA")):
+        arguments.files = [data]
+    arguments.settings = arguments.settings or os.environ.get("CUTLINE_SETTINGS") or None
+    try:
+        arguments.show_rows |= switch(shows := os.environ.get("CUTLINE_SHOW_ROWS") or "0")
+    except ValueError:
+        raise Refusal(f"CUTLINE_SHOW_ROWS must be true or false, not “{shows[:60]}”.") from None
+
+
+def open_app(argv: Sequence[str]) -> int:
+    arguments, dataset, settings = read_app_arguments(argv)
 
     from cutline.server.launch import launch
 
@@ -63,7 +83,7 @@ def open_app(argv: Sequence[str]) -> int:
         dataset,
         settings,
         host=arguments.host,
-        port=port,
+        port=arguments.port,
         browser=not arguments.no_browser,
         base_path=arguments.base_path,
         show_rows=arguments.show_rows,
@@ -148,7 +168,7 @@ def main(argv: Sequence[str] | None = None) -> int:
                 return COMMANDS[words[0]](words[1:])
             return open_app(words)
     except Refusal as refusal:
-        complain(_with_flag(refusal))
+        complain(with_flag(refusal))
     except MemoryError:
         complain("There is not enough memory for this file. Use fewer rows or columns.")
     except KeyboardInterrupt:
@@ -188,5 +208,5 @@ def _port(typed: str | None) -> int | None:
     return None if typed is None else int(typed)
 
 
-def _with_flag(refusal: Refusal) -> str:
+def with_flag(refusal: Refusal) -> str:
     return f"{refusal.message}\n{remedies(refusal, flag_of)}".rstrip()

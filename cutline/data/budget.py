@@ -4,8 +4,9 @@ import os
 import re
 import threading
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from pathlib import Path
 from typing import Protocol
 from weakref import WeakSet
 
@@ -14,6 +15,14 @@ from cutline.data.refusal import Refusal
 VARIABLE = "CUTLINE_UPLOAD_MEMORY"
 DEFAULT = "2GB"
 _UNITS = {"m": 2**20, "g": 2**30}
+# Where Linux states a container's memory limit, in versions 2 and 1 of its control groups.
+LIMIT_FILES = (
+    Path("/sys/fs/cgroup/memory.max"),
+    Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"),
+)
+# Cutline itself, with its samples open.
+_OWN_BYTES = 384 * _UNITS["m"]
+_LEAST_DEFAULT_BYTES = 16 * _UNITS["m"]
 
 
 class NoRoom(Refusal):
@@ -109,7 +118,18 @@ def bytes_of(text: str) -> int:
 
 def chosen_bytes(typed: str | None = None) -> int:
     """The flag's size, or else the environment's, or else the default."""
-    return bytes_of(typed if typed is not None else os.environ.get(VARIABLE) or DEFAULT)
+    chosen = typed if typed is not None else os.environ.get(VARIABLE) or None
+    return _default_bytes() if chosen is None else bytes_of(chosen)
+
+
+def _default_bytes() -> int:
+    """In a container, half of what Cutline leaves: the rest is for a served file and for error."""
+    room = [bytes_of(DEFAULT)]
+    for file in LIMIT_FILES:
+        # With no limit the file is missing, or holds "max".
+        with suppress(OSError, ValueError):
+            room.append((int(file.read_text()) - _OWN_BYTES) // 2)
+    return max(_LEAST_DEFAULT_BYTES, min(room))
 
 
 uploads = Budget()

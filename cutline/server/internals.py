@@ -1,14 +1,14 @@
 """All the Python that reaches past Streamlit's public interface. A test names each part."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from typing import Any
 
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
-from streamlit import net_util
+from streamlit import config, net_util
 from streamlit.runtime.scriptrunner import add_script_run_ctx, get_script_run_ctx
 
 
@@ -16,6 +16,20 @@ def look_up_no_address() -> None:
     """Streamlit would ask a web service for our public address when a stranger's page connects."""
     for name in ("get_external_ip", "get_internal_ip"):
         setattr(net_util, name, lambda: None)
+
+
+def adjust_options(own_hosts: Sequence[str]) -> None:
+    """Once Streamlit has read its configuration, after which `st.set_option` refuses these."""
+    # Community Cloud overrides ours. `.streamlit/config.toml` says why it matters.
+    config.set_option("runner.fastReruns", False)
+    # A proxy that rewrites `Host` makes our own pages look like another site's.
+    allowed = config.get_option("server.corsAllowedOrigins")
+    config.set_option("server.corsAllowedOrigins", [*allowed, *(f"https://{h}" for h in own_hosts)])
+
+
+def health_path() -> str:
+    steps = config.get_option("server.baseUrlPath").strip("/"), "_stcore/health"
+    return "".join(f"/{each}" for each in steps if each)
 
 
 def end_expired_sessions() -> None:

@@ -14,6 +14,7 @@ from contextlib import asynccontextmanager
 from functools import cache
 from typing import Any
 
+import streamlit as st
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
@@ -24,6 +25,8 @@ from cutline.data import budget
 from cutline.data.dataset import Dataset
 from cutline.data.messages import printable
 from cutline.data.refusal import Refusal
+from cutline.server.access import Access
+from cutline.server.internals import adjust_options
 from cutline.session import Data, Files, Session
 from cutline.session.links import session_from
 from cutline.session.samples import SITE
@@ -35,6 +38,11 @@ _USUAL_PORTS = range(8501, 8601)
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 
 serving = Serving()
+access = Access()
+is_launched = False
+"""Whether `launch` starts the server, and not `streamlit run`."""
+has_fault = False
+"""Whether the owner's set-up was refused. No viewer then gets in."""
 _upload_memory: str | None = None
 _when_ready: list[Callable[[], None]] = []
 
@@ -52,17 +60,11 @@ def launch(
     upload_memory: str | None = None,
 ) -> int:
     """Run the app until it is stopped."""
-    global serving, _upload_memory
-    budget.chosen_bytes(_upload_memory := upload_memory)
+    global is_launched
+    is_launched = True
     host, prefix = host.strip("[]"), _prefix(base_path)
-    is_shared = bool(prefix) or not is_loopback(host)
-    if dataset is None:
-        _check_defaults(settings)
-        serving = Serving(None, settings, is_shared)
-    else:
-        data = Data("served", dataset, settings, Files.behind(dataset, has_labels_file))
-        _check(data)
-        serving = Serving(data, Settings(), is_shared, show_rows)
+    is_shared = bool(prefix or os.environ.get("CUTLINE_DATA"))
+    _offer(dataset, settings, host, is_shared, show_rows, has_labels_file, upload_memory)
     port = _free_port(host, port)
     _when_ready[:] = [lambda: _announce(host, f":{port}{prefix}/", browser)]
     script = SITE / "app.py"
@@ -79,6 +81,43 @@ def launch(
     return 0
 
 
+def host_in_streamlit(
+    dataset: Dataset | None,
+    settings: Settings,
+    *,
+    show_rows: bool,
+    has_labels_file: bool,
+    upload_memory: str | None,
+) -> None:
+    """As `launch`, in a server that `streamlit run` is starting. Any host may stand in front."""
+    host = st.get_option("server.address") or ""
+    _offer(dataset, settings, host, True, show_rows, has_labels_file, upload_memory)
+    if dataset is not None or access.password:
+        _when_ready[:] = [lambda: print(printable("\n".join(_terms())), flush=True)]
+
+
+def _offer(
+    dataset: Dataset | None,
+    settings: Settings,
+    host: str,
+    is_shared: bool,
+    show_rows: bool,
+    has_labels_file: bool,
+    upload_memory: str | None,
+) -> None:
+    global access, serving, _upload_memory
+    budget.chosen_bytes(_upload_memory := upload_memory)
+    access = Access.from_environment(is_loopback(host))
+    is_shared = is_shared or bool(access.password) or not access.is_on_loopback
+    if dataset is None:
+        _check_defaults(settings)
+        serving = Serving(None, settings, is_shared)
+    else:
+        data = Data("served", dataset, settings, Files.behind(dataset, has_labels_file))
+        _check(data)
+        serving = Serving(data, Settings(), is_shared, show_rows)
+
+
 def set_upload_memory() -> None:
     """Before the server starts, since `streamlit run` would print a refusal as a traceback."""
     try:
@@ -91,6 +130,7 @@ def set_upload_memory() -> None:
 async def lifespan(_: object) -> AsyncIterator[dict[str, Any] | None]:
     # Packing plotly.js takes about as long as a browser takes to start.
     threading.Thread(target=assets.plotly_gzipped, daemon=True).start()
+    adjust_options(access.hosts)
     for step in _when_ready:
         step()
     yield None
@@ -144,16 +184,24 @@ def _announce(host: str, rest: str, browser: bool) -> None:
     lines = [f"Cutline is at http://{own}{rest}"]
     if host in _EVERY_ADDRESS:
         lines.append(f"Others on your network can try http://{socket.gethostname()}{rest}")
-    if serving.is_shared:
-        lines.append("Cutline has no login: whoever can reach it can use it.")
-        lines.append(f"Their uploads may take {budget.uploads.size} of memory (--upload-memory).")
-    if serving.is_shared and serving.data:
-        rows = "and its rows" if serving.allows_rows else "but not its rows (see --show-rows)"
-        lines.append(f"They see the results for {serving.data.dataset.about.name}, {rows}.")
+    lines += _terms() if serving.is_shared else []
     print(printable("\n".join([*lines, "Press Ctrl+C to stop."])), flush=True)
     if browser:
         # Some browsers' commands return only when the window closes.
         threading.Thread(target=webbrowser.open, args=[f"http://{own}{rest}"], daemon=True).start()
+
+
+def _terms() -> list[str]:
+    lines = [
+        "Viewers need the password. It is safe only with HTTPS in front."
+        if access.password
+        else "There is no password (CUTLINE_PASSWORD): whoever can reach Cutline can use it.",
+        f"Their uploads may take {budget.uploads.size} of memory (--upload-memory).",
+    ]
+    if serving.data:
+        rows = "and its rows" if serving.allows_rows else "but not its rows (see --show-rows)"
+        lines.append(f"They see the results for {serving.data.dataset.about.name}, {rows}.")
+    return lines
 
 
 def routes() -> list[Route]:

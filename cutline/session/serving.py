@@ -54,10 +54,14 @@ def is_loopback(host: str) -> bool:
         return host.lower() == "localhost"
 
 
+def has_proxys_headers(headers: Mapping[str, str]) -> bool:
+    return any(name.lower().startswith(_SET_BY_PROXIES) for name in headers)
+
+
 def _is_direct(headers: Mapping[str, str]) -> bool:
     """A proxy or a tunnel also arrives over loopback, but under another name or with its marks."""
     sent = {name.lower(): value for name, value in headers.items()}
-    if any(name.startswith(_SET_BY_PROXIES) for name in sent):
+    if has_proxys_headers(sent):
         return False
     try:
         host = urlsplit(f"//{sent.get('host', '')}")

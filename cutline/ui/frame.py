@@ -10,6 +10,7 @@ import streamlit as st
 from cutline.board.older_browsers import with_fallback
 from cutline.data.refusal import Refusal
 from cutline.reading.limits import UPLOAD_BYTES
+from cutline.server import launch
 from cutline.server.transfers import FILES
 from cutline.ui import state
 from cutline.ui.board import hear_boards
@@ -38,6 +39,7 @@ def show_frame() -> None:
     hear_boards(connection(key="connection", data=data, **ignored).get("messages") or [])
     files = st.components.v2.component("cutline_transfers", js=_read("transfers.js"))
     server = {"key": own_transfers().key, "path": FILES, "mostBytes": UPLOAD_BYTES}
+    server["mayBeFramed"] = bool(launch.access.embed_in)
     files(key="transfers", data=server, on_arrived_change=lambda: None)
     read_arrivals()
 

@@ -1,6 +1,7 @@
 """The parts of the Share page. Each file is made only when its button is pressed."""
 
 import base64
+import re
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -20,6 +21,7 @@ from cutline.report.methods import methods
 from cutline.report.rows import classed_rows_csv, rows_csv
 from cutline.report.slide import slide_svg
 from cutline.session import Session
+from cutline.session.samples import SITE
 from cutline.settings import Settings
 from cutline.settings.saved import from_file, to_file
 from cutline.ui import state
@@ -86,6 +88,16 @@ def show_link(session: Session) -> None:
         )
     else:
         say("It keeps the threshold and the goal, for anyone who can reach this server.", "caption")
+    if st.button("How to put it online", type="tertiary", key="online"):
+        _show_online_guide()
+
+
+@st.dialog("Put it online", width="large")
+def _show_online_guide() -> None:
+    """The doc itself, since the app has no website to point to."""
+    text = (SITE / "docs" / "online.md").read_text(encoding="utf-8").partition("\n")[2]
+    # Its links lead to other docs, which the app does not serve.
+    st.markdown(re.sub(r"\[([^]]+)\]\([^)]+\)", r"\1", text))
 
 
 def show_settings(session: Session) -> None:

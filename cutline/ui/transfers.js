@@ -6,14 +6,17 @@ const PASTE_BOX = ".st-key-pasted textarea";
 // A browser may ask where to save a file before it reads it.
 const KEEP_FILE_MS = 60_000;
 
-/** @type {{key: string, path: string, mostBytes: number} | undefined} */
+/** @type {{key: string, path: string, mostBytes: number, mayBeFramed: boolean} | undefined} */
 let server;
 let sayArrived = () => {};
 /** @type {Map<string, AbortController>} */
 const sending = new Map();
 
-/** @param {string} [text] Without one, the last is dismissed. */
-function complain(text) {
+/**
+ * @param {string} [text] Without one, the last is dismissed.
+ * @param {string} [link] The words of a link that opens this page in a tab of its own.
+ */
+function complain(text, link) {
   document.querySelector(".cutline-failed")?.remove();
   if (!text) return;
   /** @type {(tag: string, className: string, rest?: object) => HTMLElement} */
@@ -22,6 +25,7 @@ function complain(text) {
   const note = make("div", "cutline-failed");
   note.append(
     make("p", "cutline-say cutline-error", { role: "alert", textContent: text }),
+    link ? make("a", "cutline-button", { textContent: link, href: "", target: "_blank" }) : "",
     make("button", "cutline-button", { textContent: "Dismiss", onclick: () => complain() }),
   );
   document.querySelector(".stApp")?.append(note);
@@ -54,8 +58,22 @@ async function transfer(name, button, options, use) {
   button?.removeAttribute("aria-busy");
 }
 
+function isInAnotherSite() {
+  try {
+    return top?.location.origin !== location.origin;
+  } catch {
+    return true;
+  }
+}
+
 /** @type {(name: string, file: File, button: Element | null) => void} */
 function upload(name, file, button) {
+  // The viewer cannot see whose server would get the file. Where the owner has named sites, the
+  // browser lets no other site show the app at all.
+  if (!server?.mayBeFramed && isInAnotherSite()) {
+    const why = "Uploads are off while Cutline is inside another site's page.";
+    return complain(`${why} Open the app in its own tab, and upload there.`, "Open in a new tab");
+  }
   // A slow earlier file must not arrive last and win.
   sending.get(name)?.abort();
   const { signal } = /** @type {AbortController} */ (

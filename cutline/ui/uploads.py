@@ -6,9 +6,15 @@ from contextlib import contextmanager
 
 import streamlit as st
 
+from cutline.data import budget
+from cutline.reading.limits import UPLOAD_BYTES
 from cutline.server.transfers import OnUpload, Transfers
 from cutline.session.data import Progress
 from cutline.ui import state
+from cutline.ui.messages import say
+
+# What reading takes for each byte of a CSV file with about 20 bytes in a row.
+_MEMORY_A_BYTE = 8
 
 
 def own_transfers() -> Transfers:
@@ -26,8 +32,23 @@ def offered() -> Transfers:
 def upload_button(label: str, name: str, on_upload: OnUpload) -> None:
     """A button that takes one file and passes it to `on_upload`. `transfers.js` sends it."""
     offered().uploads[name] = on_upload
-    box = f'<input type="file" data-upload="{name}">'
+    box = f'<input type="file" data-upload="{name}" title="{upload_limit()}">'
     st.html(f'<label class="cutline-button">{html.escape(label)}{box}</label>', width="content")
+
+
+def show_upload_limit() -> None:
+    """Only where the server's memory sets a lower limit than the usual one."""
+    if budget.uploads.most_bytes < budget.bytes_of(budget.DEFAULT):
+        with st.sidebar:
+            say(upload_limit(), "caption")
+
+
+def upload_limit() -> str:
+    megabytes = min(UPLOAD_BYTES, budget.uploads.most_bytes / _MEMORY_A_BYTE) / 2**20
+    return (
+        f"Uploads here share {budget.uploads.size} of memory, enough for a CSV file of about "
+        f"{float(f'{megabytes:.2g}'):g} MB."
+    )
 
 
 def read_arrivals() -> None:

@@ -4,53 +4,29 @@ import re
 import shutil
 import socket
 import subprocess
-import sys
 from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.acts import answer, case_list, counts, settled, upload
+from tests.browser.acts import answer, counts, upload
+from tests.browser.team import sees_rows, write_team_file
+from tests.rig.hosting import ROOT, streamlit_run
 from tests.rig.stage import HOST, drag, field, free_port, serve, watched_page
 from tests.rig.waiting import until
-
-ROOT = Path(__file__).parents[2]
-ROWS = "".join(f"secret{n},{int(n % 3 == 0)},0.{n + 10}\n" for n in range(60))
 
 
 @pytest.fixture(scope="module")
 def team_file(tmp_path_factory):
-    file = tmp_path_factory.mktemp("team") / "team.csv"
-    file.write_text(f"id,label,score\n{ROWS}last,1,secret\n")
-    return file
+    return write_team_file(tmp_path_factory.mktemp("team"))
 
 
 @pytest.fixture(scope="module")
 def team(team_file):
-    with serve(team_file, "--title", "March model", "--threshold", "0.4") as running:
+    flags = "--title", "March model", "--threshold", "0.4"
+    with serve(team_file, *flags, env={"CUTLINE_HOSTS": "team-box"}) as running:
         yield running
-
-
-def sees_rows(page):
-    """Try each way to the rows, and say whether anything that the server sent held one."""
-    sent = []
-    page.on("websocket", lambda ws: ws.on("framereceived", lambda frame: sent.append(frame)))
-    page.reload()
-    page.get_by_text("60 rows. Truth").click()
-    settled(page)
-    page.locator('.cl-cell[data-cell="tp"]').first.click()
-    expect(case_list(page)).to_be_visible()
-    settled(page)
-    address = page.url.partition("?")[0].rstrip("/")
-    page.goto(f"{address}/groups?group=id")
-    expect(page.get_by_text("60 rows. Truth")).to_be_visible()
-    settled(page)
-    page.goto(f"{address}/share")
-    expect(page.get_by_role("button", name="Every result")).to_be_visible()
-    leaked = any(b"secret" in each for each in sent)
-    assert page.get_by_role("button", name="Rows with their outcomes").count() == leaked
-    return leaked
 
 
 def test_two_uploads_of_one_name_and_size_stay_with_their_senders(browser, server):
@@ -104,7 +80,7 @@ def test_a_viewer_who_comes_by_the_machines_name_can_upload_and_sees_no_rows(bro
 @contextmanager
 def nginx(folder, app_port):
     """With the documented configuration, changed only in its ports and its folder."""
-    manual = (ROOT / "docs" / "sharing.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "online.md").read_text(encoding="utf-8")
     port, block = free_port(), re.search(r"(?s)```nginx\n(.*?)```", manual)[1]
     block = block.replace("listen 443", f"listen {HOST}:{port}").replace(":8501", f":{app_port}")
     kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
@@ -158,11 +134,7 @@ def test_the_app_works_behind_nginx_as_the_docs_configure_it(browser, team_file,
 
 
 def test_streamlit_can_run_the_checkout_as_a_hosting_service_would(page):
-    starter = (
-        "import os, sys; os.execv(sys.executable, [sys.executable, '-m', 'streamlit', 'run', "
-        "'app.py', '--server.headless=true', '--server.port', sys.argv[-1]])"
-    )
-    with serve(command=(sys.executable, "-c", starter), cwd=ROOT) as app:
+    with streamlit_run() as app:
         page.goto(app.url)
         expect(page.locator(".cl-overlay:visible")).to_have_count(3)
         expect(answer(page)).to_contain_text("5,000 emails")

@@ -82,11 +82,14 @@ class Viewer:
 
 
 @asynccontextmanager
-async def visit(server: Server, page: str = "") -> AsyncIterator[Viewer]:
+async def visit(
+    server: Server, page: str = "", headers: dict[str, str] | None = None
+) -> AsyncIterator[Viewer]:
     """A viewer to whom the page has been sent."""
     port = urlsplit(server.url).port or 0
     async with connect(
         f"ws://{HOST}:{port}/_stcore/stream",
+        additional_headers=headers,
         proxy=None,
         max_size=None,
         compression=None,
