@@ -1,7 +1,7 @@
 """The mathematics, in numpy alone. Only `sweep` is public; the rest may change in any release."""
 
 from .bootstrap import MATRIX_RESAMPLES, TUNING_RESAMPLES, Bins, middle_95, retune
-from .calibration import Reliability, net_benefit, reliability
+from .calibration import Reliability, logistic, logistic_line, net_benefit, reliability
 from .chance import cases_behind, share_strays, shares_differ
 from .clustered import CellProducts, Clusters
 from .counts import CELLS, Counts, Floats, Point, ratio
@@ -98,6 +98,8 @@ __all__ = [
     "from_rates",
     "goal_named",
     "isotonic",
+    "logistic",
+    "logistic_line",
     "looks",
     "lower_bound",
     "mass_of",

@@ -84,6 +84,17 @@ def calibration(sweep: "Sweep") -> dict[str, float | str]:
     }
 
 
+def logistic_line(sweep: "Sweep", slope: float) -> float:
+    """The level that goes with a fitted slope: the one that expects as many positives as came."""
+    blocks = []
+    classes = (sweep.tally.positive, sweep.tally.negative)
+    for y, own, scale in zip((True, False), classes, sweep.scale, strict=True):
+        is_open = (own.scores > 0) & (own.scores < 1)
+        p = own.scores[is_open]
+        blocks.append(_Block(slope * (np.log(p) - np.log1p(-p)), y, own.weight[is_open] * scale))
+    return math.nan if isinstance(level := _intercept(blocks, 0.0), str) else level
+
+
 def net_benefit(counts: Counts, threshold: Floats | float) -> Floats:
     """Catches per case, less false alarms priced at the threshold's odds. NaN outside [0, 1)."""
     t = np.asarray(threshold, dtype=np.float64)
@@ -133,7 +144,7 @@ def reliability(sweep: "Sweep", most: int = 10) -> Reliability:
     )
 
 
-def _chance(log_odds: Floats) -> Floats:
+def logistic(log_odds: Floats) -> Floats:
     with np.errstate(over="ignore"):
         return ratio(1, 1 + np.exp(-log_odds))
 
@@ -180,9 +191,9 @@ def _intercept(blocks: list[_Block], start: float) -> float | str:
     for _ in range(_MOST_STEPS):
         excess, curvature = -observed, 0.0
         for x, _y, w in blocks:
-            chance = _chance(x + shift)
-            excess += float((w * chance).sum())
-            curvature += float((w * chance * (1 - chance)).sum())
+            p = logistic(x + shift)
+            excess += float((w * p).sum())
+            curvature += float((w * p * (1 - p)).sum())
         low, high = (low, shift) if excess > 0 else (shift, high)
         step = float(ratio(excess, curvature))
         if abs(step) < _SETTLED:

@@ -1,8 +1,12 @@
 """Probabilities: can they be believed?"""
 
+import streamlit as st
+
 from cutline.analysis.measuring import why_not_probabilities
-from cutline.board.screens.probabilities import probabilities_board
-from cutline.ui.board import show_threshold_board
+from cutline.board.screens.probabilities import correction_board, probabilities_board
+from cutline.board.screens.threshold import packed
+from cutline.ui import state
+from cutline.ui.board import show_board, show_threshold_board
 from cutline.ui.comparing import shown_model_choice
 from cutline.ui.messages import say
 from cutline.ui.needs import current_analysis, offer_sample
@@ -21,3 +25,5 @@ else:
     if len(analysis.about.scores) > 1:
         shown_model_choice()
     show_threshold_board(analysis, probabilities_board)
+    if st.toggle("Correct the probabilities", **state.kept("correcting", False)):
+        show_board(packed(analysis, correction_board), "board-correction")

@@ -165,8 +165,27 @@ def loans() -> pd.DataFrame:
     )
 
 
+def lesions() -> pd.DataFrame:
+    random = np.random.default_rng(SEED)
+    patients = 1_500
+    patient = np.repeat(np.arange(patients), random.integers(1, 4, patients))
+    # One patient's lesions share a risk, and the way that they look to the model.
+    risk, look = random.normal(-1.6, 1.0, patients), random.normal(0, 0.6, patients)
+    malignant = random.random(len(patient)) < logistic(risk[patient])
+    signal = 1.9 * malignant + look[patient] + random.normal(0, 0.8, len(patient))
+    return pd.DataFrame(
+        {
+            "patient_id": [f"P{number + 1:04}" for number in patient],
+            "cohort": np.where(patient < 800, "development", "validation"),
+            "diagnosis": np.where(malignant, "malignant", "benign"),
+            # An overconfident model: calibrated log-odds would be two thirds of these.
+            "malignancy_probability": probabilities(logistic(1.5 * (1.9 * signal - 3.1)), 4),
+        }
+    )
+
+
 def main(folder: Path) -> None:
-    for make in (breast_cancer, digits, fraud, loans, screening, spam):
+    for make in (breast_cancer, digits, fraud, lesions, loans, screening, spam):
         name = make.__name__.replace("_", "-")
         make().to_csv(folder / f"{name}.csv", index=False, lineterminator="\n")
 

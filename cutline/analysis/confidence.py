@@ -11,6 +11,7 @@ from cutline.analysis.slices import Slice, remembered
 from cutline.analysis.uncertainty import Uncertainty
 from cutline.metrics import Floats, Limit, cases_to_show, lower_bound, share_of, shows_at_least
 
+USUAL_CONFIDENCE = 0.95
 _NOT_MONOTONE = ("precision", "npv")
 _STARTS = 4
 _GRID_STEP = 1.005

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from cutline.analysis.choosing import default_rule
 from cutline.data import numerals
-from cutline.data.notes import Note
+from cutline.data.notes import Note, Private
 from cutline.data.phrases import quoted
 from cutline.reading.detect.profile import profiles_of
 from cutline.reading.table import Table
@@ -17,8 +17,9 @@ if TYPE_CHECKING:
 
 _MOST_PARTS = 6
 _SPLIT_NAMES = {"split", "cohort", "partition", "subset", "dataset", "set"}
+_TUNING_VALUES = {"train", "training", "development", "dev", "derivation", "tuning", "internal"}
 _SPLIT_VALUES = {
-    *("train", "training", "development", "dev", "derivation", "tuning", "internal"),
+    *_TUNING_VALUES,
     *("test", "testing", "validation", "valid", "val", "holdout", "external"),
 }
 
@@ -84,12 +85,15 @@ def splits(analysis: "Analysis") -> Iterator[Note]:
         values = {word for each in list(column.values)[:_MOST_PARTS] for word in words_of(each)}
         is_named = not _SPLIT_NAMES.isdisjoint(words_of(name)) or len(values & _SPLIT_VALUES) > 1
         if is_named and name not in used and 2 <= len(column.values) <= _MOST_PARTS:
+            parts = [each for each, _ in column.values.most_common()]
             yield Note(
                 "{name} looks like a split, and the threshold was tuned across all of it, which "
-                "flatters the results. Choose on one part and confirm on the rest, with --split "
-                "and --tune-on.",
+                "flatters the results. Choose on one part and confirm on the rest (--split).",
                 "warning",
+                "split",
                 name=quoted(name),
+                split=name,
+                tune_on=Private(min(parts, key=lambda p: _TUNING_VALUES.isdisjoint(words_of(p)))),
             )
             return
 

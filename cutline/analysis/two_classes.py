@@ -114,6 +114,11 @@ class Analysis(Measurement):
     def today(self) -> Point | None:
         return self._point_under(self.today_rule)
 
+    def following_goal(self, **changes: object) -> "Analysis":
+        """The same rows at the goal's own thresholds, perhaps with other settings."""
+        free = {"threshold": None, "review_threshold": None, "model_threshold": ()}
+        return Analysis(self.whole, self.given.changed(**free, **changes))
+
     def best(self, metric: Metric) -> Point | None:
         """The best threshold for a metric, whatever the goal and limits."""
         return self._point_under(self._best_rule(metric))

@@ -1,6 +1,6 @@
 """How the rows were sampled, which is all that an interval or a test needs beyond the counts."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 
@@ -29,6 +29,7 @@ from cutline.metrics import (
 
 NO_WEIGHTS = "the weights are too small to work out their spread"
 _LEAST_SQUARABLE = 1e-100
+Term = Callable[[bool | NDArray[np.bool_], Floats], Floats]
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,14 @@ class Uncertainty:
     def auc_variance(self, slice: Slice) -> float | None:
         return auc_variance(slice.tally)
 
+    def sum_variance(self, slice: Slice, term: Term) -> float:
+        """Of the weighted sum of `term(truth, score)` over the cases, when that sum is 0."""
+        tally, variance = slice.tally, 0.0
+        squares = tally.weighing(WEIGHT_SQUARED) if tally.weighted else tally
+        for y, own in ((True, squares.positive), (False, squares.negative)):
+            variance += float(own.weight @ (slice.sweep.scale[not y] * term(y, own.scores)) ** 2)
+        return variance
+
     def paired_variances(self, models: Sequence[Slice]) -> list[float] | str:
         """Of the difference in AUC for each pair of models, or why there is none."""
         first = models[0]
@@ -112,6 +121,11 @@ class Clustered(Uncertainty):
     def auc_variance(self, slice: Slice) -> float | None:
         rows = _clusters(slice)
         return rows.auc_variance(rows.ordering())
+
+    def sum_variance(self, slice: Slice, term: Term) -> float:
+        rows = _clusters(slice)
+        sums = np.bincount(rows.codes, rows.mass * term(slice.is_positive, slice.scores))
+        return float(sums @ sums) * len(sums) / (len(sums) - 1)
 
     def paired_variances(self, models: Sequence[Slice]) -> list[float] | str:
         rows = [_clusters(each) for each in models]

@@ -6,11 +6,13 @@ from cutline.analysis import Analysis
 from cutline.analysis.calibration import bands, benefits
 from cutline.charts.style import Figure, axis, color, figure, guide, label, line, share_axis
 from cutline.data import numerals
+from cutline.metrics import Floats
 
 PER = 1000
 
 
-def reliability_figure(analysis: Analysis) -> Figure:
+def reliability_figure(analysis: Analysis, corrected: Floats | None = None) -> Figure:
+    """With each band's `corrected` probability, it shows the curve before and after."""
     found = bands(analysis.slice, analysis.uncertainty)
     said, seen = found.of.predicted, found.of.observed
     dots = line(said, seen, "Observed", width=1.5) | {
@@ -21,12 +23,18 @@ def reliability_figure(analysis: Analysis) -> Figure:
         "customdata": [numerals.count(each) for each in found.of.size],
         "hovertemplate": "Said %{x:.3~%}<br>Happened %{y:.3~%}<br>Of %{customdata}<extra></extra>",
     }
+    traces = [dots]
+    if corrected is not None:
+        before = line(said, seen, "Before", "soft", dash="dot", width=1.5)
+        traces = [before | {"mode": "lines+markers"}, dots | {"x": corrected, "name": "After"}]
+        said = np.maximum(said, corrected)
     top = min(1.0, 1.1 * float(np.nanmax([said, seen, found.high]))) or 1.0
     span = [-0.03 * top, 1.03 * top]
     return figure(
-        [guide([0, 1], [0, 1], "Perfect"), dots],
+        [guide([0, 1], [0, 1], "Perfect"), *traces],
         share_axis("What the model said", range=span),
         share_axis("What happened", range=span),
+        legend=corrected is not None,
         annotations=[
             label(0.03 * top, top, "the model says too little", xanchor="left", yanchor="top"),
             label(top, 0.03 * top, "the model says too much", xanchor="right", yanchor="bottom"),

@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from cutline.analysis.choosing import is_flagged
 from cutline.analysis.two_classes import Analysis
 from cutline.data import numerals
 from cutline.data.phrases import quoted
@@ -26,13 +27,14 @@ _MULTIPLIES = {
 
 def rows_in(analysis: Analysis, cell: str) -> NDArray[np.intp]:
     """Places among the usable rows, those that the model was surest of first."""
-    rows = analysis.dataset.rows("Listing cases")
-    sign = analysis.sweep.sign
-    scores = sign * analysis.dataset.scores(analysis.model)
-    is_flagged, is_positive = cell in ("tp", "fp"), cell in ("tp", "fn")
-    flagged = scores >= sign * analysis.point.threshold
-    chosen = np.flatnonzero((flagged == is_flagged) & (rows.is_positive == is_positive))
-    return chosen[np.argsort(-scores[chosen] if is_flagged else scores[chosen], kind="stable")]
+    rows, slice = analysis.dataset.rows("Listing cases"), analysis.slice
+    is_above = cell in ("tp", "fp")
+    in_band = is_flagged(slice, analysis.rule) == is_above
+    chosen = np.flatnonzero(in_band & (slice.is_positive == (cell in ("tp", "fn"))))
+    scores = slice.scores[chosen]
+    surest = chosen[np.argsort(-scores if is_above else scores, kind="stable")]
+    places: NDArray[np.intp] = slice.rows.of(np.arange(len(rows.truth)))[surest]
+    return places
 
 
 def case_frame(analysis: Analysis, chosen: NDArray[np.intp]) -> "pd.DataFrame":

@@ -27,6 +27,7 @@ def methods(analysis: Analysis) -> str:
         f"{quoted(about.positive)} as positive.",
         _rows(analysis.dataset),
         _threshold(analysis),
+        _confidence(analysis),
         _population(analysis),
         _intervals(analysis),
         f"The analysis used Cutline {__version__}.",
@@ -69,7 +70,7 @@ def _threshold(analysis: Analysis) -> str:
     if (aim := tuned_for(analysis)) and analysis.split:
         return (
             f"{rule}. This threshold was chosen on {quoted(analysis.split.tuned_on)} to {aim}, and "
-            "then locked. The results are those of the other rows."
+            "then locked. The other rows served only to confirm it."
         )
     if aim:
         return (
@@ -80,6 +81,15 @@ def _threshold(analysis: Analysis) -> str:
         "set by the author" if analysis.rule.origin == SET_BY_YOU else "that is the usual default"
     )
     return f"{rule}, a threshold {origin}."
+
+
+def _confidence(analysis: Analysis) -> str:
+    if not (analysis.settings.confidence and analysis.limits):
+        return ""
+    return (
+        f"Each limit had to hold with {numerals.exact_percent(analysis.settings.confidence)} "
+        "confidence, by itself, in a one-sided exact binomial test."
+    )
 
 
 def _population(analysis: Analysis) -> str:

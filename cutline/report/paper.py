@@ -1,14 +1,15 @@
 """For a paper: a table that pastes into Word, a methods paragraph and a figure."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from cutline.analysis import Analysis
+from cutline.analysis.measuring import Measurement
 from cutline.board.views import View, el
 from cutline.data import numerals
 from cutline.data.words import OUTCOMES, sentence_case
 from cutline.metrics import CELLS, TERMS
 from cutline.report.markup import document, markup
-from cutline.report.methods import methods
+from cutline.report.methods import methods, tuned_for
 from cutline.report.roc_figure import roc_figure
 from cutline.wording.tables import StillTable
 
@@ -22,9 +23,10 @@ _NAMES = {
     "roc_auc": "Area under the ROC curve",
 }
 _RULED = "1px solid"
+_MOST_PARTS = 4
 
 
-def measures(analysis: Analysis, names: dict[str, str]) -> list[list[str]]:
+def measures(analysis: Measurement, names: dict[str, str]) -> list[list[str]]:
     """For each metric: its name here, its value, and its interval or why it has none."""
     found, rows = analysis.intervals, []
     for id, name in names.items():
@@ -36,25 +38,39 @@ def measures(analysis: Analysis, names: dict[str, str]) -> list[list[str]]:
 
 
 def paper_table(analysis: Analysis) -> StillTable:
-    about, point, settings = analysis.about, analysis.point, analysis.settings
-    is_rescaled = settings.prevalence is not None or settings.volume is not None
-    scale = ", rescaled" if is_rescaled else ", weighted" * analysis.tally.weighted
-    sizes = {
-        "Rows analysed": about.rows,
-        "Rows excluded": about.rows_skipped,
-        **{sentence_case(OUTCOMES[c].technical) + scale: getattr(point, c) for c in CELLS},
-    }
+    """With a split, each part has its own two columns."""
+    about, point = analysis.about, analysis.point
     where = f", where {about.where}" if about.where else ""
     judged = analysis.words.rule(point.threshold) if analysis.has_scores else about.predicted
-    return StillTable(
-        f"Performance of {judged} against {about.label} (positive: {about.positive}){where}",
-        "",
-        ["Measure", "Estimate", "95% CI"],
-        [
-            *([name, numerals.count(size), ""] for name, size in sizes.items()),
-            *measures(analysis, _NAMES),
-        ],
-    )
+    title = f"Performance of {judged} against {about.label} (positive: {about.positive}){where}"
+    if not (split := analysis.split):
+        sizes = {"Rows analysed": about.rows, "Rows excluded": about.rows_skipped}
+        rows = _rows(analysis, analysis, sizes)
+        return StillTable(title, "", ["Measure", "Estimate", "95% CI"], rows)
+    parts = analysis.parts
+    if len(parts) > _MOST_PARTS:
+        parts = {split.tuned_on: parts[split.tuned_on], "the rest": analysis}
+    each = [
+        _rows(analysis, part, {"Cases": part.tally.positive.cases + part.tally.negative.cases})
+        for part in parts.values()
+    ]
+    rows = [[row[0][0], *(c for own in row for c in own[1:])] for row in zip(*each, strict=True)]
+    header = ["Measure", *(cell for name in parts for cell in (f"Estimate, {name}", "95% CI"))]
+    chosen = f"; threshold chosen on {split.tuned_on}" * bool(tuned_for(analysis))
+    return StillTable(title + chosen, "", header, rows)
+
+
+def _rows(analysis: Analysis, part: Measurement, sizes: Mapping[str, float]) -> list[list[str]]:
+    settings = analysis.settings
+    is_rescaled = settings.prevalence is not None or settings.volume is not None
+    scale = ", rescaled" if is_rescaled else ", weighted" * part.tally.weighted
+    counts = {sentence_case(OUTCOMES[c].technical) + scale: getattr(part.point, c) for c in CELLS}
+    if part.review_point:
+        cut = analysis.words.rule(part.review_point.threshold)
+        for name, size in zip(("Positives", "Negatives"), part.bands["review"], strict=True):
+            counts[f"{name} not flagged but reviewed ({cut}){scale}"] = size
+    shown = [[name, numerals.count(size), ""] for name, size in {**sizes, **counts}.items()]
+    return [*shown, *measures(part, _NAMES)]
 
 
 def table_html(table: StillTable) -> str:
@@ -75,8 +91,10 @@ def table_html(table: StillTable) -> str:
 
 
 def table_text(table: StillTable) -> str:
-    """Tab-separated, for whatever cannot take HTML. The user's words are only in the first line."""
-    rows = ["\t".join(each) for each in (table.header, *table.rows)]
+    """Tab-separated, for whatever cannot take HTML. No cell begins with the user's words."""
+    rows = [
+        "\t".join(" ".join(cell.split()) for cell in each) for each in (table.header, *table.rows)
+    ]
     return "\n".join([" ".join(table.title.split()), *rows])
 
 

@@ -1,11 +1,16 @@
 """A square, greyscale ROC curve as SVG. Plotly cannot draw one without a browser."""
 
 from collections.abc import Sequence
+from typing import Any
+
+from numpy.typing import ArrayLike
 
 from cutline.analysis import Analysis
+from cutline.analysis.choosing import slider_stops
+from cutline.analysis.measuring import Measurement
 from cutline.board.views import View, el
 from cutline.data import numerals
-from cutline.metrics import METRICS
+from cutline.metrics import METRICS, Floats
 from cutline.report.drawing import shape
 
 SIZE = 480
@@ -19,11 +24,9 @@ def roc_figure(analysis: Analysis, axes: Sequence[str] = TECHNICAL, font: int = 
     if (auc := analysis.value("roc_auc")) is None:
         return None
     threshold = analysis.point.threshold
-    curve, here = (
-        [METRICS[each].formula(counts, analysis.params) for each in ("fpr", "recall")]
-        for counts in (analysis.sweep.counts(analysis.stops), analysis.point.counts)
-    )
+    curve, here = _rates(analysis, analysis.stops), _rates(analysis, threshold)
     area, cut = f"AUC {numerals.index(auc)}", f"Threshold {analysis.words.cut(threshold)}"
+    area = f"Confirming: {area}" if analysis.split else area
     bounds = analysis.intervals.bounds.get("roc_auc")
     ends = f"95% CI {' to '.join(map(numerals.index, bounds))}" if bounds else ""
     # A curve under the diagonal leaves the opposite corner free.
@@ -43,6 +46,7 @@ def roc_figure(analysis: Analysis, axes: Sequence[str] = TECHNICAL, font: int = 
         shape("rect", width=SIZE, height=SIZE, fill="#fff"),
         _axes(*axes),
         _line([0, 1], [0, 1], stroke="#777", stroke_dasharray="5 5"),
+        _tuning(analysis, x, y + 0.075 if auc >= 0.5 else y - 0.21),
         _line(curve[0].tolist(), curve[1].tolist(), stroke_width=2.2, stroke_linejoin="round"),
         _dot(float(here[0]), float(here[1])),
         _line([x, x + 0.05], [y, y], stroke_width=2.2),
@@ -52,6 +56,26 @@ def roc_figure(analysis: Analysis, axes: Sequence[str] = TECHNICAL, font: int = 
         shape("text", cut, x=_x(x + 0.07), y=_y(y - 0.135) + 5),
         attrs=attrs,
     )
+
+
+def _rates(part: Measurement, thresholds: ArrayLike) -> list[Floats]:
+    counts = part.sweep.counts(thresholds)
+    return [METRICS[each].formula(counts, part.params) for each in ("fpr", "recall")]
+
+
+def _tuning(analysis: Analysis, x: float, y: float) -> list[View]:
+    """The curve of the rows that the threshold was chosen on, with its line in the key."""
+    part = analysis.on(analysis.tuning)
+    if not analysis.split or (auc := part.value("roc_auc")) is None:
+        return []
+    across, up = _rates(part, slider_stops(analysis.tuning))
+    look: dict[str, Any] = {"stroke": "#777", "stroke_width": 2, "stroke_dasharray": "2 3"}
+    name = f"{analysis.split.tuned_on[:18]}: AUC {numerals.index(auc)}"
+    return [
+        _line(across.tolist(), up.tolist(), **look),
+        _line([x, x + 0.05], [y, y], **look),
+        shape("text", name, x=_x(x + 0.07), y=_y(y) + 5),
+    ]
 
 
 def _axes(across: str, up: str) -> list[View]:

@@ -25,7 +25,7 @@ def slide_svg(analysis: Analysis) -> str:
         options_table(analysis).key,
         restated(analysis.settings, analysis.words),
     ]
-    footer = [*footer, f"From {analysis.about.name}."]
+    footer = [analysis.about.filter_sentence, *footer, f"From {analysis.about.name}."]
     parts = [
         shape("rect", width=_WIDTH, height=_HEIGHT, style=paint("paper")),
         text(_cut(analysis.settings.title, 100), _MARGIN, 44, "soft", font_size=20),

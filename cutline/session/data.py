@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from cutline.data.budget import claim
@@ -10,6 +10,7 @@ from cutline.data.cache import Cache
 from cutline.data.dataset import MOST_REMEMBERED_BYTES, Dataset
 from cutline.data.refusal import Refusal
 from cutline.reading import Source, Table, open_table, read_predictions
+from cutline.reading.confirming import confirming
 from cutline.reading.joining import joined_in
 from cutline.session.samples import Sample
 from cutline.settings import ReadingSettings, Settings
@@ -26,10 +27,15 @@ class Files:
     main: Source
     labels: Source | None = None
     others: tuple[Source, ...] = ()
+    confirming: Source | None = None
+    """Other cases, on which a threshold that was chosen on `main` is confirmed."""
 
     @staticmethod
     def behind(dataset: Dataset, has_labels_file: bool) -> "Files | None":
         """The files that a dataset was read from, when they are all still in memory."""
+        if dataset.tuning:
+            first, second = Files.behind(dataset.tuning, has_labels_file), _source_of(dataset)
+            return replace(first, confirming=second) if first and second else None
         table = dataset.predictions.columns if dataset.predictions else None
         if not isinstance(table, Table) or table.origin.source is None:
             return None
@@ -41,13 +47,18 @@ class Files:
         return Files(table.origin.source, labels, tuple(others))
 
     def read(self, how: ReadingSettings, progress: Progress | None = None) -> Dataset:
+        if second := self.confirming:
+            tuning = replace(self, confirming=None).read(how, progress)
+            both = confirming(tuning, how, lambda alike: Files(second).read(alike, progress))
+            claim(_parsed_bytes, _bytes_of(both))
+            return both
         labels = open_table(self.labels, how) if self.labels else None
         others = [open_table(each, how) for each in self.others]
         table = open_table(self.main, how)
         rows = sum(each.rows_roughly() for each in (table, labels, *others) if each is not None)
         claim(_parsed_bytes, _parsed_bytes(rows, len(how.score)))
         dataset = Dataset.of(read_predictions(table, how, labels, others, progress))
-        claim(_parsed_bytes, _parsed_bytes(dataset.about.rows, len(dataset.about.scores)))
+        claim(_parsed_bytes, _bytes_of(dataset))
         return dataset
 
     def more_columns(self, how: ReadingSettings) -> list[str]:
@@ -60,7 +71,8 @@ class Files:
 
     @property
     def nbytes(self) -> int:
-        return sum(len(each.data) for each in (self.main, self.labels, *self.others) if each)
+        sources = (self.main, self.labels, self.confirming, *self.others)
+        return sum(len(each.data) for each in sources if each)
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,11 +116,21 @@ class Data:
     @property
     def nbytes(self) -> int:
         """Roughly: the bytes, the columns parsed from them, the tallies and the results."""
-        about, table = self.dataset.about, self.table
+        table = self.table
         kept = max(self.files.nbytes if self.files else 0, 0 if table is None else table.nbytes)
         # A sample is weighed only as it enters its cache, so it is charged all that it may grow to.
         results = MOST_REMEMBERED_BYTES if self.sample else self.dataset.remembered_bytes
-        return kept + results + _parsed_bytes(about.rows, len(about.scores))
+        return kept + results + _bytes_of(self.dataset)
+
+
+def _source_of(dataset: Dataset) -> Source | None:
+    table = dataset.predictions.columns if dataset.predictions else None
+    return table.origin.source if isinstance(table, Table) else None
+
+
+def _bytes_of(dataset: Dataset) -> int:
+    own = _parsed_bytes(dataset.about.rows, len(dataset.about.scores))
+    return own + (_bytes_of(dataset.tuning) if dataset.tuning else 0)
 
 
 def _parsed_bytes(rows: int, models: int) -> int:

@@ -87,6 +87,8 @@ _COSTS = (
 )
 MORE = (
     *_COSTS,
+    Blank("confidence", "Confidence", "Be _ sure that each limit holds on new {cases}.", "95%",
+          lambda settings: any(getattr(settings, each) is not None for each in LIMITS)),
     Blank("prevalence", "Share of positives in real use", "In real use _ {cases} are {positives}.",
           "1 in 500"),
     Blank("volume", "Number of cases", "State results for _ {cases}, such as a month's.", "1,000"),

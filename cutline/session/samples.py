@@ -108,6 +108,23 @@ _ALL = (
         group="mean_radius",
     ),
     Sample(
+        id="lesions",
+        title="Skin lesions",
+        story="A model rates 3,035 simulated skin lesions of 1,500 patients, in two cohorts.",
+        file="lesions.csv",
+        settings=Settings(
+            label="diagnosis",
+            score=("malignancy_probability",),
+            positive="malignant",
+            cluster="patient_id",
+            cases="lesions",
+            positive_name="cancer",
+        ),
+        simulated=True,
+        goal={"best": "specificity", "min_recall": 0.8},
+        group="cohort",
+    ),
+    Sample(
         id="loans",
         title="Loan defaults",
         story="A new model and an old one rate 12,000 simulated loans from five regions.",

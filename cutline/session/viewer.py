@@ -55,7 +55,7 @@ class Session:
     def analysis(self) -> Analysis:
         """Only for data with a positive class."""
         last = self._analysis
-        if last is None or last.dataset is not self.data.dataset or last.settings != self.settings:
+        if last is None or last.dataset is not self.data.dataset or last.given != self.settings:
             last = self._analysis = Analysis(self.data.dataset, self.settings)
         return last
 
@@ -141,7 +141,7 @@ class Session:
         files, settings = files or draft.files, draft.settings.edited(**changes)
         if draft.is_new:
             return self._read_new(files, [Attempt(settings, draft.notice)], progress)
-        if is_read := self.change(progress, files, **vars(settings.reading)):
+        if is_read := self.change(progress, files, **(vars(settings.reading) | changes)):
             self.draft = None
         return is_read
 
@@ -301,7 +301,7 @@ class Session:
             )
         # Making the analysis refuses what cannot apply, before anything has changed.
         analysis = None if data.dataset.has_many_classes else Analysis(data.dataset, settings)
-        settings = analysis.settings if analysis else settings
+        settings = analysis.given if analysis else settings
         if analysis and analysis.tally.edges is not None:
             # Among rounded scores a threshold moves, and links and briefs must name the one used.
             asked = {"threshold": settings.threshold, "today": settings.today}

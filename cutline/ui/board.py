@@ -85,7 +85,7 @@ def _heard(name: str, value: str | float | None) -> None:
     if name == "cases":
         state.keep("cases", value)
     elif value is None or isinstance(value, str):
-        session.change(None, **{name: value})
+        session.change(None, **{name: value or None})
     else:
         session.drag(value)
 

@@ -5,10 +5,15 @@ import html
 import streamlit as st
 
 from cutline.analysis import Analysis
+from cutline.board.still import still_table
 from cutline.data import numerals
+from cutline.data.refusal import Refusal
 from cutline.metrics import TERMS
+from cutline.report.markup import markup
+from cutline.ui import state
 from cutline.ui.messages import say
-from cutline.wording.certainty import how_sure
+from cutline.wording.certainty import how_sure, more_positives
+from cutline.wording.confirming import folds_table
 
 
 def show_certainty(analysis: Analysis) -> None:
@@ -16,6 +21,10 @@ def show_certainty(analysis: Analysis) -> None:
     for sentence in how_sure(analysis):
         say(sentence, "words")
     found = analysis.intervals
+    if "recall" in found.bounds:
+        _how_many_more(analysis)
+    if "folds" in analysis.about.roles:
+        _folds(analysis)
     rows = []
     for metric, term in TERMS.items():
         if metric in found.bounds:
@@ -33,3 +42,29 @@ def show_certainty(analysis: Analysis) -> None:
             f"<table class='cl-table'><thead>{head}</thead><tbody>{''.join(rows)}</tbody></table>"
         )
         st.html(f"<div class='cl-board cutline-narrow'>{table}</div>")
+
+
+def _how_many_more(analysis: Analysis) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        say("To know the share caught to within ±", "words")
+        points = st.number_input(
+            "Percentage points either way",
+            0.1,
+            50.0,
+            step=1.0,
+            format="%g",
+            label_visibility="collapsed",
+            width=84,
+            **state.kept("recall-reach", 2.0),
+        )
+        say(f"points, {more_positives(analysis, points / 100)}", "words")
+
+
+def _folds(analysis: Analysis) -> None:
+    try:
+        table = folds_table(analysis)
+    except Refusal as refusal:
+        say(refusal.message, "warning")
+        return
+    say(f"{table.title} {table.sentence}", "words")
+    st.html(f"<div class='cl-board'>{markup(still_table(table))}</div>")

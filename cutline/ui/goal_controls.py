@@ -25,6 +25,7 @@ from cutline.session.goals import (
 from cutline.settings import OPTIONS
 from cutline.ui import state
 from cutline.ui.adding import added, adder
+from cutline.ui.confirming import confirming_controls
 from cutline.ui.messages import say
 from cutline.ui.popover import popover
 
@@ -129,6 +130,7 @@ def _more(analysis: Analysis, goal: Goal) -> None:
         if blank.setting not in goal.blanks and blank.applies(session.settings):
             _sentence(analysis, goal, blank)
     st.button("Pin the slider's threshold as today's", on_click=pin)
+    confirming_controls(analysis)
 
 
 def _line(name: str, width: Literal["stretch", "content"] = "stretch") -> Any:

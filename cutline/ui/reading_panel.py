@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from cutline.analysis import analyse
-from cutline.data.notes import Note
+from cutline.data.notes import Note, Private
 from cutline.data.predictions import About
 from cutline.data.refusal import Refusal
 from cutline.data.roles import ROLES
@@ -36,8 +36,13 @@ _OFFERS = {
     "lower_is_positive": "Lower scores mean positive",
     "missing_as_negative": "Count rows with no truth as negative",
 }
-_BUTTONS = {"today": "Use it as today's threshold", "score_means": "Read it as percent"}
-"""A note that offers one of these settings holds its value, as the argument of that name."""
+_BUTTONS = {
+    "today": "Use it as today's threshold",
+    "score_means": "Read it as percent",
+    "cluster": "Allow for it",
+    "split": "Choose on {tune_on}, confirm on the rest",
+}
+"""A note that offers one of these holds the settings to change, as arguments of those names."""
 _QUESTIONS = {
     "label": "Truth",
     "score": "Score",
@@ -46,6 +51,11 @@ _QUESTIONS = {
     "positive": "Positive class",
     "weight": "Weight of each row",
     "count": "Cases in each row",
+    "amount": "Amount of money",
+    "cluster": "Rows that belong together",
+    "split": "Split, to confirm on other rows",
+    "tune_on": "Choose the threshold on",
+    "folds": "Folds",
     "id": "Id of each case",
     "sheet": "Sheet",
     "model_column": "Each row's model",
@@ -104,17 +114,27 @@ def _warning(session: Session, note: Note, number: int) -> None:
             _switch(
                 session, note.offer, f"offer-{number}", note.arguments.get("model"), is_named=False
             )
+        elif note.offer in _BUTTONS and session.data.table:
+            _button(session, note, f"warning-{number}")
 
 
-def _offer(session: Session, note: Note, name: str) -> None:
-    value = OPTIONS[name].parse(note.arguments[name])
+def _remark(session: Session, note: Note) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(width="stretch"):
             say(note.text, "caption")
+        if note.offer in _BUTTONS:
+            _button(session, note, note.text)
+
+
+def _button(session: Session, note: Note, key: str) -> None:
+    named = (str(note.offer), "tune_on")
+    given = {n: each for n, each in note.arguments.items() if n in named}
+    changes = {n: each.cells[0] if isinstance(each, Private) else each for n, each in given.items()}
+    if changes:
         st.button(
-            _BUTTONS[name],
-            key=f"offer-{note.text}",
-            on_click=lambda: with_progress(session.change, **{name: value}),
+            literal(_BUTTONS[named[0]].format(**given)),
+            key=f"offer-{key}",
+            on_click=lambda: with_progress(session.change, **changes),
         )
 
 
@@ -171,10 +191,8 @@ def _ask(session: Session, draft: Draft) -> None:
 def _details(session: Session, about: About, notes: Sequence[Note]) -> None:
     data = session.data
     for note in notes:
-        if note.offer in _BUTTONS:
-            _offer(session, note, note.offer)
-        elif note.level == "info":
-            say(note.text, "caption")
+        if note.level == "info":
+            _remark(session, note)
     if not session.draft:
         if data.files:
             _choices(session, data.table, session.settings, about)
@@ -229,6 +247,8 @@ def _choices(
     roles = [name for name in ROLES if name in _QUESTIONS]
     usual |= {name: columns for name in roles if _is_called_for(name, settings, columns)}
     files = session.draft.files if session.draft else session.data.files
+    split = session.analysis.split if about and settings.split else None
+    usual |= {"tune_on": list(split.parts)} if split else {}
     usual |= {"id": columns} if files and (files.labels or files.others) else {}
     if settings.model_column or (about and about.model_column) or _has_models(table, settings):
         usual |= {"model_column": [NO_COLUMN, *columns], "id": columns}

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+import streamlit as st
+
 from cutline.session import Session
 from cutline.ui import state
 
@@ -22,3 +24,6 @@ def start_from(suggest: Callable[[Session], dict[str, Any]]) -> None:
     if not is_sent and (changes := suggest(session)):
         session.change(None, **changes)
         state.write_address()
+        if session.analysis.notes:
+            # They were drawn above the page, for the settings as they were.
+            st.rerun()

@@ -1,10 +1,14 @@
 """How sure the results are, in sentences for someone who has never heard of an interval."""
 
+from bisect import bisect_left
+
+import numpy as np
+
 from cutline.analysis.measuring import Measurement
 from cutline.analysis.tuning import Spread, recommendation_spread
 from cutline.analysis.two_classes import Analysis
 from cutline.data import numerals
-from cutline.metrics import FEW_CASES, METRICS, share_of
+from cutline.metrics import FEW_CASES, METRICS, share_of, wilson
 from cutline.wording.over_time import since
 
 _OFTEN = 0.1
@@ -91,10 +95,10 @@ def _tuning(analysis: Analysis, spread: Spread) -> list[str]:
         )
     else:
         sentences.append(f"{tuned}, so confirm it on data that played no part in the choice.")
-    if spread.breaks_limit is not None and spread.breaks_limit >= _OFTEN:
+    if not analysis.settings.confidence and (spread.breaks_limit or 0) >= _OFTEN:
         sentences.append(
             f"It sits close to a limit, and would break one in about {spread.breaks_limit:.0%} of "
-            "samples like this one. If the limit must hold, set it with room to spare."
+            "samples like this one. If it must hold, ask for a confidence."
         )
     return sentences
 
@@ -109,3 +113,22 @@ def _gap(analysis: Analysis, spread: Spread) -> str | None:
     if goal.kind == "share":
         return f"{numerals.count(rounded * 100)} percentage point{'' if rounded == 0.01 else 's'}"
     return analysis.words.money(rounded) if goal.kind == "money" else numerals.count(rounded)
+
+
+def more_positives(analysis: Analysis, reach: float) -> str:
+    """How many more it takes for recall's interval to be no wider than twice `reach`."""
+    words, seen = (
+        analysis.words,
+        analysis.uncertainty.seen(analysis.slice, analysis.point.threshold),
+    )
+    recall, have = share_of("recall", seen), analysis.tally.positive.cases
+    worth = float(recall.cases)
+
+    def is_enough(cases: int) -> bool:
+        low, high = wilson(recall.value, np.array(cases * worth / have))
+        return bool(high - low <= 2 * reach)
+
+    more = bisect_left(range(10**12), True, lo=1, key=is_enough) - have
+    if more <= 0:
+        return f"the {words.positive.counted(have)} here are enough."
+    return f"collect about {numerals.count(more)} more {words.positive.form(more)}."

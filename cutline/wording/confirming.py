@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 
 from cutline.analysis import Analysis
+from cutline.analysis.confidence import USUAL_CONFIDENCE
 from cutline.analysis.folds import by_fold, cross_validated
 from cutline.data import numerals
 from cutline.data.words import FALSE_ALARM, sentence_case
@@ -12,13 +13,13 @@ from cutline.wording.limits import behind, keeping
 from cutline.wording.side_by_side import side_by_side
 from cutline.wording.tables import StillTable
 
-_USUAL_CONFIDENCE = 0.95
+TITLE = "Does it hold on other rows?"
 _COLUMNS = ("tp", "fn", "fp", "recall", "precision", "specificity", "cost", "profit")
 
 
 def verdict(analysis: Analysis, limit: Limit) -> str:
     """Whether the confirming rows confirm a limit, break it, or are too few to show it."""
-    confidence = analysis.settings.confidence or _USUAL_CONFIDENCE
+    confidence = analysis.settings.confidence or USUAL_CONFIDENCE
     aim = sentence_case(keeping(limit, analysis.words))
     if analysis.check(limit, confidence, analysis.dates).met:
         return f"{aim}: confirmed."
@@ -29,30 +30,37 @@ def verdict(analysis: Analysis, limit: Limit) -> str:
     found = analysis.evidence(limit)
     if (needed := found.cases_needed(confidence)) is None:
         return f"{aim}: not yet shown, and it has no room to spare."
-    more = behind(limit, analysis.words).counted(max(1, math.ceil(needed - float(found.cases))))
-    return f"{aim}: not yet shown. At this rate it would take about {more} more."
+    short = max(1, math.ceil(needed - float(found.cases)))
+    more = f"{numerals.count(short)} more {behind(limit, analysis.words).form(short)}"
+    return f"{aim}: not yet shown. At this rate it would take about {more}."
+
+
+def origin(analysis: Analysis) -> str:
+    assert analysis.split
+    tuning = analysis.dataset.tuning
+    where = f"“{tuning.about.name if tuning else analysis.split.tuned_on}”"
+    rest = f"“{analysis.about.name}”" if tuning else "the other rows"
+    if analysis.rule.tuned_on:
+        return f"The threshold was chosen on {where}, and then locked. Results are those of {rest}."
+    return f"Results are those of {rest}, without {where}."
 
 
 def splits_table(analysis: Analysis) -> StillTable:
-    assert analysis.split
-    tuned_on = analysis.split.tuned_on
-    said = [f"The results are those of the rows other than “{tuned_on}”."]
-    if analysis.rule.tuned_on:
-        said = [f"The threshold was chosen on “{tuned_on}”, and then locked for the other rows."]
-    said += [verdict(analysis, each) for each in analysis.limits]
+    said = [origin(analysis), *(verdict(analysis, each) for each in analysis.limits)]
     table = side_by_side("Rows", analysis.parts, (*_COLUMNS, "roc_auc"))
-    return replace(table, title="Does it hold on other rows?", sentence=" ".join(said))
+    return replace(table, title=TITLE, sentence=" ".join(said))
 
 
 def folds_table(analysis: Analysis) -> StillTable:
     folds, together = by_fold(analysis), cross_validated(analysis)
-    low, high = (f(each.point.threshold for each in folds.values()) for f in (min, max))
+    cuts = [each.point.threshold for each in folds.values()]
+    low, high = analysis.words.cut(min(cuts)), analysis.words.cut(max(cuts))
     caught = numerals.of_kind("share", together.value("recall"))
-    said = f"Every fold is judged at {numerals.exact(low)}."
+    said = f"Every fold is judged at {low}."
     if analysis.rule.goal:
         said = (
-            f"Tuned on the other folds, the threshold runs from {numerals.exact(low)} to "
-            f"{numerals.exact(high)}. Judged that way it catches {caught} of "
+            f"Tuned on the other folds, the threshold runs from {low} to {high}. "
+            f"Judged that way it catches {caught} of "
             f"{analysis.words.positive.many}, with {FALSE_ALARM.counted(together.point.fp)}."
         )
     table = side_by_side("Fold", {**folds, "All folds": together}, ("threshold", *_COLUMNS))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from cutline.analysis.choosing import search_limits
 from cutline.analysis.two_classes import Analysis
 from cutline.data import numerals
 from cutline.data.words import FALSE_ALARM, Noun, Words, listed
@@ -46,12 +47,13 @@ def nearly_best(analysis: Analysis) -> NearlyBest | None:
     if analysis.goal is None or analysis.goal.has_band or (best := analysis.recommended) is None:
         return None
     goal, stops = analysis.goal.metric, analysis.stops
-    counts, place = analysis.sweep.counts(stops), int(np.searchsorted(stops, best.threshold))
+    counts, place = analysis.tuning.sweep.counts(stops), int(np.searchsorted(stops, best.threshold))
+    limits = search_limits(analysis.tuning, analysis.goal)
     merits = merit(counts, goal, analysis.params)
     size = abs(float(merits[place]))
     room = size if goal.kind in ("money", "ratio") else min(size, 1 - size)
     floor = merits[place] - (NEARLY * room if np.isfinite(room) else 0)
-    breaks = np.flatnonzero(~((merits >= floor) & within(counts, analysis.limits)))
+    breaks = np.flatnonzero(~((merits >= floor) & within(counts, limits)))
     first = int(breaks[breaks < place].max(initial=-1)) + 1
     last = int(breaks[breaks > place].min(initial=len(stops))) - 1
     run = (np.arange(len(stops)) >= first) & (np.arange(len(stops)) <= last)
@@ -66,7 +68,7 @@ def nearly_best(analysis: Analysis) -> NearlyBest | None:
         "specificity": f"it raises at most {FALSE_ALARM.counted(float(worst.fp))}",
     }.get(goal.id, f"{goal.mid_sentence} is no worse than {value}")
     ends = f"from {analysis.words.cut(stops[first])} to {analysis.words.cut(stops[last])}"
-    detail = "" if value == numerals.DASH else f": {stays}"
+    detail = "" if value == numerals.DASH or analysis.split else f": {stays}"
     return NearlyBest(run, f"Anything {ends} is nearly as good{detail}.")
 
 

@@ -82,7 +82,7 @@ def changes_table(analysis: Analysis) -> StillTable:
         [
             [
                 name,
-                numerals.exact(each.new.point.threshold),
+                analysis.words.cut(each.new.point.threshold),
                 *(numerals.count(size) for positives in classes for size in each.counts(positives)),
             ]
             for name, each in found.items()

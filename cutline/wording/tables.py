@@ -7,6 +7,7 @@ import numpy as np
 
 from cutline.analysis import Analysis, ManyClassAnalysis
 from cutline.analysis.comparisons import comparisons
+from cutline.analysis.correction import fit_intervals
 from cutline.analysis.groups import RATES, GroupRates
 from cutline.analysis.matching import OWN_BEST, RECALL, matching
 from cutline.data import numerals
@@ -162,6 +163,10 @@ def probabilities_table(analysis: Analysis, with_threshold: bool = True) -> Stil
         for id, each in SCORE_METRICS.items()
         if each.needs_probabilities and (with_threshold or not each.follows_threshold)
     ]
+    ranges = {
+        id: f" (likely {' to '.join(numerals.of_kind(TERMS[id].kind, end) for end in ends)})"
+        for id, ends in fit_intervals(analysis.slice, analysis.uncertainty).items()
+    }
     return StillTable(
         "Can the probabilities be believed?",
         calibration.verdict(analysis),
@@ -169,7 +174,7 @@ def probabilities_table(analysis: Analysis, with_threshold: bool = True) -> Stil
         [
             [
                 named(id),
-                numerals.of_kind(TERMS[id].kind, analysis.value(id)),
+                numerals.of_kind(TERMS[id].kind, analysis.value(id)) + ranges.get(id, ""),
                 f"No value: {reason}."
                 if (reason := analysis.reason(id))
                 else analysis.words.adapt(TERMS[id].question),

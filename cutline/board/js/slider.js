@@ -22,6 +22,9 @@ export function mount({ positions, ticks, marks, shaded, underlined, ridesOn }, 
   // On a phone two names this close would run into each other, so one goes above the other.
   node.classList.toggle("cl-stacked", Math.abs(marks[0]?.[0] - marks[1]?.[0]) < 0.3);
 
+  /** @param {number} at */
+  const isJustBeforeAnother = (at) => marks.some(([other]) => other > at && other - at < 0.1);
+
   /** @type {(classes: string, from: number, to?: number, text?: string) => HTMLElement} */
   const place = (classes, from, to, text) => {
     const part = make("span", classes, text);
@@ -37,7 +40,7 @@ export function mount({ positions, ticks, marks, shaded, underlined, ridesOn }, 
   for (const [at, text] of marks) {
     const mark = place("cl-flag", at, undefined, text);
     mark.dataset.name = text;
-    mark.classList.toggle("cl-leftward", at > 0.72);
+    mark.classList.toggle("cl-leftward", at > 0.72 || (at > 0.15 && isJustBeforeAnother(at)));
   }
   if (ridesOn) {
     node.classList.add("cl-riding");

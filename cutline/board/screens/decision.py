@@ -5,6 +5,7 @@ import numpy as np
 from cutline.analysis import Analysis
 from cutline.board.columns import Column
 from cutline.board.matrix import matrix
+from cutline.board.screens.confirming import confirming_section
 from cutline.board.screens.threshold import restatement, threshold_bar, threshold_board
 from cutline.board.spec import Board
 from cutline.board.tiles import Tiles
@@ -16,19 +17,23 @@ from cutline.metrics import METRICS, Counts
 from cutline.wording import decision, sentences
 from cutline.wording.certainty import too_few
 from cutline.wording.limits import conflict
+from cutline.wording.margin import Margin, margin
 
 
 def decision_board(analysis: Analysis) -> Board:
     counts, words = analysis.sweep.counts(analysis.stops), analysis.words
-    near = decision.nearly_best(analysis)
+    near, spare = decision.nearly_best(analysis), margin(analysis)
+    marks = [(spare.other, spare.mark)] if spare and spare.other is not None else []
     return threshold_board(
         analysis,
         _recommendation(analysis, near),
+        _margin(spare) if spare else None,
         [el("p.cl-warning", each) for each in too_few(analysis)],
-        threshold_bar(analysis, underlined=near.stops if near else None),
+        threshold_bar(analysis, underlined=near.stops if near else None, more_marks=marks),
         el("p.cl-answer", sentences.headline(counts, words)),
         restatement(analysis),
         consequences(analysis, counts),
+        confirming_section(analysis),
         el("div.cl-pair", _options(analysis, counts), cost_chart(analysis, counts)),
         el(
             "div.cl-first",
@@ -68,6 +73,11 @@ def _recommendation(analysis: Analysis, near: decision.NearlyBest | None) -> Vie
         ),
         view("copy", label="Copy the threshold", text=analysis.words.cut(threshold)),
     )
+
+
+def _margin(spare: Margin) -> View:
+    button = el("button.cl-button", spare.button, action=("confidence", spare.confidence))
+    return el("div.cl-margin", el("p", spare.text), button if spare.button else None)
 
 
 def consequences(analysis: Analysis, counts: Counts) -> list[View | None]:

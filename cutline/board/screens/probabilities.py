@@ -4,11 +4,12 @@ import numpy as np
 
 from cutline.analysis import Analysis
 from cutline.analysis.calibration import benefits
+from cutline.analysis.correction import corrected_bands, corrected_brier, correction
 from cutline.board.columns import Column
 from cutline.board.screens.threshold import threshold_bar, threshold_board
 from cutline.board.spec import Board
-from cutline.board.still import still_table
-from cutline.board.views import chart, el, point, rule
+from cutline.board.still import still_board, still_table
+from cutline.board.views import chart, el, point, rule, view
 from cutline.charts.probabilities import PER, decision_figure, reliability_figure
 from cutline.data import numerals
 from cutline.wording import tables
@@ -53,4 +54,38 @@ def probabilities_board(analysis: Analysis) -> Board:
             "is worth four false alarms, and choosing 0.5 that it is worth one.",
         ),
         el("section.cl-section.cl-figures", el("h2", figures.title), still_table(figures)),
+    )
+
+
+def correction_board(analysis: Analysis) -> Board:
+    """Fitted where the threshold is chosen, and judged where it is confirmed."""
+    if isinstance(fix := correction(analysis.tuning), str):
+        return still_board(el("p", f"No correction can be fitted, because {fix}."))
+    sign = "-" if fix.level < 0 else "+"
+    formula = f"1 / (1 + exp(-({fix.slope:.4g} * log(p / (1 - p)) {sign} {abs(fix.level):.4g})))"
+    before = numerals.of_kind("index", analysis.value("brier"))
+    after = corrected_brier(analysis.slice, fix)
+    judged = "It was fitted to these same rows, so expect a little less of it on new ones."
+    if analysis.split:
+        judged = f"It was fitted on “{analysis.split.tuned_on}”, and is judged on the other rows."
+    corrected = corrected_bands(analysis.slice, analysis.uncertainty, fix)
+    explained = el(
+        "section.cl-prose",
+        el("h2", "What is the correction?"),
+        el("p", "Replace each probability p with this, where log is the natural logarithm:"),
+        el("p", el("code", formula), " ", view("copy", label="Copy the formula", text=formula)),
+        el(
+            "p",
+            f"It takes the mean squared error (Brier score) from {before}"
+            f" to {numerals.index(after)}. Lower is better. {judged}",
+        ),
+        el("p.cl-caption", "The order of the cases stays. Put the threshold through it too."),
+    )
+    figure = reliability_figure(analysis, corrected)
+    return still_board(
+        el(
+            "div.cl-charts.cl-probabilities",
+            explained,
+            chart("Does it come true afterwards?", figure),
+        )
     )

@@ -35,6 +35,7 @@ def threshold_bar(
     underlined: NDArray[np.bool_] | None = None,
     as_proposal: bool = False,
     shows_scores: bool = False,
+    more_marks: Sequence[tuple[float, str]] = (),
 ) -> View | None:
     """The rule with its origin, a box to type in, and the slider. It stays pinned at the top.
 
@@ -74,7 +75,7 @@ def threshold_bar(
         show=words.cut,
         positions=positions,
         rides_on=outcome_histograms(positions, counts, words, is_lower) if shows_scores else None,
-        marks=marks,
+        marks=[*marks, *more_marks],
         shaded=~within(counts, analysis.limits),
         underlined=underlined,
     )

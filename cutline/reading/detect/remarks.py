@@ -123,7 +123,8 @@ def on_repeated_ids(ids: Sequence[Profile], beside: Sequence[Profile]) -> Iterat
             "Ids in {name} repeat with the same label and prediction. Each copy counts as a "
             "separate case, so the counts may be too high and the intervals too narrow."
         )
-    yield Note(text, level, "cluster", name=quoted(column.name), column=f'"{column.name}"')
+    name = column.name
+    yield Note(text, level, "cluster", name=quoted(name), column=f'"{name}"', cluster=name)
 
 
 def _varies_within(ids: Profile, column: Profile) -> bool:
