@@ -39,6 +39,7 @@ def test_an_unfinished_edit_counts_before_the_press_that_follows_it(hand):
     press(missed)
     expect(case_list(page)).to_contain_text("≥ 0.3,")
     expect(page.locator("[data-field=threshold]")).to_have_attribute("data-value", "0.3")
+    settled(page)
     page.keyboard.press("Escape")
     expect(case_list(page)).to_have_count(0)
 
@@ -47,6 +48,7 @@ def test_an_unfinished_edit_counts_before_the_press_that_follows_it(hand):
     moved = field(page, "threshold")
     assert moved > 0.3
     expect(case_list(page)).to_contain_text(f"≥ {moved},")
+    settled(page)
     page.keyboard.press("Escape")
     expect(case_list(page)).to_have_count(0)
 
@@ -80,6 +82,7 @@ def test_a_slow_click_and_a_change_of_page_lose_nothing(page, server):
     settled(page)
     page.mouse.up()
     expect(case_list(page)).to_contain_text("≥ 0.3123,")
+    settled(page)
     page.keyboard.press("Escape")
     expect(case_list(page)).to_have_count(0)
 
