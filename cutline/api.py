@@ -3,18 +3,21 @@
 import os
 from collections.abc import Iterable, Mapping, Sized
 from dataclasses import replace
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from cutline import reading
 from cutline.data.dataset import Dataset
 from cutline.data.messages import remedies, suggestion
 from cutline.data.refusal import Refusal, refusing_unreadable_files
-from cutline.loading import load
+from cutline.loading import load, new_table
 from cutline.report.result import Result
 from cutline.settings import OPTIONS, ReadingSettings, Settings
 from cutline.settings.options import options_of
 from cutline.settings.saved import with_file
 from cutline.settings.typed import Options
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _PER_ROW = [name for name, each in OPTIONS.items() if each.with_arrays == "array"]
 _BESIDE = [name for name in _PER_ROW if name not in options_of(ReadingSettings)]
@@ -22,9 +25,26 @@ _OF_TABLES = [name for name, each in OPTIONS.items() if each.with_arrays == "ref
 
 
 class Evaluation(Result):
-    """What `cutline.evaluate` returns. Print it for a summary; `to_dict` and `show` are public."""
+    """What `cutline.evaluate` returns. Print it for a summary; its methods are public."""
 
     _has_labels_file = False
+
+    def apply(self, table: Any, *, top: int | None = None) -> "pd.DataFrame":
+        """New cases as a ranked list, as `cutline apply` writes it.
+
+        `table` is a path, a data frame or an array of scores. The list has its columns, then
+        `decision` and `rank`. With `top`, that many are flagged in place of those that reach the
+        threshold. The command's JSON is in the frame's `attrs`. A broken limit, or scores unlike
+        the labelled ones, give a Python warning.
+        """
+        from cutline.report.applying import job_from, top_of
+        from cutline.report.list_frame import list_frame
+
+        if isinstance(table, list | tuple) or getattr(table, "ndim", 2) == 1:
+            table = {self._analysis.slice.model or "score": table}
+        with refusing_unreadable_files():
+            cases = new_table(table, self._settings, self._dataset.about)
+        return list_frame(job_from(self._analysis, cases, top_of(top)), table)
 
     def show(self, *, port: int | None = None, browser: bool = True) -> None:
         """Open the app on this result, on this computer only, and wait until interrupted."""

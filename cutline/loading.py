@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from cutline import reading
 from cutline.data.dataset import Dataset
+from cutline.data.predictions import About
 from cutline.data.refusal import Refusal
 from cutline.engines.paths import Parts, is_parquet, parts_of, size_of
 from cutline.reading.confirming import confirming
@@ -75,6 +76,21 @@ def load(
     # Arrow would keep the parser's memory, and the analysis would come on top of it.
     pa.default_memory_pool().release_unused()
     return dataset
+
+
+def new_table(data: Any, settings: Settings, like: About | None = None) -> reading.Table:
+    """Cases to apply a threshold to. A sheet that the settings name may be the labelled data's."""
+    if _is_lazy(data) or (isinstance(data, str | os.PathLike) and parts_of(Path(data))):
+        raise Refusal(
+            "A list needs its rows in memory, so new cases cannot be a folder, a pattern or a "
+            "lazy frame. Give one file or data frame, or use the rule's line of SQL."
+        )
+    try:
+        return _table(data, settings.reading, "the new cases")
+    except Refusal as refusal:
+        if not (like and like.has_sheets and settings.sheet and refusal.setting == "sheet"):
+            raise
+        return _table(data, settings.changed(sheet=None).reading, "the new cases")
 
 
 def standard_input() -> reading.Source:

@@ -22,7 +22,7 @@ from .multiclass import (
 from .paired import Difference, paired_variance, placements
 from .pairs import best_pair
 from .search import Limit, best_index, merit, within
-from .shortest import shortest_between
+from .shortest import outer_edges, shortest_between
 from .spots import MOST_PAIRED, Feature, looks, weak_spots
 from .stops import MOST_STOPS, stop_thresholds
 from .table import GOALS, METRICS, PAIR_GOALS, SCORE_METRICS, TERMS, goal_named, metrics_for
@@ -107,6 +107,7 @@ __all__ = [
     "metrics_for",
     "middle_95",
     "net_benefit",
+    "outer_edges",
     "paired_variance",
     "placements",
     "plain_average",

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cutline import __version__
+from cutline.cli.applying import write_list
 from cutline.cli.flags import Parser, settings_of
 from cutline.cli.output import complain, refuse_overwriting, say, tolerate_console
 from cutline.data import budget
@@ -146,6 +147,11 @@ def report(argv: Sequence[str]) -> int:
     return _status(result)
 
 
+def apply(argv: Sequence[str]) -> int:
+    """Write new cases as a ranked list, with a decision on each."""
+    return 0 if write_list(argv, _STATUSES, _load) else BROKEN_LIMIT
+
+
 def _status(result: "Result") -> int:
     from cutline.wording.limits import checked
 
@@ -155,7 +161,11 @@ def _status(result: "Result") -> int:
     return BROKEN_LIMIT if broken else 0
 
 
-COMMANDS: dict[str, Callable[[Sequence[str]], int]] = {"evaluate": evaluate, "report": report}
+COMMANDS: dict[str, Callable[[Sequence[str]], int]] = {
+    "evaluate": evaluate,
+    "report": report,
+    "apply": apply,
+}
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 import pyarrow as pa
@@ -45,6 +45,8 @@ class About:
     label: str
     scores: tuple[str, ...] = ()
     """One name for each model. Empty with predicted labels only, and with many classes."""
+    recipes: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
+    """For each score, the reader's `Recipe` for making it from another file's columns."""
     predicted: str | None = None
     classes: tuple[str, ...]
     positive: str | None

@@ -172,6 +172,7 @@ def _assemble(values: Values, detector: Detector, found: Detection) -> Predictio
         skipped=usable.first_skipped,
         label=found.label,
         scores=tuple(scores),
+        recipes=outputs.recipes,
         predicted=None if scores else found.predicted,
         classes=classes.names,
         positive=positive,

@@ -8,8 +8,10 @@ from cutline.data.phrases import counted, quoted
 from cutline.data.predictions import OwnCut
 from cutline.reading.arrays import Floats, Rows
 from cutline.reading.counted import rows_in
+from cutline.reading.detect.class_names import key_of
 from cutline.reading.detect.model import Model
 from cutline.reading.detect.roles import Detection
+from cutline.reading.recipe import Recipe
 from cutline.reading.skipping import Fault, odd_extremes
 from cutline.reading.values import Values, from_percent
 
@@ -26,6 +28,7 @@ class ModelOutput:
         self.classes, self.faults, self.notes = found.classes, list[Fault](), list[Note]()
         self.predicted = self._predicted(found.predicted) if found.predicted else None
         self.scores: dict[str, Floats] = {}
+        self.recipes: dict[str, Recipe] = {}
         self.matrix: Floats | None = None
         for model in found.models:
             if found.positive is None:
@@ -78,10 +81,33 @@ class ModelOutput:
         if model.predicted and model.predicted != self._found.predicted:
             said = self._predicted(model.predicted)
         score = values.score(model, self.classes, positive, said, self._meaning)
+        self.recipes[name] = self._recipe(model, positive, score)
         self.scores[name] = score = self._as_meant(name, score)
         self.notes += odd_extremes(values.table, name, score)
         is_alone = len(self._found.models) == 1
         self.faults.append(values.fault(name, score, "no score" if is_alone else None))
+
+    def _recipe(self, model: Model, positive: str, score: Floats) -> Recipe:
+        found, classes = self._found, self.classes
+        predicted = (model.predicted or found.predicted) if model.confidence else None
+        codes, spellings = found.codes.get(predicted or "", {}), list[str]()
+        if predicted:
+            place, texts = (
+                classes.names.index(positive),
+                self._values.labels(predicted, "predicted")[1],
+            )
+            spellings = [t for t in texts if classes.meant_by(codes.get(key_of(t), t)) == place]
+        is_scaled = model.logits or model.confidence
+        return Recipe(
+            model=model,
+            classes=classes,
+            positive=positive,
+            is_percent=self._meaning == "percent",
+            is_large=is_scaled and bool((np.abs(score[np.isfinite(score)]) > 2).any()),
+            predicted=predicted,
+            codes=codes,
+            said_positive=tuple(spellings),
+        )
 
     def _as_meant(self, name: str, score: Floats) -> Floats:
         if self._meaning != "percent":

@@ -182,7 +182,9 @@ class Values:
         positive: str,
         predicted: NDArray[np.int16] | None,
         meaning: str | None,
+        as_odds: bool | None = None,
     ) -> Floats:
+        """`as_odds` fixes the scale of a score from logits, which otherwise follows their size."""
         if model.vector or model.logits or model.ranked:
             matrix = self._matrix(model, classes)
             place = model.classes.index(positive) if positive in model.classes else 1
@@ -190,8 +192,9 @@ class Values:
                 return np.ascontiguousarray(matrix[:, place])
             with np.errstate(invalid="ignore", over="ignore"):
                 odds = matrix[:, place] - np.logaddexp.reduce(np.delete(matrix, place, 1), axis=1)
-            saturated = (np.abs(odds[np.isfinite(odds)]) > SATURATED).any()
-            return odds if saturated else _softmax(matrix)[:, place].copy()
+            if as_odds is None:
+                as_odds = bool((np.abs(odds[np.isfinite(odds)]) > SATURATED).any())
+            return odds if as_odds else _softmax(matrix)[:, place].copy()
         name = model.name(positive)
         score = self.numbers(name, "score")
         if not model.confidence or predicted is None:

@@ -19,12 +19,20 @@ _HARMLESS = r"^ *[-+]((\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)? ?%?)? *$"
 
 def csv_bytes(columns: Mapping[str, Any]) -> bytes:
     """Columns of one length. Numbers keep every digit, and NaN or infinity is an empty cell."""
-    names = inert(pa.array(list(columns), pa.string())).to_pylist()
+    return counted_csv(columns)[0]
+
+
+def counted_csv(columns: Mapping[str, Any]) -> tuple[bytes, int]:
+    """The same, with the number of apostrophes that were added."""
+    plain = [pa.array(list(columns), pa.string()), *map(_cells, columns.values())]
+    names, *safe = after = [each if is_number(each) else inert(each) for each in plain]
+    changed = (pc.not_equal(a, b) for a, b in zip(plain, after, strict=True) if a is not b)
+    added = sum(pc.sum(each).as_py() for each in changed)
     written = io.BytesIO()
-    pyarrow.csv.write_csv(pa.table([_cells(each) for each in columns.values()], names), written)
+    pyarrow.csv.write_csv(pa.table(safe, names.to_pylist()), written)
     data = written.getvalue()
     # Without the mark, Excel reads UTF-8 as the machine's own code page.
-    return data if data.isascii() else codecs.BOM_UTF8 + data
+    return data if data.isascii() else codecs.BOM_UTF8 + data, added
 
 
 def inert(texts: Cells) -> Cells:
@@ -42,7 +50,7 @@ def _cells(values: Any) -> Cells:
     cells = values if isinstance(values, pa.Array | pa.ChunkedArray) else _arrow(values)
     if pa.types.is_floating(cells.type):
         return pc.if_else(pc.is_finite(cells), cells, pa.scalar(None, cells.type))
-    return cells if is_number(cells) else inert(as_text(cells))
+    return cells if is_number(cells) else as_text(cells)
 
 
 def _arrow(values: Any) -> pa.Array:

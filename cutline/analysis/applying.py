@@ -1,0 +1,167 @@
+"""A rule at work on new cases: whom it flags, in what order, and what to expect of them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from cutline.analysis.choosing import Rule
+from cutline.analysis.limits import Check, limits_of
+from cutline.analysis.measuring import Measurement
+from cutline.metrics import (
+    ROUNDING,
+    Floats,
+    Limit,
+    cases_behind,
+    outer_edges,
+    ratio,
+    shares_differ,
+    shortest_between,
+    wilson,
+)
+from cutline.reading.new_cases import NewCases
+from cutline.settings import Settings, amount_of
+
+DECISIONS = ("Flagged", "Review", "Not flagged", "Skipped")
+_ENOUGH_FOR_A_RANGE = 30
+_LOOKS = 5
+"""A monthly job should seldom cry wolf, so a share must differ at 1% and not at 5%."""
+
+
+class Ranking:
+    """New cases from the most positive score down. Rows that tie keep the file's order."""
+
+    def __init__(self, cases: NewCases, lower_is_positive: bool) -> None:
+        self.cases, self.sign = cases, -1.0 if lower_is_positive else 1.0
+        keys = -self.sign * cases.scores
+        self.order = np.argsort(keys, kind="stable")
+        self._keys = keys[self.order][: np.count_nonzero(~np.isnan(keys))]
+        counts = np.ones(len(keys)) if cases.counts is None else cases.counts[self.order]
+        self._running = np.concatenate([[0.0], np.cumsum(counts)])
+        self.scored = float(self._running[len(self._keys)])
+        self.skipped = float(self._running[-1]) - self.scored + cases.ragged
+
+    @property
+    def scores(self) -> Floats:
+        """In the list's order, without the missing."""
+        return -self.sign * self._keys
+
+    def rows_flagged(self, thresholds: ArrayLike) -> NDArray[np.intp]:
+        cuts = -self.sign * np.asarray(thresholds, dtype=np.float64)
+        return np.asarray(np.searchsorted(self._keys, cuts, "right"))
+
+    def flagged(self, thresholds: ArrayLike) -> Floats:
+        return np.asarray(self._running[self.rows_flagged(thresholds)])
+
+    def ranks(self, rows: int) -> NDArray[np.int64]:
+        """Of the first rows that have a score: one more than the cases ahead, as in 1, 2, 2, 4."""
+        return self._running[np.searchsorted(self._keys, self._keys[:rows])].astype(np.int64) + 1
+
+    def top(self, most: float) -> float:
+        """The threshold that flags this many, or fewer where a tie would be split."""
+        keys = self._keys
+        fit = int(np.searchsorted(self._running, most, "right")) - 1
+        rows = len(keys) if fit >= len(keys) else int(np.searchsorted(keys, keys[fit]))
+        low, high = outer_edges(-float(keys[-1]), -float(keys[0]))
+        low = -float(keys[rows]) if rows < len(keys) else low
+        high = -float(keys[rows - 1]) if rows else high
+        return self.sign * shortest_between(low, high) + 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Applied:
+    """`past` measures the labelled data, when there is any. `top` says that the rule is a top N."""
+
+    ranking: Ranking
+    rule: Rule
+    settings: Settings
+    past: Measurement | None = None
+    top: int | None = None
+
+    def highest(self, most: int) -> "Applied":
+        threshold, review = self.ranking.top(most), self.rule.review
+        if review is not None and self.ranking.sign * (threshold - review) < 0:
+            review = threshold
+        return Applied(self.ranking, Rule(threshold, review=review), self.settings, self.past, most)
+
+    @property
+    def flagged(self) -> float:
+        return float(self.ranking.flagged(self.rule.threshold))
+
+    @property
+    def reviewed(self) -> float:
+        review = self.rule.review
+        return 0 if review is None else max(0, float(self.ranking.flagged(review)) - self.flagged)
+
+    def decisions(self) -> NDArray[np.int8]:
+        """Each row's place in `DECISIONS`, in the list's order."""
+        ranking, rule = self.ranking, self.rule
+        wider = rule.threshold if rule.review is None else rule.review
+        ends = [*ranking.rows_flagged([rule.threshold, wider]), len(ranking.scores)]
+        sizes = np.diff(np.maximum.accumulate([0, *ends, len(ranking.order)]))
+        return np.repeat(np.arange(len(DECISIONS), dtype=np.int8), sizes)
+
+    def expected(self, thresholds: ArrayLike) -> tuple[Floats, Floats, Floats]:
+        """How many flags should be right, with a 95% range. NaN where the past cannot tell.
+
+        The range allows for chance twice: in the labelled precision, and among the new flags.
+        """
+        flagged = self.ranking.flagged(thresholds)
+        unknown = np.full(flagged.shape, np.nan)
+        if self.past is None:
+            return unknown, unknown, unknown
+        counts = self.past.sweep.counts(thresholds)
+        precision = ratio(counts.tp, counts.flagged)
+        bounds = self.past.intervals_at(thresholds).get("precision", (unknown, unknown))
+        behind = cases_behind(precision, bounds)
+        low, high = wilson(precision, ratio(behind * flagged, behind + flagged))
+        return np.round(precision * flagged), np.floor(low * flagged), np.ceil(high * flagged)
+
+    def shares(self, thresholds: ArrayLike) -> tuple[Floats, Floats, NDArray[np.bool_]]:
+        """The share flagged in the past and now, and whether chance cannot explain the gap."""
+        assert self.past is not None
+        counts, tally = self.past.sweep.counts(thresholds), self.past.tally
+        old = np.minimum(ratio(counts.flagged, counts.flagged + counts.fn + counts.tn), 1)
+        cases = np.full(old.shape, tally.positive.cases + tally.negative.cases)
+        if bounds := self.past.intervals_at(thresholds).get("flagged_share"):
+            cases = np.fmin(cases, cases_behind(old, bounds))
+        scored = np.full(old.shape, self.ranking.scored)
+        new = ratio(self.ranking.flagged(thresholds), scored)
+        return old, new, shares_differ(old, cases, new, scored, _LOOKS)
+
+    @cached_property
+    def is_on_another_scale(self) -> bool:
+        scores = self.ranking.scores
+        low, high = sorted((float(scores[0]), float(scores[-1])))
+        if self.past is None or self.ranking.cases.recipe.ratings:
+            return False
+        tally, old = self.past.tally, self.past.tally.distinct_scores()
+        if tally.in_unit_range:
+            return low < -ROUNDING or high > 1 + ROUNDING
+        if min(len(scores), len(old)) < _ENOUGH_FOR_A_RANGE:
+            return False
+        new_middle, old_middle = scores[len(scores) // 2], old[len(old) // 2]
+        return not (old[0] <= new_middle <= old[-1] and low <= old_middle <= high)
+
+    def room(self, limit: Limit) -> int:
+        """The most new cases that a limit on work allows."""
+        whole = self.ranking.scored if limit.quantity.endswith("_share") else 1
+        # 29% of 100 is 28.999… in floating point.
+        return int(round(limit.wanted * whole, 6))
+
+    @cached_property
+    def checks(self) -> tuple[Check, ...]:
+        """The limits that need no labels."""
+        ranking, found = self.ranking, []
+        work = {"max_flagged": self.flagged, "max_reviewed": self.reviewed}
+        for limit in (each for each in limits_of(self.settings) if each.id in work):
+            whole = ranking.scored if limit.quantity.endswith("_share") else 1
+            cases = work[limit.id]
+            found.append(Check(limit, cases / (whole or 1), cases <= self.room(limit)))
+        if self.settings.max_skipped is not None:
+            wanted, is_share = amount_of(self.settings.max_skipped)
+            value = ranking.skipped / ((ranking.scored + ranking.skipped or 1) if is_share else 1)
+            limit = Limit("max_skipped", "skipped" + "_share" * is_share, wanted, False)
+            found.append(Check(limit, value, value <= wanted))
+        return tuple(found)

@@ -1,0 +1,93 @@
+"""`cutline apply`."""
+
+import json
+from argparse import Namespace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cutline.cli.flags import Parser, settings_of
+from cutline.cli.output import complain, refuse_overwriting, say
+from cutline.data.messages import printable
+from cutline.data.refusal import Refusal
+from cutline.settings import Settings, flag_of
+
+if TYPE_CHECKING:
+    from cutline.data.dataset import Dataset
+
+Load = Callable[[Namespace, Settings, str], "Dataset"]
+
+
+def write_list(argv: Sequence[str], statuses: str, load: Load) -> bool:
+    """False when a limit is broken. `load` reads the labelled data."""
+    arguments = _parser(statuses).read(argv)
+    settings, output = settings_of(arguments), arguments.output
+    new, labelled = _inputs(arguments)
+
+    from cutline.loading import new_table, standard_input
+    from cutline.report.applying import job_alone, job_from, top_of
+    from cutline.report.ranked_list import WRITERS, ranked_list
+    from cutline.report.result import Result
+    from cutline.report.saving import save
+    from cutline.wording.applying import outcome
+
+    top = top_of(arguments.top)
+    if (write := WRITERS.get(Path(output).suffix.lower())) is None:
+        raise Refusal(f"The list's name must end in .csv, .xlsx or .parquet, unlike “{output}”.")
+    source = standard_input() if new == "-" else new
+    refuse_overwriting(output, [source, arguments.settings])
+    if labelled:
+        dataset = load(Namespace(**vars(arguments) | {"files": labelled}), settings, output)
+        analysis = Result(dataset, settings)._analysis
+        job = job_from(analysis, new_table(source, settings, dataset.about), top)
+    else:
+        job = job_alone(new_table(source, settings), settings, top)
+        job = replace(job, notes=(*job.notes, *arguments.notes))
+    data, notes = write(ranked_list(job.applied))
+    job = replace(job, notes=(*job.notes, *notes))
+    lines = [f"Flag when {job.words.rule(job.applied.rule.threshold)}."]
+    lines += [outcome(job.applied, job.words), f"Wrote {output}."]
+    lines += [f"{'Warning' if n.level == 'warning' else 'Note'}: {n.text}" for n in job.notes]
+    said = json.dumps(job.to_dict(), indent=2, allow_nan=False) if arguments.json else None
+    broken = job.broken
+    save(Path(output), data)
+    say(said or "\n".join(map(printable, lines)))
+    for check, sentence in broken:
+        if check.limit.id == "max_flagged" and check in job.applied.checks:
+            room = job.applied.room(check.limit)
+            sentence += f" The list has them all. To flag only the top {room:,}, add --top {room}."
+        complain(f"Broken limit {flag_of(check.limit.id)} ({check.limit.id}). {sentence}")
+    return not broken
+
+
+def _parser(statuses: str) -> Parser:
+    parser = Parser(
+        "cutline apply",
+        "NEW -o LIST [--from FILE] [options]",
+        "Write new cases as a ranked list, with the threshold's decision on each.",
+        statuses,
+    )
+    parser.add_argument("-o", "--output", metavar="LIST", help="a .csv, .xlsx or .parquet file")
+    parser.add_argument(
+        "--from",
+        dest="labelled",
+        metavar="FILE",
+        help="labelled data: the rule is the one that `cutline evaluate FILE` gives",
+    )
+    parser.add_argument("--top", metavar="N", help="flag the N most positive instead")
+    parser.add_argument("--json", action="store_true", help="print JSON in place of the summary")
+    return parser
+
+
+def _inputs(arguments: Namespace) -> tuple[str, list[str]]:
+    if len(arguments.files) != 1:
+        raise Refusal("Name one file of new cases. Give the labelled file with --from.")
+    if not arguments.output:
+        raise Refusal("Say where to write the list, as in -o list.xlsx.")
+    beside = [arguments.labels_file, arguments.confirm_file]
+    if any(beside) and not arguments.labelled:
+        raise Refusal("--labels-file and --confirm-file go with the file of --from. Give that too.")
+    if [*arguments.files, arguments.labelled, *beside].count("-") > 1:
+        raise Refusal("Standard input can be read only once. Save the other data to a file.")
+    return arguments.files[0], [arguments.labelled] if arguments.labelled else []

@@ -1,0 +1,163 @@
+"""Cases that have a score and no label yet."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from cutline.data.notes import Note
+from cutline.data.phrases import counted, listed, opening, quoted
+from cutline.data.predictions import About
+from cutline.data.refusal import Refusal
+from cutline.data.roles import ROLES
+from cutline.reading.arrays import Floats, Rows
+from cutline.reading.detect.profile import profiles_of
+from cutline.reading.detect.ranking import likely_scores
+from cutline.reading.filtering import Filter, condition_on, has_column
+from cutline.reading.ratings import find_ratings
+from cutline.reading.recipe import Recipe
+from cutline.reading.table import Table
+from cutline.reading.values import Values
+from cutline.reading.vocabulary import CONFIDENCE
+from cutline.settings import ReadingSettings
+from cutline.settings.conditions import Condition
+
+_OF_ARRAYS = "y_score"
+
+
+@dataclass(frozen=True, eq=False)
+class NewCases:
+    """`rows` are places in `table`, without its blank rows. A missing score is NaN."""
+
+    table: Table
+    rows: Rows
+    scores: Floats
+    counts: Floats | None
+    """How many cases each row stands for, when a column says so."""
+    recipe: Recipe
+    ragged: int
+    """The lines that do not fit the header, and are in no list."""
+    notes: tuple[Note, ...]
+
+    @property
+    def nbytes(self) -> int:
+        """Roughly, once they are ranked."""
+        return self.table.nbytes + 56 * len(self.rows)
+
+
+def recipe_of(about: About, model: str | None) -> Recipe:
+    recipe: Recipe | None = about.recipes.get(model or "")
+    if about.model_column:
+        recipe = next(iter(about.recipes.values()), None)
+    if recipe is None or model is None:
+        raise Refusal(
+            f"{opening(about.name)} has no score for one class, so there is no threshold to "
+            "apply. Choose a positive class and its score.",
+            "score" if about.positive else "positive",
+        )
+    return replace(recipe, ratings=about.ratings)
+
+
+def read_new_cases(
+    table: Table, settings: ReadingSettings, like: About | None = None, model: str | None = None
+) -> NewCases:
+    """Scored as `model` was in the data that `like` describes, or else by the settings alone."""
+    table, notes = _filtered(table, settings, like, model)
+    recipe = recipe_of(like, model) if like else None
+    if recipe is None or (recipe.column == _OF_ARRAYS and _OF_ARRAYS not in table.names):
+        recipe = _found(table, settings, notes)
+    try:
+        scores, repairs = recipe.scores(table)
+    except Refusal as refusal:
+        if like is None or refusal.setting == "decimal":
+            raise
+        how = f"New cases need their scores as {like.name} has them."
+        raise Refusal(f"{refusal.message.removesuffix(' Choose another column.')} {how}") from None
+    scores, counts = np.where(np.isfinite(scores), scores, np.nan), _counts(table, settings)
+    if counts is not None:
+        scores[np.isnan(counts)], counts = np.nan, np.nan_to_num(counts, nan=1)
+    gaps = np.flatnonzero(np.isnan(scores))
+    if len(gaps) == len(scores):
+        raise Refusal(
+            f"No row of {table.name} has a usable score in {quoted(recipe.column)}. "
+            "Check that the model has scored these cases."
+        )
+    is_blank = table.blank(gaps)
+    rows, gaps = np.delete(np.arange(len(scores)), gaps[is_blank]), gaps[~is_blank]
+    if len(gaps):
+        text = "Skipped {rows} with no usable score, the first on line {line:,}."
+        line = int(table.lines(gaps[:1])[0])
+        notes.append(Note(text, "warning", rows=counted(len(gaps)), line=line))
+    ragged, first = table.ragged()
+    if ragged:
+        text = "The list lacks {lines} with too many or too few cells, the first on line {line:,}."
+        notes.append(Note(text, "warning", lines=counted(ragged, "row"), line=first[0].line))
+    counts = None if counts is None else counts[rows]
+    said = (*table.origin.notes, *repairs, *notes)
+    return NewCases(table, rows, scores[rows], counts, recipe, ragged, said)
+
+
+def _filtered(
+    table: Table, settings: ReadingSettings, like: About | None, model: str | None
+) -> tuple[Table, list[Note]]:
+    """A condition such as month=2026-03 picks labelled rows, and says nothing about new ones."""
+    notes, clauses = list[Note](), dict[str, list[str]]()
+    for each in settings.where:
+        if like is None or has_column(table, each):
+            clauses.setdefault(condition_on(table, each).column, []).append(each)
+    if like and like.model_column in table.names:
+        clauses[like.model_column] = [str(Condition(like.model_column, "=", model or ""))]
+    unused = [each for each in settings.where if like and not has_column(table, each)]
+    for column, conditions in clauses.items():
+        is_required = like is None or column == like.model_column
+        if like and column == like.label:
+            unused += conditions
+            continue
+        filter = Filter(replace(settings, where=tuple(conditions)))
+        try:
+            table = filter.apply(table)
+        except Refusal as refusal:
+            if is_required or refusal.setting != "where":
+                raise
+            unused += conditions
+            continue
+        if filter.left_out:
+            text = "The filter {filter} leaves {rows} out of the list."
+            rows = counted(filter.left_out)
+            notes.append(Note(text, "warning", filter=listed(conditions), rows=rows))
+    if unused:
+        text = "No new case meets the filter {filter}, so it narrows only the labelled data."
+        notes.append(Note(text, "warning", filter=listed(unused)))
+    return table, notes
+
+
+def _found(table: Table, settings: ReadingSettings, notes: list[Note]) -> Recipe:
+    if settings.score_means == "confidence" or settings.predicted or settings.model_column:
+        raise Refusal(
+            "A confidence, predicted labels and a column of models are read by the true labels "
+            "beside them. Give the labelled file too, or a plain column of scores."
+        )
+    ratings = find_ratings(table, settings)
+    notes += ratings.notes
+    names = [table.find(each, "score") for each in ratings.settings.score]
+    if not names:
+        taken = {getattr(settings, each) for each in ("label", "id", *ROLES)}
+        free = [c for c in profiles_of(table).values() if c.name not in taken and len(c.finite)]
+        names = likely_scores(free)
+        if len(names) != 1 or any(c.name in names and c.says(CONFIDENCE) for c in free):
+            message = (
+                f"It is not clear which column of {table.name} holds the score. Choose it. For a "
+                "score that is worked out from several columns, give the labelled file too."
+            )
+            raise Refusal(message, "score", names or table.names)
+        notes.append(Note("{name} was taken as the score.", name=quoted(names[0])))
+    if names[1:]:
+        notes.append(Note("The list follows the first score, {name}.", name=quoted(names[0])))
+    return Recipe.of(names[0], is_percent=settings.score_means == "percent", ratings=ratings.order)
+
+
+def _counts(table: Table, settings: ReadingSettings) -> Floats | None:
+    if settings.count not in table.names:
+        return None
+    values = Values(table)
+    values.load([], [settings.count])
+    return values.in_role(settings.count, ROLES["count"])

@@ -1,0 +1,32 @@
+"""The ranked list as a data frame."""
+
+import warnings
+from typing import Any
+
+import pandas as pd
+
+from cutline.reading.selected import SelectedTable
+from cutline.report.applying import Job
+from cutline.report.ranked_list import ranked_list, with_numbers
+
+
+def list_frame(job: Job, given: Any) -> pd.DataFrame:
+    """A pandas frame that was `given` keeps its own types and index."""
+    applied, table = job.applied, job.applied.ranking.cases.table
+    cells = ranked_list(applied)
+    if isinstance(given, pd.DataFrame):
+        places = applied.ranking.cases.rows[applied.ranking.order]
+        while isinstance(table, SelectedTable):
+            places, table = table.rows[places], table.base
+        frame = given.iloc[places].copy()
+        for name in cells.column_names[-2:]:
+            frame[name] = cells[name].to_pandas().array
+    else:
+        frame = (with_numbers(cells) if table.origin.source else cells).to_pandas()
+    rank = cells.column_names[-1]
+    frame[rank] = frame[rank].astype("Int64")
+    frame.attrs.update(job.to_dict().items())
+    doubts = [each.text for each in job.notes if each.level == "warning"]
+    for text in (*doubts, *(sentence for _, sentence in job.broken)):
+        warnings.warn(text, stacklevel=3)
+    return frame

@@ -1,0 +1,69 @@
+"""The new cases' own columns, most positive first, with each one's decision and rank."""
+
+import io
+from collections.abc import Callable
+
+import numpy as np
+import pyarrow as pa
+
+from cutline.analysis.applying import DECISIONS, Applied
+from cutline.data.notes import Note
+from cutline.reading import arrays
+from cutline.report.spreadsheet import counted_csv
+from cutline.report.typed_cells import typed, whole_as_integers
+from cutline.wording.applying import apostrophes
+
+Written = tuple[bytes, list[Note]]
+
+
+def ranked_list(applied: Applied, rows: int | None = None) -> pa.Table:
+    """Every row, or only so many of the first."""
+    ranking, table = applied.ranking, applied.ranking.cases.table
+    places = ranking.cases.rows[ranking.order[:rows]]
+    if rows is None:
+        own = pa.concat_tables(table.batches()).take(arrays.from_numpy(places))
+    else:
+        rising, order = np.unique(places, return_inverse=True)
+        own = table.take(rising).take(arrays.from_numpy(order))
+    if table.sheets:
+        own = pa.table([whole_as_integers(each) for each in own.columns], own.column_names)
+    ranks = arrays.from_numpy(ranking.ranks(len(places)))
+    decisions = arrays.from_numpy(applied.decisions()[:rows])
+    added = {
+        "decision": pa.array(DECISIONS).take(decisions),
+        "rank": pa.concat_arrays([ranks, pa.nulls(len(places) - len(ranks), ranks.type)]),
+    }
+    for name, cells in added.items():
+        while name in own.column_names:
+            name = f"cutline_{name}"
+        own = own.append_column(name, cells)
+    return own
+
+
+def with_numbers(table: pa.Table) -> pa.Table:
+    return pa.table([typed(each) for each in table.columns], table.column_names)
+
+
+def _as_csv(table: pa.Table) -> Written:
+    data, added = counted_csv(dict(zip(table.column_names, table.columns, strict=True)))
+    return data, [apostrophes(added)] if added else []
+
+
+def _as_excel(table: pa.Table) -> Written:
+    from cutline.report.workbook import workbook_bytes
+
+    return workbook_bytes(table), []
+
+
+def _as_parquet(table: pa.Table) -> Written:
+    import pyarrow.parquet
+
+    pyarrow.parquet.write_table(with_numbers(table), written := io.BytesIO())
+    return written.getvalue(), []
+
+
+WRITERS: dict[str, Callable[[pa.Table], Written]] = {
+    ".csv": _as_csv,
+    ".xlsx": _as_excel,
+    ".parquet": _as_parquet,
+}

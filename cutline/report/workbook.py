@@ -1,0 +1,75 @@
+"""An Excel workbook in which text stays text."""
+
+import io
+import math
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import xlsxwriter
+
+from cutline.data.phrases import quoted
+from cutline.data.refusal import Refusal
+from cutline.reading.arrays import Cells, as_text, is_number
+from cutline.report.typed_cells import fixed_decimals, typed
+
+MOST_ROWS, MOST_CELLS, MOST_CHARACTERS = 2**20 - 1, 5_000_000, 32_767
+_MOST_EXACT = 10**15
+_INSTEAD = "Write a CSV instead."
+
+
+def workbook_bytes(table: pa.Table) -> bytes:
+    if len(table) > MOST_ROWS or len(table) * table.num_columns > MOST_CELLS:
+        raise Refusal(
+            f"The list has {len(table):,} rows of {table.num_columns:,} columns, and a workbook "
+            f"is limited to {MOST_ROWS:,} rows and {MOST_CELLS:,} cells. {_INSTEAD}"
+        )
+    written = io.BytesIO()
+    # Otherwise the rows would pass through temporary files.
+    book = xlsxwriter.Workbook(written, {"in_memory": True})
+    sheet, bold = book.add_worksheet("List"), book.add_format({"bold": True})
+    for column, (name, cells) in enumerate(zip(table.column_names, table.columns, strict=True)):
+        values, shown = _values(name, cells)
+        look = book.add_format({"num_format": shown})
+        width = max(len(str(each)) for each in (name, *values[:200]))
+        sheet.set_column(column, column, min(40, width + 3))
+        _write_text(sheet, 0, column, name, bold)
+        for row, value in enumerate(values, 1):
+            if isinstance(value, str):
+                _write_text(sheet, row, column, value, look)
+            elif isinstance(value, int | float):
+                if math.isfinite(value):
+                    sheet.write(row, column, value, look)
+            elif value is not None:
+                sheet.write_datetime(row, column, value, look)
+    sheet.freeze_panes(1, 0)
+    sheet.autofilter(0, 0, len(table), table.num_columns - 1)
+    book.close()
+    return written.getvalue()
+
+
+def _values(name: str, cells: Cells) -> tuple[list[Any], str]:
+    """The cells, and Excel's format for them."""
+    decimals, cells = fixed_decimals(cells), typed(cells)
+    if pa.types.is_integer(cells.type):
+        if all(abs(end or 0) < _MOST_EXACT for end in pc.min_max(cells).as_py().values()):
+            return cells.to_pylist(), "0"
+    elif is_number(cells) or pa.types.is_boolean(cells.type):
+        return cells.to_pylist(), f"0.{'0' * decimals}" if decimals else "General"
+    elif pa.types.is_date(cells.type) and (first := pc.min(cells).as_py()) and first.year > 1900:
+        return cells.to_pylist(), "yyyy-mm-dd"
+    texts = as_text(cells)
+    if (pc.max(pc.utf8_length(texts)).as_py() or 0) > MOST_CHARACTERS:
+        raise Refusal(
+            f"A cell in {quoted(name)} is longer than the {MOST_CHARACTERS:,} characters that "
+            f"Excel allows. {_INSTEAD}"
+        )
+    return texts.to_pylist(), "@"
+
+
+def _write_text(sheet: Any, row: int, column: int, text: str, look: Any) -> None:
+    if text.startswith("<r>") and text.endswith("</r>"):
+        # XlsxWriter takes such a string for its own markup, and would not escape it.
+        sheet.write_rich_string(row, column, text[0], text[1], text[2:], look)
+    else:
+        sheet.write_string(row, column, text, look)
