@@ -1,4 +1,4 @@
-"""Lessons: the list of all seven."""
+"""Lessons: the list of them all."""
 
 from cutline.ui.lessons import show_index
 

@@ -4,12 +4,12 @@ from string import Formatter
 
 import numpy as np
 
-from cutline.board import Board, Column, Control, cell_columns, chart, el
+from cutline.board import Column, Control, cell_columns, chart, el
 from cutline.board.slider import slider
 from cutline.board.views import curve, point, rule
 from cutline.charts.style import axis, figure
 from cutline.data import numerals
-from cutline.lessons.lesson import Display, Lesson, Step
+from cutline.lessons.lesson import Display, Lesson, OwnData, Slide, Step
 from cutline.lessons.parts import PATIENTS, Meters, beside, guess, handle, meter, says, screen
 from cutline.lessons.people import CLINIC, key, queue
 from cutline.metrics import METRICS, Params
@@ -24,7 +24,7 @@ def _meaning(beta: float) -> str:
     return f"{more} matters {times:.3g} times as much"
 
 
-def _beta(display: Display) -> Board:
+def _beta(display: Display) -> Slide:
     sweep, fbeta = CLINIC.sweep, METRICS["fbeta"]
     best = np.array([sweep.best("fbeta", beta=each).threshold for each in BETAS])
     counts = sweep.counts(best)
@@ -91,5 +91,5 @@ LESSON = Lesson(
     "F-beta",
     "Say what matters more, and the best threshold moves.",
     (Step("dial", "The dial", "What if recall matters more than precision?", _beta),),
-    ("choose", "Choose by F-beta on your own data"),
+    OwnData("choose", "Choose by F-beta on your own data", {"best": "fbeta", "beta": 2}),
 )

@@ -1,8 +1,27 @@
 """The lessons, in order."""
 
-from cutline.lessons import beta, harmonic, mistakes, outcomes, paradox, roc, worked
+from cutline.lessons import (
+    beta,
+    calibration,
+    harmonic,
+    luck,
+    mistakes,
+    outcomes,
+    overfitting,
+    paradox,
+    roc,
+    worked,
+)
 from cutline.lessons.lesson import Lesson
 
-LESSONS: tuple[Lesson, ...] = tuple(
-    each.LESSON for each in (paradox, outcomes, mistakes, harmonic, beta, roc, worked)
+PARTS: dict[str, tuple[Lesson, ...]] = {
+    "Judging a model": tuple(
+        each.LESSON for each in (paradox, outcomes, mistakes, harmonic, beta, roc, worked)
+    ),
+    "Why results mislead": tuple(each.LESSON for each in (luck, overfitting, calibration)),
+}
+LESSONS = tuple(lesson for part in PARTS.values() for lesson in part)
+INTRODUCTION = (
+    "Ten short lessons on judging a model that says yes or no. Each has something to guess and "
+    "something to move. Each part takes about half an hour, and needs no file and no maths."
 )

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from cutline.board import Board, Column, Control, View, chart, el
+from cutline.board import Column, Control, View, chart, el
 from cutline.board.slider import slider
 from cutline.board.views import point, rule
 from cutline.charts.style import axis, figure, label, line
 from cutline.data import numerals
-from cutline.lessons.lesson import Display, Lesson, Step
+from cutline.lessons.lesson import Display, Lesson, OwnData, Slide, Step
 from cutline.lessons.parts import (
     PATIENTS,
     Meters,
@@ -65,7 +65,7 @@ def _mean_meters(counts: Counts) -> list[View]:
     ]
 
 
-def _three_means(_: Display) -> Board:
+def _three_means(_: Display) -> Slide:
     counts = from_precision(1, _SHARES)
     values, recall = means(counts), Column.of(_SHARES, numerals.exact, "recall")
     lines = [
@@ -111,7 +111,7 @@ def _three_means(_: Display) -> Board:
     )
 
 
-def _contours(_: Display) -> Board:
+def _contours(_: Display) -> Slide:
     counts = from_precision(_SHARES, WEAK_RECALL)
     f1, precision = means(counts)["f1"], Column.of(_SHARES, numerals.exact, "precision")
     levels = (0.2, 0.4, 0.6, 0.8)
@@ -157,7 +157,7 @@ def _contours(_: Display) -> Board:
     )
 
 
-def _not_accuracy(display: Display) -> Board:
+def _not_accuracy(display: Display) -> Slide:
     cleared = np.arange(float(BALANCED.negatives) + 1)
     counts = Counts.of(BALANCED.tp, BALANCED.negatives - cleared, BALANCED.fn, cleared)
     shown = Column.of(cleared, numerals.count)
@@ -204,5 +204,5 @@ LESSON = Lesson(
         Step("map", "The F1 map", "Can precision make up for poor recall?", _contours),
         Step("not-accuracy", "Not accuracy", "Is F1 just accuracy by another name?", _not_accuracy),
     ),
-    ("results", "Find your own best F1"),
+    OwnData("choose", "Find your own best F1", {"best": "f1"}),
 )

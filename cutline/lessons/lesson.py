@@ -1,9 +1,10 @@
 """The shape of a lesson: a few steps, each one question and one board."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
-from cutline.board import Board, Packed
+from cutline.board import Board, Packed, View
 from cutline.data.cache import Cache
 
 _BOARDS = Cache(16_000_000)
@@ -17,6 +18,29 @@ class Display:
     undefined_as_zero: bool = False
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Slide(Board):
+    """A step's board, with its words kept apart for a handout."""
+
+    prose: Sequence[View]
+    guess: View
+    remember: str
+
+
+@dataclass(frozen=True)
+class OwnData:
+    """The page with the same idea on the reader's data, and how to set that idea up there.
+
+    `changes` are made to the settings, `goal` is picked on Choose, and `heading` is scrolled to.
+    """
+
+    page: str
+    label: str
+    changes: Mapping[str, Any] = field(default_factory=dict)
+    goal: str | None = None
+    heading: str | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Step:
     """`anchor` follows # in the lesson's address, so once released it never changes."""
@@ -24,7 +48,7 @@ class Step:
     anchor: str
     name: str
     question: str
-    build: Callable[[Display], Board]
+    build: Callable[[Display], Slide]
 
     def packed(self, display: Display) -> Packed:
         """Built once, however many viewers arrive together."""
@@ -33,10 +57,8 @@ class Step:
 
 @dataclass(frozen=True, eq=False)
 class Lesson:
-    """`own_data` is the address of the page with the same idea, and what to do there."""
-
     address: str
     name: str
     summary: str
     steps: tuple[Step, ...]
-    own_data: tuple[str, str]
+    own_data: OwnData

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from cutline.board import Board, View, jump
+from cutline.board import View, jump
 from cutline.data.words import Noun
-from cutline.lessons.lesson import Display, Lesson, Step
+from cutline.lessons.lesson import Display, Lesson, OwnData, Slide, Step
 from cutline.lessons.parts import Meters, Names, beside, counted, guess, says, screen, stated
 from cutline.lessons.people import CLINIC, Cast, on_the_queue, seated, threshold_control
 
@@ -37,7 +37,7 @@ class _Story:
     wants: str
     remember: str
 
-    def board(self, display: Display) -> Board:
+    def board(self, display: Display) -> Slide:
         counts, names = self.cast.counts, self.cast.names
         meters = Meters(counts, names, display)
         shown = ("recall", "precision", "accuracy")
@@ -58,7 +58,7 @@ class _Story:
         )
 
 
-def _screening(display: Display) -> Board:
+def _screening(display: Display) -> Slide:
     at = SCREENING.sweep.at(0.33)
     return _Story(
         SCREENING,
@@ -84,7 +84,7 @@ def _screening(display: Display) -> Board:
     ).board(display)
 
 
-def _fraud(display: Display) -> Board:
+def _fraud(display: Display) -> Slide:
     at = FRAUD.sweep.at(0.45)
     return _Story(
         FRAUD,
@@ -109,7 +109,7 @@ def _fraud(display: Display) -> Board:
     ).board(display)
 
 
-def _court(display: Display) -> Board:
+def _court(display: Display) -> Slide:
     everyone, safe = COURT.sweep.counts(EVERYONE), COURT.sweep.at(0.45)
     accuracy = stated("accuracy", everyone)
     return _Story(
@@ -136,7 +136,7 @@ def _court(display: Display) -> Board:
     ).board(display)
 
 
-def _spam(display: Display) -> Board:
+def _spam(display: Display) -> Slide:
     at = SPAM.sweep.at(0.78)
     return _Story(
         SPAM,
@@ -160,7 +160,7 @@ def _spam(display: Display) -> Board:
     ).board(display)
 
 
-def _shortcuts(display: Display) -> Board:
+def _shortcuts(display: Display) -> Slide:
     counts, one = CLINIC.counts, CLINIC.sweep.counts(ONE_SURE_CASE)
     shortcuts = {"Everyone": EVERYONE, "One sure case": ONE_SURE_CASE, "No one": NO_ONE}
     meters = Meters(counts, CLINIC.names, display)
@@ -207,5 +207,5 @@ LESSON = Lesson(
         Step("spam", "Spam", "Would you rather see spam or lose a letter?", _spam),
         Step("shortcuts", "Shortcuts", "Can a useless model get a perfect score?", _shortcuts),
     ),
-    ("choose", "Put a price on your own mistakes"),
+    OwnData("choose", "Put a price on your own mistakes", goal="cost"),
 )

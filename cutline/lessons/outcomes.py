@@ -1,15 +1,15 @@
 """Lesson 2: a threshold sorts everyone into four cells, and each metric reads some of them."""
 
-from cutline.board import Board, Column, View, el
+from cutline.board import Column, View, el
 from cutline.data import numerals
-from cutline.lessons.lesson import Display, Lesson, Step
+from cutline.lessons.lesson import Display, Lesson, OwnData, Slide, Step
 from cutline.lessons.parts import PATIENTS, Meters, beside, guess, says, screen, stated
 from cutline.lessons.people import CLINIC, on_the_queue, seated, threshold_control
 
 _START, _LOW = 0.5, 0.15
 
 
-def _cells(display: Display) -> Board:
+def _cells(display: Display) -> Slide:
     counts, before, after = CLINIC.counts, CLINIC.sweep.at(_START), CLINIC.sweep.at(_LOW)
     flagged, missed, alarms = (
         Column.of(each, numerals.count) for each in (counts.flagged, counts.fn, counts.fp)
@@ -53,7 +53,7 @@ def _with_meters(display: Display, *metric_ids: str) -> list[View]:
     ]
 
 
-def _three_questions(display: Display) -> Board:
+def _three_questions(display: Display) -> Slide:
     everyone = CLINIC.sweep.counts(0)
     return screen(
         threshold_control(),
@@ -77,7 +77,7 @@ def _three_questions(display: Display) -> Board:
     )
 
 
-def _false_alarms(display: Display) -> Board:
+def _false_alarms(display: Display) -> Slide:
     at = CLINIC.sweep.counts(0.25)
     return screen(
         threshold_control(),
@@ -111,5 +111,5 @@ LESSON = Lesson(
         ),
         Step("more", "Three more", "How often are healthy people troubled?", _false_alarms),
     ),
-    ("results", "See your own four outcomes"),
+    OwnData("results", "See your own four outcomes"),
 )

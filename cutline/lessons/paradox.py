@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from cutline.board import Board, Column, Control, cell_columns, el
+from cutline.board import Column, Control, cell_columns, el
 from cutline.board.slider import slider
 from cutline.board.views import Child
 from cutline.data import numerals
 from cutline.data.words import Noun
-from cutline.lessons.lesson import Display, Lesson, Step
+from cutline.lessons.lesson import Display, Lesson, OwnData, Slide, Step
 from cutline.lessons.parts import (
     PATIENTS,
     Meters,
@@ -36,7 +36,7 @@ def flagging_nobody(positives: float | Floats, total: float | Floats) -> Counts:
 _ACCURACY = stated("accuracy", flagging_nobody(ILL, CROWD))
 
 
-def _illness(display: Display) -> Board:
+def _illness(display: Display) -> Slide:
     ill = np.arange(1.0, CROWD // 2 + 1)
     counts = flagging_nobody(ill, CROWD)
     cells, meters = cell_columns(counts), Meters(counts, PATIENTS, display, formulas=False)
@@ -92,7 +92,7 @@ def _illness(display: Display) -> Board:
     )
 
 
-def _airport(display: Display) -> Board:
+def _airport(display: Display) -> Slide:
     rounded = [float(f"{each:.2g}") for each in np.geomspace(200, PASSENGERS, 160)[:-1]]
     passengers = np.union1d(rounded, [CROWD, PASSENGERS])
     counts = flagging_nobody(ATTACKERS, passengers)
@@ -154,5 +154,5 @@ LESSON = Lesson(
         ),
         Step("airport", "The airport", "How accurate can doing nothing be?", _airport),
     ),
-    ("results", "See what your own model finds"),
+    OwnData("results", "See what your own model finds"),
 )

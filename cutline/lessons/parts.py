@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cutline.board import Board, Column, Control, View, el
+from cutline.board import Column, Control, View, el
 from cutline.board.tiles import Tiles
 from cutline.board.views import Child, view
 from cutline.data import numerals
 from cutline.data.words import Noun, Words
-from cutline.lessons.lesson import Display
+from cutline.lessons.lesson import Display, Slide
 from cutline.metrics import METRICS, Counts, Floats, Params
 
 
@@ -39,7 +39,7 @@ def screen(
     guess: View,
     stage: Sequence[Child],
     remember: str,
-) -> Board:
+) -> Slide:
     """In `prose`, a term between asterisks is bold: that is where it is explained."""
     paragraphs = [
         el("p", [el("b", part) if odd % 2 else part for odd, part in enumerate(each.split("*"))])
@@ -55,7 +55,7 @@ def screen(
             el("p.cl-remember", el("b", "Remember "), remember),
         ),
     )
-    return Board(control, root, start)
+    return Slide(control, root, start, prose=paragraphs, guess=guess, remember=remember)
 
 
 def guess(question: str, choices: Sequence[str], right: str, why: str, shown_at: float) -> View:
@@ -75,6 +75,10 @@ def says(*sentence: Child) -> View:
 
 def counted(amounts: Floats, one: str, many: str) -> Column:
     return Column.of(amounts, Noun(one, many).counted)
+
+
+def whole_percent(share: float) -> str:
+    return f"{share:.0%}"
 
 
 def stated(metric_id: str, counts: Counts, show: Callable[[float], str] | None = None) -> str:

@@ -4,14 +4,15 @@ from statistics import NormalDist
 
 import numpy as np
 
-from cutline.board import Board, Column, Control, chart, el
+from cutline.board import Column, Control, chart, el
 from cutline.board.slider import slider
 from cutline.board.views import Child, curve, path, point
 from cutline.charts.style import Figure, Part, axis, figure, guide, label, line, share_axis
 from cutline.data import numerals
-from cutline.lessons.lesson import Display, Lesson, Step
+from cutline.lessons.lesson import Display, Lesson, OwnData, Slide, Step
 from cutline.lessons.parts import PATIENTS, Meters, beside, guess, handle, meter, says, screen
 from cutline.lessons.people import CLINIC, on_the_queue, threshold_control
+from cutline.lessons.trials import log_positions
 from cutline.metrics import METRICS, Counts, Floats, Params, Sweep, bell_counts, two_bells
 
 GAPS = np.arange(69) / 20
@@ -38,7 +39,7 @@ def _value(metric_id: str, counts: Counts) -> Floats:
     return METRICS[metric_id].formula(counts, Params())
 
 
-def _tracing(display: Display) -> Board:
+def _tracing(display: Display) -> Slide:
     x, y = roc_points(CLINIC.counts)
     picture = chart(
         "What does catching more cost?",
@@ -74,7 +75,7 @@ def _tracing(display: Display) -> Board:
     )
 
 
-def _quality(_: Display) -> Board:
+def _quality(_: Display) -> Slide:
     sweeps = [Sweep(two_bells(each)) for each in GAPS]
     auc = Column.of([each.roc_auc or 0.0 for each in sweeps], numerals.index, "roc_auc")
     x, y = roc_points(bell_counts(GAPS[:, None], _CUTS))
@@ -131,7 +132,7 @@ def _quality(_: Display) -> Board:
     )
 
 
-def _rarity(_: Display) -> Board:
+def _rarity(_: Display) -> Slide:
     tally = two_bells(GOOD_GAP)
     sweeps = [Sweep(tally, prevalence=1 / each) for each in ONE_IN]
     cut = NormalDist(GOOD_GAP / 2).inv_cdf(1 - GOOD_RECALL)
@@ -155,7 +156,7 @@ def _rarity(_: Display) -> Board:
     rarity = Column.of(ONE_IN, lambda each: f"1 in {each:,g}")
     track = slider(
         ONE_IN,
-        positions=np.log(ONE_IN / ONE_IN[0]) / np.log(ONE_IN[-1] / ONE_IN[0]),
+        positions=log_positions(ONE_IN),
         ticks=(3, 10, 100, 500),
         show=lambda each: f"1 in {each}",
     )
@@ -204,5 +205,5 @@ LESSON = Lesson(
         Step("better-model", "A better model", "What does a better model look like?", _quality),
         Step("rarer-illness", "A rarer illness", "What does the ROC curve hide?", _rarity),
     ),
-    ("results", "See your own ROC curve"),
+    OwnData("results", "See your own ROC curve"),
 )

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from cutline.board import Board, Column, View, chart, el, metric_column
+from cutline.board import Column, View, chart, el, metric_column
 from cutline.board.matrix import matrix
 from cutline.board.slider import slider
 from cutline.board.views import point, view
 from cutline.charts.style import color, line
 from cutline.data import numerals
-from cutline.lessons.lesson import Display, Lesson, Step
+from cutline.lessons.lesson import Display, Lesson, OwnData, Slide, Step
 from cutline.lessons.parts import PATIENTS, Meters, beside, guess, meter, says, screen, stated
 from cutline.lessons.people import (
     THRESHOLDS,
@@ -42,7 +42,7 @@ def _eleven_stops() -> list[View]:
     return [name, slider(ELEVEN, ticks=ELEVEN.tolist())]
 
 
-def _formulas(display: Display) -> Board:
+def _formulas(display: Display) -> Slide:
     f1 = METRICS["f1"].formula(KOEHRSEN, Params())
     best = int(np.argmax(f1))
     precision, recall, score = (
@@ -82,7 +82,7 @@ def _formulas(display: Display) -> Board:
     )
 
 
-def _curve(display: Display) -> Board:
+def _curve(display: Display) -> Slide:
     x, y = roc_points(KOEHRSEN)
     labelled = line(
         x,
@@ -132,7 +132,7 @@ def _curve(display: Display) -> Board:
     )
 
 
-def _who_bears_it(_: Display) -> Board:
+def _who_bears_it(_: Display) -> Slide:
     everyone = sweep(
         np.concatenate([each.truth for each in TOWNS.values()]),
         np.concatenate([each.scores for each in TOWNS.values()]),
@@ -202,5 +202,5 @@ LESSON = Lesson(
         Step("curve", "The curve", "How do eleven matrices make a curve?", _curve),
         Step("why-it-matters", "Why it matters", "Who bears the mistakes?", _who_bears_it),
     ),
-    ("groups", "Check your own model by group"),
+    OwnData("groups", "Check your own model by group"),
 )

@@ -5,8 +5,9 @@ import html
 import streamlit as st
 
 from cutline.lessons.address import is_local, qr_code
-from cutline.lessons.course import LESSONS
-from cutline.lessons.lesson import Lesson
+from cutline.lessons.course import INTRODUCTION, LESSONS, PARTS
+from cutline.lessons.lesson import Lesson, OwnData
+from cutline.session.goals import GOALS
 from cutline.ui import state
 from cutline.ui.board import show_board
 from cutline.ui.learning import display_choices, keep_place, open_learning_page
@@ -20,17 +21,16 @@ _ROUTE = [(lesson, step) for lesson in LESSONS for step in range(len(lesson.step
 def show_index() -> None:
     open_learning_page()
     st.title("Lessons")
-    say(
-        "Seven short lessons on judging a model that says yes or no. Each has something to guess "
-        "and something to move. They take about half an hour, and need no file and no maths.",
-        "caption",
-    )
-    with st.container(key="lesson-cards"):
-        for number, lesson in enumerate(LESSONS, 1):
-            with st.container(border=True, gap=None):
-                st.page_link(page_file(lesson.address), label=f"{number}\\. {lesson.name}")
-                st.text(lesson.summary)
-                say(" · ".join(step.name for step in lesson.steps), "caption")
+    say(INTRODUCTION, "caption")
+    for at, (title, lessons) in enumerate(PARTS.items()):
+        st.subheader(title, anchor=False)
+        with st.container(key=f"lesson-cards-{at}"):
+            for lesson in lessons:
+                with st.container(border=True, gap=None):
+                    label = f"{LESSONS.index(lesson) + 1}\\. {lesson.name}"
+                    st.page_link(page_file(lesson.address), label=label)
+                    st.text(lesson.summary)
+                    say(" · ".join(step.name for step in lesson.steps), "caption")
     say("To teach from them, open a lesson and switch on Present.", "caption")
 
 
@@ -58,10 +58,22 @@ def show_lesson(lesson: Lesson) -> None:
         _address(f"#{step.anchor}" if at else "")
         return
     with st.container(horizontal=True, vertical_alignment="center", key="lesson-foot"):
-        address, label = lesson.own_data
         with st.container(width="stretch"):
-            st.page_link(page_file(address), label=label)
+            _own_data(lesson.own_data)
         _back_and_next(lesson, at, brief=False)
+
+
+def _own_data(own: OwnData) -> None:
+    if not (own.changes or own.goal or own.heading):
+        st.page_link(page_file(own.page), label=own.label)
+    elif st.button(own.label, type="tertiary", key="lesson-own-data"):
+        session = state.session()
+        if own.goal:
+            state.keep(f"goal-{session.data.key}", own.goal)
+            session.change(None, **GOALS[own.goal].changes(session.settings))
+        if own.changes:
+            session.change(None, **own.changes)
+        st.switch_page(page_file(own.page))
 
 
 def _place(address: str) -> str:

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 from sklearn.metrics import confusion_matrix, fbeta_score
 
-from cutline.lessons import mistakes
+from cutline.lessons import luck, mistakes
 from cutline.lessons.address import qr_code
 from cutline.lessons.course import LESSONS
 from cutline.lessons.people import CLINIC
@@ -35,6 +35,9 @@ EXPECTED = {
     "f-beta": lambda beta: {"fbeta": best_f(beta)},
     "roc-curve": lambda cut: {"fpr": cells(CLINIC, cut)["fp"] / 24},
     "worked-example": lambda cut: {0.3: {"tp": 45, "fp": 31, "f1": 90 / 129}}[cut],
+    "sampling-luck": lambda at: {"recall": luck.IS_CAUGHT[int(at) - 1, :20].mean()},
+    "overfitting": lambda cut: {"new_f1": 2 * (1 - cut**2) / (3 - 2 * cut)},
+    "calibration": lambda rating: {"ill": round(100 / (1 + (1 / rating - 1) ** 0.5))},
 }
 
 
@@ -59,7 +62,7 @@ def test_each_lesson_opens_on_a_cold_server_and_follows_a_hand_that_is_still_dow
         for address, expected_at in EXPECTED.items():
             visit(page, cold, address)
             before = page.locator(".cl-stage").inner_text(), control(page)
-            drag(page, 0.3)
+            drag(page, 0.3 + 0.3 * (address == "calibration"))
             expected = expected_at(control(page))
             assert {name: field(page, name) for name in expected} == pytest.approx(expected)
             assert control(page) != before[1]
@@ -120,7 +123,7 @@ def test_a_guess_moves_people_to_the_cells_that_answer_it(page, server):
 
 def test_presenting_works_by_keyboard_and_lasts_into_the_next_lesson(page, server):
     visit(page, server, "f-beta")
-    page.get_by_role("link", name="Lesson 5 of 7").focus()
+    page.get_by_role("link", name="Lesson 5 of 10").focus()
     page.keyboard.press("Tab")
     page.keyboard.press("Tab")
     page.keyboard.press("Space")

@@ -8,12 +8,11 @@ import pytest
 from sklearn.metrics import confusion_matrix, fbeta_score, roc_auc_score
 
 from cutline.lessons import mistakes, worked
-from cutline.lessons.course import LESSONS
 from cutline.lessons.lesson import Display
 from cutline.lessons.people import CLINIC
 from cutline.metrics import METRICS, Counts, Params, f1_contour
+from tests.lessons.screens import STEPS, Screen
 
-STEPS = {step.name: step for lesson in LESSONS for step in lesson.steps}
 ESSAY = {  # Threshold: TP, FP, TN, FN, in the essay's own order.
     0.0: (50, 50, 0, 0),
     0.1: (48, 47, 3, 2),
@@ -27,34 +26,6 @@ ESSAY = {  # Threshold: TP, FP, TN, FN, in the essay's own order.
     0.9: (12, 3, 45, 40),
     1.0: (0, 0, 50, 50),
 }
-
-
-def parts(node):
-    if isinstance(node, dict):
-        yield node
-        node = list(node.values())
-    if isinstance(node, list | tuple):
-        for each in node:
-            yield from parts(each)
-
-
-class Screen:
-    def __init__(self, name, **display):
-        self.board = STEPS[name].build(Display(**display))
-        self.stops = self.board.control.values.tolist()
-        self.parts = list(parts(self.board.root))
-        self.guess = next(each for each in self.parts if each.get("view") == "guess")
-        self.answer = self.guess["choices"][self.guess["right"]]
-
-    def at(self, value, *fields, kind="values"):
-        found = {each["field"]: each[kind] for each in self.parts if "field" in each}
-        return [found[name][self.stops.index(value)] for name in fields]
-
-    def shown(self, value, *fields):
-        return self.at(value, *fields, kind="texts")
-
-    def marks(self, kind):
-        return [each for each in self.parts if each.get("kind") == kind]
 
 
 @pytest.mark.parametrize("name", STEPS)

@@ -128,6 +128,9 @@ def test_every_released_step_keeps_its_address():
         "f-beta": "dial",
         "roc-curve": "trace better-model rarer-illness",
         "worked-example": "by-hand curve why-it-matters",
+        "sampling-luck": "test-sets more-ill more-healthy intervals",
+        "overfitting": "tuning promise kept-aside margin",
+        "calibration": "count stretch costs",
     }
     assert {each.address: " ".join(s.anchor for s in each.steps) for each in LESSONS} == released
 
