@@ -39,4 +39,6 @@ else:
         )
         # Drawn only while open: a widget in a closed popover misses its value, and sends back none.
         popover("Choose the models", model_choice)
+    if analysis.review_point:
+        say("Here each model has one threshold, and no review band.", "caption")
     show_board(packed(analysis, models_board, by), f"board-models-{by}")

@@ -27,6 +27,8 @@ class Control:
     sends: str | None = None
     caption: str = ""
     """What a saved image must say besides, such as the filter."""
+    stays: int = 0
+    """Of two controls on the same stops: 1 stays at or above the other, and -1 at or below."""
 
 
 @dataclass(frozen=True)

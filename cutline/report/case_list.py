@@ -7,12 +7,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from cutline.analysis.choosing import is_flagged
+from cutline.analysis.choosing import is_flagged, is_reviewed
 from cutline.analysis.two_classes import Analysis
 from cutline.data import numerals
 from cutline.data.phrases import quoted
 from cutline.reading import Table, arrays
 from cutline.reading.numbers import try_numbers
+from cutline.wording.bands import CELLS_OF
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,12 +30,19 @@ def rows_in(analysis: Analysis, cell: str) -> NDArray[np.intp]:
     """Places among the usable rows, those that the model was surest of first."""
     rows, slice = analysis.dataset.rows("Listing cases"), analysis.slice
     is_above = cell in ("tp", "fp")
-    in_band = is_flagged(slice, analysis.rule) == is_above
-    chosen = np.flatnonzero(in_band & (slice.is_positive == (cell in ("tp", "fn"))))
+    reviewed = is_reviewed(slice, analysis.rule)
+    in_band = (is_flagged(slice, analysis.rule) == is_above) & ~reviewed
+    if cell in CELLS_OF["review"]:
+        in_band, is_above = reviewed, True
+    chosen = np.flatnonzero(in_band & (slice.is_positive == (_place(cell)[1] == 0)))
     scores = slice.scores[chosen]
     surest = chosen[np.argsort(-scores if is_above else scores, kind="stable")]
     places: NDArray[np.intp] = slice.rows.of(np.arange(len(rows.truth)))[surest]
     return places
+
+
+def _place(cell: str) -> tuple[str, int]:
+    return next((band, own.index(cell)) for band, own in CELLS_OF.items() if cell in own)
 
 
 def case_frame(analysis: Analysis, chosen: NDArray[np.intp]) -> "pd.DataFrame":
@@ -70,7 +78,8 @@ def _sortable(table: Table, listed: pa.Table, name: str) -> Any:
 
 def difference_from_cell(analysis: Analysis, cell: str, rows: int) -> str:
     """Why the matrix does not show the number of rows, or nothing when it does."""
-    shown = float(getattr(analysis.point.counts, cell))
+    band, side = _place(cell)
+    shown = analysis.bands[band][side]
     roles, settings = analysis.dataset.about.roles, analysis.settings
     causes = [how.format(quoted(roles[role])) for role, how in _MULTIPLIES.items() if role in roles]
     if settings.prevalence is not None or settings.volume is not None:

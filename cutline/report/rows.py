@@ -7,7 +7,7 @@ import pyarrow as pa
 from numpy.typing import ArrayLike, NDArray
 
 from cutline.analysis import Analysis
-from cutline.analysis.choosing import is_flagged
+from cutline.analysis.choosing import is_flagged, is_reviewed
 from cutline.data.dataset import Dataset
 from cutline.data.predictions import Predictions
 from cutline.data.words import OUTCOMES
@@ -16,16 +16,20 @@ from cutline.report.spreadsheet import csv_bytes
 
 _PURPOSE = "Exporting rows"
 _SKIPPED = "Skipped"
-# A row's place here is 2 × flagged + positive.
-_OUTCOMES = [OUTCOMES[cell].name for cell in ("tn", "fn", "fp", "tp")]
+# For each decision in turn, a negative's outcome and then a positive's.
+_OUTCOMES = [
+    *(OUTCOMES[cell].name for cell in ("tn", "fn", "fp", "tp")),
+    *("Cleared on review", "Caught on review"),
+]
 
 
 def rows_csv(analysis: Analysis, chosen: ArrayLike | None = None) -> bytes:
     """Every row of the file, skipped ones too, or the `chosen` usable rows in their given order."""
     rows = analysis.dataset.rows(_PURPOSE)
-    flagged = is_flagged(analysis.slice, analysis.rule)
-    decision = pa.array(["Not flagged", "Flagged"]).take(flagged.astype(np.int8))
-    outcome = pa.array(_OUTCOMES).take(2 * flagged.astype(np.int8) + rows.is_positive)
+    flagged, reviewed = (each(analysis.whole, analysis.rule) for each in (is_flagged, is_reviewed))
+    place = (flagged + 2 * reviewed).astype(np.int8)
+    decision = pa.array(["Not flagged", "Flagged", "Reviewed"]).take(place)
+    outcome = pa.array(_OUTCOMES).take(2 * place + rows.is_positive)
     return _csv(rows, decision, outcome, chosen)
 
 

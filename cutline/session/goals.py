@@ -9,6 +9,7 @@ from typing import Any
 
 from cutline.data.words import Words
 from cutline.settings import Settings
+from cutline.settings.model import has_band
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,9 @@ class Goal:
         return self.changes(settings.changed(best=None, **emptied), **emptied)
 
     def describes(self, settings: Settings) -> bool:
-        return bool(self.changes(settings)["best"] == settings.best)
+        return bool(self.best and self.best == settings.best) or bool(
+            self.changes(settings)["best"] == settings.best
+        )
 
 
 # fmt: off
@@ -75,6 +78,7 @@ LIMITS = {each.setting: each for each in (
     Blank("min_precision", "Be right at least", "Be right at least _ of the time", "80%"),
     Blank("min_specificity", "Clear at least", "Clear at least _ of {negatives}", "95%"),
     Blank("min_npv", "Clear rightly at least", "Clear rightly at least _ of the time", "99%"),
+    Blank("max_reviewed", "Review at most", "Review at most _", "5%", has_band),
 )}
 USUAL_LIMIT = "max_flagged"
 """It is shown even while it is empty. The other limits wait in a menu."""
@@ -89,6 +93,11 @@ MORE = (
     *_COSTS,
     Blank("confidence", "Confidence", "Be _ sure that each limit holds on new {cases}.", "95%",
           lambda settings: any(getattr(settings, each) is not None for each in LIMITS)),
+    Blank("cost_review", "Cost of a review", "A review costs _", "3", has_band),
+    Blank("band_names", "Names of the bands", "Call the three bands _", "allow, review, block",
+          has_band),
+    Blank("today_review", "Today's review threshold", "Today we review from _", "0.2",
+          lambda settings: has_band(settings) and settings.today is not None),
     Blank("prevalence", "Share of positives in real use", "In real use _ {cases} are {positives}.",
           "1 in 500"),
     Blank("volume", "Number of cases", "State results for _ {cases}, such as a month's.", "1,000"),
@@ -104,6 +113,9 @@ GOALS = {
     "workload": Goal("Stay within a workload", "What if we can handle only so many?", "recall", (
         LIMITS["max_flagged"].saying(
             "Flag at most _ {cases} (a count or a share), and catch all we can."),)),
+    "review": Goal("Review the fewest", "How few must we review?", "review", (
+        LIMITS["min_npv"].saying("Clear rightly at least _ of the time,"),
+        LIMITS["min_precision"].saying("and flag rightly at least _")), has_band),
     "metric": Goal("Get the best score", "Where is F1, or another metric, best?", None),
 }
 # fmt: on

@@ -51,7 +51,7 @@ def _has_a_total(settings: Any, about: Any) -> bool:
     return settings.value_tp is not None or all(each(settings, about) for each in prices)
 
 
-def _has_band(settings: Any, _: Any) -> bool:
+def has_band(settings: Any, _: Any = None) -> bool:
     goal = (settings.best or "").lower() if settings.threshold is None else ""
     is_priced = goal in ("cost", "profit") and settings.cost_review is not None
     return settings.review_threshold is not None or goal == "review" or is_priced
@@ -60,7 +60,7 @@ def _has_band(settings: Any, _: Any) -> bool:
 _BOTH_COSTS = Need(
     _has_a_total, "a total needs both the cost of a miss and the cost of a false alarm"
 )
-_BAND = Need(_has_band, "there is no review band, and the goal chooses none", "review_threshold")
+_BAND = Need(has_band, "there is no review band, and the goal chooses none", "review_threshold")
 _AMOUNTS = Need(_given("amount"), "no column of amounts was given", "amount")
 _VALUE = Need(_given("value_tp"), "a profit needs what a catch is worth")
 _MONEY = Need(
@@ -214,6 +214,9 @@ class Settings(ReadingSettings):
         scope=Scope.MODEL, unused_without=(ONE_CLASS, SCORES))
     currency: str = option(
         "", WORDS, "The currency", "the money's sign: €", text, "WORD", unused_without=(_MONEY,))
+    band_names: tuple[str, ...] = option(
+        (), WORDS, "The bands' names", "for clear, review and flag: allow,review,block",
+        values.three_names, "WORDS", unused_without=(_BAND,))
     covers: str = option(
         "", WORDS, "The period covered", "the period that the file, or --volume, covers: month",
         text, "WORD", unused_without=(ONE_CLASS,))

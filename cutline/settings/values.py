@@ -2,6 +2,7 @@
 
 import math
 import re
+from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
@@ -130,3 +131,10 @@ def amount(value: Any) -> float | str:
 def amount_of(value: float | str) -> tuple[float, bool]:
     """The number in a parsed `amount`, and whether it is a share."""
     return number(value), isinstance(value, str)
+
+
+def three_names(value: object) -> tuple[str, ...]:
+    with suppress(ValueError):
+        if len(names := scale(value)) in (0, 3):
+            return names
+    raise ValueError("three different names, such as allow,review,block")

@@ -11,6 +11,7 @@ from cutline.board import Board, Packed, assets
 from cutline.board.screens.threshold import packed
 from cutline.server.internals import uninterrupted
 from cutline.server.launch import ASSETS
+from cutline.session.bands import THRESHOLDS, move_band
 from cutline.ui import state
 from cutline.ui.cases import show_pressed_cell
 
@@ -70,11 +71,11 @@ def show_threshold_board(
     board = packed(analysis, build, *arguments)
     key = f"board-{build.__name__}"
     # After its own drag a board is sent as it was, and Streamlit then sends only its hash.
-    shown, start = state.recall("board-start", (None, 0.0))
+    shown, start = state.recall("board-start", (None, [0.0]))
     if shown != (key, board.id, revision):
-        start = analysis.point.threshold
+        start = [each.threshold for each in (analysis.point, analysis.review_point) if each]
         state.keep("board-start", ((key, board.id, revision), start))
-    show_board(board, key, [start], revision, _heard)
+    show_board(board, key, start, revision, _heard)
     show_pressed_cell(analysis)
 
 
@@ -84,6 +85,8 @@ def _heard(name: str, value: str | float | None) -> None:
     session = state.session()
     if name == "cases":
         state.keep("cases", value)
+    elif name in THRESHOLDS and session.analysis.review_point:
+        move_band(session, name, value)
     elif value is None or isinstance(value, str):
         session.change(None, **{name: value or None})
     else:

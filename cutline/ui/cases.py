@@ -11,6 +11,7 @@ from cutline.report.rows import rows_csv
 from cutline.ui import state
 from cutline.ui.downloads import download_button
 from cutline.ui.messages import say
+from cutline.wording.bands import CELLS_OF
 
 _MOST_ROWS, _MOST_CELLS = 500, 50_000
 _FITS_A_CELL = 30
@@ -24,13 +25,22 @@ def show_pressed_cell(analysis: Analysis) -> None:
         _close()
     state.keep("cases-place", place)
     cell = state.recall("cases", "")
-    if cell not in OUTCOMES:
+    if not (title := _title(analysis, cell)):
         return
     with st.container(key="cases", gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center"):
-            say(f"{OUTCOMES[cell].name} ({OUTCOMES[cell].technical})", "answer")
+            say(title, "answer")
             st.button("Close", on_click=_close, shortcut="Esc")
         _list(analysis, cell)
+
+
+def _title(analysis: Analysis, cell: str) -> str:
+    """Empty when the board has no such cell."""
+    if cell in OUTCOMES:
+        return f"{OUTCOMES[cell].name} ({OUTCOMES[cell].technical})"
+    nouns = analysis.words.positive.many, analysis.words.negatives
+    reviewed = dict(zip(CELLS_OF["review"], nouns, strict=True))
+    return f"Reviewed {reviewed[cell]}" if analysis.review_point and cell in reviewed else ""
 
 
 def _close() -> None:
@@ -48,6 +58,8 @@ def _list(analysis: Analysis, cell: str) -> None:
         say(refusal.message)
         return
     at = f" when {analysis.words.rule(analysis.point.threshold)}" if analysis.has_scores else ""
+    if review := analysis.review_point:
+        at += f", with review from {analysis.words.cut(review.threshold)}"
     if not len(chosen):
         say(f"No row is in this cell{at}.")
         return
@@ -63,7 +75,7 @@ def _list(analysis: Analysis, cell: str) -> None:
     why = difference_from_cell(analysis, cell, len(chosen))
     say(f"{Noun.of('row').counted(len(chosen))} of the file{at}{order}.{shown} {why}", "caption")
     _table(case_frame(analysis, chosen[:most]))
-    name = f"{OUTCOMES[cell].name.lower().replace(' ', '-')}.csv"
+    name = f"{OUTCOMES[cell].name.lower().replace(' ', '-') if cell in OUTCOMES else cell}.csv"
     download_button("Download these rows", lambda: rows_csv(analysis, chosen), name)
 
 

@@ -11,6 +11,7 @@ from cutline.analysis import Analysis
 from cutline.data import numerals
 from cutline.metrics import GOALS as METRIC_GOALS
 from cutline.metrics import Params
+from cutline.session.bands import add_band
 from cutline.session.goals import (
     BETA,
     GOALS,
@@ -130,6 +131,8 @@ def _more(analysis: Analysis, goal: Goal) -> None:
         if blank.setting not in goal.blanks and blank.applies(session.settings):
             _sentence(analysis, goal, blank)
     st.button("Pin the slider's threshold as today's", on_click=pin)
+    if not analysis.review_point:
+        st.button("Add a review band", on_click=add_band, args=[session])
     confirming_controls(analysis)
 
 
@@ -159,7 +162,7 @@ def _sentence(analysis: Analysis, goal: Goal, blank: Blank, example: bool = True
             placeholder=f"e.g. {blank.example}" if example else "not set",
             label_visibility="collapsed",
             autocomplete="off",
-            width=104 if len(blank.example) > 4 else 84,
+            width=max(104, 10 * len(blank.example)) if len(blank.example) > 4 else 84,
             **state.bound(f"blank-{name}", shown, fill),
         )
         if after:
@@ -175,7 +178,9 @@ def _meant(name: str, typed: str) -> str | None:
     return typed or None
 
 
-def _shown(name: str, value: float | str | None) -> str:
+def _shown(name: str, value: float | str | tuple[str, ...] | None) -> str:
+    if isinstance(value, tuple):
+        return ", ".join(value)
     if value is None or isinstance(value, str):
         return value or ""
     if name == "prevalence":

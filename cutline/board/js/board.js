@@ -57,7 +57,8 @@ export function mount(parent, spec, onCommit, { plotly, starts = spec.starts }) 
     send: onCommit,
     stop: () => stops[at],
     move(to) {
-      const next = Math.max(0, Math.min(control.values.length - 1, to));
+      let next = Math.max(0, Math.min(control.values.length - 1, to));
+      if (control.stays * (next - stops[1 - at]) < 0) next = stops[1 - at];
       if (next === stops[at]) return;
       stops[at] = next;
       show(at);

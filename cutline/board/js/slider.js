@@ -1,6 +1,6 @@
-/** The control's track and thumb. */
+/** The control's track and thumb. A `pair` has a thumb for each of the first two controls. */
 
-/** @import { Mount } from "./types.js" */
+/** @import { Context, Mount } from "./types.js" */
 
 import { make, nearest } from "./dom.js";
 import { draggable } from "./drag.js";
@@ -9,15 +9,9 @@ import { draggable } from "./drag.js";
 const KEY_REST_MS = 250;
 
 /** @type {Mount<"slider">} */
-export function mount({ positions, ticks, marks, shaded, underlined, ridesOn }, board) {
-  const { name, values, spoken } = board.control;
-  const last = values.length - 1;
+export function mount({ positions, ticks, marks, shaded, underlined, ridesOn, pair }, board) {
+  const last = positions.length - 1;
   const node = make("div", "cl-slider");
-  node.role = "slider";
-  node.tabIndex = 0;
-  node.ariaLabel = name;
-  node.ariaValueMin = String(values[0]);
-  node.ariaValueMax = String(values[last]);
   node.classList.toggle("cl-marked", marks.length > 0);
   // On a phone two names this close would run into each other, so one goes above the other.
   node.classList.toggle("cl-stacked", Math.abs(marks[0]?.[0] - marks[1]?.[0]) < 0.3);
@@ -46,48 +40,91 @@ export function mount({ positions, ticks, marks, shaded, underlined, ridesOn }, 
     node.classList.add("cl-riding");
     node.append(board.build(ridesOn));
   }
-  const carriage = place("cl-carriage", 0, 1);
-  carriage.append(make("span", "cl-thumb"));
 
   /** @param {number} position */
   const stopNear = (position) => nearest(last + 1, (i) => Math.abs(positions[i] - position));
 
-  draggable(node, board, () => {
+  const handles = (pair ? [0, 1] : [undefined]).map((control) => {
+    const [carriage, thumb] = [place("cl-carriage", 0, 1), make("span", "cl-thumb")];
+    carriage.append(thumb);
+    carriage.classList.toggle("cl-second", control === 1);
+    const named = pair ? thumb : node;
+    const handle = board.follow({ control }, (stop) => {
+      carriage.style.transform = `translateX(${positions[stop] * 100}%)`;
+      named.ariaValueNow = String(handle.control.values[stop]);
+      named.ariaValueText = handle.control.spoken[stop];
+    });
+    takeKeys(named, handle, (stop, by) => stopNear(positions[stop] + by));
+    return handle;
+  });
+
+  draggable(node, pair ? either(handles, positions) : board, () => {
     const { left, width } = node.getBoundingClientRect();
     return ({ clientX }) => {
       const position = (clientX - left) / width;
       return position >= 1 ? last : stopNear(position);
     };
   });
+  return { node };
+}
+
+/**
+ * Two handles as one, for a pointer. It keeps the one that it first moves: the nearer, or where
+ * they coincide, the one that is free to go that way.
+ * @type {(handles: Context[], positions: number[]) => Context}
+ */
+function either(handles, positions) {
+  /** @type {Context | undefined} */
+  let held;
+  return {
+    ...handles[0],
+    move(to) {
+      /** @param {Context} handle */
+      const gap = (handle) => Math.abs(positions[handle.stop()] - positions[to]);
+      if (!held && handles[0].stop() === handles[1].stop()) {
+        // A press lands a little to one side of the thumb, before the hand has shown its way.
+        if (gap(handles[0]) < 0.03) return;
+        held = handles.find((each) => each.control.stays !== Math.sign(handles[0].stop() - to));
+      }
+      held ??= handles[gap(handles[0]) <= gap(handles[1]) ? 0 : 1];
+      held.move(to);
+    },
+    commit() {
+      held?.commit();
+      held = undefined;
+    },
+  };
+}
+
+/** @type {(node: HTMLElement, handle: Context, past: (stop: number, by: number) => number) => void} */
+function takeKeys(node, handle, past) {
+  const { name, values } = handle.control;
+  const last = values.length - 1;
+  node.role = "slider";
+  node.tabIndex = 0;
+  node.ariaLabel = name;
+  node.ariaValueMin = String(values[0]);
+  node.ariaValueMax = String(values[last]);
 
   let resting = 0;
   node.addEventListener("keydown", (event) => {
-    const stop = board.stop();
+    const stop = handle.stop();
     /** @type {Record<string, number>} */
     const targets = {
       ArrowRight: stop + 1,
       ArrowUp: stop + 1,
       ArrowLeft: stop - 1,
       ArrowDown: stop - 1,
-      PageUp: Math.max(stop + 1, stopNear(positions[stop] + 0.1)),
-      PageDown: Math.min(stop - 1, stopNear(positions[stop] - 0.1)),
+      PageUp: Math.max(stop + 1, past(stop, 0.1)),
+      PageDown: Math.min(stop - 1, past(stop, -0.1)),
       Home: 0,
       End: last,
     };
     if (!(event.key in targets) || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
-    board.move(targets[event.key]);
+    handle.move(targets[event.key]);
     clearTimeout(resting);
-    resting = window.setTimeout(board.commit, KEY_REST_MS);
+    resting = window.setTimeout(handle.commit, KEY_REST_MS);
   });
-  node.addEventListener("blur", () => board.commit());
-
-  return {
-    node,
-    update(stop) {
-      carriage.style.transform = `translateX(${positions[stop] * 100}%)`;
-      node.ariaValueNow = String(values[stop]);
-      node.ariaValueText = spoken[stop];
-    },
-  };
+  node.addEventListener("blur", () => handle.commit());
 }

@@ -28,6 +28,13 @@ export interface Views {
     classes: { flagged: number[]; regions: ViewSpec[] }[];
   };
   jump: { label: string; value: number; resets?: true };
+  paired: {
+    term: number[][];
+    over?: number[][];
+    show: "count" | "percent" | "interval";
+    field?: string;
+    around: [before: string, after: string];
+  };
   person: { icon: string; outcome?: Outcome; outcomes?: string[] };
   range: { at: Numbers; low: Numbers; high: Numbers };
   seats: { matrix: ViewSpec; teams: Team[]; icon: string };
@@ -39,6 +46,7 @@ export interface Views {
     shaded: Span[];
     underlined: Span[];
     ridesOn?: ViewSpec;
+    pair?: true;
   };
   surface: { child: ViewSpec };
   value: { texts: string[]; values?: Numbers; field?: string; reasons?: string[] };
@@ -68,6 +76,7 @@ export type Control = {
   spoken: string[];
   sends: string | null;
   caption: string;
+  stays: -1 | 0 | 1;
 };
 export type BoardSpec = { controls: Control[]; starts: number[]; root: ViewSpec };
 

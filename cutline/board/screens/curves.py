@@ -6,11 +6,11 @@ import numpy as np
 
 from cutline.analysis import Analysis
 from cutline.board.columns import Column
-from cutline.board.views import Child, View, chart, el, point, region, rule
+from cutline.board.views import Child, View, chart, el, following, point, region, rule
 from cutline.charts import curves, scores
 from cutline.data import numerals
 from cutline.data.words import OUTCOMES
-from cutline.metrics import METRICS, Counts
+from cutline.metrics import METRICS, Counts, Floats
 
 
 def roc(analysis: Analysis, counts: Counts) -> View:
@@ -25,7 +25,7 @@ def roc(analysis: Analysis, counts: Counts) -> View:
         _overall(analysis, "roc_auc", "AUC"),
         ": chance is 0.5, perfect is 1.",
     ]
-    return chart(title, figure, point(x, y, name="roc"), caption=caption, pick=(x, y))
+    return chart(title, figure, *_marks(analysis, x, y, "roc"), caption=caption, pick=(x, y))
 
 
 def precision_recall(analysis: Analysis, counts: Counts) -> View:
@@ -40,8 +40,8 @@ def precision_recall(analysis: Analysis, counts: Counts) -> View:
     baseline = float(counts.positives[0] / counts.total[0])
     figure = curves.precision_recall_figure(x, y, analysis.stops, baseline, analysis.words)
     curves.mark_named_points(figure, analysis, "recall", "precision")
-    mark = point(x, y, name="precision-recall")
-    return chart(title, figure, mark, caption=[caption, "."], pick=(x, y))
+    marks = _marks(analysis, x, y, "precision-recall")
+    return chart(title, figure, *marks, caption=[caption, "."], pick=(x, y))
 
 
 def distributions(analysis: Analysis, counts: Counts) -> View:
@@ -81,6 +81,13 @@ def by_threshold(analysis: Analysis, counts: Counts) -> View:
         caption="Recall, precision and the F-score at every threshold.",
         pick=(stops, None),
     )
+
+
+def _marks(analysis: Analysis, x: Floats, y: Floats, name: str) -> list[View]:
+    marks = [point(x, y, name=name)]
+    if analysis.review_point:
+        marks.append(following(1, point(x, y, "review", Column.words(["review"] * len(x)))))
+    return marks
 
 
 def _overall(analysis: Analysis, metric: str, name: str) -> Child:

@@ -5,6 +5,7 @@ import numpy as np
 from cutline.analysis import Analysis
 from cutline.board.columns import Column
 from cutline.board.matrix import matrix
+from cutline.board.screens.bands import bands_board
 from cutline.board.screens.confirming import confirming_section
 from cutline.board.screens.threshold import restatement, threshold_bar, threshold_board
 from cutline.board.spec import Board
@@ -14,7 +15,7 @@ from cutline.charts.decision import cost_figure, gains_figure
 from cutline.data import numerals
 from cutline.data.words import OUTCOMES
 from cutline.metrics import METRICS, Counts
-from cutline.wording import decision, sentences
+from cutline.wording import confirming, decision, sentences
 from cutline.wording.certainty import too_few
 from cutline.wording.limits import conflict
 from cutline.wording.margin import Margin, margin
@@ -23,6 +24,9 @@ from cutline.wording.margin import Margin, margin
 def decision_board(analysis: Analysis) -> Board:
     counts, words = analysis.sweep.counts(analysis.stops), analysis.words
     near, spare = decision.nearly_best(analysis), margin(analysis)
+    if analysis.review_point:
+        above = _pair_recommendation(analysis), _margin(spare) if spare else None
+        return bands_board(analysis, above)
     marks = [(spare.other, spare.mark)] if spare and spare.other is not None else []
     return threshold_board(
         analysis,
@@ -73,6 +77,25 @@ def _recommendation(analysis: Analysis, near: decision.NearlyBest | None) -> Vie
         ),
         view("copy", label="Copy the threshold", text=analysis.words.cut(threshold)),
     )
+
+
+def _pair_recommendation(analysis: Analysis) -> View | None:
+    if clash := conflict(analysis):
+        return el("p.cl-verdict.cl-conflict", clash, attrs={"role": "alert"})
+    if not (analysis.goal and analysis.goal.has_band):
+        hint = "Give the cost of a review under More, or choose the goal “Review the fewest”."
+        return el("p.cl-verdict.cl-waiting", f"No goal is choosing both thresholds. {hint}")
+    best = analysis.following_goal()
+    flag, review, words = best.point, best.review_point or best.point, best.words
+    rule = f"flag when {words.rule(flag.threshold)}, and review from {words.cut(review.threshold)}"
+    aside = [confirming.origin(best)] if best.split else []
+    aside += [confirming.verdict(best, each) for each in best.limits if best.split]
+    if not sum(best.bands["review"]):
+        rule = f"flag when {words.rule(flag.threshold)}, and review nothing"
+        is_priced = analysis.goal.metric.kind == "money"
+        aside.insert(0, "A review band would not pay." if is_priced else "The limits need no band.")
+    said = f"To {decision.goal_in_words(analysis)}: ", el("b", rule), "."
+    return el("div.cl-verdict", el("p", said, el("span.cl-caption", " ".join(aside))))
 
 
 def _margin(spare: Margin) -> View:

@@ -4,6 +4,7 @@ from cutline.analysis import Analysis
 from cutline.analysis.measuring import NO_SCORES
 from cutline.board.matrix import matrix
 from cutline.board.screens import curves
+from cutline.board.screens.bands import bands_board
 from cutline.board.screens.decision import consequences, matrix_section
 from cutline.board.screens.f_scores import f_scores
 from cutline.board.screens.threshold import restatement, threshold_bar, threshold_board
@@ -18,6 +19,8 @@ _HEADLINE = ("recall", "precision", "accuracy")
 
 
 def results_board(analysis: Analysis, as_proposal: bool = False) -> Board:
+    if analysis.review_point:
+        return bands_board(analysis, as_proposal=as_proposal)
     counts = analysis.sweep.counts(analysis.stops)
     words, settings = analysis.words, analysis.settings
     tiles = Tiles(counts, analysis.params, words, settings.undefined_as_zero)
