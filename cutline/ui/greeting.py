@@ -37,9 +37,10 @@ def _greeting(served: Data) -> str:
     if served.dataset.has_many_classes:
         return said
     analysis = Analysis(served.dataset, served.settings)
-    if (decision := pitch(analysis)).is_proposal:
-        rest = escape(f"{decision.stakes} {rule_in_words(analysis)}")
-        said += f"<p><b>{escape(decision.question)}</b> {rest}</p>"
-    elif served.settings.threshold is not None:
-        said += f"<p>{escape(rule_in_words(analysis))}</p>"
-    return said
+    decision, sentences = pitch(analysis), []
+    if decision.is_proposal:
+        sentences += [f"<b>{escape(decision.question)}</b>", escape(decision.stakes)]
+    # The slider marks a recommended threshold, but would forget one that the owner has fixed.
+    if served.settings.threshold is not None:
+        sentences.append(escape(rule_in_words(analysis)))
+    return said + f"<p>{' '.join(sentences)}</p>" * bool(sentences)
