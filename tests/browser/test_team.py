@@ -14,7 +14,7 @@ from tests.browser.acts import answer, counts, upload
 from tests.browser.team import sees_rows, write_team_file
 from tests.rig.hosting import ROOT, streamlit_run
 from tests.rig.stage import HOST, drag, field, free_port, serve, watched_page
-from tests.rig.waiting import until
+from tests.rig.waiting import until, watch_traffic
 
 
 @pytest.fixture(scope="module")
@@ -68,7 +68,7 @@ def test_a_viewer_who_comes_by_the_machines_name_can_upload_and_sees_no_rows(bro
     flags = ["--disable-gpu", f"--host-resolver-rules=MAP team-box {HOST}, MAP * ~NOTFOUND"]
     path = shutil.which("chromium")
     with browser.browser_type.launch(executable_path=path, args=flags) as colleague:
-        page = colleague.new_page()
+        watch_traffic(page := colleague.new_page())
         page.goto(team.url.replace(HOST, "team-box"))
         assert counts(page) == {"tp": 10, "fp": 20, "fn": 10, "tn": 20}
         assert not sees_rows(page)
