@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping, Sized
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from cutline import reading
@@ -45,6 +46,19 @@ class Evaluation(Result):
         with refusing_unreadable_files():
             cases = new_table(table, self._settings, self._dataset.about)
         return list_frame(job_from(self._analysis, cases, top_of(top)), table)
+
+    def to_frame(self, part: str) -> "pd.DataFrame":
+        """One of the JSON's tables, such as "groups", "models", "periods" or "gains"."""
+        from cutline.report.frames import frame_of
+
+        return frame_of(self.to_dict(), part)
+
+    def save_brief(self, path: str | os.PathLike[str]) -> None:
+        """Write the brief, as `cutline report` does."""
+        from cutline.report.brief import brief_html
+        from cutline.report.saving import save
+
+        save(Path(path), brief_html(self._dataset, self._settings).encode())
 
     def show(self, *, port: int | None = None, browser: bool = True) -> None:
         """Open the app on this result, on this computer only, and wait until interrupted."""

@@ -2,13 +2,12 @@
 
 import streamlit as st
 
-from cutline.board.screens.groups import groups_board
 from cutline.session.suggestions import suggested_group
-from cutline.ui.board import show_threshold_board
 from cutline.ui.comparing import group_choice, say_how_to_add, shown_model_choice
 from cutline.ui.messages import say
 from cutline.ui.needs import current_analysis, offer_sample
 from cutline.ui.suggesting import start_from
+from cutline.ui.weak_spots import show_with_weak_spots
 
 start_from(suggested_group)
 analysis = current_analysis()
@@ -18,9 +17,8 @@ with st.container(horizontal=True):
     if is_grouped and len(analysis.about.scores) > 1:
         shown_model_choice()
 
-if is_grouped:
-    show_threshold_board(analysis, groups_board)
-else:
+show_with_weak_spots(analysis, is_grouped)
+if not is_grouped:
     say(
         "One overall figure can hide who bears the mistakes. Checking that needs a column that "
         "puts each case in a group, such as a region or an age. Numbers are cut into bands."

@@ -2,17 +2,23 @@
 
 import streamlit as st
 
-from cutline.analysis.matching import OWN_BEST, RECALL, WORKLOAD
+from cutline.analysis.matching import OWN, OWN_BEST, RECALL, WORKLOAD
 from cutline.board.screens.models import models_board
 from cutline.board.screens.threshold import packed
 from cutline.ui import state
 from cutline.ui.board import show_board
-from cutline.ui.comparing import model_choice, say_how_to_add
+from cutline.ui.changes import show_changes
+from cutline.ui.comparing import model_choice, own_thresholds, say_how_to_add
 from cutline.ui.messages import say
 from cutline.ui.needs import current_analysis, offer_sample
 from cutline.ui.popover import popover
 
-WAYS = {RECALL: "Equal catches", WORKLOAD: "Equal workload", OWN_BEST: "Each at its best"}
+WAYS = {
+    RECALL: "Equal catches",
+    WORKLOAD: "Equal workload",
+    OWN_BEST: "Each at its best",
+    OWN: "Each at its own threshold",
+}
 
 analysis = current_analysis(needs_scores=True)
 
@@ -35,10 +41,13 @@ else:
             format_func=WAYS.__getitem__,
             required=True,
             label_visibility="collapsed",
-            **state.as_default(state.kept("compare-at", RECALL)),
+            **state.as_default(state.setting("compare_at", lambda way: way or RECALL)),
         )
         # Drawn only while open: a widget in a closed popover misses its value, and sends back none.
         popover("Choose the models", model_choice)
     if analysis.review_point:
         say("Here each model has one threshold, and no review band.", "caption")
+    if by == OWN:
+        own_thresholds(analysis)
+        show_changes(analysis)
     show_board(packed(analysis, models_board, by), f"board-models-{by}")

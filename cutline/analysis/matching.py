@@ -7,7 +7,7 @@ import numpy as np
 from cutline.analysis.two_classes import Analysis
 from cutline.metrics import GOALS, Floats, Point
 
-RECALL, WORKLOAD, OWN_BEST = "recall", "workload", "best"
+RECALL, WORKLOAD, OWN_BEST, OWN = "recall", "workload", "best", "own"
 _ROUNDING = 1e-13
 
 
@@ -23,9 +23,10 @@ class Matching:
 
 def matching(analysis: Analysis, by: str) -> Matching:
     """The data must have both classes and at least two models."""
-    return {RECALL: _at_equal_recall, WORKLOAD: _at_equal_workload, OWN_BEST: _at_own_best}[by](
-        analysis
-    )
+    if by == OWN:
+        return Matching(OWN, np.zeros(1), 0, {n: [m.point] for n, m in analysis.models.items()})
+    ways = {RECALL: _at_equal_recall, WORKLOAD: _at_equal_workload, OWN_BEST: _at_own_best}
+    return ways[by](analysis)
 
 
 def _at_equal_recall(analysis: Analysis) -> Matching:

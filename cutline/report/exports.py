@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from cutline.report.result import Result
 from cutline.report.spreadsheet import csv_bytes
 from cutline.settings import Settings
 from cutline.settings.rules import unusable
+from cutline.settings.saved import to_flags
 from cutline.wording.sentences import restated
 
 # Past this, every metric at every threshold would come to more than about 100 MB.
@@ -88,6 +90,13 @@ def pinned(dataset: Dataset, settings: Settings) -> Settings:
         score=settings.score or (about.scores if are_columns else None),
         predicted=settings.predicted or (None if has_scores else about.predicted),
     )
+
+
+def command(dataset: Dataset, settings: Settings) -> str:
+    """It names the open file, or both files when one confirms the other."""
+    files = [shlex.quote(each.about.name) for each in (dataset.tuning, dataset) if each]
+    flags = to_flags(applicable(dataset, pinned(dataset, settings)))
+    return f"cutline evaluate {' --confirm-file '.join(files)} {flags}"
 
 
 def file_name(dataset: Dataset, ending: str) -> str:

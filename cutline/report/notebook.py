@@ -4,7 +4,7 @@ import html
 
 from cutline.analysis import Analysis, ManyClassAnalysis
 from cutline.board.screens.results import results_board
-from cutline.board.views import el
+from cutline.board.views import Child, el
 from cutline.report.embedding import embedded
 from cutline.report.markup import document, markup, table
 from cutline.report.sections import still_tables
@@ -19,14 +19,13 @@ def notebook_html(analysis: Analysis | ManyClassAnalysis) -> str:
     """The board in a frame of its own, so that neither it nor the notebook restyles the other."""
     if isinstance(analysis, ManyClassAnalysis):
         return markup(
-            [
-                [el("p", el("b", each.title), f" {each.sentence}"), table(each)]
-                for each in still_tables(analysis)
-            ],
+            _tables(analysis),
             el("p", analysis.about.filter_sentence) if analysis.about.where else None,
         )
     board = embedded(results_board(analysis), analysis.has_scores)
-    page = document("Cutline", _STYLE, f'<main id="board"></main>\n{board}')
+    is_compared = len(analysis.about.scores) > 1 or analysis.settings.group
+    more = markup(el("div.cl-board", _tables(analysis))) if is_compared else ""
+    page = document("Cutline", _STYLE, f'<main id="board"></main>\n{more}{board}')
     frame = (
         '<iframe class="cutline-frame" title="The live board" height="960" '
         f'style="width: 100%; border: 0" srcdoc="{html.escape(page)}"></iframe>'
@@ -39,3 +38,10 @@ def notebook_html(analysis: Analysis | ManyClassAnalysis) -> str:
     warnings = [each.text for each in analysis.notes if each.level == "warning"]
     warnings += [checked(each) for each in analysis.checks if not each.met]
     return markup(el("p", said), [el("p", el("b", "Warning: "), each) for each in warnings]) + frame
+
+
+def _tables(analysis: Analysis | ManyClassAnalysis) -> Child:
+    return [
+        [el("p", el("b", each.title), f" {each.sentence}"), table(each)]
+        for each in still_tables(analysis)
+    ]

@@ -197,6 +197,9 @@ class Settings(ReadingSettings):
     baseline: str | None = option(
         None, COMPARE, "The baseline", "the model in use; limits then check every other", text,
         "MODEL", needs=(ONE_CLASS, _MODELS))
+    compare_at: str | None = option(
+        None, COMPARE, "The way to compare", "recall, workload, best or own: where models meet",
+        values.OneOf(("recall", "workload", "best", "own")), "WAY", unused_without=(_MODELS,))
     date: str | None = option(
         None, COMPARE, "The date column", "results by period; a lone one is detected", text,
         "COLUMN", needs=(ONE_CLASS,), with_arrays="array", reveals_values=True)

@@ -77,6 +77,7 @@ class Options(TypedDict, total=False):
     positive_name: str | None
     unit: str | None
     currency: str | None
+    compare_at: str | None
     band_names: str | Sequence[str] | None
     covers: str | None
     title: str | None

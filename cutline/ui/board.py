@@ -14,6 +14,7 @@ from cutline.server.launch import ASSETS
 from cutline.session.bands import THRESHOLDS, move_band
 from cutline.ui import state
 from cutline.ui.cases import show_pressed_cell
+from cutline.ui.slow_changes import with_progress
 
 OnCommit = Callable[[str, Any], object]
 
@@ -85,6 +86,10 @@ def _heard(name: str, value: str | float | None) -> None:
     session = state.session()
     if name == "cases":
         state.keep("cases", value)
+    elif name == "search":
+        state.keep("sought", None)
+    elif name == "narrow":
+        with_progress(session.change, where=(*session.settings.where, *str(value).split("\n")))
     elif name in THRESHOLDS and session.analysis.review_point:
         move_band(session, name, value)
     elif value is None or isinstance(value, str):

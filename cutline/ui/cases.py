@@ -1,7 +1,9 @@
 """The list of cases that opens when a cell of the matrix is pressed."""
 
+import numpy as np
 import pandas as pd
 import streamlit as st
+from numpy.typing import NDArray
 
 from cutline.analysis import Analysis
 from cutline.data.refusal import Refusal
@@ -63,7 +65,6 @@ def _list(analysis: Analysis, cell: str) -> None:
     if not len(chosen):
         say(f"No row is in this cell{at}.")
         return
-    most = min(_MOST_ROWS, _MOST_CELLS // len(data.table.names) if data.table else _MOST_ROWS)
     order = ""
     if analysis.has_scores:
         tied = state.as_default(state.kept("cases-order", _SUREST))
@@ -71,12 +72,20 @@ def _list(analysis: Analysis, cell: str) -> None:
             "Order", [_SUREST, _NEAREST], required=True, label_visibility="collapsed", **tied
         )
         chosen, order = chosen[::-1] if first == _NEAREST else chosen, f", {first.lower()} first"
-    shown = f" The first {most:,} are shown." if len(chosen) > most else ""
     why = difference_from_cell(analysis, cell, len(chosen))
-    say(f"{Noun.of('row').counted(len(chosen))} of the file{at}{order}.{shown} {why}", "caption")
+    name = OUTCOMES[cell].name.lower().replace(" ", "-") if cell in OUTCOMES else cell
+    show_rows(analysis, chosen, name, f"{at}{order}", why)
+
+
+def show_rows(
+    analysis: Analysis, chosen: NDArray[np.intp], name: str, which: str = "", aside: str = ""
+) -> None:
+    table = state.session().data.table
+    most = min(_MOST_ROWS, _MOST_CELLS // len(table.names) if table else _MOST_ROWS)
+    shown = f" The first {most:,} are shown." if len(chosen) > most else ""
+    say(f"{Noun.of('row').counted(len(chosen))} of the file{which}.{shown} {aside}", "caption")
     _table(case_frame(analysis, chosen[:most]))
-    name = f"{OUTCOMES[cell].name.lower().replace(' ', '-') if cell in OUTCOMES else cell}.csv"
-    download_button("Download these rows", lambda: rows_csv(analysis, chosen), name)
+    download_button("Download these rows", lambda: rows_csv(analysis, chosen), f"{name}.csv")
 
 
 def _table(frame: pd.DataFrame) -> None:

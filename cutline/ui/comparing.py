@@ -1,14 +1,16 @@
 """Choosing the models and the groups to compare."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
+from cutline.analysis import Analysis
 from cutline.reading import Source
 from cutline.reading.detect.profile import profiles_of
 from cutline.session import Session, compared_models
 from cutline.ui import state
-from cutline.ui.messages import say
+from cutline.ui.messages import literal, say
 from cutline.ui.slow_changes import with_progress
 from cutline.ui.uploads import progress_bar, upload_button
 
@@ -50,6 +52,21 @@ def shown_model_choice() -> None:
     _inline_choice("Scores", _score_columns(session), state.bound("shown-model", scores[0], show))
 
 
+def own_thresholds(analysis: Analysis) -> None:
+    """A box for each model's threshold. Setting one pins them all."""
+    shown = {n: each.words.cut(each.point.threshold) for n, each in analysis.models.items()}
+    now = {n: each.point.threshold for n, each in analysis.models.items()}
+
+    def change(name: str, typed: str) -> None:
+        own = [f"{n}={each}" for n, each in {**now, name: typed}.items() if each != ""]
+        state.session().change(None, model_threshold=own, threshold=None)
+
+    with st.container(horizontal=True):
+        for place, (name, text) in enumerate(shown.items()):
+            tied = state.bound(f"own-threshold-{place}", text, partial(change, name))
+            st.text_input(f"Threshold of {literal(name)}", width=260, **tied)
+
+
 def group_choice() -> bool:
     """False until there is a column to group by."""
     session = state.session()
@@ -64,6 +81,12 @@ def group_choice() -> bool:
     if columns:
         _inline_choice("Group by", columns, state.setting("group"))
     _kind_of_groups(session)
+    if session.settings.group and columns[1:]:
+        others = [each for each in columns if each != session.settings.group]
+        tied = state.among(others, state.setting("cross"), clearable=True)
+        st.selectbox(
+            "And by", placeholder="and by…", label_visibility="collapsed", width=190, **tied
+        )
     return session.settings.group is not None
 
 

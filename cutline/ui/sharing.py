@@ -59,6 +59,8 @@ def show_brief(session: Session) -> None:
         with st.container(horizontal=True):
             st.text_input("Currency", placeholder="€", **state.setting("currency"))
             st.text_input("The data covers one", placeholder="month", **state.setting("covers"))
+    if session.data.table and not session.data.dataset.has_many_classes:
+        st.checkbox("Name the weak spots, which shows their values", **state.setting("weak_spots"))
     with st.container(horizontal=True, vertical_alignment="center"):
         _download("Download the brief", "brief.html", brief_html, _TYPING_SECONDS, is_primary=True)
         if not session.data.dataset.has_many_classes:
@@ -120,6 +122,8 @@ def show_settings(session: Session) -> None:
     elif not session.data.dataset.has_many_classes and session.analysis.goal:
         kept += " The threshold is tuned again on each file."
     say(kept, "caption")
+    with st.expander("The command that repeats it"):
+        st.code(exports.command(session.data.dataset, session.settings), "bash", wrap_lines=True)
 
 
 def show_exports(session: Session) -> None:

@@ -1,7 +1,10 @@
 """Weak spots, and what a new model changes, in words."""
 
+from typing import TypeVar
+
 from cutline.analysis import Analysis
 from cutline.analysis.baseline import Changes, changes_of
+from cutline.analysis.falls import behind_fall
 from cutline.analysis.features import Where, features_of
 from cutline.analysis.weak_spots import WeakSpot, find_weak_spots
 from cutline.data import numerals
@@ -13,6 +16,8 @@ from cutline.wording.comparisons import p_value
 from cutline.wording.tables import StillTable
 
 NO_WEAK_SPOT = "No weak spot stands out."
+WRONG = {"recall": "fnr", "specificity": "fpr"}
+T = TypeVar("T")
 
 
 def where_in_words(where: Where) -> str:
@@ -21,13 +26,25 @@ def where_in_words(where: Where) -> str:
     return " and ".join(said)
 
 
+def spot_sentence(spot: WeakSpot, words: Words, here: T, there: T) -> list[T | str]:
+    """With the rate of mistakes in the spot and elsewhere."""
+    verb, whom = "Misses ", words.positive.many
+    if spot.metric == "specificity":
+        verb, whom = "Wrongly flags ", words.negatives
+    where = f" of {whom} where {where_in_words(spot.where)}, against "
+    return [verb, here, where, there, " elsewhere."]
+
+
 def spot_in_words(spot: WeakSpot, words: Words) -> str:
-    wrong = {"recall": "fnr", "specificity": "fpr"}[spot.metric]
-    here, there = (numerals.of_kind("share", m.value(wrong)) for m in (spot.inside, spot.elsewhere))
-    what = f"Misses {here} of {words.positive.many}"
-    if wrong == "fpr":
-        what = f"Wrongly flags {here} of {words.negatives}"
-    return f"{what} where {where_in_words(spot.where)}, against {there} elsewhere."
+    rates = (each.value(WRONG[spot.metric]) for each in (spot.inside, spot.elsewhere))
+    return "".join(spot_sentence(spot, words, *(numerals.of_kind("share", r) for r in rates)))
+
+
+def fall_in_words(analysis: Analysis) -> str:
+    """Empty unless one group accounts for most of a change for the worse. It reveals its values."""
+    time = analysis.over_time
+    where = time and behind_fall(time, analysis.settings.date_order)
+    return f"Most of that is where {where_in_words(where)}." if where else ""
 
 
 def searched(analysis: Analysis) -> str:
@@ -65,6 +82,14 @@ def changes_in_words(changes: Changes, words: Words) -> str:
         return f"{said}. Chance was not tested, because {p}."
     chance = "is unlikely to" if p < 0.05 else "could"
     return f"{said}. Chance {chance} explain the difference (McNemar's test, {p_value({'p': p})})."
+
+
+def changes_by_class(changes: Changes, words: Words) -> str:
+    classes = {words.positive.many: True, words.negatives: False}
+    each = {name: map(numerals.count, changes.counts(side)) for name, side in classes.items()}
+    return " ".join(
+        f"Of {n}, it fixes {fixed} and breaks {lost}." for n, (fixed, lost) in each.items()
+    )
 
 
 def changes_table(analysis: Analysis) -> StillTable:

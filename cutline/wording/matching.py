@@ -3,7 +3,7 @@
 from collections.abc import Sized
 
 from cutline.analysis import Analysis
-from cutline.analysis.matching import RECALL, WORKLOAD, Matching
+from cutline.analysis.matching import OWN, RECALL, WORKLOAD, Matching
 from cutline.data import numerals
 from cutline.metrics import GOALS
 
@@ -11,6 +11,9 @@ _FAR = 0.1
 
 
 def outcome(analysis: Analysis, matched: Matching, stop: int) -> str:
+    if matched.by == OWN:
+        made = (f"“{n}” {numerals.count(p.fn + p.fp)}" for n, (p,) in matched.points.items())
+        return f"Mistakes, each at its own threshold: {', '.join(made)}."
     word = {RECALL: _at_equal_recall, WORKLOAD: _at_equal_workload}.get(matched.by, _at_own_best)
     return word(analysis, matched, stop) + _unequal(matched, stop)
 

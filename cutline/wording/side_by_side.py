@@ -7,6 +7,7 @@ from typing import Any
 from cutline.analysis import Analysis, ManyClassAnalysis
 from cutline.analysis.comparisons import comparisons
 from cutline.analysis.groups import GroupRates, by_group
+from cutline.analysis.matching import matching
 from cutline.analysis.measuring import Measurement
 from cutline.data import numerals
 from cutline.data.words import OUTCOMES
@@ -14,6 +15,7 @@ from cutline.metrics import CELLS, TERMS
 from cutline.wording.comparisons import crossing
 from cutline.wording.groups import largest_gaps
 from cutline.wording.limits import conflict
+from cutline.wording.matching import outcome
 from cutline.wording.tables import StillTable, confused_table, has_matrix
 
 _MOST_ROWS = 40
@@ -51,6 +53,8 @@ def today(analysis: Analysis) -> list[StillTable]:
 def models(analysis: Analysis) -> list[StillTable]:
     columns = ("threshold", "tp", "fp", "recall", "precision", "cost", "profit", "roc_auc")
     said = [f"{n}: {conflict(each)}" for n, each in analysis.models.items() if _has_no_rule(each)]
+    if (by := analysis.settings.compare_at) and analysis.tally.has_both_classes:
+        said.append(outcome(analysis, matched := matching(analysis, by), matched.start))
     said += map(_verdict, comparisons(analysis))
     said += [crossing(analysis)] if analysis.tally.has_both_classes else []
     return [replace(side_by_side("Model", analysis.models, columns), sentence="\n".join(said))]

@@ -121,7 +121,9 @@ def pairs_table(analysis: Analysis) -> StillTable:
 
 
 def _matched_table(analysis: Analysis) -> StillTable:
-    matched = matching(analysis, OWN_BEST if analysis.goal else RECALL)
+    matched = matching(
+        analysis, analysis.settings.compare_at or (OWN_BEST if analysis.goal else RECALL)
+    )
     points = {name: own[matched.start] for name, own in matched.points.items()}
     return StillTable(
         "Which model does the same job better?",

@@ -2,12 +2,13 @@
 
 import re
 
+import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
 from cutline.session.samples import SAMPLES
-from tests.browser.acts import choose, upload
+from tests.browser.acts import choose, type_in, upload
 from tests.built_data import long_named_classes
 from tests.random_data import direct_count
 from tests.rig.stage import drag, field, watched_page
@@ -47,7 +48,7 @@ def test_models_follow_their_own_slider_and_leave_the_threshold_alone(page, serv
     assert 0.45 < share < 0.55
     assert all(share <= c["tp"] / (c["tp"] + c["fn"]) < share + 0.01 for c in counts.values())
     fewer = counts[OLD]["fp"] - counts[NEW]["fp"]
-    expect(page.locator(".cl-answer")).to_contain_text(f"“{NEW}” raises {fewer:,.0f} fewer")
+    expect(page.locator(".cl-outcome")).to_contain_text(f"“{NEW}” raises {fewer:,.0f} fewer")
     page.mouse.up()
     go_to(page, "Groups", "largest gap")
     assert field(page, "threshold") == 0.3
@@ -56,13 +57,13 @@ def test_models_follow_their_own_slider_and_leave_the_threshold_alone(page, serv
 def test_models_compare_at_equal_workload_and_at_their_best(page, server):
     visit(page, server, "/models?sample=loans", "paired DeLong test, p < 0.001")
     page.get_by_text("Equal workload").click()
-    expect(page.locator(".cl-answer")).to_contain_text("Flagging at most")
+    expect(page.locator(".cl-outcome")).to_contain_text("Flagging at most")
     drag(page, 0.5, "Share flagged")
     page.mouse.up()
     budget = field(page, "share") * len(LOANS)
     assert all(0.9 * budget < c["tp"] + c["fp"] <= budget for c in checked_models(page).values())
     page.get_by_text("Each at its best").click()
-    expect(page.locator(".cl-answer")).to_contain_text(f"for F1, “{NEW}” leads")
+    expect(page.locator(".cl-outcome")).to_contain_text(f"for F1, “{NEW}” leads")
     checked_models(page)
     expect(page.get_by_role("slider")).to_have_count(0)
 
@@ -70,12 +71,12 @@ def test_models_compare_at_equal_workload_and_at_their_best(page, server):
 def test_the_chosen_models_outlast_a_rerun_behind_their_closed_panel(page, server):
     visit(page, server, "/models?sample=loans", "To catch 90%")
     page.get_by_text("Equal workload").click()
-    expect(page.locator(".cl-answer")).to_contain_text("Flagging at most")
+    expect(page.locator(".cl-outcome")).to_contain_text("Flagging at most")
     page.get_by_role("button", name="Choose the models").click()
     expect(page.get_by_test_id("stMultiSelect")).to_contain_text(OLD)
     page.keyboard.press("Escape")
     page.get_by_text("Equal catches").click()
-    expect(page.locator(".cl-answer")).to_contain_text("To catch 90%")
+    expect(page.locator(".cl-outcome")).to_contain_text("To catch 90%")
     assert "score=" not in page.url
 
 
@@ -179,3 +180,33 @@ def test_no_view_is_wider_than_a_phone(browser, server, address):
         page.goto(server.url + address)
         expect(page.locator(".cl-answer")).to_be_visible()
         assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390
+
+
+def test_a_weak_spot_follows_the_slider_and_filters_the_app(page, server):
+    random = np.random.default_rng(0)
+    table = pd.DataFrame({n: random.choice(list("abcd"), 8000) for n in ("channel", "country")})
+    table["label"] = random.random(8000) < 0.3
+    is_weak = (table["channel"] == "a") & (table["country"] == "b")
+    table["score"] = (0.6 * random.random(8000) + 0.4 * (table["label"] & ~is_weak)).round(3)
+    page.goto(f"{server.url}/groups")
+    upload(page, table.to_csv(index=False).encode())
+    spot = page.locator(".cl-spot").first
+    expect(spot).to_contain_text("where channel is a and country is b")
+    drag(page, 0.3)
+    missed = (table["score"] < field(page, "threshold"))[is_weak & table["label"]].mean()
+    expect(spot).to_contain_text(f"Misses {missed:.1%}")
+    page.mouse.up()
+    spot.get_by_role("button", name="Show only these").click()
+    expect(page.locator(".st-key-data-bar")).to_contain_text(f"{is_weak.sum():,} rows")
+
+
+def test_each_model_at_its_own_threshold_lists_what_it_fixes_and_a_link_keeps_that(page, server):
+    page.goto(f"{server.url}/models?sample=loans")
+    page.get_by_text("Each at its own threshold").click()
+    type_in(page, f"Threshold of {OLD}", "600")
+    truth = LOANS["is_default"] == 1
+    fixed = (((LOANS[NEW] >= 0.5) == truth) & ((LOANS[OLD] >= 600) != truth)).sum()
+    expect(page.get_by_text(f"fixes {fixed:,} loans")).to_be_visible()
+    page.reload()
+    page.get_by_text(f"List the {fixed:,} fixed").click()
+    expect(page.get_by_text(f"{fixed:,} rows of the file")).to_be_visible()

@@ -6,6 +6,7 @@ from cutline.analysis import Analysis
 from cutline.analysis.groups import GroupRates, Rate
 from cutline.board.columns import Column, cell_columns, metric_column
 from cutline.board.screens.threshold import threshold_bar, threshold_board
+from cutline.board.screens.weak_spots import weak_spots_section
 from cutline.board.spec import Board
 from cutline.board.still import scrolling
 from cutline.board.views import Child, View, el, view
@@ -18,12 +19,28 @@ _CELLS = ("tp", "fn", "fp", "tn")
 _AXIS_ENDS = np.array([0.001, 0.01, 0.05, 0.2, 0.5, 1])
 
 
-def groups_board(analysis: Analysis) -> Board:
+def groups_board(
+    analysis: Analysis, is_grouped: bool = True, sought_at: float | None = None
+) -> Board:
+    """With the weak spots that were found at the threshold `sought_at`."""
+    return threshold_board(
+        analysis,
+        threshold_bar(analysis),
+        None if sought_at is None else weak_spots_section(analysis, sought_at),
+        _groups(analysis) if is_grouped else None,
+    )
+
+
+def _groups(analysis: Analysis) -> list[View]:
     found = GroupRates(analysis, analysis.stops)
     ends = {metric: _axis_end(rate) for metric, rate in found.rates.items()}
     head = el(
         "tr",
-        el("th", str(analysis.settings.group), attrs={"scope": "col"}),
+        el(
+            "th",
+            " and ".join(filter(None, (analysis.settings.group, analysis.settings.cross))),
+            attrs={"scope": "col"},
+        ),
         [_rate_heading(analysis, metric, end) for metric, end in ends.items()],
         [
             el("th.cl-tally", OUTCOMES[cell].name, attrs={"scope": "col", "data-of": cell})
@@ -32,15 +49,13 @@ def groups_board(analysis: Analysis) -> Board:
     )
     rows = [_row(found, row, ends) for row in range(len(found.groups))]
     reading = "Each dot is a group's rate, and its line is the 95% interval. "
-    return threshold_board(
-        analysis,
-        threshold_bar(analysis),
+    return [
         el("p.cl-answer.cl-gap", Column.words(largest_gaps(found))),
         el("p.cl-caption.cl-more-sideways", "Scroll the table sideways for more."),
         scrolling("Groups", el("table.cl-table.cl-groups", el("thead", head), el("tbody", rows))),
         el("p.cl-caption.cl-section", reading, SMALL if found.small else None),
         el("p.cl-aside.cl-section", analysis.words.adapt(NO_VERDICT)),
-    )
+    ]
 
 
 def _axis_end(rate: Rate) -> Floats:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from cutline.analysis import Analysis
-from cutline.analysis.matching import OWN_BEST, RECALL, WORKLOAD, Matching, matching
+from cutline.analysis.matching import OWN, OWN_BEST, RECALL, WORKLOAD, Matching, matching
 from cutline.board.columns import Column
 from cutline.board.matrix import matrix
 from cutline.board.slider import slider
@@ -30,14 +30,17 @@ def models_board(analysis: Analysis, by: str) -> Board:
 
     control = _control(analysis, by, matched)
     ranks = tables.models_table(analysis)
+    # One verdict leads, since a single point of the curves may favour the other model.
+    first, mark, rest = ranks.sentence.partition("). ")
     root = el(
         "div.cl-models",
-        None if by == OWN_BEST else _bar(control, by),
+        el("p.cl-answer", first + mark.rstrip()),
+        el("p.cl-caption", rest),
+        None if by in (OWN, OWN_BEST) else _bar(control, by),
         el(
-            "p.cl-answer",
+            "p.cl-outcome",
             Column.words(outcome(analysis, matched, at) for at in range(len(matched.shares))),
         ),
-        el("p", ranks.sentence),
         el(
             "div.cl-comparison",
             el(
@@ -68,8 +71,8 @@ def models_board(analysis: Analysis, by: str) -> Board:
 
 
 def _control(analysis: Analysis, by: str, matched: Matching) -> Control:
-    if by == OWN_BEST:
-        return Control("", matched.shares, Column.words(["Each model at its own best threshold"]))
+    if by in (OWN, OWN_BEST):
+        return Control("", matched.shares, Column.words(["Each model at its own threshold"]))
     words = analysis.words
     name, before, after = {
         RECALL: ("Share caught", "catches at least", f"of {words.positive.many}"),
