@@ -15,7 +15,7 @@ _IMPORT = re.compile(r'from "\./([\w-]+\.js)"(?=;)')
 def embedded(board: Board, with_charts: bool) -> str:
     """The tags that end a page, and mount the board in its element with the id "board"."""
     style = assets.stylesheet(with_lessons=False)
-    packed = {"board": board.packed().data, "style": gzip.compress(style.encode())}
+    packed = {"board": board.packed().data, "style": gzip.compress(style.encode(), mtime=0)}
     views = set(re.findall(r'"view":"(\w+)"', gzip.decompress(packed["board"]).decode()))
     if with_charts:
         packed["plotly"] = assets.plotly_gzipped()
