@@ -2,14 +2,19 @@
 
 from cutline.board.screens.decision import decision_board
 from cutline.session.suggestions import suggested_goal
+from cutline.ui import state
 from cutline.ui.board import show_threshold_board
 from cutline.ui.certainty import show_certainty
 from cutline.ui.goal_controls import goal_controls
 from cutline.ui.needs import current_analysis
+from cutline.ui.new_cases import show_new_cases
 from cutline.ui.suggesting import start_from
 
 start_from(suggested_goal)
 analysis = current_analysis(needs_scores=True)
-goal_controls(analysis)
-show_threshold_board(analysis, decision_board)
-show_certainty(analysis)
+if state.session().is_applying:
+    show_new_cases(analysis)
+else:
+    goal_controls(analysis)
+    show_threshold_board(analysis, decision_board)
+    show_certainty(analysis)

@@ -15,5 +15,6 @@ with others:
 sharing.show_exports(session)
 if not session.data.dataset.has_many_classes:
     if session.analysis.has_scores:
+        sharing.show_rule(session.analysis)
         sharing.show_images(session.analysis)
     sharing.show_paper(session.analysis)

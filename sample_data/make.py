@@ -184,8 +184,42 @@ def lesions() -> pd.DataFrame:
     )
 
 
+def _customers(first: int, rows: int) -> pd.DataFrame:
+    random = np.random.default_rng([SEED, first])
+    is_monthly, months = random.random(rows) < 0.55, random.integers(1, 73, rows)
+    chance = logistic(-2.7 + 1.1 * is_monthly - 0.015 * months + random.normal(0, 1.3, rows))
+    return pd.DataFrame(
+        {
+            "customer_id": [f"{number:06}" for number in range(first, first + rows)],
+            "plan": np.where(is_monthly, "monthly", "yearly"),
+            "months_as_customer": months,
+            "churn_probability": probabilities(chance, 4),
+            "churned": (random.random(rows) < chance).astype(int),
+        }
+    )
+
+
+def churn() -> pd.DataFrame:
+    return _customers(1, 4_000)
+
+
+def churn_next_month() -> pd.DataFrame:
+    """There are more customers, so last month's threshold breaks a budget."""
+    return _customers(4_001, 4_500).assign(churned="")
+
+
 def main(folder: Path) -> None:
-    for make in (breast_cancer, digits, fraud, lesions, loans, screening, spam):
+    for make in (
+        breast_cancer,
+        churn,
+        churn_next_month,
+        digits,
+        fraud,
+        lesions,
+        loans,
+        screening,
+        spam,
+    ):
         name = make.__name__.replace("_", "-")
         make().to_csv(folder / f"{name}.csv", index=False, lineterminator="\n")
 

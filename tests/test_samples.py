@@ -26,12 +26,13 @@ def truth_and_scores(name):
 @pytest.mark.slow
 def test_the_script_makes_the_committed_files(tmp_path):
     subprocess.run([sys.executable, SITE / "sample_data" / "make.py", tmp_path], check=True)
-    assert {each.name for each in tmp_path.iterdir()} == {each.file for each in SAMPLES.values()}
-    for sample in SAMPLES.values():
+    files = {name: s for s in SAMPLES.values() for name in (s.file, s.next_file) if name}
+    assert {each.name for each in tmp_path.iterdir()} == files.keys()
+    for name, sample in files.items():
         # A fitted model's last digits depend on the machine's linear algebra.
         pd.testing.assert_frame_equal(
-            pd.read_csv(tmp_path / sample.file),
-            pd.read_csv(sample.path),
+            pd.read_csv(tmp_path / name),
+            pd.read_csv(sample.path.with_name(name)),
             atol=1e-9 if sample.simulated else 0.01,
         )
 

@@ -1,6 +1,6 @@
 """A rule at work on new cases: whom it flags, in what order, and what to expect of them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from cutline.analysis.choosing import Rule
 from cutline.analysis.limits import Check, limits_of
 from cutline.analysis.measuring import Measurement
+from cutline.analysis.two_classes import Analysis
 from cutline.metrics import (
     ROUNDING,
     Floats,
@@ -94,12 +95,17 @@ class Applied:
         review = self.rule.review
         return 0 if review is None else max(0, float(self.ranking.flagged(review)) - self.flagged)
 
+    @property
+    def rows_to_act_on(self) -> int:
+        """How many of the list's first rows are flagged or reviewed."""
+        cuts = [each for each in (self.rule.threshold, self.rule.review) if each is not None]
+        return int(self.ranking.rows_flagged(cuts).max())
+
     def decisions(self) -> NDArray[np.int8]:
         """Each row's place in `DECISIONS`, in the list's order."""
         ranking, rule = self.ranking, self.rule
-        wider = rule.threshold if rule.review is None else rule.review
-        ends = [*ranking.rows_flagged([rule.threshold, wider]), len(ranking.scores)]
-        sizes = np.diff(np.maximum.accumulate([0, *ends, len(ranking.order)]))
+        ends = [int(ranking.rows_flagged(rule.threshold)), self.rows_to_act_on, len(ranking.scores)]
+        sizes = np.diff([0, *ends, len(ranking.order)])
         return np.repeat(np.arange(len(DECISIONS), dtype=np.int8), sizes)
 
     def expected(self, thresholds: ArrayLike) -> tuple[Floats, Floats, Floats]:
@@ -165,3 +171,8 @@ class Applied:
             limit = Limit("max_skipped", "skipped" + "_share" * is_share, wanted, False)
             found.append(Check(limit, value, value <= wanted))
         return tuple(found)
+
+
+def applied_as(analysis: Analysis, ranking: Ranking) -> Applied:
+    rule = replace(analysis.rule, threshold=analysis.point.threshold)
+    return Applied(ranking, rule, analysis.settings, analysis.outlook)

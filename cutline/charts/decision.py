@@ -5,7 +5,7 @@ import numpy as np
 from cutline.analysis import Analysis
 from cutline.charts.curves import mark_named_points
 from cutline.charts.scores import score_axis, steps, threshold_shapes
-from cutline.charts.style import Figure, axis, figure, guide, label, line, share_axis
+from cutline.charts.style import Figure, axis, color, figure, guide, label, line, share_axis
 from cutline.metrics import Floats
 
 _HEADROOM = 2.2
@@ -27,6 +27,23 @@ def cost_figure(analysis: Analysis, cost: Floats, name: str) -> Figure:
         [steps(analysis, cost, name, hovertemplate=hover)],
         x,
         axis(name, range=[-0.02 * top, 1.08 * top]),
+        shapes=threshold_shapes(analysis, x),
+    )
+
+
+def profit_figure(analysis: Analysis, profit: Floats) -> Figure:
+    # Acting on everybody can lose a hundred times what the best threshold earns.
+    top, bottom = max(float(profit.max()), 0), min(float(profit.min()), 0)
+    bottom = max(bottom, -top) if top else bottom or -1.0
+    for point in filter(None, (analysis.recommended, analysis.today)):
+        bottom = min(bottom, float(profit[analysis.stops == point.threshold][0]))
+    hover, margin = "Threshold %{x}: %{y:,.2~f}<extra></extra>", 0.06 * (top - bottom)
+    x = score_axis(analysis, "Threshold")
+    zero = {"zeroline": True, "zerolinecolor": color("soft")}
+    return figure(
+        [steps(analysis, profit, "Profit", hovertemplate=hover)],
+        x,
+        axis("Profit", range=[bottom - margin, top + margin], **zero),
         shapes=threshold_shapes(analysis, x),
     )
 

@@ -1,10 +1,10 @@
 """Applying a rule to new cases, as the command and the library both do."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from cutline.analysis import Analysis, ManyClassAnalysis
-from cutline.analysis.applying import Applied, Ranking
+from cutline.analysis.applying import Applied, Ranking, applied_as
 from cutline.analysis.choosing import Rule
 from cutline.analysis.limits import Check
 from cutline.data.notes import Note
@@ -62,11 +62,6 @@ class Job:
 def ranking_for(analysis: Analysis, table: Table) -> Ranking:
     cases = read_new_cases(table, analysis.settings.reading, analysis.about, analysis.model)
     return Ranking(cases, analysis.slice.lower_is_positive)
-
-
-def applied_as(analysis: Analysis, ranking: Ranking) -> Applied:
-    rule = replace(analysis.rule, threshold=analysis.point.threshold)
-    return Applied(ranking, rule, analysis.settings, analysis.outlook)
 
 
 def job_from(analysis: Analysis | ManyClassAnalysis, table: Table, top: int | None) -> Job:

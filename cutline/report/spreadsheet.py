@@ -9,8 +9,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
+from numpy.typing import NDArray
 
-from cutline.reading.arrays import Cells, as_text, is_number
+from cutline.reading.arrays import Cells, as_text, is_number, to_mask
 
 # The openings that CWE-1236 names, with their full-width forms and any blanks before them.
 _FORMULA = r"^([\t\r\n]|[\s\p{Z}\x{FEFF}]*[-+=@－＋＝＠])"
@@ -33,6 +34,16 @@ def counted_csv(columns: Mapping[str, Any]) -> tuple[bytes, int]:
     data = written.getvalue()
     # Without the mark, Excel reads UTF-8 as the machine's own code page.
     return data if data.isascii() else codecs.BOM_UTF8 + data, added
+
+
+def apostrophes_by_row(table: pa.Table) -> NDArray[np.int64]:
+    """How many a CSV would add to the header, and then to each row."""
+    added = np.zeros(len(table) + 1, np.int64)
+    added[0] = counted_csv({name: [] for name in table.column_names})[1]
+    for cells in map(_cells, table.columns):
+        if not is_number(cells) and (safe := inert(cells)) is not cells:
+            added[1:] += to_mask(pc.not_equal(cells, safe))
+    return added
 
 
 def inert(texts: Cells) -> Cells:

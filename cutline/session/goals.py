@@ -7,9 +7,12 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any
 
+from cutline.data.phrases import quoted
+from cutline.data.refusal import Refusal
 from cutline.data.words import Words
 from cutline.settings import Settings
 from cutline.settings.model import has_band
+from cutline.settings.values import not_negative
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,9 @@ class Goal:
     ) -> dict[str, Any]:
         """The old goal's limit is emptied, unless it was among the `limits` before that goal."""
         emptied = dict.fromkeys(n for n in old.blanks if n in LIMITS and n not in limits)
+        if old.best == "profit" != self.best:
+            # Their boxes go with the goal, and unseen they would still turn every cost into profit.
+            emptied |= dict.fromkeys(old.blanks)
         return self.changes(settings.changed(best=None, **emptied), **emptied)
 
     def describes(self, settings: Settings) -> bool:
@@ -105,6 +111,9 @@ MORE = (
 
 GOALS = {
     "cost": Goal("Spend the least", "What would cost us the least?", "cost", _COSTS),
+    "profit": Goal("Earn the most", "What would earn us the most?", "profit", (
+        Blank("value_tp", "Value of a catch", "Each {positive} caught is worth _", "60"),
+        Blank("cost_flag", "Cost of a flag", "and acting on any flag costs _", "12"),)),
     "catch": Goal("Catch enough", "How do we catch enough?", "specificity", (
         LIMITS["min_recall"].saying(
             "Catch at least _ of {positives}, with the fewest false alarms."),)),
@@ -119,6 +128,24 @@ GOALS = {
     "metric": Goal("Get the best score", "Where is F1, or another metric, best?", None),
 }
 # fmt: on
+
+
+def budget_of(settings: Settings) -> float | None:
+    """A budget is the most to flag, told in money."""
+    most = settings.max_flagged
+    if not settings.cost_flag or most is None or isinstance(most, str):
+        return None
+    return round(most * settings.cost_flag, 6)
+
+
+def within_budget(settings: Settings, budget: str | None) -> int | None:
+    """The most flags that a typed budget pays for."""
+    if budget is None or not settings.cost_flag:
+        return None
+    try:
+        return int(round(not_negative(budget) / settings.cost_flag, 6))
+    except (ValueError, OverflowError):
+        raise Refusal(f"A budget must be an amount such as 6,000, not {quoted(budget)}.") from None
 
 
 def goal_of(settings: Settings, last_chosen: str) -> str:

@@ -25,10 +25,16 @@ class Sample:
     """What Choose starts from. It is apart from `settings`, which links and commands build on."""
     group: str | None = None
     """What Groups starts from."""
+    next_file: str | None = None
+    """The following month's cases, which have no labels yet."""
 
     @property
     def path(self) -> Path:
         return SITE / "sample_data" / self.file
+
+    @property
+    def next_path(self) -> Path | None:
+        return self.path.with_name(self.next_file) if self.next_file else None
 
     def suggests(self, settings: Settings) -> bool:
         """Whether these settings still hold the sample's own goal."""
@@ -73,6 +79,23 @@ _ALL = (
         simulated=True,
         goal={"best": "cost", "cost_fn": 500, "cost_fp": 8, "today": 0.5},
         group="channel",
+    ),
+    Sample(
+        id="churn",
+        title="Customer churn",
+        story="A model rates 4,000 simulated customers. Whom should we call before they leave?",
+        file="churn.csv",
+        settings=Settings(
+            label="churned",
+            score=("churn_probability",),
+            positive="1",
+            cases="customers",
+            positive_name="leaver",
+        ),
+        simulated=True,
+        goal={"best": "profit", "value_tp": 60, "cost_flag": 12, "currency": "€"},
+        group="plan",
+        next_file="churn-next-month.csv",
     ),
     Sample(
         id="screening",

@@ -9,9 +9,11 @@ from uuid import uuid4
 from cutline.analysis import Analysis
 from cutline.data import budget
 from cutline.data.refusal import Refusal
+from cutline.reading import Source
 from cutline.session import drafts, notices, scopes
 from cutline.session.data import Data, Files, Progress, sample_data
 from cutline.session.drafts import Attempt, Draft
+from cutline.session.new_file import NewFile
 from cutline.session.notices import Notice
 from cutline.session.scopes import Aside
 from cutline.settings import OPTIONS, Scope, Settings
@@ -31,6 +33,9 @@ class Session:
         self.message: str | None = None
         """Why the last change was refused."""
         self.notice: Notice | None = None
+        self.is_applying = False
+        """Whether Choose shows new cases, or asks for them."""
+        self.new_file: NewFile | None = None
         self.aside = Aside()
         self.revision = 0
         """Counts the changes that the board must follow, which are all but its own drags."""
@@ -49,7 +54,8 @@ class Session:
         held = {id(each): len(each.data) for others in joined for each in others}
         for files in (each.files for each in own if each.files):
             held |= dict.fromkeys(map(id, files.others), 0)
-        return sum(each.nbytes for each in (*own, self.draft) if each) + sum(held.values())
+        parts = (*own, self.draft, self.new_file)
+        return sum(each.nbytes for each in parts if each) + sum(held.values())
 
     @property
     def analysis(self) -> Analysis:
@@ -97,6 +103,25 @@ class Session:
         if self._analysis:
             self.notice = notices.about_percent(changes, self._analysis)
         return True
+
+    def apply_to(self, source: Source) -> bool:
+        """Open new cases beside the labelled data. False when they were refused."""
+        try:
+            with self._lease():
+                file = NewFile(source, self.analysis)
+                budget.claim(NewFile, self.nbytes + file.nbytes)
+                self.new_file = file
+        except Refusal as refusal:
+            self.message = refusal.message
+            return False
+        if self.draft and self.draft.files.main is source:
+            self.draft = None
+        self.is_applying, self.message = True, None
+        return True
+
+    def stop_applying(self) -> None:
+        """The new cases stay, for when the viewer has chosen again."""
+        self.is_applying = False
 
     def narrow(self, *conditions: str, progress: Progress | None = None) -> bool:
         """Add conditions such as "region=north" to the filter. False when that was refused."""
@@ -310,6 +335,7 @@ class Session:
         if data.key != self.data.key:
             self._left[self.data.key] = self.settings, self.aside
             self._left.pop(data.key, None)
+            self.is_applying, self.new_file = False, None
         if data.kind == "upload" or self.data.kind == "upload":
             self.upload = None if data.kind == "upload" else self.data
         self.data, self.settings, self._analysis = data, settings, analysis

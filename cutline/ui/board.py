@@ -90,6 +90,8 @@ def _heard(name: str, value: str | float | None) -> None:
         state.keep("sought", None)
     elif name == "narrow":
         with_progress(session.change, where=(*session.settings.where, *str(value).split("\n")))
+    elif name == "apply":
+        session.is_applying = True
     elif name in THRESHOLDS and session.analysis.review_point:
         move_band(session, name, value)
     elif value is None or isinstance(value, str):

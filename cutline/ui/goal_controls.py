@@ -9,6 +9,7 @@ import streamlit as st
 
 from cutline.analysis import Analysis
 from cutline.data import numerals
+from cutline.data.refusal import Refusal
 from cutline.metrics import GOALS as METRIC_GOALS
 from cutline.metrics import Params
 from cutline.session.bands import add_band
@@ -21,7 +22,9 @@ from cutline.session.goals import (
     USUAL_LIMIT,
     Blank,
     Goal,
+    budget_of,
     goal_of,
+    within_budget,
 )
 from cutline.settings import OPTIONS
 from cutline.ui import state
@@ -93,9 +96,34 @@ def _limits(analysis: Analysis, goal: Goal) -> None:
             continue
         if name in {USUAL_LIMIT, *in_use, *added("limit")}:
             _sentence(analysis, goal, blank, example=False)
+            if name == "max_flagged" and analysis.settings.cost_flag:
+                _budget()
         else:
             others[name] = f"{blank.label}…"
     adder("Add a limit", "limit", others)
+
+
+def _budget() -> None:
+    session = state.session()
+
+    def fill(typed: str) -> None:
+        try:
+            most = within_budget(session.settings, _meant("cost_flag", typed.strip()))
+        except Refusal as refusal:
+            session.message = refusal.message
+        else:
+            session.change(max_flagged=most)
+
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content"):
+        say("or spend", "words")
+        st.text_input(
+            "Budget",
+            placeholder="not set",
+            label_visibility="collapsed",
+            autocomplete="off",
+            width=84,
+            **state.bound("blank-budget", _shown("budget", budget_of(session.settings)), fill),
+        )
 
 
 def _metric_choice(analysis: Analysis, goal: Goal) -> None:

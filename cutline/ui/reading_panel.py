@@ -27,6 +27,7 @@ from cutline.ui.downloads import download_button
 from cutline.ui.filter_bar import ask_about_filter
 from cutline.ui.messages import literal, say
 from cutline.ui.slow_changes import with_progress
+from cutline.ui.unlabelled import offer_to_apply
 from cutline.ui.uploads import progress_bar, upload_button
 from cutline.ui.words_panel import display_switches, word_boxes
 from cutline.wording import sentences
@@ -167,7 +168,10 @@ def _ask(session: Session, draft: Draft) -> None:
     with st.container(border=True, key="question"):
         name = draft.files.main.name
         message = refusal.message if name in refusal.message else f"{name}: {refusal.message}"
-        say(message, "warning" if refusal.choices else "error")
+        if offer_to_apply(session, draft):
+            say("If the file does hold the true labels, choose their column.", "caption")
+        else:
+            say(message, "warning" if refusal.choices else "error")
         if draft.table and draft.notice and draft.notice.button == AFRESH:
             say(
                 "Your earlier settings were tried on it. Start afresh to read it without them.",

@@ -4,6 +4,8 @@ import base64
 import re
 import time
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +17,7 @@ from cutline.board.screens.images import images_board
 from cutline.data.dataset import Dataset
 from cutline.data.refusal import Refusal
 from cutline.reading import Source
+from cutline.reading.new_cases import recipe_of
 from cutline.report import exports, paper
 from cutline.report.brief import brief_html
 from cutline.report.methods import methods
@@ -30,9 +33,15 @@ from cutline.ui.downloads import download_button
 from cutline.ui.messages import say
 from cutline.ui.navigation import SHAREABLE, SHARED_PAGE
 from cutline.ui.uploads import progress_bar, upload_button
+from cutline.wording.one_line import one_liners
 
 # Leaving a text box and pressing a button can be one gesture, and the text may arrive second.
 _TYPING_SECONDS = 0.5
+_LANGUAGES = {
+    "Python": "Python, for a pandas data frame",
+    "SQL": "SQL, to follow SELECT or, as a condition, WHERE",
+    "Excel": "Excel, in a new column of a table (Ctrl+T)",
+}
 _BUTTON_STYLE = """button {
   min-height: 2.5rem; padding: 0 0.75rem; border: 1px solid var(--st-border-color);
   border-radius: 8px; background: none; color: inherit; font: inherit; font-size: 0.875rem;
@@ -147,6 +156,24 @@ def show_exports(session: Session) -> None:
         say(f"The table of thresholds: {said}", "caption")
     if not data.shows_rows:
         say("Whoever shares this file has kept its rows hidden.", "caption")
+
+
+def show_rule(analysis: Analysis) -> None:
+    with st.expander("The rule in Python, SQL and Excel"):
+        rule = replace(analysis.rule, threshold=analysis.point.threshold)
+        lines = {}
+        with suppress(Refusal):
+            recipe = recipe_of(analysis.about, analysis.model)
+            lines = one_liners(recipe, rule, analysis.slice.lower_is_positive)
+        if not lines:
+            say(
+                "This score is not a column of numbers, so no one line gives it. Use cutline apply."
+            )
+        for language, line in lines.items():
+            say(_LANGUAGES[language], "caption")
+            st.code(line, language=None, wrap_lines=True)
+        if lines and analysis.about.filter_sentence:
+            say(f"{analysis.about.filter_sentence} These lines do not filter.", "caption")
 
 
 def show_images(analysis: Analysis) -> None:

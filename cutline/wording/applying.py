@@ -10,10 +10,13 @@ from cutline.data.words import Words
 from cutline.wording.limits import checked
 
 
+def new_cases(applied: Applied, words: Words) -> str:
+    scored = applied.ranking.scored
+    return f"{numerals.count(scored)} new {words.case.form(scored)}"
+
+
 def flags(applied: Applied, words: Words) -> str:
-    scored = f"{numerals.count(applied.ranking.scored)} new"
-    said = f"Flags {numerals.count(applied.flagged)} of {scored} "
-    said += words.case.form(applied.ranking.scored)
+    said = f"Flags {numerals.count(applied.flagged)} of {new_cases(applied, words)}"
     if applied.rule.review is not None:
         said += f", and sends {numerals.count(applied.reviewed)} to review"
     return f"{said}."

@@ -9,9 +9,9 @@ from cutline.analysis.choosing import search_limits
 from cutline.analysis.two_classes import Analysis
 from cutline.data import numerals
 from cutline.data.words import FALSE_ALARM, Noun, Words, listed
-from cutline.metrics import Counts, Point, merit, within
+from cutline.metrics import METRICS, Counts, Point, merit, within
 from cutline.wording.limits import keeping
-from cutline.wording.sentences import Sentence, wording
+from cutline.wording.sentences import Blank, Sentence, wording
 
 NEARLY = 0.02
 
@@ -70,6 +70,37 @@ def nearly_best(analysis: Analysis) -> NearlyBest | None:
     ends = f"from {analysis.words.cut(stops[first])} to {analysis.words.cut(stops[last])}"
     detail = "" if value == numerals.DASH or analysis.split else f": {stays}"
     return NearlyBest(run, f"Anything {ends} is nearly as good{detail}.")
+
+
+def earnings(counts: Counts, analysis: Analysis) -> Sentence:
+    """Such as "Act on 500 of 4,000 customers and earn €6,000. That reaches 200 of 600 leavers"."""
+    words, profit = analysis.words, METRICS["profit"].formula(counts, analysis.params)
+    total, positives = float(counts.total.flat[0]), float(counts.positives.flat[0])
+    return [
+        "Act on ",
+        Blank(counts.flagged, numerals.count),
+        f" of {words.case.counted(total)} and ",
+        wording(profit, lambda each: "lose " if each < 0 else "earn "),
+        Blank(profit, lambda each: words.money(abs(each)), "profit"),
+        f"{words.per}. That catches ",
+        Blank(counts.tp, numerals.count, "tp"),
+        f" of {words.positive.counted(positives)}.",
+    ]
+
+
+def nothing_earned(analysis: Analysis) -> str | None:
+    """When the goal is profit, and the best is to flag nobody."""
+    goal, best = analysis.goal, analysis.recommended
+    if not (goal and best and goal.metric.id == "profit") or best.tp + best.fp:
+        return None
+    limited = " within your limits" * bool(analysis.limits)
+    said = f"No threshold{limited} earns anything, so act on nobody."
+    value, cost = analysis.params.value_tp, analysis.params.cost_flag
+    if not (value and cost):
+        return said
+    if cost >= value:
+        return f"{said} Acting on one costs at least what a catch is worth."
+    return f"{said} To pay, more than {numerals.percent(cost / value)} of the flags must be right."
 
 
 def change_from_today(counts: Counts, analysis: Analysis) -> Sentence:

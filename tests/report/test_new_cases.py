@@ -8,10 +8,9 @@ import pandas as pd
 import pytest
 
 import cutline
-from cutline.analysis.applying import Ranking
+from cutline.analysis.applying import Ranking, applied_as
 from cutline.reading import table_from_frame
 from cutline.reading.new_cases import read_new_cases, recipe_of
-from cutline.report.applying import applied_as
 from cutline.wording.one_line import one_liners
 
 ODD = """it's a "risk" [%]"""

@@ -11,7 +11,7 @@ from cutline.board.screens.threshold import restatement, threshold_bar, threshol
 from cutline.board.spec import Board
 from cutline.board.tiles import Tiles
 from cutline.board.views import Child, View, chart, el, point, rule, view
-from cutline.charts.decision import cost_figure, gains_figure
+from cutline.charts.decision import cost_figure, gains_figure, profit_figure
 from cutline.data import numerals
 from cutline.data.words import OUTCOMES
 from cutline.metrics import METRICS, Counts
@@ -19,6 +19,9 @@ from cutline.wording import confirming, decision, sentences
 from cutline.wording.certainty import too_few
 from cutline.wording.limits import conflict
 from cutline.wording.margin import Margin, margin
+
+_GREY = "Thresholds in the grey band break a limit."
+_APPLY = el("button.cl-button", "Apply to new cases", action=("apply", "open"))
 
 
 def decision_board(analysis: Analysis) -> Board:
@@ -34,7 +37,7 @@ def decision_board(analysis: Analysis) -> Board:
         _margin(spare) if spare else None,
         [el("p.cl-warning", each) for each in too_few(analysis)],
         threshold_bar(analysis, underlined=near.stops if near else None, more_marks=marks),
-        el("p.cl-answer", sentences.headline(counts, words)),
+        el("p.cl-answer", _answer(analysis, counts)),
         restatement(analysis),
         consequences(analysis, counts),
         confirming_section(analysis),
@@ -46,6 +49,12 @@ def decision_board(analysis: Analysis) -> Board:
             gains_chart(analysis, counts),
         ),
     )
+
+
+def _answer(analysis: Analysis, counts: Counts) -> sentences.Sentence:
+    if analysis.money_metric is METRICS["profit"]:
+        return decision.earnings(counts, analysis)
+    return sentences.headline(counts, analysis.words)
 
 
 def matrix_section(analysis: Analysis, counts: Counts, title: str) -> View:
@@ -62,7 +71,10 @@ def _recommendation(analysis: Analysis, near: decision.NearlyBest | None) -> Vie
     if clash := conflict(analysis):
         return el("p.cl-verdict.cl-conflict", clash, attrs={"role": "alert"})
     if analysis.recommended is None or near is None:
-        return el("p.cl-verdict.cl-waiting", "Set a goal above to get a recommendation.")
+        waiting = el("p", "Set a goal above to get a recommendation.")
+        return el("div.cl-verdict.cl-waiting", waiting, _APPLY)
+    if nothing := decision.nothing_earned(analysis):
+        return el("p.cl-verdict.cl-conflict", nothing)
     implied = "" if analysis.settings.best else " With limits and no goal, the best F1 is used."
     threshold = analysis.recommended.threshold
     attrs = {"data-field": "recommended", "data-value": repr(threshold)}
@@ -76,6 +88,7 @@ def _recommendation(analysis: Analysis, near: decision.NearlyBest | None) -> Vie
             el("span.cl-caption", near.sentence + implied),
         ),
         view("copy", label="Copy the threshold", text=analysis.words.cut(threshold)),
+        _APPLY,
     )
 
 
@@ -84,7 +97,8 @@ def _pair_recommendation(analysis: Analysis) -> View | None:
         return el("p.cl-verdict.cl-conflict", clash, attrs={"role": "alert"})
     if not (analysis.goal and analysis.goal.has_band):
         hint = "Give the cost of a review under More, or choose the goal “Review the fewest”."
-        return el("p.cl-verdict.cl-waiting", f"No goal is choosing both thresholds. {hint}")
+        waiting = el("p", f"No goal is choosing both thresholds. {hint}")
+        return el("div.cl-verdict.cl-waiting", waiting, _APPLY)
     best = analysis.following_goal()
     flag, review, words = best.point, best.review_point or best.point, best.words
     rule = f"flag when {words.rule(flag.threshold)}, and review from {words.cut(review.threshold)}"
@@ -95,7 +109,7 @@ def _pair_recommendation(analysis: Analysis) -> View | None:
         is_priced = analysis.goal.metric.kind == "money"
         aside.insert(0, "A review band would not pay." if is_priced else "The limits need no band.")
     said = f"To {decision.goal_in_words(analysis)}: ", el("b", rule), "."
-    return el("div.cl-verdict", el("p", said, el("span.cl-caption", " ".join(aside))))
+    return el("div.cl-verdict", el("p", said, el("span.cl-caption", " ".join(aside))), _APPLY)
 
 
 def _margin(spare: Margin) -> View:
@@ -170,17 +184,31 @@ def _options(analysis: Analysis, counts: Counts) -> View:
 
 def cost_chart(analysis: Analysis, counts: Counts) -> View:
     stops = analysis.stops
+    if analysis.money_metric is METRICS["profit"]:
+        return _profit_chart(analysis, counts)
     if analysis.params.has_costs:
         cost = METRICS["cost"].formula(counts, analysis.params)
         name, caption = "Cost", ""
     else:
         cost = counts.fn + counts.fp
         name, caption = "Mistakes", "Each mistake counts as one until you give their costs. "
-    caption += "Thresholds in the grey band break a limit." if analysis.limits else ""
+    caption += _GREY if analysis.limits else ""
     figure = cost_figure(analysis, cost, name)
     marks = rule(stops), point(stops, cost, name="cost")
     return chart(
         "Where is it cheapest to cut?", figure, *marks, caption=caption, pick=(stops, None)
+    )
+
+
+def _profit_chart(analysis: Analysis, counts: Counts) -> View:
+    stops, profit = analysis.stops, METRICS["profit"].formula(counts, analysis.params)
+    return chart(
+        "Where do we earn the most?",
+        profit_figure(analysis, profit),
+        rule(stops),
+        point(stops, profit, name="profit"),
+        caption=_GREY if analysis.limits else "",
+        pick=(stops, None),
     )
 
 
@@ -201,7 +229,7 @@ def _rates(analysis: Analysis, counts: Counts) -> View:
     tiles = Tiles(counts, analysis.params, analysis.words, analysis.settings.undefined_as_zero)
     bounds = analysis.intervals_at(analysis.stops)
     shown = ["recall", "precision", "specificity", "flagged_share"]
-    if analysis.goal and analysis.goal.metric.id not in (*shown, "cost"):
+    if analysis.goal and analysis.goal.metric.id not in (*shown, "cost", "profit"):
         shown.append(analysis.goal.metric.id)
 
     def likely(metric: str) -> View | None:

@@ -1,0 +1,127 @@
+"""Applying the threshold to new cases, in place of Choose's board."""
+
+import weakref
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path, PurePath
+
+import streamlit as st
+
+from cutline.analysis import Analysis
+from cutline.analysis.applying import Applied
+from cutline.board.screens.new_cases import new_cases_board
+from cutline.data import numerals
+from cutline.data.refusal import Refusal
+from cutline.reading import Source
+from cutline.reading.new_cases import recipe_of
+from cutline.report.applying import top_of
+from cutline.report.ranked_list import WRITERS, ranked_list
+from cutline.session import Session
+from cutline.session.new_file import NewFile
+from cutline.ui import state
+from cutline.ui.board import show_threshold_board
+from cutline.ui.downloads import download_button
+from cutline.ui.messages import say
+from cutline.ui.uploads import upload_button
+from cutline.wording import applying
+
+_MOST_ROWS, _MOST_COLUMNS = 200, 60
+_FORMATS = {"Excel": ".xlsx", "CSV": ".csv"}
+
+
+def show_new_cases(analysis: Analysis) -> None:
+    session = state.session()
+    file = session.new_file
+    if file and not file.fits(analysis):
+        session.new_file = None
+        session.apply_to(file.source)
+        st.rerun()
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        say(f"New cases: {file.source.name}" if file else "Apply to new cases", "answer")
+        if file:
+            upload_button("Another file", "new-cases", session.apply_to)
+        st.button("Back to choosing", on_click=session.stop_applying)
+    if file is None:
+        _invitation(session, analysis)
+        return
+    show_threshold_board(analysis, new_cases_board, weakref.ref(file.ranking))
+    _list(session, file, file.under(analysis))
+
+
+def _invitation(session: Session, analysis: Analysis) -> None:
+    def use(path: Path) -> None:
+        session.apply_to(Source.from_path(path))
+
+    rule, sample = analysis.words.rule(analysis.point.threshold), session.data.sample
+    say(
+        f"Get a ranked list of the {analysis.words.case.many} to flag when {rule}. The file needs "
+        f"“{recipe_of(analysis.about, analysis.model).column}”, as {analysis.about.name} has it, "
+        "and no labels. Its other columns come along as they are."
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        upload_button("Upload new cases", "new-cases", session.apply_to)
+        if sample and (path := sample.next_path):
+            st.button("Use the sample's next month", type="primary", on_click=use, args=[path])
+
+
+def _list(session: Session, file: NewFile, applied: Applied) -> None:
+    def flag_top(typed: str) -> None:
+        try:
+            if (top := top_of(typed.strip() or None)) is not None:
+                session.change(threshold=file.ranking.top(top))
+                state.keep("top", (top, session.settings.threshold))
+        except Refusal as refusal:
+            session.message = refusal.message
+
+    top, at = state.recall("top", (0, None))
+    is_top = at == applied.rule.threshold
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        say("Flag the top", "words")
+        st.text_input(
+            "Flag the top",
+            placeholder="e.g. 500",
+            label_visibility="collapsed",
+            autocomplete="off",
+            width=96,
+            **state.bound("top", f"{top:,}" if is_top else "", flag_top),
+        )
+        is_short = list_buttons(file.source.name, lambda: file.under(session.analysis), applied)
+    rows = applied.rows_to_act_on if is_short else len(file.ranking.order)
+    notes = [*file.ranking.cases.notes]
+    if is_top and (tie := applying.short_of_top(applied.highest(top))):
+        notes.append(tie)
+    if added := int(file.apostrophes[rows]):
+        notes.append(applying.apostrophes(added))
+    for check in applied.checks:
+        if not check.met and check.limit.id != "max_flagged":
+            say(applying.broken(applied, check), "warning")
+    for note in notes:
+        say(note.text, "warning" if note.level == "warning" else "caption")
+    head = ranked_list(applied, min(rows, _MOST_ROWS))
+    *own, decision, rank = head.column_names
+    frame = head.select([rank, decision, *own[:_MOST_COLUMNS]]).to_pandas()
+    in_full = st.column_config.NumberColumn(format="plain")
+    config = {str(name): in_full for name in frame.select_dtypes("number")}
+    st.dataframe(frame, hide_index=True, column_config=config, placeholder="")
+    shown = f" The first {len(head):,} are shown." if len(head) < rows else ""
+    say(f"The list has {numerals.count(rows)} rows, most likely first.{shown}", "caption")
+
+
+def list_buttons(
+    name: str, latest: Callable[[], Applied], shown: Applied, lead: str = "Download as"
+) -> bool:
+    """The downloads, of the rule as it is when one is pressed. True for flagged rows alone."""
+    label = "Flagged rows only" if shown.rule.review is None else "Flagged and review rows only"
+    is_short = st.toggle(label, **state.kept(f"flagged-only-{lead}", False))
+
+    def made(ending: str) -> bytes:
+        applied = latest()
+        return WRITERS[ending](ranked_list(applied, applied.rows_to_act_on if is_short else None))[
+            0
+        ]
+
+    st.space("stretch")
+    for kind, ending in _FORMATS.items():
+        file_name = f"{PurePath(name).stem}-{'flagged' if is_short else 'list'}{ending}"
+        download_button(f"{lead} {kind}", partial(made, ending), file_name, kind == "Excel")
+    return is_short
