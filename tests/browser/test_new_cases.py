@@ -45,12 +45,13 @@ def test_the_churn_job_takes_seven_actions(page, server):
     press(page, "Apply to new cases")
     press(page, "Use the sample's next month")
     expect(page.get_by_text(f"This flags {over}, and your limit is 500.")).to_be_visible()
-    press(page, "Flag only the top 500")
-    expect(answer(page)).to_contain_text("Flags 500 of 4,500 new customers. Expect about")
-    listed = pd.read_excel(downloaded(page, "Download as Excel"), dtype={"customer_id": str})
     ranked = NEXT.sort_values("churn_probability", ascending=False, kind="stable")
+    top = (ranked.churn_probability > ranked.churn_probability.iloc[500]).sum()
+    press(page, f"Flag only the top {top}")
+    expect(answer(page)).to_contain_text(f"Flags {top} of 4,500 new customers. Expect about")
+    listed = pd.read_excel(downloaded(page, "Download as Excel"), dtype={"customer_id": str})
     assert list(listed.customer_id) == list(ranked.customer_id)
-    assert list(listed.decision) == ["Flagged"] * 500 + ["Not flagged"] * 4000
+    assert list(listed.decision) == ["Flagged"] * top + ["Not flagged"] * (4500 - top)
 
     drag(page, 0.6)
     flagged = (NEXT.churn_probability >= field(page, "threshold")).sum()

@@ -30,6 +30,7 @@ def new_cases_board(analysis: Analysis, held: Callable[[], Ranking]) -> Board:
             "div.cl-new-scores",
             chart("Do the new scores resemble the old?", figure, rule(stops), pick=(stops, None)),
         ),
+        counts_reviews=True,
     )
 
 
@@ -62,15 +63,18 @@ def _over_the_limit(analysis: Analysis, applied: Applied) -> View | None:
     if check is None:
         return None
     room, flagged = applied.room(check.limit), applied.ranking.flagged(analysis.stops)
-    top = ("threshold", repr(applied.ranking.top(room)))
+    top = applied.highest(room)
+    tie = f" The top {room:,} would split cases with equal scores." * (top.flagged < room)
+    offer = f"Flag only the top {numerals.count(top.flagged)}"
     return el(
         "div.cl-verdict.cl-conflict",
         el(
             "p",
             Column.of(flagged, lambda each: applying.too_many(each, room)),
-            " Keep this threshold and list them all, or:",
+            " Keep this threshold and list them all, or flag fewer.",
+            el("span.cl-caption", tie) if tie else None,
         ),
-        el("button.cl-button", f"Flag only the top {room:,}", action=top),
+        el("button.cl-button", offer, action=("threshold", repr(top.rule.threshold))),
         when=flagged > room,
     )
 

@@ -23,13 +23,13 @@ from cutline.wording import sentences
 ONE_THRESHOLD = "Below, cases in the review band count as not flagged."
 
 
-def threshold_board(analysis: Analysis, *children: Child) -> Board:
+def threshold_board(analysis: Analysis, *children: Child, counts_reviews: bool = False) -> Board:
     spoken = Column.of(analysis.stops, analysis.words.rule)
     control = Control(
         "Threshold", analysis.stops, spoken, "threshold", analysis.about.filter_sentence
     )
     if review := analysis.review_point:
-        root = el("div", el("p.cl-caption", ONE_THRESHOLD), *children)
+        root = el("div", None if counts_reviews else el("p.cl-caption", ONE_THRESHOLD), *children)
         return Board(control, root, analysis.point.threshold, ((control, review.threshold),))
     return Board(control, el("div", *children), analysis.point.threshold)
 
