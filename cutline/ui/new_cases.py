@@ -52,10 +52,15 @@ def _invitation(session: Session, analysis: Analysis) -> None:
     def use(path: Path) -> None:
         session.apply_to(Source.from_path(path))
 
+    try:
+        column = recipe_of(analysis.about, analysis.model).column
+    except Refusal as refusal:
+        say(refusal.message, "warning")
+        return
     rule, sample = analysis.words.rule(analysis.point.threshold), session.data.sample
     say(
         f"Get a ranked list of the {analysis.words.case.many} to flag when {rule}. The file needs "
-        f"“{recipe_of(analysis.about, analysis.model).column}”, as {analysis.about.name} has it, "
+        f"“{column}”, as {analysis.about.name} has it, "
         "and no labels. Its other columns come along as they are."
     )
     with st.container(horizontal=True, vertical_alignment="center"):

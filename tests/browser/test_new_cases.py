@@ -49,13 +49,17 @@ def test_the_churn_job_takes_seven_actions(page, server):
     top = (ranked.churn_probability > ranked.churn_probability.iloc[500]).sum()
     press(page, f"Flag only the top {top}")
     expect(answer(page)).to_contain_text(f"Flags {top} of 4,500 new customers. Expect about")
-    listed = pd.read_excel(downloaded(page, "Download as Excel"), dtype={"customer_id": str})
+    listed = pd.read_excel(
+        downloaded(page, "Download as Excel"), engine="openpyxl", dtype={"customer_id": str}
+    )
     assert list(listed.customer_id) == list(ranked.customer_id)
     assert list(listed.decision) == ["Flagged"] * top + ["Not flagged"] * (4500 - top)
 
     drag(page, 0.6)
     flagged = (NEXT.churn_probability >= field(page, "threshold")).sum()
     assert field(page, "applied.flagged") == flagged < 500
+    page.mouse.up()
+    settled(page)
     page.get_by_text("Flagged rows only").click()
     assert len(pd.read_csv(downloaded(page, "Download as CSV"))) == flagged
 

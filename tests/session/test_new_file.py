@@ -36,8 +36,10 @@ def test_a_file_that_does_not_fit_leaves_the_open_one(session):
 def test_new_cases_are_scored_again_only_when_the_reading_changes(session):
     session.change(threshold=0.7)
     assert session.new_file.fits(session.analysis)
-    session.change(lower_is_positive=True)
-    assert not session.new_file.fits(session.analysis)
+    for change in ({"lower_is_positive": True}, {"where": ["plan=monthly"]}):
+        session.apply_to(NEW)
+        session.change(**change)
+        assert not session.new_file.fits(session.analysis)
 
 
 def test_apostrophes_are_counted_up_to_each_row(session):

@@ -10,8 +10,10 @@ from cutline.session.suggestions import suggested_goal, suggested_group
 @pytest.mark.parametrize("name", [name for name, each in SAMPLES.items() if each.goal])
 def test_each_sample_suggests_a_goal_that_moves_the_threshold(name):
     session = Session(sample_data(SAMPLES[name]))
+    start = session.analysis.point
     assert session.change(**suggested_goal(session), **suggested_group(session))
-    assert session.analysis.point.counts.flagged != session.analysis.today.counts.flagged
+    before = session.analysis.today or start
+    assert session.analysis.point.counts.flagged != before.counts.flagged
     assert session.data.has_column(session.settings.group)
 
 
