@@ -184,6 +184,30 @@ def lesions() -> pd.DataFrame:
     )
 
 
+def moderation() -> pd.DataFrame:
+    random = np.random.default_rng(SEED)
+    rows = 3_000
+    kinds = {
+        "spam": (0.2, 2.6),
+        "rude": (0.12, 1.8),
+        "off_topic": (0.15, 1.1),
+        "spoiler": (0.03, 2),
+    }
+    heat = random.normal(size=rows)
+    truth = {
+        n: random.random(rows) < logistic(np.log(r) + 0.8 * heat) for n, (r, _) in kinds.items()
+    }
+    topics = random.choice(["tea", "trains", "gardens", "chess", "bread"], rows)
+    table = {
+        "comment": [f"A comment about {each}" for each in topics],
+        "labels": [";".join(name for name in kinds if truth[name][row]) for row in range(rows)],
+    }
+    for name, (rate, gap) in kinds.items():
+        log_odds = gap * random.normal(gap * truth[name]) - gap**2 / 2 + np.log(rate)
+        table[f"prob_{name}"] = probabilities(logistic(log_odds), 4)
+    return pd.DataFrame(table)
+
+
 def _customers(first: int, rows: int) -> pd.DataFrame:
     random = np.random.default_rng([SEED, first])
     is_monthly, months = random.random(rows) < 0.55, random.integers(1, 73, rows)
@@ -217,6 +241,7 @@ def main(folder: Path) -> None:
         fraud,
         lesions,
         loans,
+        moderation,
         screening,
         spam,
     ):

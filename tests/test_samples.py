@@ -52,7 +52,9 @@ def test_an_upload_with_no_settings_is_read_as_the_sample_is(sample):
     for about in (detected.about, named.about):
         assert (about.label, about.positive) == (sample.settings.label, sample.settings.positive)
         assert about.rows_skipped == 0
-    if sample.settings.positive is None:
+    if named.each:
+        assert detected.about.labels == named.about.labels
+    elif sample.settings.positive is None:
         columns = pd.read_csv(sample.path)[list(sample.settings.score)]
         assert detected.class_scores == pytest.approx(columns.to_numpy())
         assert np.array_equal(detected.class_scores, named.class_scores)

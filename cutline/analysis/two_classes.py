@@ -62,6 +62,8 @@ class Analysis(Measurement):
         """For all the models. In `settings`, this model's own threshold is the threshold."""
         if (own := settings.threshold_for(self.model)) is not None:
             settings = settings.changed(threshold=own, review_threshold=None)
+        if settings.threshold is None and self.about.positive in settings.label_thresholds:
+            settings = settings.changed(threshold=settings.label_thresholds[self.about.positive])
         self.settings = settings
         refuse_unknown_models(settings, self.about)
         self.split = split_of(self.whole, settings.tune_on) if self.model else None

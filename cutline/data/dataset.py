@@ -63,6 +63,8 @@ class Dataset:
         self.large_results = Cache(MOST_REMEMBERED_BYTES + 4 * _BYTES_A_ROW * size)
         self.tuning: Dataset | None = None
         """Another file, on which thresholds are chosen so that this one can confirm them."""
+        each = predictions.each if predictions else {}
+        self.labels: dict[str, Dataset] = {name: Dataset.of(own) for name, own in each.items()}
         self._tallying = threading.Lock()
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -85,7 +87,8 @@ class Dataset:
 
     @property
     def remembered_bytes(self) -> int:
-        return self.results.nbytes + self.large_results.nbytes
+        below = sum(each.remembered_bytes for each in self.labels.values())
+        return self.results.nbytes + self.large_results.nbytes + below
 
     def rows(self, purpose: str) -> Predictions:
         """The user's own rows, for a purpose such as "Listing cases" that needs each one."""

@@ -51,6 +51,8 @@ class About:
     classes: tuple[str, ...]
     positive: str | None
     """None only when there are many classes and none was chosen."""
+    labels: tuple[str, ...] = ()
+    """Every label, where a case can have several. Then `positive` is one of them, or None."""
     own_cut: OwnCut | None = None
     is_recoded: bool = False
     """Whether some predicted labels spell the classes another way."""
@@ -128,6 +130,8 @@ class Predictions:
     kept: NDArray[np.intp] | None = None
     """Each row's place in `columns`. None when no row was left out."""
     pending: Pending | None = None
+    each: Mapping[str, "Predictions"] = field(default_factory=dict)
+    """With several labels and none chosen, each label's own rows."""
 
     @property
     def is_positive(self) -> NDArray[np.bool_]:

@@ -17,6 +17,7 @@ from cutline.metrics import COUNT, WEIGHT, Sums, mass_of
 from cutline.reading.arrays import Floats, Mask
 from cutline.reading.counted import CountedTable, rows_in
 from cutline.reading.detect.class_names import Classes, key_of
+from cutline.reading.detect.labels import find_labels
 from cutline.reading.detect.roles import Detection, Detector
 from cutline.reading.filtering import Filter
 from cutline.reading.formats.frames import table_from_frame
@@ -24,6 +25,7 @@ from cutline.reading.joining import JoinedTable, link
 from cutline.reading.label_counts import count_labels
 from cutline.reading.model_output import ModelOutput
 from cutline.reading.ratings import find_ratings
+from cutline.reading.several_labels import read_labels
 from cutline.reading.skipping import Fault, missing_truth, usable_rows
 from cutline.reading.stacking import Stacks
 from cutline.reading.table import Table
@@ -66,16 +68,24 @@ def read_predictions(
             settings = replace(settings, label=named)
         if (table := filter.apply(joined)) is not joined:
             stacks = stacks.on(table)
-    ratings = find_ratings(table, settings)
-    table = ratings.ranked(table)
-    detector = Detector(table, ratings.settings, sources, list(truths))
-    if others and labels is None:
-        joined.check_same(detector.label)
-    predictions = stacks.compared(ratings.recorded(_read(table, detector, report)))
+    if not others and (several := find_labels(table, settings, truths)):
+        predictions = read_labels(table, settings, several, _read_one)
+    else:
+        ratings = find_ratings(table, settings)
+        table = ratings.ranked(table)
+        detector = Detector(table, ratings.settings, sources, list(truths))
+        if others and labels is None:
+            joined.check_same(detector.label)
+        predictions = ratings.recorded(_read(table, detector, report))
+    predictions = stacks.compared(predictions)
     about = replace(predictions.about, is_joined=bool(sources), has_sheets=has_sheets)
     about = replace(about, label=truths.get(about.label, about.label))
     report(1.0, "Done")
     return replace(predictions, about=filter.recorded(about))
+
+
+def _read_one(table: Table, settings: ReadingSettings) -> Predictions:
+    return _read(table, Detector(table, settings, [], []), lambda _share, _step: None)
 
 
 def _read(table: Table, detector: Detector, report: Progress) -> Predictions:

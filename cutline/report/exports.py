@@ -3,10 +3,11 @@
 import json
 import re
 import shlex
+from typing import Any
 
 import numpy as np
 
-from cutline.analysis import Analysis
+from cutline.analysis import Analysis, LabelsAnalysis
 from cutline.analysis.groups import by_group
 from cutline.data.dataset import Dataset
 from cutline.data.predictions import Predictions
@@ -46,6 +47,14 @@ def thresholds_csv(analysis: Analysis, stops_only: bool = False) -> bytes:
     return csv_bytes(columns)
 
 
+def label_thresholds_csv(dataset: Dataset, settings: Settings) -> bytes:
+    labels = LabelsAnalysis(dataset, settings).labels
+    texts = {"label": list(labels), "score": [str(each.model) for each in labels.values()]}
+    texts["flag_when"] = [each.words.sign for each in labels.values()]
+    columns: dict[str, Any] = {name: np.array(each, dtype=object) for name, each in texts.items()}
+    return csv_bytes(columns | {"threshold": np.array([x.threshold for x in labels.values()])})
+
+
 def thresholds_caveat(analysis: Analysis, stops_only: bool) -> str:
     """How the table differs from the file's own counts and metrics at every score."""
     tally, said = analysis.tally, [restated(analysis.settings, analysis.words)]
@@ -67,7 +76,7 @@ def result_json(dataset: Dataset, settings: Settings) -> str:
 def applicable(dataset: Dataset, settings: Settings) -> Settings:
     """Without the settings that the app keeps though this data has no use for them."""
     settings = settings.changed(**dict.fromkeys(unusable(settings, dataset.about)))
-    if settings.group is None:
+    if settings.group is None or dataset.labels:
         return settings
     try:
         by_group(Analysis(dataset, settings))
@@ -79,6 +88,8 @@ def applicable(dataset: Dataset, settings: Settings) -> Settings:
 def pinned(dataset: Dataset, settings: Settings) -> Settings:
     """With what was detected written down, so that another file cannot be read another way."""
     about, rows = dataset.about, dataset.predictions
+    if about.labels:
+        return settings
     has_scores = about.scores or (rows and rows.class_scores is not None)
     are_columns = (
         rows and len(about.classes) <= 2 and all(_is_column(rows, n) for n in about.scores)

@@ -8,7 +8,17 @@ from cutline.report.json_parts import Json
 if TYPE_CHECKING:
     import pandas as pd
 
-_BY_NAME = ("groups", "models", "classes", "periods", "splits", "folds", "changes", "bands")
+_BY_NAME = (
+    "groups",
+    "models",
+    "classes",
+    "labels",
+    "periods",
+    "splits",
+    "folds",
+    "changes",
+    "bands",
+)
 _LISTS = ("gains", "weak_spots", "comparisons", "checks")
 
 

@@ -115,7 +115,8 @@ def many_classes(analysis: ManyClassAnalysis) -> Json:
     return {
         **dict.fromkeys(_OF_A_RULE),
         **_metrics(
-            {"quadratic_kappa": "the classes have no order", **analysis.figures},
+            dict.fromkeys(("micro_f1", "exact_match"), "each case has just one class")
+            | {"quadratic_kappa": "the classes have no order", **analysis.figures},
             "it needs one positive class, and there are many",
         ),
         **_intervals(analysis.intervals),

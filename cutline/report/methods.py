@@ -37,6 +37,11 @@ def methods(analysis: Analysis) -> str:
 
 def many_class_methods(dataset: Dataset) -> str:
     about = dataset.about
+    if about.labels:
+        return (
+            f"Each of the {len(about.labels)} labels was judged as a question of its own, with its "
+            f"own threshold. {_rows(dataset)} The analysis used Cutline {__version__}."
+        )
     return (
         f"Each case's predicted class was compared with its true class in {quoted(about.label)}. "
         f"{_rows(dataset)} The figures for each of the {len(about.classes)} classes set it against "

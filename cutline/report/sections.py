@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from cutline.analysis import Analysis, ManyClassAnalysis
+from cutline.analysis import Analysis, LabelsAnalysis, ManyClassAnalysis
 from cutline.analysis.comparisons import comparisons
 from cutline.analysis.folds import by_fold, cross_validated
 from cutline.analysis.gains import gains, lift
@@ -17,6 +17,7 @@ from cutline.report.json_parts import Json, measured, model, whole
 from cutline.wording import confirming, side_by_side, tables
 from cutline.wording.bands import bands_table
 from cutline.wording.failures import changes_table, weak_spots_table
+from cutline.wording.labels import labels_table
 from cutline.wording.over_time import periods_table, time_notes
 from cutline.wording.tables import StillTable
 
@@ -153,8 +154,16 @@ SECTIONS = (
         summary=lambda _: [],
     ),
     Section(
-        "classes",
+        "labels",
         lambda _: True,
+        lambda a: {name: model(each) for name, each in a.labels.items()},
+        empty={},
+        tables=lambda a: [labels_table(a)],
+        of=LabelsAnalysis,
+    ),
+    Section(
+        "classes",
+        lambda a: not a.about.labels,
         lambda a: {name: measured(each) for name, each in a.classes.items()},
         empty={},
         tables=tables.many_class_tables,

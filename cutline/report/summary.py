@@ -109,6 +109,8 @@ def _metrics(analysis: Analysis) -> str:
 
 
 def _many_classes(analysis: ManyClassAnalysis) -> list[str]:
+    if analysis.about.labels:
+        return []
     names = {id: (TERMS[id].name, TERMS[id].kind) for id in ("accuracy", "kappa", "mcc")}
     rows = [
         [name, numerals.DASH, figure]

@@ -129,7 +129,7 @@ def _source_of(dataset: Dataset) -> Source | None:
 
 
 def _bytes_of(dataset: Dataset) -> int:
-    own = _parsed_bytes(dataset.about.rows, len(dataset.about.scores))
+    own = _parsed_bytes(dataset.about.rows, len(dataset.about.scores or dataset.labels))
     return own + (_bytes_of(dataset.tuning) if dataset.tuning else 0)
 
 

@@ -165,6 +165,14 @@ _ALL = (
         group="region",
     ),
     Sample(
+        id="moderation",
+        title="Comment moderation",
+        story="A model rates 3,000 simulated comments for four labels, and one may have several.",
+        file="moderation.csv",
+        settings=Settings(label="labels", cases="comments"),
+        simulated=True,
+    ),
+    Sample(
         id="digits",
         title="Handwritten digits",
         story="A small model reads 1,797 real handwritten digits. UCI data: Alpaydin and Kaynak.",

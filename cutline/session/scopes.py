@@ -77,6 +77,21 @@ class Aside:
                     values.pop(name, None)
 
 
+def between_labels(settings: Settings, left: str | None, opened: str | None) -> dict[str, Any]:
+    """Labels share a goal. The open one has the threshold, and the others keep theirs by name."""
+    if left == opened:
+        return {}
+    own = settings.label_thresholds
+    if left and settings.threshold is not None:
+        own[left] = settings.threshold
+    threshold = own.pop(opened or "", None if left else settings.threshold)
+    return dict.fromkeys(settings.chosen(Scope.CLASS | Scope.MODEL).keys() - {*_DIRECTIONS}) | {
+        "threshold": threshold,
+        "label_threshold": own,
+        "score": (),
+    }
+
+
 def left_behind(old: Settings, new: Settings, given: Mapping[str, Any]) -> dict[str, Any]:
     """What a change of class or model has taken off the screen."""
     own = old.chosen(Scope.CLASS, Scope.MODEL, Scope.CLASS | Scope.MODEL)

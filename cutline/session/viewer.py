@@ -6,7 +6,8 @@ from dataclasses import replace
 from typing import Any
 from uuid import uuid4
 
-from cutline.analysis import Analysis
+from cutline.analysis import Analysis, LabelsAnalysis
+from cutline.analysis.several_labels import for_every_label
 from cutline.data import budget
 from cutline.data.refusal import Refusal
 from cutline.reading import Source
@@ -59,10 +60,13 @@ class Session:
 
     @property
     def analysis(self) -> Analysis:
-        """Only for data with a positive class."""
-        last = self._analysis
-        if last is None or last.dataset is not self.data.dataset or last.given != self.settings:
-            last = self._analysis = Analysis(self.data.dataset, self.settings)
+        """Only for data with a positive class. Of several labels, the first stands for all."""
+        last, dataset, settings = self._analysis, self.data.dataset, self.settings
+        if dataset.labels:
+            dataset = next(iter(dataset.labels.values()))
+            settings = for_every_label(settings).changed(positive_name="label")
+        if last is None or last.dataset is not dataset or last.given != settings:
+            last = self._analysis = Analysis(dataset, settings)
         return last
 
     @property
@@ -253,7 +257,10 @@ class Session:
             with nullcontext() if is_shared else self._lease():
                 data, settings = self._reread(files, settings, progress)
                 after = data.dataset.about
-                own = self.aside.exchange(old, before, after)
+                if before.labels and after.labels:
+                    own = scopes.between_labels(settings, before.positive, after.positive)
+                else:
+                    own = self.aside.exchange(old, before, after)
                 self._adopt(data, settings.changed(**{n: own[n] for n in own if n not in changes}))
         except Refusal as refusal:
             # A filter that leaves nothing is undone, where a doubt about a column is asked about.
@@ -263,6 +270,8 @@ class Session:
             return False
         if self.draft and not self.draft.is_new:
             self.draft = None
+        if after.labels:
+            return True
         is_same_class = before.positive == after.positive
         whose = next(iter(before.scores), None) if is_same_class else before.positive
         has_moved = not is_same_class or before.scores[:1] != after.scores[:1]
@@ -325,6 +334,8 @@ class Session:
                 "Ask whoever shares it to start Cutline with that group, or with --show-rows."
             )
         # Making the analysis refuses what cannot apply, before anything has changed.
+        if data.dataset.labels:
+            LabelsAnalysis(data.dataset, settings)
         analysis = None if data.dataset.has_many_classes else Analysis(data.dataset, settings)
         settings = analysis.given if analysis else settings
         if analysis and analysis.tally.edges is not None:

@@ -17,7 +17,13 @@ from cutline.settings.options import (
     option,
     options_of,
 )
-from cutline.settings.reading import NO_COLUMN, ROWS, ReadingSettings, may_name_models
+from cutline.settings.reading import (
+    NO_COLUMN,
+    ROWS,
+    SEVERAL_LABELS,
+    ReadingSettings,
+    may_name_models,
+)
 from cutline.settings.values import above_zero, amount, cut, share, switch, text
 
 POINT = "the operating point"
@@ -26,9 +32,10 @@ COMPARE = "comparing"
 WORDS = "words and display"
 
 _THRESHOLDS = ("threshold", "review_threshold")
+_TUNED = (*_THRESHOLDS, "label_threshold")
 _RATED = (*_THRESHOLDS, "today", "today_review")
 _CUT: dict[str, Any] = {"scope": Scope.CLASS | Scope.MODEL, "needs": (ONE_CLASS, SCORES)}
-_AIM: dict[str, Any] = {"scope": Scope.CLASS, "needs": (ONE_CLASS,), "clears": _THRESHOLDS}
+_AIM: dict[str, Any] = {"scope": Scope.CLASS, "needs": (ONE_CLASS,), "clears": _TUNED}
 _LIMITS = (
     "min_recall",
     "min_precision",
@@ -100,6 +107,9 @@ class Settings(ReadingSettings):
     model_threshold: tuple[str, ...] = option(
         (), POINT, "A model's threshold", "one model's own threshold; may be repeated",
         values.model_thresholds, "MODEL=T", scope=Scope.CLASS, needs=(ONE_CLASS, SCORES))
+    label_threshold: tuple[str, ...] = option(
+        (), POINT, "A label's threshold", "one label's own threshold; may be repeated",
+        values.model_thresholds, "LABEL=T", needs=(SEVERAL_LABELS, SCORES))
     beta: float = option(
         1.0, POINT, "β", "recall matters this many times as much as precision", above_zero,
         "NUMBER", scope=Scope.VIEWER)
@@ -112,7 +122,7 @@ class Settings(ReadingSettings):
 
     best: str | None = option(
         None, GOAL, "The goal", "a metric to make best, or cost, profit or review", text, "METRIC",
-        scope=Scope.CLASS, needs=(ONE_CLASS, SCORES), clears=_THRESHOLDS,
+        scope=Scope.CLASS, needs=(ONE_CLASS, SCORES), clears=_TUNED,
         overrides=_THRESHOLDS,
         conflicts=dict.fromkeys(_THRESHOLDS, "a fixed threshold is checked, never retuned"))
     cost_fn: float | None = option(
@@ -269,6 +279,11 @@ class Settings(ReadingSettings):
         """A model's own threshold, if it was given one."""
         pairs = (each.rpartition("=") for each in self.model_threshold)
         return {name: float(value) for name, _, value in pairs}.get(model or "")
+
+    @property
+    def label_thresholds(self) -> dict[str, float]:
+        pairs = (each.rpartition("=") for each in self.label_threshold)
+        return {name: float(value) for name, _, value in pairs}
 
     def changed(self, **changes: Any) -> Self:
         return replace(self, **changes)

@@ -33,12 +33,14 @@ class Need:
 
 
 ONE_CLASS = Need(
-    lambda _, about: about.positive is not None,
+    lambda _, about: about.positive is not None or about.labels,
     "the data has many classes, and none was chosen to set against the rest",
     "positive",
 )
 SCORES = Need(
-    lambda _, about: about.scores, "the data holds predicted labels and no scores", "score"
+    lambda _, about: about.scores or (about.labels and not about.predicted),
+    "the data holds predicted labels and no scores",
+    "score",
 )
 
 

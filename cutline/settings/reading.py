@@ -32,6 +32,11 @@ _TWO_CLASSES = Need(
 )
 
 
+SEVERAL_LABELS = Need(
+    lambda _, about: about.labels, "the data was not read as having several labels", "each_label"
+)
+
+
 def may_name_models(column: str) -> bool:
     return bool(_OF_MODELS.search(column))
 
@@ -42,6 +47,10 @@ class ReadingSettings:
     label: str | None = option(
         None, COLUMNS, "The truth column", "the true labels", text, "COLUMN",
         clears=("positive",), with_arrays="refused")
+    each_label: tuple[str, ...] = option(
+        (), COLUMNS, "Each label", "the truth of one of several labels; repeat it for each", texts,
+        "COLUMN", needs=(SEVERAL_LABELS,), with_arrays="refused",
+        conflicts=dict.fromkeys(("label", "predicted"), "each label brings its own columns"))
     score: tuple[str, ...] = option(
         (), COLUMNS, "The score column", "the scores; repeat it to compare models", texts, "COLUMN",
         clears=("predicted",), overrides=("predicted",), with_arrays="refused")

@@ -40,6 +40,8 @@ class Options(TypedDict, total=False):
     threshold: Number
     review_threshold: Number
     model_threshold: str | Sequence[str] | Mapping[str, float] | None
+    label_threshold: str | Sequence[str] | Mapping[str, float] | None
+    each_label: str | Sequence[str] | None
     beta: Number
     today: Number
     today_review: Number

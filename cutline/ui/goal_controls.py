@@ -76,6 +76,8 @@ def goal_controls(analysis: Analysis) -> None:
     with st.container(horizontal=True, vertical_alignment="top", gap="xsmall"):
         with _line("limits"):
             _limits(analysis, goal)
+        if session.data.dataset.labels:
+            return
         with _line("today", "content"):
             _sentence(analysis, goal, TODAY, example=False)
             popover("More", lambda: _more(analysis, goal))

@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from cutline.analysis import ManyClassAnalysis
+from cutline.analysis import analyse
 from cutline.board.screens.class_matrix import OPEN_CLASS, packed_classes
+from cutline.board.screens.labels import packed_labels
 from cutline.ui import state
 from cutline.ui.board import show_board
 from cutline.ui.messages import say
@@ -12,8 +13,10 @@ from cutline.ui.slow_changes import with_progress
 
 def show_many_classes() -> None:
     session = state.session()
-    analysis = ManyClassAnalysis(session.data.dataset, session.settings)
-    board = packed_classes(analysis.slice, session.settings)
+    analysis = analyse(session.data.dataset, session.settings)
+    board = (packed_labels if analysis.about.labels else packed_classes)(
+        analysis.slice, session.settings
+    )
     show_board(board, "board-classes", on_commit=_heard)
 
 
@@ -21,7 +24,9 @@ def show_way_back() -> None:
     """Above the live board, when it shows one class out of many."""
     session = state.session()
     about = session.data.dataset.about
-    if not session.can_show_all_classes:
+    if about.labels:
+        st.button(f"← All {len(about.labels)} labels", on_click=_back)
+    if about.labels or not session.can_show_all_classes:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(f"← All {len(about.classes)} classes", on_click=_back)

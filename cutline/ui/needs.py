@@ -16,7 +16,8 @@ def current_analysis(needs_scores: bool = False) -> Analysis:
     session = state.session()
     about = session.data.dataset.about
     if session.data.dataset.has_many_classes:
-        say(f"This page weighs one class against the rest, and the data has {len(about.classes)}.")
+        one = "is about one label" if about.labels else "weighs one class against the rest"
+        say(f"This page {one}, and the data has {len(about.classes)}.")
         st.selectbox(
             "The class to catch", width=260, **state.among(about.classes, state.setting("positive"))
         )

@@ -259,6 +259,9 @@ def _choices(
     usual |= {name: each for name, each in _FIXED_CHOICES.items() if getattr(settings, name)}
     usual |= {"predicted_codes": [settings.predicted_codes]} if settings.predicted_codes else {}
     usual |= {"positive": [settings.positive]} if settings.positive and not about else {}
+    if about and about.labels:
+        own = ("label", "score", "positive", "predicted")
+        usual = {name: each for name, each in usual.items() if name not in own}
     options |= {name: each for name, each in usual.items() if name not in options}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         for name, choices in options.items():

@@ -149,7 +149,9 @@ def show_exports(session: Session) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if not many and session.analysis.has_scores:
             _download("All thresholds (CSV)", "thresholds.csv", thresholds)
-        if data.table is not None:
+        if data.dataset.labels and not data.dataset.about.predicted:
+            _download("Each label's threshold (CSV)", "labels.csv", exports.label_thresholds_csv)
+        if data.table is not None and not data.dataset.labels:
             _download("Rows with their outcomes (CSV)", "rows.csv", rows)
         _download("Every result (JSON)", "results.json", exports.result_json)
     if not many and (said := exports.thresholds_caveat(session.analysis, data.table is None)):

@@ -99,7 +99,7 @@ def understood(slice: Slice) -> str:
 
     about = slice.dataset.about
     if about.positive is None:
-        classes = f"{len(about.classes):,} classes"
+        classes = f"{len(about.classes):,} {'labels' if about.labels else 'classes'}"
     else:
         prevalence = slice.tally.positive.total / slice.tally.total
         share = f"{prevalence:.0%}" if 0.095 < prevalence < 0.985 else numerals.percent(prevalence)

@@ -23,6 +23,8 @@ AVERAGES = {
     "macro_precision": ("Precision, mean of the classes", "share"),
     "macro_recall": ("Recall, mean of the classes", "share"),
     "macro_f1": ("F1, mean of the classes", "index"),
+    "micro_f1": ("F1, over all labels together", "index"),
+    "exact_match": ("Cases with every label right", "share"),
     "weighted_f1": ("F1, weighted by class size", "index"),
     "macro_roc_auc": ("AUC, mean of the classes", "index"),
     "quadratic_kappa": ("Weighted kappa (quadratic), for ordered classes", "index"),

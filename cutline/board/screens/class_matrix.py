@@ -35,7 +35,7 @@ def classes_board(analysis: ManyClassAnalysis) -> Board:
             "section.cl-section",
             el("h2", classes.title),
             el("p.cl-caption", classes.key) if classes.key else None,
-            still_table(classes, _opener),
+            still_table(classes, opener),
         ),
     )
 
@@ -46,7 +46,7 @@ def _mistakes(analysis: ManyClassAnalysis) -> View:
         how = "The diagonal is right, and the rest are mistakes."
     else:
         pairs = tables.confused_table(analysis)
-        title, shown = pairs.title, still_table(pairs, _opener)
+        title, shown = pairs.title, still_table(pairs, opener)
         how = pairs.sentence or "There are too many classes for a matrix."
     caption = el("p.cl-caption", f"{how} Press a class to open it against the rest.")
     return el("section", el("h2", title), caption, shown)
@@ -57,7 +57,7 @@ def packed_classes(slice: Slice, settings: Settings) -> Packed:
     return classes_board(ManyClassAnalysis(slice.dataset, settings)).packed()
 
 
-def _opener(name: str, shown: str | None = None) -> View:
+def opener(name: str, shown: str | None = None) -> View:
     attrs = {"type": "button", "title": f"Open “{name}” against the rest"}
     return el("button.cl-opens", shown or name, attrs=attrs, action=(OPEN_CLASS, name))
 
@@ -103,7 +103,7 @@ def _matrix(analysis: ManyClassAnalysis) -> View:
     body = [
         el(
             "tr",
-            el("th", _opener(name, rows[row]), attrs={"scope": "row"}),
+            el("th", opener(name, rows[row]), attrs={"scope": "row"}),
             [cell(row, column) for column in range(len(names))],
         )
         for row, name in enumerate(names)

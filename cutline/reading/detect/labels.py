@@ -1,0 +1,181 @@
+"""Finding out whether a case can have several labels, and where each label's columns are."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from cutline.data.phrases import listed, quoted
+from cutline.data.refusal import Refusal
+from cutline.reading import arrays
+from cutline.reading import vocabulary as words
+from cutline.reading.arrays import Cells
+from cutline.reading.detect.profile import Profile, profiles_of
+from cutline.reading.table import Table
+from cutline.settings import ReadingSettings
+
+MOST_LABELS = 1000
+_TRUTH = words.SURELY_TRUTH | words.TRUTH
+_LISTS = _TRUTH | {"tags", "categories", "classes", "findings", "topics", "genres"}
+_OUTPUT = words.PROBABILITY | words.SCORE | words.PREDICTED | words.CONFIDENCE | words.LOGIT
+
+
+@dataclass(frozen=True)
+class Label:
+    """With `is_listed`, the cells of `truth` list labels. Otherwise they say yes or no."""
+
+    name: str
+    truth: str
+    output: str
+    is_scored: bool
+    is_listed: bool = False
+
+
+def labels_in(cell: str) -> list[str]:
+    """From `hate;spam`, `spam, hate` or `["hate", "spam"]`. An empty cell or `none` has none."""
+    parts = (each.strip(" \t\"'") for each in re.split(r"[;,|\n]", cell.strip().strip("[]{}")))
+    return [each for each in parts if each and each.casefold() not in ("none", "nan")]
+
+
+def spelled(cells: Cells) -> tuple[arrays.Rows, list[list[str]]]:
+    """Each row's place among the distinct cells, and the labels in each of those."""
+    codes, texts = arrays.encode(arrays.as_text(cells))
+    return codes.astype(np.intp), [labels_in(each) for each in texts]
+
+
+def find_labels(table: Table, how: ReadingSettings, truths: Mapping[str, str]) -> list[Label]:
+    """Empty for ordinary classes. `truths` has each column of a file of labels, by its new name."""
+    columns = profiles_of(table)
+    if how.each_label:
+        return [_named(table, each, truths) for each in dict.fromkeys(how.each_label)]
+    found = _from_lists(table, how)
+    if not (found or how.label or how.score or how.predicted):
+        found = _from_columns(columns, truths)
+    if len(found) > MOST_LABELS:
+        many = f"{len(found):,} labels, and at most {MOST_LABELS:,} can be judged"
+        raise Refusal(f"The data has {many}. Keep the commonest, or choose another truth.", "label")
+    is_one = how.positive is None or how.positive.casefold() in (x.name.casefold() for x in found)
+    return found if is_one and (how.positive or not how.score) else []
+
+
+def _is_yes_or_no(column: Profile) -> bool:
+    return 0 < len(column.values) <= 2 and all(words.polarity(v) is not None for v in column.values)
+
+
+def _outputs(columns: Mapping[str, Profile]) -> dict[frozenset[str], list[Profile]]:
+    """The scores and predictions, by what their names say they are of. Scores come first."""
+    found = defaultdict(list)
+    for each in columns.values():
+        if each.says(_OUTPUT) and each.subject and not each.says(words.NOT_A_SCORE):
+            found[each.subject].append(each)
+    return {subject: sorted(own, key=_is_yes_or_no) for subject, own in found.items()}
+
+
+def _paired(
+    truth: Profile,
+    columns: Mapping[str, Profile],
+    outputs: Mapping[frozenset[str], Sequence[Profile]],
+    truths: Mapping[str, str],
+) -> Label | None:
+    name = truths.get(truth.name, truth.name)
+    own = [columns[name]] if name != truth.name and name in columns else []
+    subject = frozenset(words.words_of(name)) - words.GENERIC
+    own += [each for each in outputs.get(subject, ()) if each is not truth]
+    usable = (each for each in own if _is_yes_or_no(each) or len(each.finite))
+    if (output := next(usable, None)) is None:
+        return None
+    return Label(name, truth.name, output.name, not _is_yes_or_no(output))
+
+
+def _named(table: Table, name: str, truths: Mapping[str, str]) -> Label:
+    columns, renamed = profiles_of(table), {old: new for new, old in truths.items()}
+    truth = columns[renamed.get(name) or table.find(name, "each_label")]
+    if not _is_yes_or_no(truth):
+        raise Refusal(
+            f"{quoted(name)} must say yes or no, as with 1 and 0, to be one of several labels. "
+            "Leave it out, or filter out its other values.",
+            "each_label",
+        )
+    if label := _paired(truth, columns, _outputs(columns), truths):
+        return label
+    example = quoted(f"{name}_score")
+    raise Refusal(f"No column holds the scores of {quoted(name)}. Name it {example}.", "each_label")
+
+
+def _from_columns(columns: Mapping[str, Profile], truths: Mapping[str, str]) -> list[Label]:
+    """Two or more pairs of columns that are named alike, and no single truth beside them."""
+    if any(c.says(_TRUTH) and not c.subject and not c.says(_OUTPUT) for c in columns.values()):
+        return []
+    outputs, by_naming = _outputs(columns), defaultdict(list)
+    for each in columns.values():
+        is_likely = each.name in truths or (each.subject in outputs and not each.says(_OUTPUT))
+        if is_likely and _is_yes_or_no(each) and (x := _paired(each, columns, outputs, truths)):
+            naming = (frozenset(words.words_of(n)) & words.GENERIC for n in (x.name, x.output))
+            by_naming[tuple(naming)].append(x)
+    found = max(by_naming.values(), key=len, default=[])
+    if len(found) < 2:
+        return []
+    own = [columns[each.truth] for each in found]
+    held = sum(np.array([bool(words.polarity(k)) for k in c.keys])[c.places] for c in own)
+    # Exactly one in every row is an ordinary class, spread over columns.
+    return [] if np.all(held == 1) else found
+
+
+def _from_lists(table: Table, how: ReadingSettings) -> list[Label]:
+    columns = profiles_of(table)
+    likely = [c for c in columns.values() if c.says(_LISTS) and not c.says(_OUTPUT)]
+    for truth in [columns[table.find(how.label, "label")]] if how.label else likely:
+        if not arrays.is_text(table.sample[truth.name]):
+            continue
+        cells = [labels_in(each) for each in truth.spellings]
+        together = {name.casefold() for each in cells if each[1:] for name in each}
+        if not any(re.search(r"[^\W\d_e]", each) for each in together):
+            continue
+        alone = {each[0].casefold() for each in cells if len(each) == 1}
+        outputs = _outputs(columns)
+        scored = [each for each in together if _subject(each) in outputs]
+        is_json = all(each.lstrip().startswith("[") for each in truth.spellings if each.strip())
+        # A class may hold a comma, as "Yes, often" does, but then its parts do not stand alone.
+        if is_json or scored[1:] or len(together & alone) >= max(2, len(together) / 2):
+            return _listed(table, how, truth)
+    return []
+
+
+def _listed(table: Table, how: ReadingSettings, truth: Profile) -> list[Label]:
+    columns = profiles_of(table)
+    names, outputs = _names(table, truth.name), _outputs(columns)
+    own = {n: outputs[_subject(n)][0] for n in names if _subject(n) in outputs}
+    if own and not how.predicted:
+        if lacking := [each for each in names if each not in own]:
+            raise Refusal(
+                f"{quoted(truth.name)} lists {listed(lacking)}, which no column has scores for. "
+                f"Add {quoted(f'{lacking[0]}_score')}, or take that label out of the lists."
+            )
+        first = next(iter(own.values()))
+        for other, *_ in outputs.values():
+            is_alike = set(other.words) - other.subject == set(first.words) - first.subject
+            if is_alike and other not in own.values():
+                own[" ".join(each for each in other.words if each in other.subject)] = other
+        return [Label(n, truth.name, c.name, not _is_yes_or_no(c), True) for n, c in own.items()]
+    guesses = (c.name for c in columns.values() if c.says(words.PREDICTED) and not len(c.finite))
+    if not (guess := table.find(how.predicted) if how.predicted else next(guesses, None)):
+        raise Refusal(
+            f"{quoted(truth.name)} lists several labels for a case. Add a column of predicted "
+            f"lists, or one of scores for each label, such as {quoted(f'{names[0]}_score')}.",
+            "predicted",
+        )
+    return [
+        Label(each, truth.name, guess, False, True) for each in _names(table, truth.name, guess)
+    ]
+
+
+def _names(table: Table, *columns: str) -> list[str]:
+    cells = (each for column in columns for each in spelled(table.text(column))[1])
+    spellings = {name.casefold(): name for each in reversed(list(cells)) for name in each}
+    return [spellings[each] for each in sorted(spellings)]
+
+
+def _subject(label: str) -> frozenset[str]:
+    return frozenset(words.words_of(label)) - words.GENERIC

@@ -1,0 +1,100 @@
+"""Several labels for each case: each is read as a two-class table of its own."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from cutline.data.predictions import Predictions, SkippedRow
+from cutline.data.roles import ROLES
+from cutline.reading import arrays
+from cutline.reading.arrays import Cells, Mask, Rows
+from cutline.reading.detect.class_names import key_of
+from cutline.reading.detect.labels import Label, spelled
+from cutline.reading.table import ArrowTable, Table
+from cutline.reading.vocabulary import polarity
+from cutline.settings import ReadingSettings
+
+Read = Callable[[Table, ReadingSettings], Predictions]
+
+
+class _OneLabel(ArrowTable):
+    """A few columns that were made from `base`, row for row."""
+
+    def __init__(self, base: Table, columns: dict[str, Cells]) -> None:
+        super().__init__(base.origin, pa.table(columns))
+        self._base, self.marks = base, base.marks
+
+    def lines(self, rows: Rows) -> Rows:
+        return self._base.lines(rows)
+
+    def blank(self, rows: Rows) -> Mask:
+        return self._base.blank(rows)
+
+    def ragged(self) -> tuple[int, tuple[SkippedRow, ...]]:
+        return self._base.ragged()
+
+
+def read_labels(
+    table: Table, how: ReadingSettings, labels: Sequence[Label], read: Read
+) -> Predictions:
+    """All the labels, or the one that `positive` names."""
+    names = tuple(each.name for each in labels)
+    chosen = [x for x in labels if how.positive and x.name.casefold() == how.positive.casefold()]
+    if chosen and how.score:
+        chosen = [replace(chosen[0], output=table.find(how.score[0], "score"), is_scored=True)]
+    wanted = chosen or labels
+    roles = {role: table.find(name, role) for role in ROLES if (name := getattr(how, role))}
+    texts = {x.truth for x in wanted} | {x.output for x in wanted if not x.is_scored}
+    scores = {x.output for x in wanted if x.is_scored}
+    cells = table.fetch([*texts, *(set(roles.values()) - texts - scores)], list(scores - texts))
+    lists = cache(lambda column: spelled(cells[column]))
+
+    def answers(label: Label, column: str, is_listed: bool) -> pa.Array:
+        said: list[bool | None]
+        codes: NDArray[np.integer]
+        if is_listed:
+            codes, held = lists(column)
+            said = [label.name.casefold() in map(str.casefold, each) for each in held]
+        else:
+            codes, spellings = arrays.encode(arrays.as_text(cells[column]))
+            said = [polarity(key_of(each)) for each in spellings]
+        classes = {True: "1", False: "0", None: None}
+        return pa.array([classes[each] for each in said], pa.string()).take(codes)
+
+    def one(label: Label) -> Predictions:
+        columns = {name: cells[name] for name in roles.values()}
+        columns[label.truth] = answers(label, label.truth, label.is_listed)
+        own = replace(how, label=label.truth, positive="1", each_label=(), score=(), predicted=None)
+        if label.is_scored:
+            columns[label.output], own = cells[label.output], replace(own, score=(label.output,))
+        else:
+            is_listed = label.is_listed and len({x.output for x in labels}) == 1
+            columns[label.output] = answers(label, label.output, is_listed)
+            own = replace(own, predicted=label.output)
+        rows = read(_OneLabel(table, columns), own)
+        classes = tuple(label.name if c == "1" else f"not {label.name}" for c in rows.about.classes)
+        truth = label.truth if label.is_listed else label.name
+        about = replace(rows.about, label=truth, classes=classes, positive=label.name, labels=names)
+        return replace(rows, about=about, columns=table)
+
+    each = {label.name: one(label) for label in wanted}
+    return each[chosen[0].name] if chosen else _together(each)
+
+
+def _together(each: dict[str, Predictions]) -> Predictions:
+    """It stands on the rows of the label that lost most of them."""
+    rows = min(each.values(), key=lambda own: own.about.rows)
+    truths = list(dict.fromkeys(own.about.label for own in each.values()))
+    about = replace(
+        rows.about,
+        label=", ".join(truths[:3]) + ", …" * bool(truths[3:]),
+        classes=tuple(each),
+        positive=None,
+        scores=(),
+        notes=tuple(note for note in rows.about.notes if "Every case is" not in note.template),
+    )
+    return replace(rows, about=about, scores={}, predicted=np.zeros_like(rows.truth), each=each)

@@ -1,0 +1,80 @@
+"""Several labels for each case, in each layout, against scikit-learn."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import accuracy_score, f1_score, precision_recall_curve
+
+import cutline
+
+NAMES = ["hate", "irony", "spam", "threat"]
+
+
+def simulated(seed):
+    """No case is a threat."""
+    random = np.random.default_rng(seed)
+    truth = random.random((200, 4)) < [0.3, 0.2, 0.4, 0]
+    return truth, (0.7 * random.random((200, 4)) + 0.3 * truth).round(2), random
+
+
+def lists(rows, random, write):
+    return [write(random.permutation(np.array(NAMES)[row]).tolist()) for row in rows]
+
+
+def evaluated(layout, truth, scores, random, **options):
+    scored = pd.DataFrame(scores, columns=NAMES)
+    answers = pd.DataFrame(truth.astype(int), columns=NAMES)
+    if layout == "columns":
+        return cutline.evaluate(answers.join(scored.add_suffix("_score")), **options)
+    if layout == "files":
+        ids = {"id": [f"c{n}" for n in range(len(truth))]}
+        return cutline.evaluate(
+            scored.assign(**ids), labels_file=answers.assign(**ids)[::-1], **options
+        )
+    write = json.dumps if layout == "json" else layout.join
+    table = scored.add_prefix("prob_").assign(labels=lists(truth, random, write))
+    return cutline.evaluate(table, **options)
+
+
+@pytest.mark.parametrize(
+    ("seed", "layout"), list(enumerate(["columns", "files", "json", ";", ", ", "|"]))
+)
+def test_every_layout_agrees_with_scikit_learn(seed, layout):
+    truth, scores, random = simulated(seed)
+    found = evaluated(layout, truth, scores, random, label_threshold={"spam": 0.4}).to_dict()
+    flagged = scores >= [0.5, 0.5, 0.4, 0.5]
+    for way in ("micro", "macro"):
+        wanted = f1_score(truth, flagged, average=way, zero_division=0)
+        assert found["metrics"][f"{way}_f1"] == pytest.approx(wanted)
+    assert found["metrics"]["exact_match"] == pytest.approx(accuracy_score(truth, flagged))
+    assert [found["labels"][n]["counts"]["tp"] for n in NAMES] == (truth & flagged).sum(0).tolist()
+
+
+def test_one_goal_tunes_each_label_and_the_gate_names_one_that_fails():
+    truth, scores, random = simulated(9)
+    found = evaluated(";", truth, scores, random, best="f1").to_dict()
+    for place, name in enumerate(NAMES[:3]):
+        precision, recall, _ = precision_recall_curve(truth[:, place], scores[:, place])
+        best = np.nanmax(2 * precision * recall / (precision + recall))
+        assert found["labels"][name]["metrics"]["f1"] == pytest.approx(best)
+    result = evaluated(";", truth, scores, random, min_recall=0.8)
+    assert [each["model"] for each in result.to_dict()["checks"] if not each["met"]] == ["threat"]
+
+
+def test_predicted_lists_are_weighed_like_repeated_rows():
+    truth, scores, random = simulated(3)
+    flagged, weight = scores >= 0.5, random.integers(1, 4, len(truth))
+    both = {"labels": truth, "predicted": flagged}
+    table = pd.DataFrame({name: lists(each, random, ";".join) for name, each in both.items()})
+    found = cutline.evaluate(table.assign(w=weight), weight="w").to_dict()["metrics"]
+    assert found["exact_match"] == pytest.approx(
+        accuracy_score(truth, flagged, sample_weight=weight)
+    )
+
+
+def test_a_class_with_a_comma_is_still_a_class():
+    classes = ["Yes, often", "Yes, rarely", "No, never", "No"] * 10
+    found = cutline.evaluate(pd.DataFrame({"label": classes, "predicted": classes})).to_dict()
+    assert (len(found["classes"]), found["labels"]) == (4, {})
