@@ -10,7 +10,7 @@ from cutline.reading import Source
 from cutline.reading.detect.profile import profiles_of
 from cutline.session import Session, compared_models
 from cutline.ui import state
-from cutline.ui.messages import literal, say
+from cutline.ui.messages import say
 from cutline.ui.slow_changes import with_progress
 from cutline.ui.uploads import progress_bar, upload_button
 
@@ -61,10 +61,12 @@ def own_thresholds(analysis: Analysis) -> None:
         own = [f"{n}={each}" for n, each in {**now, name: typed}.items() if each != ""]
         state.session().change(None, model_threshold=own, threshold=None)
 
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="center"):
         for place, (name, text) in enumerate(shown.items()):
             tied = state.bound(f"own-threshold-{place}", text, partial(change, name))
-            st.text_input(f"Threshold of {literal(name)}", width=260, **tied)
+            say(f"Cut {name} at", "words")
+            label = f"Threshold of model {place + 1}"
+            st.text_input(label, label_visibility="collapsed", width=104, **tied)
 
 
 def group_choice() -> bool:

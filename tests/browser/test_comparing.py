@@ -203,7 +203,7 @@ def test_a_weak_spot_follows_the_slider_and_filters_the_app(page, server):
 def test_each_model_at_its_own_threshold_lists_what_it_fixes_and_a_link_keeps_that(page, server):
     page.goto(f"{server.url}/models?sample=loans")
     page.get_by_text("Each at its own threshold").click()
-    type_in(page, f"Threshold of {OLD}", "600")
+    type_in(page, "Threshold of model 2", "600")
     truth = LOANS["is_default"] == 1
     fixed = (((LOANS[NEW] >= 0.5) == truth) & ((LOANS[OLD] >= 600) != truth)).sum()
     expect(page.get_by_text(f"fixes {fixed:,} loans")).to_be_visible()
