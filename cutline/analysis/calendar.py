@@ -117,15 +117,19 @@ def days_of(slice: Slice, column: DateColumn) -> RowDays:
 
 @remembered
 def lone_date_column(slice: Slice, order: str | None) -> DateColumn | Note | None:
-    """The table's one column of dates, or a note when it could be read two ways."""
+    """The table's one column of dates, or a note when it could be read two ways.
+
+    Counts from an engine have only the columns that some setting named.
+    """
     rows, about = slice.dataset.predictions, slice.dataset.about
-    if not (rows and isinstance(rows.columns, Table)) or slice.dataset.is_counted:
+    if rows is None or (table := rows.columns) is None:
         return None
     used = {about.label, about.predicted, *about.scores, *about.roles.values()}
     found = [
         name
-        for name in rows.columns.names[:_MOST_COLUMNS_TRIED]
-        if name not in used and holds_dates(rows.columns, name)
+        for name in table.names[:_MOST_COLUMNS_TRIED]
+        if name not in used
+        and (holds_dates(table, name) if isinstance(table, Table) else is_dated(slice, name))
     ]
     if len(found) != 1:
         return None

@@ -1,7 +1,7 @@
 """Counting an engine's table: whole when its distinct rows are few, or else model by model."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
 
@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from cutline.data.dataset import Dataset
 from cutline.data.notes import Note
-from cutline.data.phrases import quoted
+from cutline.data.phrases import listed, quoted
 from cutline.data.predictions import Predictions
 from cutline.data.refusal import Refusal
 from cutline.data.roles import ROLES, sums_of
@@ -32,14 +32,16 @@ from cutline.settings import Settings
 MOST_DISTINCT_ROWS = 2_000_000
 """The most distinct rows that are brought back unrounded."""
 MOST_GROUPS = 200
+MOST_PARTS = 4000
+"""Of days, groups and folds together. Each has its own counts at every rounded score."""
 
 
-class _GroupColumn:
-    """What grouping reads. It is no `Table`, so nothing takes counted rows for a file's own."""
+class _DividingColumns:
+    """What groups, periods and splits read. It is no `Table`, so nothing takes counted rows for a file's own."""
 
-    def __init__(self, table: CountedTable, group: str | None) -> None:
+    def __init__(self, table: CountedTable, names: Iterable[str]) -> None:
         # The counted table holds the engine, which must not outlive the counting.
-        own = ArrowTable(table.origin, pa.table(table.fetch([group] if group else [])))
+        own = ArrowTable(table.origin, pa.table(table.fetch(list(dict.fromkeys(names)))))
         own.marks = table.marks
         self.names, self.text, self._table = own.names, own.text, own
 
@@ -54,7 +56,7 @@ class _Counting(Plan):
     def dataset(self) -> Dataset:
         survey = self.survey()
         if survey.distinct_rows <= MOST_DISTINCT_ROWS:
-            keys = {name: self.column(name).raw for name in self.every}
+            keys = {name: self.key(name) for name in self.every}
             columns, table = self._collect(self.engine.frame, keys, {}, {}, "Counting the rows")
             rows = self._assemble(columns, _floats(table, "rows"), None, self.detected)
             return Dataset(rows.about, rows, is_counted=True)
@@ -93,16 +95,31 @@ class _Counting(Plan):
                 f"{many}, so {quoted(name)} must hold plain numbers, but it has {quoted(example)}. "
                 "Turn the column into numbers first, with one decimal mark and no other signs."
             )
-        if group := self.group:
+        for setting, name in self.dividing.items():
             if len(self.scores) > 1:
-                message = f"{many}, so groups can be checked for one model at a time. Choose one."
+                what = "groups can be checked" if setting == "group" else f"--{setting} works"
+                message = f"{many}, so {what} for one model at a time. Choose one."
                 raise Refusal(message, "score", [each.name for each in self.scores])
-            if (about := self.distinct(group)) > MOST_GROUPS:
+            if setting != "date" and (about := self.distinct(name)) > MOST_GROUPS:
                 raise Refusal(
-                    f"{many}, and {quoted(group)} has about {about:,} values. Put them into at "
+                    f"{many}, and {quoted(name)} has about {about:,} values. Put them into at "
                     f"most {MOST_GROUPS} bands first, or group by another column.",
-                    "group",
+                    setting,
                 )
+        if self._parts > MOST_PARTS:
+            raise Refusal(
+                f"{many}, and {listed(list(self.dividing.values()))} would divide them into about "
+                f"{self._parts:,} parts, where {MOST_PARTS:,} is the most. Filter to fewer days, "
+                "or divide by fewer columns.",
+                list(self.dividing)[-1],
+            )
+
+    @cached_property
+    def _parts(self) -> int:
+        names = list(dict.fromkeys(self.dividing.values()))
+        if names[1:] or "date" in self.dividing:
+            return max(1, self.distinct(*names))
+        return len(set(self.detector.columns[names[0]].keys)) if names else 1
 
     def _grid(self, score: Score, survey: Survey) -> Grid:
         if score.model.confidence:
@@ -115,11 +132,8 @@ class _Counting(Plan):
         if self.settings.score_means == "percent":
             message = f"{quoted(score.name)} has too many distinct values to convert from percent."
             raise Refusal(f"{message} Divide it by 100 first.", "score_means", ["positive"])
-        groups = 1
-        if self.group:
-            groups = len(set(self.detector.columns[self.group].keys))
         low, high = score.column.as_read(np.array(survey.ranges[score.name])).tolist()
-        return Grid.over(low, high, score.column.seen(score.place), math.ceil(groups / 4))
+        return Grid.over(low, high, score.column.seen(score.place), math.ceil(self._parts / 4))
 
     @cached_property
     def _thresholds(self) -> list[float]:
@@ -157,7 +171,7 @@ class _Counting(Plan):
                 sides[f"side{at}"] = _added(own[score.name] >= cut, own[score.name] > cut)
         elif score:
             keys[score.name] = own[score.name]
-        keys |= {name: self.column(name).raw for name in self.texts}
+        keys |= {name: self.key(name) for name in self.texts}
         step = f"Counting the scores in {quoted(score.name)}" if score else "Counting the rows"
         columns, table = self._collect(frame, keys, sides, sums, step)
         if score:
@@ -198,7 +212,7 @@ class _Counting(Plan):
         table = CountedTable(self.sample, data, rows, sums, lambda: self._blanks)
         values = Values(table)
         values.load(table.names, ())
-        groups = _GroupColumn(table, self.group)
+        groups = _DividingColumns(table, self.dividing.values())
         found = self.ratings.recorded(assemble(values, self.detector, detected))
         return replace(found, about=self.filter.recorded(found.about), columns=groups)
 

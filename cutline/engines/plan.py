@@ -8,10 +8,11 @@ from functools import cache
 import narwhals as nw
 import pyarrow as pa
 
-from cutline.data.phrases import quoted
+from cutline.data.phrases import listed, quoted
 from cutline.data.refusal import Refusal
 from cutline.engines.backends import Engine, group_by
 from cutline.engines.columns import Column, finite
+from cutline.engines.days import day_key
 from cutline.engines.narrowing import narrow
 from cutline.reading import arrays
 from cutline.reading.detect.class_names import too_many
@@ -61,12 +62,15 @@ class Plan:
         self.ratings = find_ratings(self.sample, reading, self._values)
         self.detector = found = Detector(self.ratings.ranked(self.sample), self.ratings.settings)
         self._refuse_stacked(model_columns(self.sample, reading))
-        self.group = group = settings.group and self.sample.find(settings.group, "group")
+        named = {each: getattr(settings, each) for each in ("group", "cross", "date")}
+        named |= {each: found.roles.get(each) for each in ("split", "folds")}
+        self.dividing = {each: self.sample.find(n, each) for each, n in named.items() if n}
+        """For each setting that divides the rows, its column, which comes back with the counts."""
         self.detected = detected = found.detect(self._label_counts())
         texts = (
             detected.label,
             *detected.predicted_columns,
-            group,
+            *self.dividing.values(),
             *found.holding("labels").values(),
         )
         self.texts = list(dict.fromkeys(filter(None, texts)))
@@ -74,6 +78,12 @@ class Plan:
         scores = (name for model in detected.models for name in model.columns)
         self.every = [*self.texts, *self.summed.values(), *scores]
         self.scores = [score for model in detected.models if (score := self._score(model))]
+
+    def key(self, name: str) -> nw.Expr:
+        """What to group by. A column that only gives the date needs no time of day."""
+        if [each for each, column in self.dividing.items() if column == name] == ["date"]:
+            return day_key(self.engine, self.sample, self.column(name))
+        return self.column(name).raw
 
     def _counted(self, *names: str) -> pa.Table:
         keys = {f"k{at}": self.column(name).raw for at, name in enumerate(names)}
@@ -132,10 +142,10 @@ class Plan:
         seen = arrays.to_floats(table["scored"]) > 0 if scores else None
         return count_labels(codes, texts, count, seen, rows)
 
-    def distinct(self, name: str) -> int:
-        frame = self.engine.frame.select(k=self.column(name).raw)
-        with self.engine.step(f"Estimating the distinct values in {quoted(name)}"):
-            return int(self.engine.survey(frame, [["k"]], [])[0])
+    def distinct(self, *names: str) -> int:
+        keys = {f"k{at}": self.key(name) for at, name in enumerate(names)}
+        with self.engine.step(f"Estimating the distinct values in {listed(names)}"):
+            return int(self.engine.survey(self.engine.frame.select(**keys), [list(keys)], [])[0])
 
     def _score(self, model: Model) -> Score | None:
         """None when it takes several columns to work the score out."""
@@ -156,7 +166,7 @@ class Plan:
             n: f"o{at}" for at, n in enumerate(read) if self.column(n).unreadable is not None
         }
         frame = self.engine.frame.select(
-            **{key: self.column(name).raw for name, key in raw.items()},
+            **{key: self.key(name) for name, key in raw.items()},
             **{numbers[each.name]: each.number for each in self.scores},
             **{key: self.column(name).unreadable for name, key in unreadable.items()},  # type: ignore[arg-type]
         )

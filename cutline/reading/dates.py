@@ -30,7 +30,7 @@ _NAT = np.iinfo(np.int64).min
 _CLOCK = (
     r"(?i)(?:^|\D)(?P<h>\d\d?):(?P<m>\d\d)(?::(?P<s>\d\d))?(?:[.,]\d+)?\s*(?P<half>[ap]\.?m\b)?"
 )
-_TIME = (
+TIME_OF_DAY = (
     r"(?i)(?:[T\s,:]+|\s+at\s+)\d\d?:\d\d(?::\d\d)?(?:[.,]\d+)?(?:\s*[ap]\.?m\b\.?)?"
     r"\s*[a-z/_]*\s*(?:[-+]\d\d(?::?\d\d)?)?|T\d{6}Z?$"
 )
@@ -107,7 +107,7 @@ def read_dates(
 
 def read_span(text: str, order: str | None) -> tuple[np.datetime64, np.datetime64] | None:
     """The first second of a typed date, period or time, and the first second after it."""
-    day = re.sub(_TIME, " ", text)
+    day = re.sub(TIME_OF_DAY, " ", text)
     if (span := span_of(day, _order("the filter", [day], order) or ORDERS[0])) is None:
         return None
     start, end = (np.datetime64(each, "s") for each in span)
@@ -154,7 +154,7 @@ def _filled(codes: NDArray[np.int32], texts: list[str]) -> Mask:
 def _written(
     name: str, cells: Cells, order: str | None, with_times: bool
 ) -> tuple[NDArray[np.int64], Mask, str | None]:
-    some = [re.sub(_TIME, " ", each) for each in _probe(cells)]
+    some = [re.sub(TIME_OF_DAY, " ", each) for each in _probe(cells)]
     if len(some) > _PROBE / 4 and not any(span_of(t, each) for t in some for each in ORDERS):
         # Trying every cell of a long column of words would be slow, and for nothing.
         return np.full(len(cells), _NAT), arrays.to_mask(cells.is_valid()), None
@@ -173,9 +173,11 @@ def _days_as_text(cells: Cells, seem_iso: bool) -> tuple[NDArray[np.int32], list
         if all(re.match(ISO_DAY, each) or (len(each) < 10 and ":" not in each) for each in texts):
             return codes, texts
     if any(":" in each for each in _probe(cells)):
-        return arrays.encode(pc.replace_substring_regex(cells, _TIME, " ", max_replacements=1))
+        return arrays.encode(
+            pc.replace_substring_regex(cells, TIME_OF_DAY, " ", max_replacements=1)
+        )
     codes, texts = arrays.encode(cells)
-    return codes, [re.sub(_TIME, " ", each[:100]) for each in texts]
+    return codes, [re.sub(TIME_OF_DAY, " ", each[:100]) for each in texts]
 
 
 def _starts(texts: list[str], order: str) -> NDArray[np.int64]:

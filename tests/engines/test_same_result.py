@@ -188,6 +188,51 @@ def test_typed_values_have_the_same_names_as_in_memory(held, kind):
     assert f"/groups/{'True' if kind == 'bool' else '2026-03-01'}/counts/tp" in found
 
 
+MOMENTS = np.datetime64("2026-01-01T00:00:00") + np.arange(ROWS) * 9001
+WRITTEN = {
+    "typed": MOMENTS,
+    "iso": spoilt([f"{each}+02:00" for each in MOMENTS], None, "soon"),
+    "day first": [f"{each:%d/%m/%Y %I:%M %p}" for each in MOMENTS.tolist()],
+    "unix": MOMENTS.astype(int),
+    "excel": MOMENTS.astype(int) / 86_400 + 25_569,
+}
+
+
+@pytest.mark.parametrize("written", WRITTEN)
+def test_periods_and_a_daily_limit_are_as_in_memory(held, written):
+    label = [None if row > 1050 else int(each) for row, each in enumerate(TRUTH)]
+    table = {"label": label, "score": COARSE, "paid": WRITTEN[written], "sum": WEIGHT.round(2)}
+    counted, loaded = held(pa.table(table))
+    options = {"date": "paid", "period": "month", "amount": "sum", "max_per_day": 3}
+    found = outcome(counted, **options)
+    assert found == near(outcome(loaded, **options), rel=1e-9)
+    assert found["/periods/2026-04/pending"] > 0
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"group": "kind", "cross": "half"},
+        {"split": "half", "tune_on": "a", "best": "f1"},
+        {"folds": "kind", "best": "f1"},
+        {"date": "paid"},
+    ],
+    ids=lambda options: "-".join(options),
+)
+@pytest.mark.parametrize("held", ["duckdb", "polars"], indirect=True)
+def test_every_way_to_divide_the_rows_is_as_in_memory(held, options, monkeypatch):
+    table = {"label": TRUTH, "score": COARSE, "w": WEIGHT, "kind": ANIMALS[KIND]}
+    table |= {"half": np.where(np.arange(ROWS) % 2, "a", "b")}
+    counted, loaded = held(pa.table(table | ({"paid": MOMENTS} if "date" in options else {})))
+    expected = near(outcome(loaded, **options), rel=1e-9)
+    assert outcome(counted, **options) == expected
+    # The same once the scores have to be rounded, which keeps two decimal places whole.
+    monkeypatch.setattr("cutline.engines.counting.MOST_DISTINCT_ROWS", 50)
+    found = outcome(counted, **options)
+    counts = [key for key in expected if "/counts/" in key]
+    assert [found[key] for key in counts] == [expected[key] for key in counts]
+
+
 def test_a_blank_row_among_many_columns_is_no_row():
     columns = {f"x{at}": [1, 2, 3, None] for at in range(1100)}
     frame = pl.LazyFrame({"label": [1, 0, 1, None], "score": [0.9, 0.2, 0.4, None]} | columns)
