@@ -13,7 +13,7 @@ from cutline.ui import state
 from cutline.ui.data_bar import show_data_bar
 from cutline.ui.frame import apologise, show_frame
 from cutline.ui.greeting import show_greeting
-from cutline.ui.navigation import navigate
+from cutline.ui.navigation import follow_data, navigate
 from cutline.ui.uploads import show_upload_limit
 
 
@@ -24,6 +24,7 @@ def main() -> None:
         page.run()
         return
     has_data = show_data_bar()
+    follow_data()
     show_upload_limit()
     state.write_address()
     if has_data:

@@ -7,6 +7,7 @@ from cutline.session.suggestions import suggested_goal
 from cutline.ui import state
 from cutline.ui.board import show_threshold_board
 from cutline.ui.certainty import show_certainty
+from cutline.ui.gains import show_gains
 from cutline.ui.goal_controls import goal_controls
 from cutline.ui.many_classes import show_many_classes
 from cutline.ui.needs import current_analysis
@@ -25,3 +26,4 @@ else:
     goal_controls(analysis)
     show_threshold_board(analysis, decision_board)
     show_certainty(analysis)
+    show_gains(analysis)

@@ -124,6 +124,29 @@ def fraud() -> pd.DataFrame:
     )
 
 
+def payments() -> pd.DataFrame:
+    random = np.random.default_rng(SEED)
+    rows, rate, shift = 24_000, 0.09, 2.7
+    day = np.datetime64("2025-01-01") + np.sort(random.integers(365, size=rows))
+    is_fraud = random.random(rows) < rate
+    channel = random.choice(["shop", "web", "app"], rows, p=[0.3, 0.35, 0.35])
+    # From August, frauds in the app look almost like any other payment.
+    is_disguised = (channel == "app") & (day >= np.datetime64("2025-08-01"))
+    signal = random.normal(is_fraud * np.where(is_disguised, 0.6, shift))
+    log_odds = shift * signal - shift**2 / 2 + np.log(rate / (1 - rate))
+    label = np.where(is_fraud, "fraud", "genuine")
+    return pd.DataFrame(
+        {
+            "date": day.astype(str),
+            "channel": channel,
+            # The larger frauds are the subtler ones.
+            "amount": decimals(random.lognormal(3.6 + is_fraud * (1.7 - 0.25 * signal), 0.8), 2),
+            "label": np.where(day < np.datetime64("2025-12-17"), label, ""),
+            "fraud_probability": probabilities(logistic(log_odds), 4),
+        }
+    )
+
+
 def spam() -> pd.DataFrame:
     random = np.random.default_rng(SEED)
     rows, rate, shift = 5_000, 0.3, 1.9
@@ -242,6 +265,7 @@ def main(folder: Path) -> None:
         lesions,
         loans,
         moderation,
+        payments,
         screening,
         spam,
     ):

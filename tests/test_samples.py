@@ -51,7 +51,8 @@ def test_an_upload_with_no_settings_is_read_as_the_sample_is(sample):
     )
     for about in (detected.about, named.about):
         assert (about.label, about.positive) == (sample.settings.label, sample.settings.positive)
-        assert about.rows_skipped == 0
+        waiting = pd.read_csv(sample.path)[about.label].isna().sum() if about.positive else 0
+        assert about.rows_skipped == waiting
     if named.each:
         assert detected.about.labels == named.about.labels
     elif sample.settings.positive is None:

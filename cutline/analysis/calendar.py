@@ -116,21 +116,24 @@ def days_of(slice: Slice, column: DateColumn) -> RowDays:
 
 
 @remembered
-def lone_date_column(slice: Slice, order: str | None) -> DateColumn | Note | None:
-    """The table's one column of dates, or a note when it could be read two ways.
-
-    Counts from an engine have only the columns that some setting named.
-    """
+def date_columns(slice: Slice) -> tuple[str, ...]:
+    """By a sample of each. Counts from an engine have only the columns that a setting named."""
     rows, about = slice.dataset.predictions, slice.dataset.about
     if rows is None or (table := rows.columns) is None:
-        return None
+        return ()
     used = {about.label, about.predicted, *about.scores, *about.roles.values()}
-    found = [
+    return tuple(
         name
         for name in table.names[:_MOST_COLUMNS_TRIED]
         if name not in used
         and (holds_dates(table, name) if isinstance(table, Table) else is_dated(slice, name))
-    ]
+    )
+
+
+@remembered
+def lone_date_column(slice: Slice, order: str | None) -> DateColumn | Note | None:
+    """The table's one column of dates, or a note when it could be read two ways."""
+    found = date_columns(slice)
     if len(found) != 1:
         return None
     try:

@@ -121,15 +121,19 @@ class OverTime:
     @cached_property
     def recent(self) -> Measurement | None:
         """The complete periods since the change, or all of them when there was none."""
-        since = self.change.since if self.change else 0
+        return self.complete_from(self.change.since if self.change else 0)
+
+    def complete_from(self, since: int) -> Measurement | None:
         parts = tuple(p.rows for p in self.periods[since:] if p.is_complete and p.rows)
         if not parts:
             return None
         return self.whole.on(self.whole.slice.part(_together(self.whole.slice.bare, parts)))
 
-    def estimated(self, period: Period, thresholds: ArrayLike) -> Counts | None:
+    def estimated(
+        self, period: Period, thresholds: ArrayLike, calibrated_on: Measurement | None = None
+    ) -> Counts | None:
         """Its labelled rows, with each waiting row shared between the classes by its chance."""
-        recent = self.recent
+        recent = calibrated_on or self.recent
         if period.is_complete or not (
             recent and recent.has_scores and recent.tally.has_both_classes
         ):

@@ -66,7 +66,9 @@ class Analysis(Measurement):
             settings = settings.changed(threshold=settings.label_thresholds[self.about.positive])
         self.settings = settings
         refuse_unknown_models(settings, self.about)
-        self.split = split_of(self.whole, settings.tune_on) if self.model else None
+        self.split = (
+            split_of(self.whole, settings.tune_on, settings.date_order) if self.model else None
+        )
         self.slice = self.split.confirming if self.split else self.whole
         self.tuning = self.split.tuning if self.split else self.whole
         self.words = words_for(self.slice, settings)

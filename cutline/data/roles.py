@@ -27,13 +27,15 @@ class Check:
 
 @dataclass(frozen=True, kw_only=True)
 class Role:
-    """A row with no value in the column is skipped, and counted as skipped."""
+    """A row with no value in the column is skipped and counted, unless the role is lenient."""
 
     id: str
     """Its setting, and its key in `About.roles` and in the JSON's `input`."""
     holds: Literal["numbers", "labels"] = "numbers"
     """Numbers are added up, by `sums`. Labels tell rows apart, in `Predictions.labels`."""
     checks: tuple[Check, ...] = ()
+    is_lenient: bool = False
+    """No value skips a row or refuses the column. A gap counts as 0, and a sign is dropped."""
     sums: Callable[[Mapping[str, Values]], Mapping[str, Values]] = lambda _: {}
     """What a row adds to a tally, given the numbers of each role in use."""
     methods: str
@@ -74,7 +76,7 @@ ROLES = {
         ),
         Role(
             id="amount",
-            checks=(_NOT_NEGATIVE,),
+            is_lenient=True,
             sums=lambda row: amount_sums(row["amount"], row.get("weight"), row.get("count")),
             methods="Each case's amount of money was taken from {name}.",
         ),

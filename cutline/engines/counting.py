@@ -37,7 +37,7 @@ MOST_PARTS = 4000
 
 
 class _DividingColumns:
-    """What groups, periods and splits read. It is no `Table`, so nothing takes counted rows for a file's own."""
+    """It is no `Table`, so nothing takes counted rows for a file's own."""
 
     def __init__(self, table: CountedTable, names: Iterable[str]) -> None:
         # The counted table holds the engine, which must not outlive the counting.
@@ -157,12 +157,16 @@ class _Counting(Plan):
             else number * 0 + 1
             for name, number in own.items()
         }
+        summed = {role: own[name] for role, name in self.summed.items()}
         for role, name in self.summed.items():
+            if ROLES[role].is_lenient:
+                keys[name] = nw.when(own[name] < 0).then(-1.0).otherwise(keys[name])
+                summed[role] = own[name].abs().fill_null(0.0)
             for check in reversed(ROLES[role].checks):
                 keys[name] = (
                     nw.when(check.is_wrong(own[name])).then(check.example).otherwise(keys[name])
                 )
-        sums = sums_of({role: own[name] for role, name in self.summed.items()})
+        sums = sums_of(summed)
         sides = {}
         if score and grid:
             first, keys[score.name] = grid.key(own[score.name], score.column.precision)

@@ -14,6 +14,7 @@ from cutline.data.predictions import About, Pending, Predictions
 from cutline.data.refusal import Refusal
 from cutline.data.roles import ROLES, sums_of
 from cutline.metrics import COUNT, WEIGHT, Sums, mass_of
+from cutline.reading.amounts import sizes
 from cutline.reading.arrays import Floats, Mask
 from cutline.reading.counted import CountedTable, rows_in
 from cutline.reading.detect.class_names import Classes, key_of
@@ -124,6 +125,8 @@ def _assemble(values: Values, detector: Detector, found: Detection) -> Predictio
     faults = outputs.faults
     notes += outputs.notes
     for role, name in detector.roles.items():
+        if ROLES[role].is_lenient:
+            continue
         if ROLES[role].holds == "numbers":
             faults.append(values.fault(name, roles[role]))
         else:
@@ -146,6 +149,11 @@ def _assemble(values: Values, detector: Detector, found: Detection) -> Predictio
     if waits is not None:
         waits &= ~np.logical_or.reduce([fault.rows for fault in faults])
     faults.append(Fault(truth < 0, "no true label", lambda row: _no_label(texts[codes[row]])))
+    for role, name in detector.roles.items():
+        if ROLES[role].is_lenient:
+            used = ~np.logical_or.reduce([fault.rows for fault in faults])
+            roles[role], repairs = sizes(table, name, roles[role], used)
+            notes += repairs
     usable = usable_rows(table, faults)
     cut, why = outputs.own_cut(usable.kept)
     notes += why

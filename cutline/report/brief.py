@@ -21,6 +21,7 @@ from cutline.report.sections import all_notes, still_tables
 from cutline.settings import Settings
 from cutline.settings.saved import to_flags
 from cutline.wording import sentences
+from cutline.wording.over_time import covered, span
 from cutline.wording.pitch import pitch
 from cutline.wording.tables import StillTable
 
@@ -32,7 +33,11 @@ _PRINTED_ROWS, _PRINTED_WIDTH = 52, 115
 
 def brief_html(dataset: Dataset, settings: Settings, day: date | None = None) -> str:
     day = day or date.today()
+    record = _record(dataset, settings, day)
     whole = analyse(dataset, settings)
+    time = whole.over_time if isinstance(whole, Analysis) else None
+    if time and settings.date and not (settings.covers or settings.volume):
+        whole = analyse(dataset, settings := settings.changed(covers=covered(time)))
     analysis = whole if isinstance(whole, Analysis) else None
     notes = [each.redacted() for each in all_notes(whole)]
     warnings = [el("p.warning", each.text) for each in notes if each.level == "warning"]
@@ -70,10 +75,11 @@ def brief_html(dataset: Dataset, settings: Settings, day: date | None = None) ->
             el("p.kicker", f"Decision brief · {written}"),
             el("h1", title),
             el("p.note", dataset.about.filter_sentence) if dataset.about.where else None,
+            el("p.note", span(time)) if time else None,
             el("p.note", settings.note.strip()) if settings.note.strip() else None,
         ),
         results,
-        _back_matter(whole, notes, _record(dataset, settings, day)),
+        _back_matter(whole, notes, record),
     )
     style = (Path(__file__).parent / "brief.css").read_text(encoding="utf-8")
     meta = {"generator": f"Cutline {__version__}", "cutline-brief": str(FORMAT)}

@@ -11,6 +11,7 @@ from cutline.analysis.choosing import is_flagged, is_reviewed
 from cutline.analysis.two_classes import Analysis
 from cutline.data import numerals
 from cutline.data.phrases import quoted
+from cutline.metrics import AMOUNT
 from cutline.reading import Table, arrays
 from cutline.reading.numbers import try_numbers
 from cutline.wording.bands import CELLS_OF
@@ -39,6 +40,12 @@ def rows_in(analysis: Analysis, cell: str) -> NDArray[np.intp]:
     surest = chosen[np.argsort(-scores if is_above else scores, kind="stable")]
     places: NDArray[np.intp] = slice.rows.of(np.arange(len(rows.truth)))[surest]
     return places
+
+
+def largest_first(analysis: Analysis, chosen: NDArray[np.intp]) -> NDArray[np.intp]:
+    """By the money that each row adds to its cell."""
+    amounts = analysis.dataset.rows("Listing cases").sums[AMOUNT]
+    return chosen[np.argsort(-amounts[chosen], kind="stable")]
 
 
 def _place(cell: str) -> tuple[str, int]:

@@ -62,7 +62,7 @@ def _at_threshold(found: Measurement) -> Json:
     return {"threshold": found.threshold, **measured(found)}
 
 
-def _gains(analysis: Analysis) -> list[Json]:
+def gains_steps(analysis: Analysis) -> list[Json]:
     return [
         {
             "threshold": each.threshold,
@@ -102,7 +102,7 @@ SECTIONS = (
         tables=lambda a: [confirming.folds_table(a)],
     ),
     Section("cross_validated", _has_folds, lambda a: measured(cross_validated(a))),
-    Section("gains", lambda a: a.has_scores, _gains, empty=[]),
+    Section("gains", lambda a: a.has_scores, gains_steps, empty=[]),
     Section(
         "periods",
         lambda a: a.over_time,

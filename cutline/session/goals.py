@@ -58,7 +58,9 @@ class Goal:
         if self.best is None:
             return {"best": settings.best or "f1"} | filled
         values = {name: getattr(settings, name) for name in self.blanks} | filled
-        is_whole = all(values[name] is not None for name in self.blanks)
+        # A share of the amount prices a mistake as well as a fixed sum does.
+        shares = {n: getattr(settings, f"{n}_share", None) for n in self.blanks}
+        is_whole = all(values[n] is not None or shares[n] is not None for n in self.blanks)
         return {"best": self.best if is_whole else None} | filled
 
     def taking_over(
@@ -85,6 +87,8 @@ LIMITS = {each.setting: each for each in (
     Blank("min_specificity", "Clear at least", "Clear at least _ of {negatives}", "95%"),
     Blank("min_npv", "Clear rightly at least", "Clear rightly at least _ of the time", "99%"),
     Blank("max_reviewed", "Review at most", "Review at most _", "5%", has_band),
+    Blank("max_per_day", "Handle so many a day", "Handle at most _ a day", "300",
+          lambda settings: settings.date),
 )}
 USUAL_LIMIT = "max_flagged"
 """It is shown even while it is empty. The other limits wait in a menu."""
@@ -95,8 +99,15 @@ _COSTS = (
     Blank("cost_fn", "Cost of a miss", "A missed {positive} costs _", "500"),
     Blank("cost_fp", "Cost of a false alarm", "and a false alarm costs _", "8"),
 )
+SHARES_OF_AMOUNT = (
+    Blank("cost_fn_share", "Share lost in a miss", "A miss also costs _ of its amount.", "100%",
+          lambda settings: settings.amount),
+    Blank("cost_fp_share", "Share lost in a false alarm",
+          "A false alarm also costs _ of its amount.", "2%", lambda settings: settings.amount),
+)
 MORE = (
     *_COSTS,
+    *SHARES_OF_AMOUNT,
     Blank("confidence", "Confidence", "Be _ sure that each limit holds on new {cases}.", "95%",
           lambda settings: any(getattr(settings, each) is not None for each in LIMITS)),
     Blank("cost_review", "Cost of a review", "A review costs _", "3", has_band),

@@ -338,6 +338,9 @@ class Session:
             LabelsAnalysis(data.dataset, settings)
         analysis = None if data.dataset.has_many_classes else Analysis(data.dataset, settings)
         settings = analysis.given if analysis else settings
+        if analysis and (settings.date or settings.period):
+            # Dates are read only when they are wanted, which would be too late to refuse them.
+            _ = analysis.over_time
         if analysis and analysis.tally.edges is not None:
             # Among rounded scores a threshold moves, and links and briefs must name the one used.
             asked = {"threshold": settings.threshold, "today": settings.today}

@@ -181,7 +181,7 @@ class Settings(ReadingSettings):
         None, GOAL, "The confidence", "each limit must hold on new cases this surely: 95%",
         values.confidence, "SHARE", **_AIM, unused_without=(_LIMIT,))
     tune_on: str | None = option(
-        None, GOAL, "The rows to tune on", "a value of the --split column", text, "VALUE",
+        None, GOAL, "The rows to tune on", "a --split value, or: before 2026-09-01", text, "VALUE",
         clears=_THRESHOLDS, describes="split", unused_without=(_SPLIT,))
     max_skipped: float | str | None = option(
         None, GOAL, "The most skipped", "skip at most this many rows, or a share", amount, "AMOUNT")

@@ -12,8 +12,9 @@ from cutline.board.screens.threshold import packed
 from cutline.server.internals import uninterrupted
 from cutline.server.launch import ASSETS
 from cutline.session.bands import THRESHOLDS, move_band
+from cutline.session.periods import show_period
 from cutline.ui import state
-from cutline.ui.cases import show_pressed_cell
+from cutline.ui.cases import open_cell, show_pressed_cell
 from cutline.ui.slow_changes import with_progress
 
 OnCommit = Callable[[str, Any], object]
@@ -85,13 +86,15 @@ def _heard(name: str, value: str | float | None) -> None:
     again. Text was typed, or names the cell that was pressed."""
     session = state.session()
     if name == "cases":
-        state.keep("cases", value)
+        open_cell(str(value))
     elif name == "search":
         state.keep("sought", None)
     elif name == "narrow":
         with_progress(session.change, where=(*session.settings.where, *str(value).split("\n")))
     elif name == "apply":
         session.is_applying = True
+    elif name == "period":
+        with_progress(show_period, session, str(value))
     elif name in THRESHOLDS and session.analysis.review_point:
         move_band(session, name, value)
     elif value is None or isinstance(value, str):

@@ -6,9 +6,10 @@ import streamlit as st
 from numpy.typing import NDArray
 
 from cutline.analysis import Analysis
+from cutline.board.screens.decision import COSTLIEST_MISSES
 from cutline.data.refusal import Refusal
 from cutline.data.words import OUTCOMES, Noun
-from cutline.report.case_list import case_frame, difference_from_cell, rows_in
+from cutline.report.case_list import case_frame, difference_from_cell, largest_first, rows_in
 from cutline.report.rows import rows_csv
 from cutline.ui import state
 from cutline.ui.downloads import download_button
@@ -18,6 +19,13 @@ from cutline.wording.bands import CELLS_OF
 _MOST_ROWS, _MOST_CELLS = 500, 50_000
 _FITS_A_CELL = 30
 _SUREST, _NEAREST = "Most confident", "Nearest the threshold"
+_LARGEST = "Largest amount"
+
+
+def open_cell(cell: str) -> None:
+    if cell == COSTLIEST_MISSES:
+        state.keep("cases-order", _LARGEST)
+    state.keep("cases", "fn" if cell == COSTLIEST_MISSES else cell)
 
 
 def show_pressed_cell(analysis: Analysis) -> None:
@@ -66,12 +74,16 @@ def _list(analysis: Analysis, cell: str) -> None:
         say(f"No row is in this cell{at}.")
         return
     order = ""
-    if analysis.has_scores:
-        tied = state.as_default(state.kept("cases-order", _SUREST))
+    orders = [_SUREST, _NEAREST] * analysis.has_scores + [_LARGEST] * analysis.tally.has_amounts
+    if orders:
+        if state.recall("cases-order", "") not in orders:
+            state.keep("cases-order", orders[0])
+        tied = state.as_default(state.kept("cases-order", orders[0]))
         first = st.segmented_control(
-            "Order", [_SUREST, _NEAREST], required=True, label_visibility="collapsed", **tied
+            "Order", orders, required=True, label_visibility="collapsed", **tied
         )
         chosen, order = chosen[::-1] if first == _NEAREST else chosen, f", {first.lower()} first"
+        chosen = largest_first(analysis, chosen) if first == _LARGEST else chosen
     why = difference_from_cell(analysis, cell, len(chosen))
     name = OUTCOMES[cell].name.lower().replace(" ", "-") if cell in OUTCOMES else cell
     show_rows(analysis, chosen, name, f"{at}{order}", why)

@@ -8,6 +8,7 @@ from typing import Any, Literal
 import streamlit as st
 
 from cutline.analysis import Analysis
+from cutline.analysis.calendar import date_columns
 from cutline.data import numerals
 from cutline.data.refusal import Refusal
 from cutline.metrics import GOALS as METRIC_GOALS
@@ -18,6 +19,7 @@ from cutline.session.goals import (
     GOALS,
     LIMITS,
     MORE,
+    SHARES_OF_AMOUNT,
     TODAY,
     USUAL_LIMIT,
     Blank,
@@ -69,6 +71,8 @@ def goal_controls(analysis: Analysis) -> None:
         )
         for blank in goal.sentence:
             _sentence(analysis, goal, blank)
+        for blank in _shares_shown(analysis, goal):
+            _sentence(analysis, goal, blank)
         if goal.best is None:
             _metric_choice(analysis, goal)
         elif session.data.sample and session.data.sample.suggests(settings):
@@ -83,6 +87,12 @@ def goal_controls(analysis: Analysis) -> None:
             popover("More", lambda: _more(analysis, goal))
 
 
+def _shares_shown(analysis: Analysis, goal: Goal) -> list[Blank]:
+    """A price in force stays beside the goal. The others wait under More."""
+    given = analysis.settings.chosen()
+    return [each for each in SHARES_OF_AMOUNT if goal.best == "cost" and each.setting in given]
+
+
 def _questions(offered: list[str], choose: Callable[[str], None]) -> None:
     say("What do you want to know?", "answer")
     with st.container(horizontal=True, gap="xsmall", key="questions"):
@@ -93,8 +103,9 @@ def _questions(offered: list[str], choose: Callable[[str], None]) -> None:
 def _limits(analysis: Analysis, goal: Goal) -> None:
     say("Limits", "label")
     in_use, others = analysis.settings.chosen().keys() & LIMITS.keys(), {}
+    settings = analysis.settings.changed(**_dated(analysis))
     for name, blank in LIMITS.items():
-        if name in goal.blanks or not (name in in_use or blank.applies(analysis.settings)):
+        if name in goal.blanks or not (name in in_use or blank.applies(settings)):
             continue
         if name in {USUAL_LIMIT, *in_use, *added("limit")}:
             _sentence(analysis, goal, blank, example=False)
@@ -128,6 +139,12 @@ def _budget() -> None:
         )
 
 
+def _dated(analysis: Analysis) -> dict[str, Any]:
+    """A daily limit needs the column of dates to be named, even where it was detected."""
+    columns = date_columns(analysis.whole.bare)
+    return {"date": columns[0]} if len(columns) == 1 and not analysis.settings.date else {}
+
+
 def _metric_choice(analysis: Analysis, goal: Goal) -> None:
     session = state.session()
     current = analysis.goal.metric.id if analysis.goal else "f1"
@@ -157,7 +174,7 @@ def _more(analysis: Analysis, goal: Goal) -> None:
     def pin() -> None:
         session.change(today=session.analysis.threshold)
 
-    for blank in MORE:
+    for blank in (each for each in MORE if each not in _shares_shown(analysis, goal)):
         if blank.setting not in goal.blanks and blank.applies(session.settings):
             _sentence(analysis, goal, blank)
     st.button("Pin the slider's threshold as today's", on_click=pin)
@@ -178,6 +195,7 @@ def _sentence(analysis: Analysis, goal: Goal, blank: Blank, example: bool = True
 
     def fill(typed: str) -> None:
         filled = {name: _meant(name, typed.strip())}
+        filled |= _dated(analysis) if name == "max_per_day" and filled[name] else {}
         is_part_of_goal = name in goal.blanks
         session.change(
             None, **(goal.changes(session.settings, **filled) if is_part_of_goal else filled)

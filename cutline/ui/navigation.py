@@ -6,13 +6,19 @@ from functools import cache
 import streamlit as st
 
 from cutline.lessons.course import LESSONS
+from cutline.session.periods import dated_columns
 from cutline.session.samples import SITE
 from cutline.ui import state
 
-# Each address is also the name of a file in pages/.
+# Each address is also the name of a file in pages/, with _ for -.
 _WITH_DATA = {
     "": {"results": "Results", "choose": "Choose a threshold", "share": "Share"},
-    "Look deeper": {"models": "Models", "groups": "Groups", "probabilities": "Probabilities"},
+    "Look deeper": {
+        "over-time": "Over time",
+        "models": "Models",
+        "groups": "Groups",
+        "probabilities": "Probabilities",
+    },
 }
 _LEARN = {"lessons": "Lessons", "calculator": "Calculator", "glossary": "Glossary"}
 
@@ -23,6 +29,7 @@ SHAREABLE = {
     if name != "share"
 }
 """The pages that Share can link to, by their addresses."""
+_HAS_DATES = "has-dates"
 SHARED_PAGE = "shared-page"
 """The name under which the last of them that the viewer opened is kept."""
 
@@ -34,19 +41,37 @@ def page_file(address: str) -> str:
 
 def navigate() -> tuple[st.Page, bool]:
     """The page to show, and whether it shows the viewer's data."""
-    # A page notes whether it may run, so each run has its own copies.
-    sections = {section: [copy(each) for each in pages] for section, pages in _sections().items()}
-    page = st.navigation(sections, expanded=True)
+    page = _show_menu()
     if page.url_path in SHAREABLE:
         state.keep(SHARED_PAGE, page.url_path)
     return page, page.url_path in (*SHAREABLE, "share")
 
 
+def follow_data() -> None:
+    """The menu is drawn before the data is read, and lists Over time only for data with dates."""
+    if (has_dates := bool(dated_columns(state.session()))) != state.recall(_HAS_DATES, False):
+        state.keep(_HAS_DATES, has_dates)
+        _show_menu()
+
+
+def _show_menu() -> st.Page:
+    # A page notes whether it may run, so each run has its own copies.
+    listed = _sections(state.recall(_HAS_DATES, False))
+    sections = {section: [copy(each) for each in pages] for section, pages in listed.items()}
+    return st.navigation(sections, expanded=True)
+
+
 @cache
-def _sections() -> dict[str, list[st.Page]]:
+def _sections(has_dates: bool) -> dict[str, list[st.Page]]:
     sections = {
         section: [
-            st.Page(page_file(name), title=title, url_path=name, default=name == "results")
+            st.Page(
+                page_file(name),
+                title=title,
+                url_path=name,
+                default=name == "results",
+                visibility="hidden" if name == "over-time" and not has_dates else "visible",
+            )
             for name, title in titles.items()
         ]
         for section, titles in _WITH_DATA.items()

@@ -41,6 +41,7 @@ _BUTTONS = {
     "today": "Use it as today's threshold",
     "score_means": "Read it as percent",
     "cluster": "Allow for it",
+    "amount": "Use it as the amount",
     "split": "Choose on {tune_on}, confirm on the rest",
 }
 """A note that offers one of these holds the settings to change, as arguments of those names."""
@@ -131,6 +132,8 @@ def _button(session: Session, note: Note, key: str) -> None:
     named = (str(note.offer), "tune_on")
     given = {n: each for n, each in note.arguments.items() if n in named}
     changes = {n: each.cells[0] if isinstance(each, Private) else each for n, each in given.items()}
+    if note.offer == "amount":
+        changes["weight"] = None
     if changes:
         st.button(
             literal(_BUTTONS[named[0]].format(**given)),

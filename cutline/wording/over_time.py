@@ -1,7 +1,9 @@
 """How a rule fared from period to period, in words."""
 
+import numpy as np
+
 from cutline.analysis import Analysis
-from cutline.analysis.calendar import is_dated, lone_date_column
+from cutline.analysis.calendar import days_of, is_dated, lone_date_column
 from cutline.analysis.over_time import OverTime, Period
 from cutline.data import numerals
 from cutline.data.notes import Note
@@ -15,6 +17,14 @@ ESTIMATES = (
     "that scores still mean what they did, so they cannot see a model that has stopped working."
 )
 _MOST_ROWS = 60
+_FEW_WAITING = 0.01
+_LENGTHS = {
+    "day": (1,),
+    "week": (7,),
+    "month": range(28, 32),
+    "quarter": range(89, 93),
+    "year": range(363, 367),
+}
 
 
 def finding(time: OverTime) -> Note:
@@ -77,6 +87,30 @@ def since(analysis: Analysis) -> str:
     if not (time and time.change):
         return ""
     return f"{finding(time).text} These figures rest on the {analysis.words.case.many} since then. "
+
+
+def span(time: OverTime) -> str:
+    """Such as "The data runs from 1 January 2026 to 31 March 2026."."""
+    days = days_of(time.whole.slice.bare, time.column)
+    every = np.concatenate([days.labelled, days.pending])
+    first, last = (end(every).item() for end in (np.nanmin, np.nanmax))
+    return f"The data runs from {first.day} {first:%B %Y} to {last.day} {last:%B %Y}."
+
+
+def covered(time: OverTime) -> str:
+    """The period that the labelled rows cover, as `--covers` would give it.
+
+    Empty when they are only some of that period's rows, since totals would then fall short.
+    """
+    days = days_of(time.whole.slice.bare, time.column)
+    if time.undated:
+        return ""
+    first, last = days.labelled.min(), days.labelled.max()
+    if np.count_nonzero(days.pending <= last) > _FEW_WAITING * len(days.labelled):
+        return ""
+    length = int((last - first).astype(int)) + 1
+    usual = (name for name, lengths in _LENGTHS.items() if length in lengths)
+    return next(usual, f"{length} days" if length % 7 else f"{length // 7} weeks")
 
 
 def periods_table(analysis: Analysis) -> StillTable:

@@ -55,6 +55,23 @@ def headline(c: Counts, words: Words) -> Sentence:
     ]
 
 
+def money_caught(c: Counts, words: Words) -> Sentence:
+    """Such as "It catches 49.0% of frauds and 39.1% of their money: €3,910 caught, …"."""
+    money = c.amounts
+    assert money
+    return [
+        "It catches ",
+        Blank(ratio(c.tp, c.positives), numerals.percent),
+        f" of {words.positive.many} and ",
+        Blank(ratio(money.tp, money.positives), numerals.percent, "amount_recall"),
+        " of their money: ",
+        Blank(money.tp, words.money, "amounts.tp"),
+        " caught, ",
+        Blank(money.fn, words.money, "amounts.fn"),
+        " missed.",
+    ]
+
+
 def guessing(c: Counts) -> tuple[float, str]:
     """The accuracy of always guessing the commoner class, and that guess in words."""
     positives, negatives = float(c.positives.flat[0]), float(c.negatives.flat[0])

@@ -14,7 +14,7 @@ export function mount({ label, text }) {
   node.addEventListener("click", async () => {
     try {
       await navigator.clipboard.writeText(text);
-      node.textContent = `Copied ${text}`;
+      node.textContent = text.includes("\n") ? "Copied" : `Copied ${text}`;
       setTimeout(() => node.replaceChildren(label), CONFIRM_MS);
     } catch {
       // A page served without HTTPS has no clipboard.

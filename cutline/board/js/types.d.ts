@@ -49,6 +49,7 @@ export interface Views {
     pair?: true;
   };
   surface: { child: ViewSpec };
+  trend: { at: Numbers[]; low?: Numbers[]; high?: Numbers[]; estimated: number[] };
   value: { texts: string[]; values?: Numbers; field?: string; reasons?: string[] };
 }
 type Run = { outcome: Outcome; count: number[] };

@@ -15,4 +15,5 @@ export { mount as seats } from "./seats.js";
 export { mount as skip } from "./skip.js";
 export { mount as slider } from "./slider.js";
 export { mount as surface } from "./surface.js";
+export { mount as trend } from "./trend.js";
 export { mount as value } from "./value.js";

@@ -22,6 +22,8 @@ from cutline.wording.margin import Margin, margin
 
 _GREY = "Thresholds in the grey band break a limit."
 _APPLY = el("button.cl-button", "Apply to new cases", action=("apply", "open"))
+COSTLIEST_MISSES = "costliest"
+"""What the button sends in place of a cell's name."""
 
 
 def decision_board(analysis: Analysis) -> Board:
@@ -38,6 +40,7 @@ def decision_board(analysis: Analysis) -> Board:
         [el("p.cl-warning", each) for each in too_few(analysis)],
         threshold_bar(analysis, underlined=near.stops if near else None, more_marks=marks),
         el("p.cl-answer", _answer(analysis, counts)),
+        money_line(analysis, counts),
         restatement(analysis),
         consequences(analysis, counts),
         confirming_section(analysis),
@@ -55,6 +58,14 @@ def _answer(analysis: Analysis, counts: Counts) -> sentences.Sentence:
     if analysis.money_metric is METRICS["profit"]:
         return decision.earnings(counts, analysis)
     return sentences.headline(counts, analysis.words)
+
+
+def money_line(analysis: Analysis, counts: Counts, lists_cases: bool = True) -> View | None:
+    if counts.amounts is None:
+        return None
+    button = el("button.cl-button", "Costliest misses", action=("cases", COSTLIEST_MISSES))
+    said = el("p", sentences.money_caught(counts, analysis.words))
+    return el("div.cl-money", said, button if lists_cases else None)
 
 
 def matrix_section(analysis: Analysis, counts: Counts, title: str) -> View:

@@ -5,7 +5,7 @@ from cutline.analysis.measuring import NO_SCORES
 from cutline.board.matrix import matrix
 from cutline.board.screens import curves
 from cutline.board.screens.bands import bands_board
-from cutline.board.screens.decision import consequences, matrix_section
+from cutline.board.screens.decision import consequences, matrix_section, money_line
 from cutline.board.screens.f_scores import f_scores
 from cutline.board.screens.threshold import restatement, threshold_bar, threshold_board
 from cutline.board.spec import Board
@@ -29,6 +29,7 @@ def results_board(analysis: Analysis, as_proposal: bool = False) -> Board:
         analysis,
         threshold_bar(analysis, as_proposal=as_proposal, shows_scores=True),
         el("p.cl-answer", sentences.headline(counts, words)),
+        money_line(analysis, counts, lists_cases=not as_proposal),
         restatement(analysis),
         consequences(analysis, counts) if as_proposal and has_curves else None,
         _flattery(analysis, counts),

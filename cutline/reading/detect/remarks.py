@@ -14,6 +14,9 @@ from cutline.reading.detect.predicted import says_predicted
 from cutline.reading.detect.profile import Profile
 from cutline.reading.detect.score_rules import SCORING, is_negated, rank_of
 
+_MONEY = frozenset(
+    {"amount", "amt", "price", "revenue", "balance", "usd", "eur", "gbp", "betrag", "montant"}
+)
 _MOST_NAMED = 200
 _FEWEST_IDS = 5
 _CASES = frozenset({"case", "patient", "subject", "image", "filename"})
@@ -52,6 +55,15 @@ def on_percent(column: Profile) -> Iterator[Note]:
             "in percent, read it as one with --score-means {score_means}."
         )
         yield Note(text, "info", "score_means", name=quoted(column.name), score_means="percent")
+
+
+def on_money(weight: Profile) -> Iterator[Note]:
+    if weight.says(_MONEY) and not weight.says(ROLES["weight"].words):
+        text = (
+            "{name} looks like money. As a weight it turns every count into a sum of money. "
+            "To keep counts of cases, with the money beside them, use --amount {amount}."
+        )
+        yield Note(text, "warning", "amount", name=quoted(weight.name), amount=weight.name)
 
 
 def on_roles(columns: Iterable[Profile], in_use: Collection[str]) -> Iterator[Note]:

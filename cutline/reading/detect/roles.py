@@ -219,6 +219,8 @@ class Detector:
             unused = (self._free[name] for name in own if name in self._free)
             yield from remarks.on_unused(unused, self.columns[self.label])
         yield from remarks.on_roles(self._free.values(), self.roles)
+        if "weight" in self.roles and "amount" not in self.roles:
+            yield from remarks.on_money(self.columns[self.roles["weight"]])
         if not self.roles.keys() & {"cluster", "count"}:
             yield from self._repeated_ids(outputs[:1])
 
