@@ -240,7 +240,7 @@ def _customers(first: int, rows: int) -> pd.DataFrame:
             "customer_id": [f"{number:06}" for number in range(first, first + rows)],
             "plan": np.where(is_monthly, "monthly", "yearly"),
             "months_as_customer": months,
-            "churn_probability": probabilities(chance, 4),
+            "churn_probability": probabilities(chance, 5),
             "churned": (random.random(rows) < chance).astype(int),
         }
     )

@@ -106,7 +106,7 @@ class ModelOutput:
             is_large=is_scaled and bool((np.abs(score[np.isfinite(score)]) > 2).any()),
             predicted=predicted,
             codes=codes,
-            said_positive=tuple(spellings),
+            spellings=tuple(spellings),
         )
 
     def _as_meant(self, name: str, score: Floats) -> Floats:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from cutline.data.notes import Note
-from cutline.data.phrases import counted, listed, opening, quoted
+from cutline.data.phrases import counted, listed, quoted
 from cutline.data.predictions import About
 from cutline.data.refusal import Refusal
 from cutline.data.roles import ROLES
@@ -50,11 +50,11 @@ def recipe_of(about: About, model: str | None) -> Recipe:
         recipe = next(iter(about.recipes.values()), None)
     if recipe is None or model is None:
         raise Refusal(
-            f"{opening(about.name)} has no score for one class, so there is no threshold to "
-            "apply. Choose a positive class and its score.",
+            f"There is no score for one class in {about.name}, and so no threshold to apply. "
+            "Choose a positive class and its score.",
             "score" if about.positive else "positive",
         )
-    return replace(recipe, ratings=about.ratings)
+    return recipe
 
 
 def read_new_cases(

@@ -37,6 +37,7 @@ class Ratings:
     columns: tuple[str, ...] = ()
     order: tuple[str, ...] = ()
     notes: tuple[Note, ...] = ()
+    spellings: tuple[str, ...] = ()
 
     def ranks(self, cells: Mapping[str, Cells]) -> dict[str, Cells]:
         return {n: self._ranks(each) if n in self.columns else each for n, each in cells.items()}
@@ -53,6 +54,8 @@ class Ratings:
             return _with_classes_in_order(found, self.settings.score_order)
         notes = (*self.notes, *found.about.notes)
         about = replace(found.about, score_order=self.order, has_ranks=True, notes=notes)
+        scale = {"ratings": self.order, "spellings": self.spellings}
+        about = replace(about, recipes={n: replace(r, **scale) for n, r in about.recipes.items()})
         words = found.columns.base if isinstance(found.columns, _RankedTable) else found.columns
         return replace(found, about=about, columns=words)
 
@@ -107,7 +110,9 @@ def find_ratings(
         text = "{words} is not on the scale, so it counts as no score. Place it with --score-order."
         notes.append(Note(text, "warning", words=Private(*strays, most=4)))
     settings = replace(settings, score=tuple(columns), score_means="positive")
-    return Ratings(settings, tuple(columns), order, tuple(notes))
+    return Ratings(
+        settings, tuple(columns), order, tuple(notes), tuple(w for w in words if w not in strays)
+    )
 
 
 def _words(cells: Cells) -> list[str]:

@@ -28,9 +28,9 @@ class Recipe:
     predicted: str | None = None
     """With a confidence, the column of the class that it is a confidence in."""
     codes: Mapping[str, str] = field(default_factory=dict)
-    said_positive: tuple[str, ...] = ()
-    """How that column spelled the positive class."""
     ratings: tuple[str, ...] = ()
+    spellings: tuple[str, ...] = ()
+    """How the file wrote its ratings, or the positive class among its predicted labels."""
 
     @staticmethod
     def of(column: str, *, is_percent: bool = False, ratings: tuple[str, ...] = ()) -> "Recipe":

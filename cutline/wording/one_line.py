@@ -8,6 +8,7 @@ from decimal import Decimal
 
 from cutline.analysis.applying import DECISIONS
 from cutline.analysis.choosing import Rule
+from cutline.data.scales import rank_in
 from cutline.reading.recipe import Recipe
 
 
@@ -87,7 +88,8 @@ def one_liners(recipe: Recipe, rule: Rule, lower_is_positive: bool) -> dict[str,
 def _reaches(language: Language, recipe: Recipe, threshold: float, is_lower: bool) -> str:
     if recipe.ratings:
         sign = -1 if is_lower else 1
-        words = [w for rank, w in enumerate(recipe.ratings, 1) if sign * rank >= sign * threshold]
+        ranks = {w: rank_in(recipe.ratings, w) for w in (*recipe.ratings, *recipe.spellings)}
+        words = [w for w, rank in ranks.items() if rank and sign * rank >= sign * threshold]
         return _among(language, recipe.column, words)
     cut = float(Decimal(repr(threshold)).scaleb(2)) if recipe.is_percent else threshold
     digits = language.number(repr(cut).removesuffix(".0"))
@@ -115,6 +117,6 @@ def _score(language: Language, recipe: Recipe) -> str:
     if recipe.predicted:
         whole, digits = (100, 13) if recipe.is_large else (1, 15)
         rest = f"{call('round')}({whole} - {own}, {digits})"
-        is_positive = _among(language, recipe.predicted, recipe.said_positive)
+        is_positive = _among(language, recipe.predicted, recipe.spellings)
         return language.choice.format(is_positive, own, rest)
     return own

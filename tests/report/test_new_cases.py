@@ -29,6 +29,10 @@ KINDS = {
         {"risk": np.where(np.isnan(p), None, WORDS[(np.nan_to_num(p) * 3.9).astype(int)])},
         {},
     ),
+    "spelled ratings": lambda p: (
+        {"risk": np.where(np.isnan(p), None, np.where(p > 0.5, " Very_High", "LOW"))},
+        {"score_order": ["low", "very high"]},
+    ),
     "pair": lambda p: ({"prob_0": 1 - p, "prob_1": p}, {}),
     "logits": lambda p: (_logits(p, 5), {}),
     "log-odds": lambda p: (_logits(p, 90), {}),
