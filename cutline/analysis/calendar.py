@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from cutline.analysis.slices import Slice, remembered, remembered_briefly
@@ -106,7 +107,13 @@ def days_of(slice: Slice, column: DateColumn) -> RowDays:
     if rows.columns is None or column.name not in names:
         known = f" The columns are {listed(names, 30)}." if names else ""
         raise Refusal(f"There is no column {quoted(column.name)} of dates.{known}", "date", names)
-    dates = read_dates(column.name, rows.columns.text(column.name), column.order)
+    table, name = rows.columns, column.name
+    # Typed dates are read as they are, which is much quicker than by way of their text.
+    if isinstance(table, Table) and pa.types.is_temporal(table.sample[name].type):
+        cells = table.fetch([name])[name]
+    else:
+        cells = table.text(name)
+    dates = read_dates(name, cells, column.order)
     if not dates.are_dates:
         raise Refusal(f"{quoted(column.name)} does not hold dates. Choose another column.", "date")
     labelled = dates.values if rows.kept is None else dates.values[rows.kept]

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from cutline.analysis.calendar import date_columns
+from cutline.analysis.calendar import DateColumn, date_columns
 from cutline.analysis.over_time import OverTime
 from cutline.analysis.splits import BEFORE
+from cutline.data.refusal import Refusal
 from cutline.session.data import Progress
 from cutline.session.suggestions import suggested_goal
 from cutline.session.viewer import Session
@@ -20,6 +21,19 @@ def dated_columns(session: Session) -> tuple[str, ...]:
     if session.data.table is None:
         return (given,) if given else found * (len(found) == 1)
     return tuple(dict.fromkeys([*found, *filter(None, [given])]))
+
+
+def group_by(session: Session, column: str | None) -> None:
+    """A column of dates is grouped by the period that suits its span, unless one was chosen."""
+    changes, settings = {"group": column}, session.settings
+    if column in dated_columns(session) and column and not settings.period:
+        try:
+            time = OverTime(session.analysis, DateColumn(column, settings.date_order), None)
+        except Refusal as refusal:
+            session.message = refusal.message
+            return
+        changes["period"] = time.calendar.kind
+    session.change(None, **changes)
 
 
 def can_filter(session: Session) -> bool:

@@ -9,6 +9,7 @@ from cutline.analysis import Analysis
 from cutline.reading import Source
 from cutline.reading.detect.profile import profiles_of
 from cutline.session import Session, compared_models
+from cutline.session.periods import group_by
 from cutline.ui import state
 from cutline.ui.messages import say
 from cutline.ui.slow_changes import with_progress
@@ -81,7 +82,8 @@ def group_choice() -> bool:
     chosen = filter(None, [session.settings.group])
     columns = list(dict.fromkeys([*(n for n in data.table.names if n not in taken), *chosen]))
     if columns:
-        _inline_choice("Group by", columns, state.setting("group"))
+        tied = state.bound("setting:group", session.settings.group, partial(group_by, session))
+        _inline_choice("Group by", columns, tied)
     _kind_of_groups(session)
     if session.settings.group and columns[1:]:
         others = [each for each in columns if each != session.settings.group]

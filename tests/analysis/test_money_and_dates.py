@@ -5,6 +5,7 @@ import polars as pl
 import pytest
 
 import cutline
+from cutline.analysis.groups import by_group
 from cutline.data.refusal import Refusal
 from cutline.session import Session, periods
 from cutline.session.data import sample_data
@@ -59,6 +60,12 @@ def test_a_column_without_dates_is_refused_before_the_session_changes():
     assert not session.change(date="channel")
     assert "does not hold dates" in session.message
     assert session.settings.date == "date"
+
+
+def test_grouping_by_dates_in_the_app_gives_periods():
+    session = Session(sample_data(SAMPLES["payments"]))
+    periods.group_by(session, "date")
+    assert list(by_group(session.analysis)) == [f"2025-{month:02}" for month in range(1, 13)]
 
 
 def test_tuning_on_recent_rows_starts_at_the_change():
