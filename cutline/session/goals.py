@@ -74,7 +74,8 @@ class Goal:
         return self.changes(settings.changed(best=None, **emptied), **emptied)
 
     def describes(self, settings: Settings) -> bool:
-        return bool(self.best and self.best == settings.best) or bool(
+        # The fewest reviews can be sought within other limits than those of its sentence.
+        return settings.best == self.best == "review" or bool(
             self.changes(settings)["best"] == settings.best
         )
 

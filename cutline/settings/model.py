@@ -68,6 +68,10 @@ _BOTH_COSTS = Need(
     _has_a_total, "a total needs both the cost of a miss and the cost of a false alarm"
 )
 _BAND = Need(has_band, "there is no review band, and the goal chooses none", "review_threshold")
+_SHARED = Need(
+    lambda settings, about: any(settings.threshold_for(n) is None for n in about.scores or [None]),
+    "every model has one threshold of its own",
+)
 _AMOUNTS = Need(_given("amount"), "no column of amounts was given", "amount")
 _VALUE = Need(_given("value_tp"), "a profit needs what a catch is worth")
 _MONEY = Need(
@@ -100,10 +104,10 @@ class Settings(ReadingSettings):
 
     threshold: float | None = option(
         None, POINT, "The threshold", "flag scores at or above this number, or rating", cut,
-        "NUMBER", **_CUT, overrides=("best",))
+        "NUMBER", **_CUT, unused_without=(_SHARED,), overrides=("best",))
     review_threshold: float | None = option(
         None, POINT, "The review threshold", "review scores from this up to --threshold", cut,
-        "NUMBER", **_CUT, overrides=("best",))
+        "NUMBER", **_CUT, unused_without=(_SHARED,), overrides=("best",))
     model_threshold: tuple[str, ...] = option(
         (), POINT, "A model's threshold", "one model's own threshold; may be repeated",
         values.model_thresholds, "MODEL=T", scope=Scope.CLASS, needs=(ONE_CLASS, SCORES))

@@ -147,7 +147,7 @@ def test_each_limit_gets_a_verdict_on_the_confirming_rows(caught, said):
     needed = next(n for n in range(1, 999) if lowest(0.85 * n, n, 0.95) >= 0.8)
     text = " ".join(str(result).split())
     assert f": {said}." in text
-    assert (f"about {needed - 100} positives more" in text) == (caught == 85)
+    assert (f"about {needed - 100} more positives" in text) == (caught == 85)
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -13,6 +13,7 @@ from cutline.board import assets
 from cutline.board.screens.class_matrix import classes_board
 from cutline.board.screens.decision import decision_board
 from cutline.board.screens.groups import groups_board
+from cutline.board.screens.images import images_board
 from cutline.board.screens.over_time import over_time_board
 from cutline.board.screens.results import results_board
 from cutline.lessons.course import LESSONS
@@ -47,6 +48,8 @@ def real_boards():
     yield classes_board(analyse(sample_data(SAMPLES["digits"]).dataset, Settings()))
     year = SAMPLES["payments"]
     yield over_time_board(Analysis(sample_data(year).dataset, year.settings), 7, True)
+    yield results_board(Analysis(loans, Settings(review_threshold=0.2, cost_fn=5, cost_fp=1)))
+    yield images_board(Analysis(loans, settings))
     yield two_controls()
     yield from (step.build(Display()) for lesson in LESSONS for step in lesson.steps)
 

@@ -16,7 +16,15 @@ from cutline.session.links import link_of, session_from
 from cutline.settings.saved import from_file, to_file
 from tests.session.files import ANIMALS, APRIL, MARCH, OTHER, PARTIAL, RIVAL, TIE
 
-BLANKS = {"cost_fn": 5, "cost_fp": 1, "min_recall": 0.8, "min_precision": 0.6, "max_flagged": 20}
+BLANKS = {
+    "cost_fn": 5,
+    "cost_fp": 1,
+    "min_recall": 0.8,
+    "min_precision": 0.6,
+    "max_flagged": 20,
+    "min_npv": 0.7,
+}
+BLANKS |= {"value_tp": 6, "cost_flag": 1}
 
 
 def shown(session):
