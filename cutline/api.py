@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from cutline import reading
+from cutline.analysis import LabelsAnalysis
 from cutline.data.dataset import Dataset
 from cutline.data.messages import remedies, suggestion
 from cutline.data.refusal import Refusal, refusing_unreadable_files
@@ -39,12 +40,15 @@ class Evaluation(Result):
         the labelled ones, give a Python warning.
         """
         from cutline.report.applying import job_from, top_of
-        from cutline.report.list_frame import list_frame
+        from cutline.report.label_list import label_jobs
+        from cutline.report.list_frame import labels_frame, list_frame
 
         if isinstance(table, list | tuple) or getattr(table, "ndim", 2) == 1:
             table = {self._analysis.slice.model or "score": table}
         with refusing_unreadable_files():
             cases = new_table(table, self._settings, self._dataset.about)
+        if isinstance(self._analysis, LabelsAnalysis):
+            return labels_frame(label_jobs(self._analysis, cases, top_of(top)))
         return list_frame(job_from(self._analysis, cases, top_of(top)), table)
 
     def to_frame(self, part: str) -> "pd.DataFrame":

@@ -15,6 +15,7 @@ from cutline.settings import Settings, flag_of
 
 if TYPE_CHECKING:
     from cutline.data.dataset import Dataset
+    from cutline.report.applying import Job
 
 Load = Callable[[Namespace, Settings, str], "Dataset"]
 
@@ -25,8 +26,10 @@ def write_list(argv: Sequence[str], statuses: str, load: Load) -> bool:
     settings, output = settings_of(arguments), arguments.output
     new, labelled = _inputs(arguments)
 
+    from cutline.analysis import LabelsAnalysis
     from cutline.loading import new_table, standard_input
     from cutline.report.applying import job_alone, job_from, top_of
+    from cutline.report.label_list import label_jobs
     from cutline.report.ranked_list import WRITERS, ranked_list
     from cutline.report.result import Result
     from cutline.report.saving import save
@@ -40,7 +43,10 @@ def write_list(argv: Sequence[str], statuses: str, load: Load) -> bool:
     if labelled:
         dataset = load(Namespace(**vars(arguments) | {"files": labelled}), settings, output)
         analysis = Result(dataset, settings)._analysis
-        job = job_from(analysis, new_table(source, settings, dataset.about), top)
+        table = new_table(source, settings, dataset.about)
+        if isinstance(analysis, LabelsAnalysis):
+            return _write_labels(label_jobs(analysis, table, top), arguments)
+        job = job_from(analysis, table, top)
     else:
         job = job_alone(new_table(source, settings), settings, top)
         job = replace(job, notes=(*job.notes, *arguments.notes))
@@ -58,6 +64,28 @@ def write_list(argv: Sequence[str], statuses: str, load: Load) -> bool:
             room = job.applied.room(check.limit)
             sentence += f" The list has them all. To flag only the top {room:,}, add --top {room}."
         complain(f"Broken limit {flag_of(check.limit.id)} ({check.limit.id}). {sentence}")
+    return not broken
+
+
+def _write_labels(jobs: dict[str, "Job"], arguments: Namespace) -> bool:
+    from cutline.report.label_list import label_list
+    from cutline.report.ranked_list import WRITERS
+    from cutline.report.saving import save
+    from cutline.wording.applying import outcome
+
+    path = Path(arguments.output)
+    data, notes = WRITERS[path.suffix.lower()](label_list(jobs))
+    save(path, data)
+    lines = [f"{name}: {outcome(job.applied, job.words)}" for name, job in jobs.items()]
+    lines += [f"Wrote {path}.", *(each.text for each in notes)]
+    lines += [
+        f"Warning, {n}: {x.text}" for n in jobs for x in jobs[n].notes if x.level == "warning"
+    ]
+    whole = {"labels": {name: job.to_dict() for name, job in jobs.items()}}
+    say(json.dumps(whole, indent=2) if arguments.json else "\n".join(map(printable, lines)))
+    broken = [(name, *each) for name, job in jobs.items() for each in job.broken]
+    for name, check, sentence in broken:
+        complain(f"Broken limit {flag_of(check.limit.id)} for {name}. {sentence}")
     return not broken
 
 

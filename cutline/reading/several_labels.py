@@ -8,6 +8,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from cutline.data.notes import Note
+from cutline.data.phrases import quoted
 from cutline.data.predictions import Predictions, SkippedRow
 from cutline.data.roles import ROLES
 from cutline.reading import arrays
@@ -79,10 +81,20 @@ def read_labels(
         classes = tuple(label.name if c == "1" else f"not {label.name}" for c in rows.about.classes)
         truth = label.truth if label.is_listed else label.name
         about = replace(rows.about, label=truth, classes=classes, positive=label.name, labels=names)
-        return replace(rows, about=about, columns=table)
+        notes = tuple(
+            each.with_arguments(name=quoted(classes[rows.truth[0]]))
+            if _is_one_class(each)
+            else each
+            for each in about.notes
+        )
+        return replace(rows, about=replace(about, notes=notes), columns=table)
 
     each = {label.name: one(label) for label in wanted}
     return each[chosen[0].name] if chosen else _together(each)
+
+
+def _is_one_class(note: Note) -> bool:
+    return note.template.startswith("Every case is")
 
 
 def _together(each: dict[str, Predictions]) -> Predictions:
@@ -95,6 +107,6 @@ def _together(each: dict[str, Predictions]) -> Predictions:
         classes=tuple(each),
         positive=None,
         scores=(),
-        notes=tuple(note for note in rows.about.notes if "Every case is" not in note.template),
+        notes=tuple(note for note in rows.about.notes if not _is_one_class(note)),
     )
     return replace(rows, about=about, scores={}, predicted=np.zeros_like(rows.truth), each=each)

@@ -7,6 +7,7 @@ import pandas as pd
 
 from cutline.reading.selected import SelectedTable
 from cutline.report.applying import Job
+from cutline.report.label_list import label_list
 from cutline.report.ranked_list import ranked_list, with_numbers
 
 
@@ -26,7 +27,21 @@ def list_frame(job: Job, given: Any) -> pd.DataFrame:
     rank = cells.column_names[-1]
     frame[rank] = frame[rank].astype("Int64")
     frame.attrs.update(job.to_dict().items())
+    _warn(job)
+    return frame
+
+
+def labels_frame(jobs: dict[str, Job]) -> pd.DataFrame:
+    is_file = next(iter(jobs.values())).applied.ranking.cases.table.origin.source
+    cells = label_list(jobs)
+    frame: pd.DataFrame = (with_numbers(cells) if is_file else cells).to_pandas()
+    frame.attrs["labels"] = {name: job.to_dict() for name, job in jobs.items()}
+    for name, job in jobs.items():
+        _warn(job, f"{name}: ")
+    return frame
+
+
+def _warn(job: Job, whose: str = "") -> None:
     doubts = [each.text for each in job.notes if each.level == "warning"]
     for text in (*doubts, *(sentence for _, sentence in job.broken)):
-        warnings.warn(text, stacklevel=3)
-    return frame
+        warnings.warn(whose + text, stacklevel=4)

@@ -33,6 +33,10 @@ def ranked_list(applied: Applied, rows: int | None = None) -> pa.Table:
         "decision": pa.array(DECISIONS).take(decisions),
         "rank": pa.concat_arrays([ranks, pa.nulls(len(places) - len(ranks), ranks.type)]),
     }
+    return with_columns(own, added)
+
+
+def with_columns(own: pa.Table, added: dict[str, pa.Array]) -> pa.Table:
     for name, cells in added.items():
         while name in own.column_names:
             name = f"cutline_{name}"

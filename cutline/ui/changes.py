@@ -23,7 +23,7 @@ def show_changes(analysis: Analysis) -> None:
         st.selectbox("Baseline", label_visibility="collapsed", width=260, **tied)
     try:
         for place, (name, changes) in enumerate(changes_of(analysis, baseline).items()):
-            say(f"“{name}” {changes_in_words(changes, analysis.words)}", "answer")
+            say(f"“{name}” {changes_in_words(changes, analysis.words)}", "words")
             say(changes_by_class(changes, analysis.words), "words")
             if state.session().data.table is not None:
                 _cases(analysis, changes, place)

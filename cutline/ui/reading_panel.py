@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from cutline.analysis import analyse
-from cutline.data.notes import Note, Private
+from cutline.data.notes import Note
 from cutline.data.predictions import About
 from cutline.data.refusal import Refusal
 from cutline.data.roles import ROLES
@@ -26,6 +26,7 @@ from cutline.ui.adding import added, adder
 from cutline.ui.downloads import download_button
 from cutline.ui.filter_bar import ask_about_filter
 from cutline.ui.messages import literal, say
+from cutline.ui.notes import SWITCHES, show_remark, show_switch, show_warning
 from cutline.ui.slow_changes import with_progress
 from cutline.ui.unlabelled import offer_to_apply
 from cutline.ui.uploads import progress_bar, upload_button
@@ -33,18 +34,6 @@ from cutline.ui.words_panel import display_switches, word_boxes
 from cutline.wording import sentences
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 6, 60
-_OFFERS = {
-    "lower_is_positive": "Lower scores mean positive",
-    "missing_as_negative": "Count rows with no truth as negative",
-}
-_BUTTONS = {
-    "today": "Use it as today's threshold",
-    "score_means": "Read it as percent",
-    "cluster": "Allow for it",
-    "amount": "Use it as the amount",
-    "split": "Choose on {tune_on}, confirm on the rest",
-}
-"""A note that offers one of these holds the settings to change, as arguments of those names."""
 _QUESTIONS = {
     "label": "Truth",
     "score": "Score",
@@ -105,62 +94,7 @@ def show_reading_panel(session: Session) -> None:
             _details(session, analysis.about, analysis.notes)
     for number, note in enumerate(analysis.notes):
         if note.level == "warning":
-            _warning(session, note, number)
-
-
-def _warning(session: Session, note: Note, number: int) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        with st.container(width="stretch"):
-            say(note.text, "warning")
-        if note.offer in _OFFERS:
-            _switch(
-                session, note.offer, f"offer-{number}", note.arguments.get("model"), is_named=False
-            )
-        elif note.offer in _BUTTONS and session.data.table:
-            _button(session, note, f"warning-{number}")
-
-
-def _remark(session: Session, note: Note) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        with st.container(width="stretch"):
-            say(note.text, "caption")
-        if note.offer in _BUTTONS:
-            _button(session, note, note.text)
-
-
-def _button(session: Session, note: Note, key: str) -> None:
-    named = (str(note.offer), "tune_on")
-    given = {n: each for n, each in note.arguments.items() if n in named}
-    changes = {n: each.cells[0] if isinstance(each, Private) else each for n, each in given.items()}
-    if note.offer == "amount":
-        changes["weight"] = None
-    if changes:
-        st.button(
-            literal(_BUTTONS[named[0]].format(**given)),
-            key=f"offer-{key}",
-            on_click=lambda: with_progress(session.change, **changes),
-        )
-
-
-def _switch(
-    session: Session, name: str, key: str, model: object = None, is_named: bool = True
-) -> None:
-    """It acts on the open data, even while another file waits for an answer."""
-    label, is_on = _OFFERS[name], getattr(session.settings, name)
-    models = session.data.dataset.about.scores
-    is_direction = name == "lower_is_positive" and models
-    if is_direction:
-        model = model or models[0]
-        label += f" in {literal(str(model))}" if models[1:] and is_named else ""
-        is_on = session.settings.is_lower(str(model))
-
-    def change(on: bool) -> None:
-        if is_direction:
-            compared_models.set_direction(session, str(model), on)
-        else:
-            with_progress(session.change, **{name: on})
-
-    st.toggle(label, **state.bound(key, is_on, change))
+            show_warning(session, note, number)
 
 
 def _ask(session: Session, draft: Draft) -> None:
@@ -199,16 +133,16 @@ def _details(session: Session, about: About, notes: Sequence[Note]) -> None:
     data = session.data
     for note in notes:
         if note.level == "info":
-            _remark(session, note)
+            show_remark(session, note)
     if not session.draft:
         if data.files:
             _choices(session, data.table, session.settings, about)
         with st.container(horizontal=True, vertical_alignment="center"):
-            for name in _OFFERS if data.files else ["lower_is_positive"]:
-                _switch(session, name, f"switch-{name}")
+            for name in SWITCHES if data.files else ["lower_is_positive"]:
+                show_switch(session, name, f"switch-{name}")
             for place, model in enumerate(about.scores[1:]):
                 if session.settings.is_lower(model):
-                    _switch(session, "lower_is_positive", f"switch-lower-{place}", model)
+                    show_switch(session, "lower_is_positive", f"switch-lower-{place}", model)
             if data.kind == "upload":
                 _truth_file(session)
             if data.sample:

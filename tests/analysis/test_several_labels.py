@@ -8,6 +8,7 @@ import pytest
 from sklearn.metrics import accuracy_score, f1_score, precision_recall_curve
 
 import cutline
+from cutline.cli import main
 
 NAMES = ["hate", "irony", "spam", "threat"]
 
@@ -78,3 +79,18 @@ def test_a_class_with_a_comma_is_still_a_class():
     classes = ["Yes, often", "Yes, rarely", "No, never", "No"] * 10
     found = cutline.evaluate(pd.DataFrame({"label": classes, "predicted": classes})).to_dict()
     assert (len(found["classes"]), found["labels"]) == (4, {})
+
+
+@pytest.mark.filterwarnings("ignore:threat")
+def test_new_cases_get_each_labels_own_decision(tmp_path):
+    truth, scores, random = simulated(4)
+    table = pd.DataFrame(scores, columns=NAMES).add_prefix("prob_")
+    table.to_csv(new := tmp_path / "new.csv", index=False)
+    table.assign(labels=lists(truth, random, ";".join)).to_csv(
+        old := tmp_path / "old.csv", index=False
+    )
+    output, own = tmp_path / "list.csv", "spam=0.4"
+    main(["apply", str(new), "--from", str(old), "--label-threshold", own, "-o", str(output)])
+    for listed in (pd.read_csv(output), cutline.evaluate(old, label_threshold=own).apply(new)):
+        flagged = listed[[f"decision_{each}" for each in NAMES]] == "Flagged"
+        assert np.array_equal(flagged, scores >= [0.5, 0.5, 0.4, 0.5])

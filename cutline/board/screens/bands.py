@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cutline.analysis import Analysis
+from cutline.analysis.calendar import days_of
 from cutline.board.columns import Column
 from cutline.board.histograms import histograms
 from cutline.board.screens import curves
@@ -169,6 +170,11 @@ def _table(figures: _Figures) -> View:
     if counts.amounts:
         money = [figures.money(figures.term(b, 0, counts.amounts)) for b in bands]
         lines[f"Money in {positives}"] = money
+    if analysis.dates and analysis.settings.volume is None:
+        known = days_of(analysis.slice.bare, analysis.dates).labelled
+        if len(known := known[~np.isnat(known)]):
+            days = np.array([float(np.ptp(known).astype(np.int64) + 1)])
+            lines["A day, on average"] = [_paired(share(b, None, days)) for b in bands]
     settings, key = analysis.settings, f"Press a count to list its {words.case.many}."
     if settings.weight or settings.cluster or settings.prevalence or settings.volume:
         del lines[_INTERVAL]

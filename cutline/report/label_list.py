@@ -1,0 +1,24 @@
+"""New cases with a decision for each of several labels."""
+
+import numpy as np
+import pyarrow as pa
+
+from cutline.analysis import LabelsAnalysis
+from cutline.analysis.applying import DECISIONS
+from cutline.reading import Table, arrays
+from cutline.report.applying import Job, job_from
+from cutline.report.ranked_list import with_columns
+
+
+def label_jobs(analysis: LabelsAnalysis, table: Table, top: int | None) -> dict[str, Job]:
+    return {name: job_from(each, table, top) for name, each in analysis.labels.items()}
+
+
+def label_list(jobs: dict[str, Job]) -> pa.Table:
+    """In the file's order, since no one ranking suits every label."""
+    cases, added = next(iter(jobs.values())).applied.ranking.cases, {}
+    for name, job in jobs.items():
+        decisions = job.applied.decisions()[np.argsort(job.applied.ranking.order)]
+        added[f"decision_{name}"] = pa.array(DECISIONS).take(arrays.from_numpy(decisions))
+    own = pa.concat_tables(cases.table.batches()).take(arrays.from_numpy(cases.rows))
+    return with_columns(own, added)
