@@ -8,9 +8,15 @@ from pathlib import Path
 
 from playwright.sync_api import Page
 
+from benchmarks.coverage import ABOUT
 from benchmarks.frames import drag_budget
 from benchmarks.measure import Result
 from benchmarks.plain import give, serve_plain, settle
+from cutline.analysis import Analysis
+from cutline.board.screens.results import results_board
+from cutline.data.dataset import Dataset
+from cutline.metrics import Tally
+from cutline.settings import Settings
 from tests.rig.simulated import as_csv, simulated
 from tests.rig.stage import chromium, serve, watched_page
 
@@ -19,6 +25,7 @@ ROWS = 1_000_000
 PAGES = {
     "Results": "",
     "Choose, with costs and a limit": "choose?best=cost&cost_fn=500&cost_fp=8&max_flagged=5%25",
+    "Results, with a review band": "?threshold=0.5&review_threshold=0.00001",
     "Probabilities": "probabilities",
 }
 
@@ -35,6 +42,12 @@ def run() -> Iterator[Result]:
             page.goto(server.url)
             give(page, file)
             delay = 1000 * statistics.median(_plain_delays(page))
+    dataset = Dataset(ABOUT, tallies={"score": Tally.of(*simulated(ROWS))})
+    one, two = (
+        results_board(Analysis(dataset, Settings(review_threshold=each))).packed().nbytes
+        for each in (None, 0.1)
+    )
+    yield Result("A board's data with two thresholds", two / one, "x one's", at_most=1.5)
     yield Result("The plain app, from a step of its slider to new numbers", delay, "ms")
 
 

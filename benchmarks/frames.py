@@ -13,7 +13,7 @@ FRAMES = 180
 _RECORD = """async ([frames, moves]) => {
   const slider = document.querySelector('[role=slider]');
   const board = slider.closest('.cl-board');
-  const { left, width } = slider.getBoundingClientRect();
+  const { left, width } = (slider.closest('.cl-slider') ?? slider).getBoundingClientRect();
   const stops = new Set();
   let changes = 0;
   const watcher = new MutationObserver(() => changes++);

@@ -16,7 +16,7 @@ KEYS = [
     *("bands", "metrics", "undefined", "intervals", "intervals_withheld", "checks", "tuning"),
     *("today", "splits", "folds", "cross_validated", "gains"),
     *("periods", "change", "weak_spots", "changes"),
-    *("models", "comparisons", "groups", "classes"),
+    *("models", "comparisons", "groups", "labels", "classes"),
 ]
 
 
