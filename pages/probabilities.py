@@ -4,7 +4,6 @@ import streamlit as st
 
 from cutline.analysis.measuring import why_not_probabilities
 from cutline.board.screens.probabilities import correction_board, probabilities_board
-from cutline.board.screens.threshold import packed
 from cutline.ui import state
 from cutline.ui.board import show_board, show_threshold_board
 from cutline.ui.comparing import shown_model_choice
@@ -26,4 +25,4 @@ else:
         shown_model_choice()
     show_threshold_board(analysis, probabilities_board)
     if st.toggle("Correct the probabilities", **state.kept("correcting", False)):
-        show_board(packed(analysis, correction_board), "board-correction")
+        show_board(correction_board(analysis).packed(), "board-correction")

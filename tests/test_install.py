@@ -64,7 +64,7 @@ def test_the_wheel_holds_every_file_of_the_app(wheel, repository):
         "metrics": "cutline/metrics",
         **{name: f"cutline/_site/{name}" for name in ("pages", "sample_data", ".streamlit")},
     }
-    wanted = {"cutline/_site/app.py"} | {
+    wanted = {"cutline/_site/app.py", "cutline/_site/docs/online.md"} | {
         f"{place}/{file.relative_to(repository / name).as_posix()}"
         for name, place in places.items()
         for file in (repository / name).rglob("*")

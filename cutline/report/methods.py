@@ -9,6 +9,7 @@ from cutline.data.phrases import counted, quoted
 from cutline.data.roles import ROLES
 from cutline.metrics import MATRIX_RESAMPLES
 from cutline.wording.decision import goal_in_words
+from cutline.wording.limits import describe
 
 
 def tuned_for(analysis: Analysis) -> str | None:
@@ -91,9 +92,16 @@ def _threshold(analysis: Analysis) -> str:
 def _confidence(analysis: Analysis) -> str:
     if not (analysis.settings.confidence and analysis.limits):
         return ""
+    sure = numerals.exact_percent(analysis.settings.confidence)
+    where = " on the confirming rows" * bool(analysis.split)
+    each = (
+        f"{describe(check.limit)} was {'' if check.met else 'not '}shown"
+        for check in analysis.checks
+        if check.confidence
+    )
     return (
-        f"Each limit had to hold with {numerals.exact_percent(analysis.settings.confidence)} "
-        "confidence, by itself, in a one-sided exact binomial test."
+        f"Each limit was tested by itself, with a one-sided exact binomial test at {sure} "
+        f"confidence{where}: {'; '.join(dict.fromkeys(each))}."
     )
 
 

@@ -16,6 +16,7 @@ from cutline.report.methods import tuned_for
 from cutline.report.paper import measures
 from cutline.report.roc_figure import roc_figure
 from cutline.wording import sentences
+from cutline.wording.bands import FLAGS_ALONE
 from cutline.wording.certainty import how_sure, too_few
 from cutline.wording.decision import today_breaks
 from cutline.wording.limits import checked, conflict, keeping
@@ -37,6 +38,7 @@ def proposal(analysis: Analysis, warnings: int) -> View:
     if analysis.goal_is_unmet:
         alerts.insert(0, "No threshold meets the goal and its limits together.")
     sure = [expectation(analysis), _caveat(analysis), sentences.restated(analysis.settings, words)]
+    sure += ["This assumes that every review ends right."] * bool(analysis.review_point)
     pointer = f"Read the {counted(warnings, 'caution')} about this data."
     return el(
         "section.decision",
@@ -86,6 +88,7 @@ def still_results(analysis: Analysis) -> View:
         el("div.half", el("h2", f"Where did the {words.case.many} go?"), outcomes),
         el("div.half.curve", el("h2", "What does catching more cost?"), curve) if curve else None,
         el("div.whole", table(figures), flattery),
+        el("p.hint", FLAGS_ALONE) if analysis.review_point else None,
         el("p.hint.on-screen", "Open this file in a browser to try other thresholds.")
         if analysis.has_scores
         else None,
@@ -103,6 +106,8 @@ def _origin(analysis: Analysis) -> str:
         return "This is the usual default, not tuned to a goal."
     if best := analysis.recommended:
         cut = analysis.words.cut(best.threshold)
+        if review := analysis.following_goal().review_point:
+            cut += f", with review from {analysis.words.cut(review.threshold)}"
         return f"The author set it. For the goal, the best would be {cut}."
     return "The author set it."
 

@@ -11,6 +11,7 @@ from cutline.data.words import OUTCOMES, listed, sentence_case
 from cutline.metrics import METRICS, TERMS
 from cutline.report.sections import all_notes, still_tables
 from cutline.wording import confusions, sentences
+from cutline.wording.bands import FLAGS_ALONE
 from cutline.wording.certainty import how_sure
 from cutline.wording.limits import checked, describe
 from cutline.wording.side_by_side import AVERAGES
@@ -41,6 +42,8 @@ def summary(analysis: Analysis | ManyClassAnalysis) -> str:
 def _two_classes(analysis: Analysis) -> list[str]:
     counts, words = analysis.point.counts, analysis.words
     lead = [_rule(analysis), sentences.as_text(sentences.headline(counts, words))]
+    if analysis.review_point:
+        lead.append(FLAGS_ALONE)
     if (prevalence := analysis.settings.prevalence) is not None:
         share = numerals.percent(prevalence)
         lead.append(f"Counts are reweighted so that {share} are {words.positive.many}.")

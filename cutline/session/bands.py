@@ -27,7 +27,11 @@ def move_band(session: Session, name: str, value: str | float | None) -> None:
     flag, review = analysis.point.threshold, analysis.review_point.threshold
     ends: dict[str, str | float | None] = {"threshold": flag, "review_threshold": review}
     ends[name] = None if value == "" else value
-    if ends["threshold"] is None:
+    if ends["review_threshold"] is None:
+        # Whatever would make a goal choose a band again goes with it.
+        ends |= dict.fromkeys(("cost_review", "max_reviewed", "today_review"))
+        ends |= {"best": None} if session.settings.best == "review" else {}
+    elif ends["threshold"] is None:
         ends["review_threshold"] = None
     elif name == "threshold" and not isinstance(value, str | None):
         # On a page with one handle, the flag threshold pushes the review threshold ahead of it.

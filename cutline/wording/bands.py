@@ -11,6 +11,7 @@ from cutline.wording.tables import StillTable
 BANDS = ("clear", "review", "flag")
 CELLS_OF = {"clear": ("fn", "tn"), "review": ("review_tp", "review_fp"), "flag": ("tp", "fp")}
 """The names of each band's positives and negatives."""
+FLAGS_ALONE = "The matrix and rates count flags alone. Cases sent to review count as not flagged."
 T = TypeVar("T")
 
 

@@ -59,8 +59,9 @@ def too_few(analysis: Analysis) -> list[str]:
 def _ranges(analysis: Analysis, outlook: Measurement) -> list[str]:
     words, found, total = analysis.words, outlook.intervals, float(outlook.point.counts.total)
     per = (words.per if outlook is analysis else "") or f" for every {words.case.counted(total)}"
+    catch = "flags alone, before any review, to catch " if analysis.review_point else "to catch "
     around = {
-        "recall": ("to catch ", f" of {words.positive.many}"),
+        "recall": (catch, f" of {words.positive.many}"),
         "precision": ("", " of flags to be right"),
         "cost": ("mistakes to cost ", per),
         "profit": ("to earn ", per),

@@ -11,6 +11,10 @@ _FAR = 0.1
 
 
 def outcome(analysis: Analysis, matched: Matching, stop: int) -> str:
+    if matched.by == OWN and (money := analysis.money_metric):
+        show = analysis.words.of_kind
+        each = (f"“{n}” {show('money', m.value(money.id))}" for n, m in analysis.models.items())
+        return f"{money.name}, each at its own threshold: {', '.join(each)}."
     if matched.by == OWN:
         made = (f"“{n}” {numerals.count(p.fn + p.fp)}" for n, (p,) in matched.points.items())
         return f"Mistakes, each at its own threshold: {', '.join(made)}."

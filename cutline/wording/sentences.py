@@ -1,7 +1,7 @@
 """The sentences that state a result. Each is written once, for the board and for plain text."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -118,7 +118,9 @@ def understood(slice: Slice) -> str:
     if about.positive is None:
         classes = f"{len(about.classes):,} {'labels' if about.labels else 'classes'}"
     else:
-        prevalence = slice.tally.positive.total / slice.tally.total
+        # Of all the rows, as the count is, though a split may measure only some.
+        tally = replace(slice, rows=slice.dataset.all).tally
+        prevalence = tally.positive.total / tally.total
         share = f"{prevalence:.0%}" if 0.095 < prevalence < 0.985 else numerals.percent(prevalence)
         classes = f"positive: {about.positive}, {share}"
     where = f" where {about.where}" if about.where else ""

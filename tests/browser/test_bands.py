@@ -68,6 +68,8 @@ def test_a_fraud_team_prices_a_review_and_both_handles_count_exactly(page, serve
     page.get_by_role("button", name="Recommended").click()
     settled(page)
     assert ends(page) == best
+    page.get_by_role("button", name="Remove the band").click()
+    expect(page.get_by_role("slider")).to_have_count(1)
 
 
 def test_a_clinician_rules_out_and_rules_in_with_the_fewest_between(page, server):

@@ -109,9 +109,9 @@ def _bar(figures: _Figures, as_proposal: bool) -> View:
             following(1, jump("Review as proposed", analysis.review_point.threshold)),
             jump("Flag as proposed", analysis.point.threshold),
         ]
-    elif analysis.goal and analysis.goal.has_band:
-        tools.append(el("button.cl-button", "Recommended", action=("threshold", "")))
     else:
+        if analysis.goal and analysis.goal.has_band:
+            tools.append(el("button.cl-button", "Recommended", action=("threshold", "")))
         tools.append(el("button.cl-button", "Remove the band", action=("review_threshold", "")))
     rule: list[Child] = [
         f"{names['flag']} when ",
@@ -121,7 +121,7 @@ def _bar(figures: _Figures, as_proposal: bool) -> View:
     ]
     track = slider(stops, show=words.cut, positions=positions, rides_on=bars, marks=marks)
     track["pair"] = True
-    return el("div.cl-bar", el("p.cl-rule", rule), el("div.cl-bar-tools", tools), track)
+    return el("div.cl-bar.cl-two", el("p.cl-rule", rule), el("div.cl-bar-tools", tools), track)
 
 
 def _money(figures: _Figures) -> View | None:
@@ -136,7 +136,11 @@ def _money(figures: _Figures) -> View | None:
     )
     total = el("b", figures.money((by_flag, by_review - by_review[0]), metric.id))
     free = " and costs nothing" * (analysis.params.cost_review is None)
-    return el("p", f"{metric.name}: ", total, f", if every review ends right{free}.")
+    said = [f", if every review ends right{free}."]
+    if analysis.today_rule:
+        today = analysis.under(analysis.today_rule).value(metric.id)
+        said.append(f" Today it is {analysis.words.of_kind('money', today)}.")
+    return el("p", f"{metric.name}: ", total, said)
 
 
 def _table(figures: _Figures) -> View:

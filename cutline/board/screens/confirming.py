@@ -37,9 +37,7 @@ def confirming_section(analysis: Analysis) -> View | None:
         el("tr", el("th", name, attrs={"scope": "row"}), [el("td", each) for each in cells])
         for name, cells in lines.items()
     ]
-    table = el(
-        "table.cl-table.cl-options", el("thead", el("tr", el("td"), head)), el("tbody", rows)
-    )
+    table = el("table.cl-table.cl-parts", el("thead", el("tr", el("td"), head)), el("tbody", rows))
     return el(
         "section.cl-confirming",
         el("h2", confirming.TITLE),
@@ -54,7 +52,13 @@ def confirming_section(analysis: Analysis) -> View | None:
 def _verdicts(analysis: Analysis) -> list[View]:
     locked = analysis.following_goal()
     said = [el("p", confirming.origin(locked))]
+    if locked.rule.tuned_on:
+        is_moved = analysis.stops != locked.point.threshold
+        moved = "You have moved it since, so these rows no longer give a fair test."
+        said.append(el("p.cl-broken", moved, when=is_moved))
     if locked.limits and locked.recommended:
         said.append(el("p", f"At {locked.words.cut(locked.point.threshold)}, on the other rows:"))
         said += [el("p", el("b", confirming.verdict(locked, each))) for each in locked.limits]
+        how = "A limit is confirmed when these rows alone are enough to be sure of it."
+        said.append(el("p.cl-caption", how))
     return said

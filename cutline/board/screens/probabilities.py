@@ -69,6 +69,8 @@ def correction_board(analysis: Analysis) -> Board:
     if analysis.split:
         judged = f"It was fitted on “{analysis.split.tuned_on}”, and is judged on the other rows."
     corrected = corrected_bands(analysis.slice, analysis.uncertainty, fix)
+    cut = analysis.words.cut(analysis.point.threshold)
+    moved = float(fix.of(np.array(analysis.point.threshold)))
     explained = el(
         "section.cl-prose",
         el("h2", "What is the correction?"),
@@ -79,7 +81,10 @@ def correction_board(analysis: Analysis) -> Board:
             f"It takes the mean squared error (Brier score) from {before}"
             f" to {numerals.index(after)}. Lower is better. {judged}",
         ),
-        el("p.cl-caption", "The order of the cases stays. Put the threshold through it too."),
+        el(
+            "p.cl-caption",
+            f"The order of the cases stays. A threshold of {cut} becomes {moved:.4g}.",
+        ),
     )
     figure = reliability_figure(analysis, corrected)
     return still_board(
