@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from cutline import __version__
 from cutline.cli.applying import write_list
-from cutline.cli.flags import Parser, settings_of
+from cutline.cli.flags import BareParser, Parser, settings_of
 from cutline.cli.output import complain, refuse_overwriting, say, tolerate_console
 from cutline.data import budget
 from cutline.data.messages import printable, remedies, suggestion
@@ -30,7 +30,7 @@ _STATUSES = "Exit status: 0 when every limit is met, 1 when one is broken, 2 whe
 
 def read_app_arguments(argv: Sequence[str]) -> tuple[Namespace, "Dataset | None", Settings]:
     """With the file loaded. The environment gives what the arguments leave out."""
-    others = (f"  cutline {name} FILE: {each.__doc__}" for name, each in COMMANDS.items())
+    others = (f"  cutline {name}: {each.__doc__}" for name, each in COMMANDS.items())
     parser = Parser(
         "cutline",
         "[FILE ...] [options]",
@@ -135,21 +135,48 @@ def report(argv: Sequence[str]) -> int:
 
     from cutline.report.brief import brief_html
     from cutline.report.result import Result
-    from cutline.report.saving import save
 
     # Making the result refuses whatever `evaluate` would refuse.
     result, page = Result(dataset, settings), brief_html(dataset, settings)
-    if output == "-":
-        say(page.encode("ascii", "xmlcharrefreplace").decode())
-    else:
-        save(Path(output), page.encode())
-        say(printable(f"Wrote {output}."))
+    _write_page(page, output)
     return _status(result)
 
 
 def apply(argv: Sequence[str]) -> int:
     """Write new cases as a ranked list, with a decision on each."""
     return 0 if write_list(argv, _STATUSES, _load) else BROKEN_LIMIT
+
+
+def lessons(argv: Sequence[str]) -> int:
+    """Write the course, one HTML file with every lesson and the glossary."""
+    parser = BareParser(
+        "cutline lessons",
+        "[-o course.html]",
+        "Write every lesson and the glossary as one HTML file, which needs no server.",
+    )
+    parser.add_argument(
+        "-o",
+        "--output",
+        default="course.html",
+        metavar="FILE",
+        help="where to write it, or - for standard output (default: course.html)",
+    )
+    output = parser.parse_args(argv).output
+
+    from cutline.report.course import course_html
+
+    _write_page(course_html(), output)
+    return 0
+
+
+def _write_page(page: str, output: str) -> None:
+    from cutline.report.saving import save
+
+    if output == "-":
+        say(page.encode("ascii", "xmlcharrefreplace").decode())
+    else:
+        save(Path(output), page.encode())
+        say(printable(f"Wrote {output}."))
 
 
 def _status(result: "Result") -> int:
@@ -165,6 +192,7 @@ COMMANDS: dict[str, Callable[[Sequence[str]], int]] = {
     "evaluate": evaluate,
     "report": report,
     "apply": apply,
+    "lessons": lessons,
 }
 
 

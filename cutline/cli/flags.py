@@ -13,8 +13,8 @@ from cutline.settings.saved import with_file
 from cutline.settings.values import switch
 
 
-class Parser(argparse.ArgumentParser):
-    """Takes files and every setting, and raises `Refusal` where argparse would print its usage."""
+class BareParser(argparse.ArgumentParser):
+    """Raises `Refusal` where argparse would print its usage."""
 
     def __init__(self, prog: str, usage: str, description: str, epilog: str = "") -> None:
         super().__init__(
@@ -25,6 +25,20 @@ class Parser(argparse.ArgumentParser):
             allow_abbrev=False,
             formatter_class=argparse.RawDescriptionHelpFormatter,
         )
+
+    def error(self, message: str) -> NoReturn:
+        cause = message.removeprefix("argument ").replace(
+            ": expected one argument", " needs a value"
+        )
+        stop = "" if cause.endswith((".", "?")) else "."
+        raise Refusal(f"{cause[0].upper()}{cause[1:]}{stop} See `{self.prog} --help`.")
+
+
+class Parser(BareParser):
+    """Takes files and every setting."""
+
+    def __init__(self, prog: str, usage: str, description: str, epilog: str = "") -> None:
+        super().__init__(prog, usage, description, epilog)
         self.add_argument(
             "files",
             nargs="*",
@@ -66,13 +80,6 @@ class Parser(argparse.ArgumentParser):
             for names in (each.option_strings for each, times in single.items() if times > 1)
         ]
         return arguments
-
-    def error(self, message: str) -> NoReturn:
-        cause = message.removeprefix("argument ").replace(
-            ": expected one argument", " needs a value"
-        )
-        stop = "" if cause.endswith((".", "?")) else "."
-        raise Refusal(f"{cause[0].upper()}{cause[1:]}{stop} See `{self.prog} --help`.")
 
     def _joined(self, argv: Sequence[str]) -> list[str]:
         """Bind each value to its flag, or argparse would take -1e-5 or -5% for another flag."""

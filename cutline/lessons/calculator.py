@@ -57,6 +57,8 @@ def _amount(typed: str) -> float:
 
 
 def _count(typed: str) -> float:
+    # Spaces may part the thousands, as in 10 000.
+    typed = re.sub(r"(?<=\d)\s(?=\d{3}(?!\d))", "", typed)
     # Much of the world writes a thousand as 1.000.
     if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", digits := typed.strip()):
         raise ValueError(f"{digits.replace('.', '')} for thousands, or {digits}0 for a decimal")

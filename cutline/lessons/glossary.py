@@ -1,5 +1,9 @@
 """The glossary, as a page and as Markdown. Running this module prints docs/glossary.md."""
 
+import re
+from collections.abc import Iterable
+from difflib import get_close_matches
+
 from cutline.board import Board, View, el
 from cutline.board.still import still_board
 from cutline.data.words import OUTCOMES, sentence_case
@@ -14,8 +18,8 @@ _SYMBOLS = {cell: cell.upper() for cell in CELLS} | {
 }
 _CELL_MEANINGS = {
     "tp": "positives that were flagged",
-    "fp": "negatives that were flagged. Also called type I errors",
-    "fn": "positives that were not flagged. Also called type II errors",
+    "fp": "negatives that were flagged. Also called type I or type 1 errors",
+    "fn": "positives that were not flagged. Also called type II or type 2 errors",
     "tn": "negatives that were not flagged",
 }
 BASICS = {
@@ -23,7 +27,7 @@ BASICS = {
     "Positive": "A case of what you are looking for, such as a fraud. Any other is a negative.",
     "Class": "All the positives, or all the negatives. Balanced classes are equally common.",
     "Score": "The number that a model gives a case. Usually, higher means more likely positive.",
-    "Threshold": "The score at which a case is flagged, which means treated as positive.",
+    "Threshold": "The score at which a case is flagged, or treated as positive. Also: cut-off.",
     "Confusion matrix": "The table of the four outcomes: TP, FP, FN and TN.",
     **{
         f"{each.name} ({cell.upper()})": f"{sentence_case(each.technical)}: {_CELL_MEANINGS[cell]}."
@@ -31,6 +35,20 @@ BASICS = {
     },
     "ROC curve": "Recall against the false positive rate, at every threshold.",
     "Precision-recall curve": "Precision against recall, at every threshold.",
+    "Imbalanced classes": "One class is much rarer than the other, as fraud is.",
+    "Accuracy paradox": "When positives are rare, flagging nobody has a high accuracy.",
+    "Confidence interval": "The true values that could well have given the result that you saw.",
+    "Confidence": "How sure you must be that a limit holds on new cases, such as 95%.",
+    "Overfitting": "Fitting the luck in some cases, and so doing worse on new ones.",
+    "Split": "Choosing the threshold on some rows and judging it on others. Also: hold-out.",
+    "Folds": "Parts that are each judged at a threshold tuned on the rest. Also: cross-validation.",
+    "Cluster": "Rows that are not independent, such as one patient's. They widen the intervals.",
+    "Review band": "The scores between two thresholds, where a person decides.",
+    "Gains": "The positives caught in the top tenth of the scores, the top fifth, and so on.",
+    "Lift": "How many times more common positives are among the flagged than among all cases.",
+    "Weak spot": "A kind of case on which the model does clearly worse than elsewhere.",
+    "Calibration": "Whether 30% of the cases rated 30% are positive. See a reliability diagram.",
+    "Calibration correction": "A formula that brings probabilities nearer to what happened.",
 }
 
 
@@ -50,27 +68,51 @@ def facts(term: Term) -> dict[str, str]:
 
 def matching(wanted: str) -> list[Term]:
     """The entries that mention every word wanted, with those named so first."""
+    found = [each for each in TERMS.values() if _mentions(_text(each), wanted)]
+    return sorted(found, key=lambda each: _rank(_names(each), wanted))
 
-    def names(term: Term) -> str:
-        return " ".join([term.id, term.name, term.plain, *term.also])
 
-    found = [
-        term
-        for term in TERMS.values()
-        if _mentions(" ".join([names(term), term.question, *facts(term).values()]), wanted)
-    ]
-    return sorted(found, key=lambda term: not _mentions(names(term), wanted))
+def _names(term: Term) -> list[str]:
+    return [term.id, term.name, term.plain, *term.also]
+
+
+def _text(term: Term) -> str:
+    return " ".join([*_names(term), term.question, *facts(term).values()])
+
+
+def _plain(text: str) -> str:
+    """Hyphens do not count, so that "fallout" finds "fall-out"."""
+    return text.casefold().replace("-", "").replace("–", "").strip()
 
 
 def _mentions(text: str, wanted: str) -> bool:
-    """Hyphens do not count, so that "fallout" finds "fall-out"."""
-    text, wanted = (each.casefold().replace("-", "").replace("–", "") for each in (text, wanted))
-    return all(word in text for word in wanted.split())
+    return all(word in _plain(text) for word in _plain(wanted).split())
+
+
+def _rank(names: Iterable[str], wanted: str) -> tuple[bool, ...]:
+    """An exact name comes first, then one that holds the phrase, then one with all its words."""
+    plain, phrase = [_plain(each) for each in names], _plain(wanted)
+    has_phrase = any(phrase in each for each in plain)
+    return phrase not in plain, not has_phrase, not _mentions(" ".join(plain), wanted)
+
+
+def _respelled(wanted: str) -> str:
+    """A word that no entry holds becomes the nearest that one does, if any is near."""
+    everything = _plain(" ".join([*BASICS, *BASICS.values(), *map(_text, TERMS.values())]))
+    known = set(re.findall(r"\w+", everything))
+    return " ".join(
+        word if word in everything else [*get_close_matches(word, known, 1, 0.8), word][0]
+        for word in _plain(wanted[:100]).split()
+    )
 
 
 def glossary_board(wanted: str = "") -> Board:
-    basics = {name: text for name, text in BASICS.items() if _mentions(f"{name} {text}", wanted)}
-    terms = matching(wanted)
+    meant = _respelled(wanted)
+    found = [each for each in BASICS.items() if _mentions(" ".join(each), meant)]
+    basics = dict(
+        sorted(found, key=lambda each: _rank(re.split(r": |\. ", ". ".join(each)), meant))
+    )
+    terms = matching(meant)
     if not basics and not terms:
         return still_board(el("p.cl-aside", f"Nothing mentions “{wanted}”. Try a shorter word."))
     return still_board(

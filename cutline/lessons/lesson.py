@@ -18,6 +18,12 @@ class Display:
     undefined_as_zero: bool = False
 
 
+DISPLAY_LABELS = {
+    "transpose": "Transpose the matrix: predictions in rows",
+    "undefined_as_zero": "Show 0/0 as 0, not as a dash",
+}
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Slide(Board):
     """A step's board, with its words kept apart for a handout."""

@@ -4,19 +4,28 @@ import base64
 import gzip
 import json
 import re
+from collections.abc import Iterable
 
-from cutline.board import Board, assets
+from cutline.board import Board, Packed, assets
 
-_ENTRY = "standalone.js"
 # The semicolon leaves out the imports of types, which stand in comments.
 _IMPORT = re.compile(r'from "\./([\w-]+\.js)"(?=;)')
 
 
 def embedded(board: Board, with_charts: bool) -> str:
     """The tags that end a page, and mount the board in its element with the id "board"."""
-    style = assets.stylesheet(with_lessons=False)
-    packed = {"board": board.packed().data, "style": gzip.compress(style.encode(), mtime=0)}
-    views = set(re.findall(r'"view":"(\w+)"', gzip.decompress(packed["board"]).decode()))
+    return _tags("standalone.js", {"board": board.packed().data}, with_charts, with_lessons=False)
+
+
+def embedded_course(boards: Iterable[Packed]) -> str:
+    """The tags that end the course's page, where each board is found by its id."""
+    return _tags("course.js", {each.id: each.data for each in boards}, True, with_lessons=True)
+
+
+def _tags(entry: str, boards: dict[str, bytes], with_charts: bool, with_lessons: bool) -> str:
+    packed = boards | {"style": gzip.compress(assets.stylesheet(with_lessons).encode(), mtime=0)}
+    specs = b"".join(map(gzip.decompress, boards.values())).decode()
+    views = set(re.findall(r'"view":"(\w+)"', specs))
     if with_charts:
         packed["plotly"] = assets.plotly_gzipped()
     blocks = [
@@ -26,19 +35,19 @@ def embedded(board: Board, with_charts: bool) -> str:
     return "\n".join(
         [
             *blocks,
-            f'<script type="importmap">{json.dumps({"imports": _modules(views)})}</script>',
-            f'<script type="module">import "cutline/{_ENTRY}";</script>',
+            f'<script type="importmap">{json.dumps({"imports": _modules(entry, views)})}</script>',
+            f'<script type="module">import "cutline/{entry}";</script>',
         ]
     )
 
 
-def _modules(views: set[str]) -> dict[str, str]:
+def _modules(entry: str, views: set[str]) -> dict[str, str]:
     """Each module that the entry and these views need, as an address that holds its source."""
     listed = assets.modules()["views.js"].splitlines()
     kept = [line for line in listed if any(f'"./{each}.js"' in line for each in views)]
     sources = assets.modules() | {"views.js": "\n".join(kept)}
     found: dict[str, str] = {}
-    wanted = [_ENTRY]
+    wanted = [entry]
     while wanted:
         if (key := f"cutline/{(name := wanted.pop())}") not in found:
             wanted += _IMPORT.findall(source := sources[name])

@@ -10,7 +10,7 @@ from cutline.board.views import Child, View, el
 from cutline.wording.tables import StillTable
 
 _INTERVAL = re.compile(r"(\([^\s(]+ to [^\s(]+\))$")
-_VOID = {"col", "meta"}
+_VOID = {"col", "input", "meta"}
 # XML allows none of these, and a lone surrogate, as from a badly encoded file name, is not UTF-8.
 _UNWRITABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 

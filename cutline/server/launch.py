@@ -33,6 +33,7 @@ from cutline.session.samples import SITE
 from cutline.session.serving import Serving, is_loopback
 from cutline.settings import Settings
 
+COURSE = "cutline-course/course.html"
 ASSETS = "cutline-assets"
 _USUAL_PORTS = range(8501, 8601)
 _EVERY_ADDRESS = ("0.0.0.0", "::")
@@ -206,7 +207,17 @@ def _terms() -> list[str]:
 
 def routes() -> list[Route]:
     # A route ignores `server.baseUrlPath`, so this one answers under any prefix.
-    return [Route(f"/{{prefix:path}}{ASSETS}/{{fingerprint}}/{{name}}", _asset)]
+    return [
+        Route(f"/{{prefix:path}}{ASSETS}/{{fingerprint}}/{{name}}", _asset),
+        Route(f"/{{prefix:path}}{COURSE}", _course),
+    ]
+
+
+def _course(_: Request) -> Response:
+    from cutline.report.course import course_html
+
+    headers = {"Content-Disposition": 'attachment; filename="course.html"'}
+    return Response(course_html(), media_type="text/html", headers=headers)
 
 
 def _asset(request: Request) -> Response:

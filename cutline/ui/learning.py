@@ -14,7 +14,7 @@ from cutline.ui.words_panel import display_switches
 
 def open_learning_page() -> None:
     state.keep_address()
-    st.html(f"<style>{_read('learning.css')}</style>")
+    st.html(f"<style>{read_asset('learning.css')}</style>")
 
 
 def display_choices() -> Display:
@@ -33,11 +33,17 @@ def keep_place(lesson: Lesson, at: int, display: Display, go: Callable[[int], ob
             go(anchors.index(asked))
 
     # A change of display rewrites the address without its step, so it must wake the script too.
-    data = {"lesson": lesson.address, "anchors": anchors, "at": at, "display": str(display)}
-    component = st.components.v2.component("cutline_place", js=_read("place.js"))
+    data: dict[str, object] = {
+        "lesson": lesson.address,
+        "anchors": anchors,
+        "at": at,
+        "display": str(display),
+    }
+    data["heading"] = lesson.own_data.heading
+    component = st.components.v2.component("cutline_place", js=read_asset("place.js"))
     component(key="place", data=data, on_asked_change=follow)
 
 
 @cache
-def _read(name: str) -> str:
+def read_asset(name: str) -> str:
     return Path(__file__).with_name(name).read_text(encoding="utf-8")

@@ -4,33 +4,55 @@ let shown = "";
 let addressed = "";
 let pressed = "";
 
+/** @type {string | null} */
+let ownHeading = null;
+
 document.addEventListener("click", ({ target }) => {
+  if (!(target instanceof Element)) return;
   const ways = [".st-key-lesson-next", ".st-key-lesson-previous"];
-  pressed = ways.find((way) => target instanceof Element && target.closest(way)) ?? "";
+  pressed = ways.find((way) => target.closest(way)) ?? "";
+  if (ownHeading && target.closest(".st-key-lesson-own-data")) scrollToHeading(ownHeading);
 });
+
+/** @param {string} text On the page that is about to open, under a board that comes later still. */
+function scrollToHeading(text) {
+  const watcher = new MutationObserver(() => {
+    const found = [...document.querySelectorAll("h3")].find((each) => each.textContent === text);
+    if (!found || !document.querySelector(".cl-bar .cl-slider")) return;
+    watcher.disconnect();
+    found.scrollIntoView({ block: "center" });
+  });
+  watcher.observe(document.body, { childList: true, subtree: true });
+  addEventListener("pointerdown", () => watcher.disconnect(), { once: true });
+}
 
 /**
  * @param {{
- *   data: {lesson: string, anchors: string[], at: number},
+ *   data: {lesson: string, anchors: string[], at: number, heading: string | null},
  *   setTriggerValue: (name: string, value: string) => void,
  * }} component
  */
-export default function render({ data: { lesson, anchors, at }, setTriggerValue }) {
-  const agree = () => {
+export default function render({ data: { lesson, anchors, at, heading }, setTriggerValue }) {
+  ownHeading = heading;
+  /** @param {string} unnamed The step that an address without one asks for. */
+  const agree = (unnamed) => {
     if (location.pathname.split("/").filter(Boolean).at(-1) !== lesson) return;
-    const asked = location.hash.slice(1);
+    const asked = location.hash.slice(1) || unnamed;
     // An address that we wrote ourselves is only the step that the reader has just left.
     const isNew = lesson + location.hash !== addressed;
+    const hash = at ? `#${anchors[at]}` : "";
     if (isNew && anchors.includes(asked) && asked !== anchors[at]) {
       setTriggerValue("asked", asked);
-    } else {
-      const hash = at ? `#${anchors[at]}` : "";
-      history.replaceState(history.state, "", location.pathname + location.search + hash);
+    } else if (hash !== location.hash) {
+      // Each step is an entry in the history, so that Back returns to the one before.
+      const isStep = !isNew && shown.startsWith(`${lesson}/`) && shown !== `${lesson}/${at}`;
+      const write = isStep ? history.pushState : history.replaceState;
+      write.call(history, history.state, "", location.pathname + location.search + hash);
     }
     addressed = lesson + location.hash;
   };
-  agree();
-  window.onhashchange = agree;
+  agree("");
+  window.onhashchange = () => agree(anchors[0]);
 
   if (shown !== `${lesson}/${at}`) {
     // On a phone, Next is at the foot of one screen, and the next must open at its title.

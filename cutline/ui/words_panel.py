@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from cutline.lessons.lesson import DISPLAY_LABELS
 from cutline.ui import state
 
 
@@ -16,5 +17,5 @@ def word_boxes() -> None:
 
 
 def display_switches() -> None:
-    st.toggle("Transpose the matrix: predictions in rows", **state.switch("transpose"))
-    st.toggle("Show 0/0 as 0, not as a dash", **state.switch("undefined_as_zero"))
+    for name, label in DISPLAY_LABELS.items():
+        st.toggle(label, **state.switch(name))

@@ -13,9 +13,8 @@ from cutline.lessons.address import qr_code
 from cutline.lessons.course import LESSONS
 from cutline.lessons.people import CLINIC
 from tests.browser.acts import counts, settled, type_in
+from tests.browser.touch import PHONE
 from tests.rig.stage import drag, field, serve, watched_page
-
-PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 
 
 def cells(cast, threshold):

@@ -10,9 +10,11 @@ from cutline.data.refusal import Refusal
 from cutline.lessons import calculator, glossary
 from cutline.lessons.address import is_local
 from cutline.lessons.course import LESSONS
+from cutline.lessons.exercises import EXERCISES
 from cutline.lessons.lesson import Display
 from cutline.lessons.parts import stated
 from cutline.metrics import METRICS, TERMS, Counts, Params, from_precision
+from tests.lessons.screens import parts
 
 DOCS = Path(__file__).parents[2] / "docs"
 TYPED = {"tp": "80", "fn": "20", "fp": "90", "tn": "810"}
@@ -109,6 +111,34 @@ def test_a_term_is_found_by_any_of_its_names():
     assert glossary.facts(TERMS["precision"])["Formula"] == "TP / (TP + FP)"
 
 
+@pytest.mark.parametrize(
+    ("wanted", "first"),
+    [
+        ("Type 2 error", "Missed (FN)"),
+        ("False negative", "Missed (FN)"),
+        ("cut-off", "Threshold"),
+        ("treshold", "Threshold"),
+        ("imbalanced", "Imbalanced classes"),
+        ("lift", "Lift"),
+        ("accuracy paradox", "Accuracy paradox"),
+        ("F1-score", "F1"),
+        ("TPR", "Recall"),
+        ("TNR", "Specificity"),
+        ("AUROC", "AUC"),
+        ("AUPRC", "Average precision"),
+        ("sensitivty", "Recall"),
+    ],
+)
+def test_the_glossary_opens_on_the_term_that_was_meant(wanted, first):
+    found = parts(glossary.glossary_board(wanted).root)
+    assert next(each["children"][0] for each in found if each.get("tag") in ("dt", "h2")) == first
+
+
+def test_thousands_may_have_spaces_and_a_rate_a_colon():
+    typed = RATES | {"total": "10 000", "prevalence": "1:100"}
+    assert calculator.read_rates(typed).tp == pytest.approx(90)
+
+
 @pytest.mark.parametrize("host", ["localhost", "a.localhost", "127.0.0.2", "[::1]", "0.0.0.0"])
 def test_an_address_that_only_this_computer_can_open_is_local(host):
     assert is_local(f"http://{host}:8501/f-beta")
@@ -150,5 +180,6 @@ def test_the_teachers_page_has_every_address_and_the_right_answers():
         f"| {stated('accuracy', Counts.of(0, 0, 50, 950))}. ",
         f"| {stated('precision', calculator.read_rates(RATES))}: ",
         f"{f2} against {f_half}",
+        *(f"| {question} | {answer} |" for question, answer in EXERCISES.items()),
     ]
     assert [each for each in expected if each not in page] == []

@@ -3,6 +3,7 @@
 /** @import { Context } from "./types.js" */
 
 const CLICK_MS = 100;
+const SLIDE_PX = 6;
 
 /**
  * @param {HTMLElement} surface
@@ -13,6 +14,8 @@ const CLICK_MS = 100;
 export function draggable(surface, board, grab) {
   /** @type {((event: PointerEvent) => number) | null} */
   let locate = null;
+  /** @type {PointerEvent | null} Where a finger landed, until it slides sideways. */
+  let landed = null;
   /** @param {Event} event WebKit would select the text that a held pointer passes over. */
   const selectNothing = (event) => surface.isConnected && event.preventDefault();
 
@@ -24,13 +27,22 @@ export function draggable(surface, board, grab) {
     addEventListener("selectstart", selectNothing);
     board.hold(true);
     // A finger that lands may be about to scroll, so it moves nothing until it slides or lifts.
-    if (event.pointerType !== "touch") board.move(locate(event));
+    landed = event.pointerType === "touch" ? event : null;
+    if (!landed) board.move(locate(event));
   });
   surface.addEventListener("pointermove", (event) => {
-    if (locate && event.isPrimary) board.move(locate(event));
+    if (!locate || !event.isPrimary) return;
+    if (landed) {
+      // The first moves of a scroll arrive here too, before the browser takes it over.
+      const [across, down] = [event.clientX - landed.clientX, event.clientY - landed.clientY];
+      if (Math.abs(across) <= Math.max(Math.abs(down), SLIDE_PX)) return;
+      landed = null;
+    }
+    board.move(locate(event));
   });
   surface.addEventListener("pointerup", (event) => {
-    if (locate && event.isPrimary) board.move(locate(event));
+    const hasScrolled = landed && Math.abs(event.clientY - landed.clientY) > SLIDE_PX;
+    if (locate && event.isPrimary && !hasScrolled) board.move(locate(event));
   });
   surface.addEventListener("lostpointercapture", (event) => {
     if (!locate || event.target !== surface) return;

@@ -6,6 +6,9 @@ import { make, stopAt } from "./dom.js";
 
 const GLIDE_MS = 900;
 
+/** @type {{question: string, chosen?: number, stop?: number} | undefined} The latest guess shown. */
+let latest;
+
 /** @type {Mount<"guess">} */
 export function mount({ question, choices, right, why, shownAt }, board) {
   const node = make("section", "cl-guess");
@@ -16,6 +19,9 @@ export function mount({ question, choices, right, why, shownAt }, board) {
   node.append(make("h2", "", "Guess first"), make("p", "", question), row, answer);
   const start = board.stop();
   let frame = 0;
+  // A Display switch sends the same step again, which must carry on where it was.
+  const kept = latest?.question === question ? latest : { question };
+  latest = kept;
   const reveal = () => board.root.classList.toggle("cl-revealed", true);
 
   /** @param {number} target */
@@ -36,14 +42,19 @@ export function mount({ question, choices, right, why, shownAt }, board) {
   };
 
   const buttons = choices.map((choice) => make("button", "cl-button", choice));
+  /** @param {number} chosen */
+  const judge = (chosen) => {
+    kept.chosen = chosen;
+    for (const each of buttons) each.ariaPressed = String(each === buttons[chosen]);
+    buttons[right].classList.add("cl-guess-right");
+    const verdict = chosen === right ? "Right. " : `Not so. Answer: ${choices[right]}. `;
+    answer.replaceChildren(make("b", "", verdict), why);
+    reveal();
+  };
   for (const button of buttons) {
     Object.assign(button, { type: "button", ariaPressed: "false" });
     button.addEventListener("click", () => {
-      for (const each of buttons) each.ariaPressed = String(each === button);
-      buttons[right].classList.add("cl-guess-right");
-      const verdict = button === buttons[right] ? "Right. " : `Not so. Answer: ${choices[right]}. `;
-      answer.replaceChildren(make("b", "", verdict), why);
-      reveal();
+      judge(buttons.indexOf(button));
       // Where the picture lies below the words, it would otherwise move out of sight.
       const stage = board.root.querySelector(".cl-stage")?.getBoundingClientRect();
       if (stage && stage.bottom > innerHeight && stage.top >= node.getBoundingClientRect().bottom) {
@@ -53,10 +64,15 @@ export function mount({ question, choices, right, why, shownAt }, board) {
     });
   }
   row.append(...buttons);
+  if (kept.chosen !== undefined) judge(kept.chosen);
+  board.move(kept.stop ?? start);
 
   return {
     node,
-    update: (stop) => stop === start || reveal(),
+    update(stop) {
+      kept.stop = stop;
+      if (stop !== start) reveal();
+    },
     destroy: () => cancelAnimationFrame(frame),
   };
 }

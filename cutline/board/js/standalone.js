@@ -2,25 +2,7 @@
 
 import { mount, unpack } from "./board.js";
 import { make } from "./dom.js";
-
-/** @param {string} name */
-function packed(name) {
-  const text = atob(document.getElementById(`packed-${name}`)?.textContent ?? "");
-  const bytes = new Uint8Array(text.length);
-  for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
-  return bytes;
-}
-
-/** @param {string} name */
-function opened(name) {
-  const stream = new Blob([packed(name)]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return new Response(stream).text();
-}
-
-async function loadPlotly() {
-  document.head.append(make("script", "", await opened("plotly")));
-  return /** @type {any} */ (window).Plotly;
-}
+import { opened, packed, plotly } from "./packed.js";
 
 /**
  * In a notebook's frame, take the notebook's theme and as much height as the board needs.
@@ -42,9 +24,7 @@ const host = /** @type {HTMLElement} */ (document.getElementById("board"));
 const [spec, style] = await Promise.all([unpack(packed("board")), opened("style")]);
 document.head.prepend(make("style", "", style));
 
-/** @type {Promise<unknown> | undefined} */
-let plotly;
-mount(host, spec, undefined, { plotly: () => (plotly ??= loadPlotly()) });
+mount(host, spec, undefined, { plotly });
 // Until now the still matrix stood in, and it stays if any step above has failed.
 document.body.classList.add("is-live");
 const frame = /** @type {HTMLElement | null} */ (window.frameElement);
