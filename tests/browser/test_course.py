@@ -1,11 +1,15 @@
 """The course as one file, opened from disk."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from cutline.cli import main
 from cutline.lessons.course import ROUTE
 from cutline.lessons.exercises import EXERCISES
+from tests.browser.touch import PHONE, swipe
+from tests.rig.stage import drag, watched_page
 
 
 @pytest.fixture(scope="module")
@@ -14,6 +18,42 @@ def course(tmp_path_factory):
     assert main(["lessons", "-o", str(file)]) == 0
     assert file.stat().st_size <= 5_000_000
     return file
+
+
+def steps(page):
+    """Stops at every step, with its charts drawn, and goes on by Next."""
+    for _, step in ROUTE:
+        expect(page.get_by_role("heading", name=step.question, level=1)).to_be_in_viewport()
+        page.wait_for_function("!document.querySelector('.cl-overlay[hidden]')")
+        yield step
+        page.get_by_role("link", name="Next", exact=True).click()
+
+
+@pytest.mark.parametrize("device", [{}, PHONE], ids=["mouse", "touch"])
+def test_every_step_works_and_makes_no_request(browser, course, device):
+    with watched_page(browser, reduced_motion="reduce", **device) as page:
+        asked = []
+        page.on("request", lambda request: asked.append(request.url))
+        page.goto(course.as_uri())
+        page.get_by_role("link", name="1. The 99.8%").click()
+        for step in steps(page):
+            expect(page.locator(".cl-remember")).to_be_hidden()
+            choice = page.locator(".cl-guess button").first
+            choice.tap() if device else choice.click()
+            expect(page.locator(".cl-guess-answer")).to_contain_text(re.compile("Right|Answer"))
+            expect(page.locator(".cl-remember")).to_be_visible()
+            slider, stage = page.get_by_role("slider"), page.locator(".cl-stage")
+            stood, said = slider.get_attribute("aria-valuenow"), stage.inner_text()
+            if device:
+                swipe(page, slider, (0.1, 0.5), (0.61, 0.5))
+            else:
+                drag(page, 0.61, steps=2)
+                page.mouse.up()
+            expect(slider).not_to_have_attribute("aria-valuenow", stood)
+            assert stage.inner_text() != said, step.name
+        page.get_by_role("link", name="Glossary").click()
+        expect(page.locator('[data-term="recall"]')).to_contain_text("sensitivity")
+        assert [url for url in asked if not url.startswith(("data:", "blob:"))] == [course.as_uri()]
 
 
 def test_addresses_back_display_and_a_reload_keep_the_readers_place(page, course):
