@@ -66,4 +66,4 @@ def run() -> Iterator[Result]:
     (fitting, whole), other = np.median(times, axis=0), np.median(their_times)
     detail = f"{fitting:.3f} s and {other:.2f} s"
     yield Result("Fitting and estimating", other / fitting, "times as fast", 20, detail=detail)
-    yield Result("With our checks of the table too", other / whole, "times as fast")
+    yield Result("With our checks of the table too", other / whole, "times as fast", 20)
