@@ -21,7 +21,17 @@ from tests.rig.waiting import NEXT_FRAMES, until, watch_traffic
 HOST = "127.0.0.1"
 START_SECONDS = 120
 ELSEWHERE = re.compile(r"^(https?|wss?)://(?!(127\.0\.0\.1|localhost|\[::1\])(:\d+)?/)")
+_UNWANTED = (
+    # Chromium draws its unseen address bar as a web page, which costs seconds in every test.
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "WebUIReloadButton"),
+    *("PreloadTopChromeWebUI", "InitialWebUI"),
+    # Our flag takes the place of Playwright's, which switches these off.
+    *("DestroyProfileOnBrowserClose", "HttpsUpgrades", "LensOverlay", "MediaRouter", "AimEnabled"),
+    *("PaintHolding", "ThirdPartyStoragePartitioning", "OptimizationHints", "PreconnectToSearch"),
+    *("NetworkTimeServiceQuerying", "AvoidUnnecessaryBeforeUnloadCheckSync"),
+)
 CHROMIUM_FLAGS = (
+    f"--disable-features={','.join(_UNWANTED)}",
     "--disable-gpu",
     "--disable-quic",
     # Stops what a page's routes cannot: web sockets, and the browser's own look-ups.
