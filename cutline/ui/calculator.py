@@ -4,8 +4,20 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from cutline.lessons.calculator import Box
+from cutline.lessons.calculator import COUNTS, PARAMS, RATES, Box
+from cutline.settings.saved import LINK_VERSION
 from cutline.ui import state
+
+_KEPT = ("way", "cases", *COUNTS, *RATES, *PARAMS)
+
+
+def in_address() -> dict[str, str]:
+    """What has been typed, to outlast a reload. The first call takes it from the address."""
+    for name, typed in state.own_in_address().items():
+        if name in _KEPT and state.recall(f"box:{name}", None) is None:
+            state.keep(f"box:{name}", typed)
+    own = {state.OWN + name: typed for name in _KEPT if (typed := state.recall(f"box:{name}", ""))}
+    return {f"{state.OWN}v": str(LINK_VERSION), **own} if own else {}
 
 
 def boxes(wanted: Mapping[str, Box]) -> None:

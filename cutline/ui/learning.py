@@ -1,6 +1,6 @@
 """What the lessons, the calculator and the glossary share. None of them loads any data."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
 
@@ -12,8 +12,8 @@ from cutline.ui.popover import popover
 from cutline.ui.words_panel import display_switches
 
 
-def open_learning_page() -> None:
-    state.keep_address()
+def open_learning_page(own: Mapping[str, str] | None = None) -> None:
+    state.keep_address(own)
     st.html(f"<style>{read_asset('learning.css')}</style>")
 
 

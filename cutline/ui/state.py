@@ -1,6 +1,6 @@
 """The only module that touches session state or the address, which it reads once."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 from urllib.parse import urlencode, urljoin
 
@@ -14,6 +14,7 @@ from cutline.settings import Settings
 from cutline.settings.saved import from_query
 
 T = TypeVar("T")
+OWN = "my."
 
 
 def session() -> Session:
@@ -40,12 +41,17 @@ def write_address() -> None:
     _write(link_of(session(), served()))
 
 
-def keep_address() -> None:
-    """For a page without data: keep the settings in the address, and open no session for them."""
-    if "session" in st.session_state:
-        write_address()
-    else:
-        _write(_arrival())
+def keep_address(own: Mapping[str, str] | None = None) -> None:
+    """For a page without data: keep the settings in the address, and open no session for them.
+
+    The page's `own` values go beside them, under names that begin with `OWN`.
+    """
+    link = link_of(session(), served()) if "session" in st.session_state else _arrival()
+    _write(link | {name: [each] for name, each in (own or {}).items()})
+
+
+def own_in_address() -> dict[str, str]:
+    return {n.removeprefix(OWN): st.query_params[n] for n in st.query_params if n.startswith(OWN)}
 
 
 def came_by_link() -> bool:
@@ -55,7 +61,8 @@ def came_by_link() -> bool:
 
 def _arrival() -> dict[str, list[str]]:
     """The address that the viewer came by, which stands for the session until there is one."""
-    query: dict[str, list[str]] = st.session_state.setdefault("arrival", _address())
+    settings = {name: each for name, each in _address().items() if not name.startswith(OWN)}
+    query: dict[str, list[str]] = st.session_state.setdefault("arrival", settings)
     return query
 
 

@@ -6,7 +6,7 @@ from statistics import harmonic_mean
 import numpy as np
 import pytest
 from playwright.sync_api import expect
-from sklearn.metrics import confusion_matrix, fbeta_score
+from sklearn.metrics import confusion_matrix, fbeta_score, roc_auc_score
 
 from cutline.lessons import luck, mistakes
 from cutline.lessons.address import qr_code
@@ -212,3 +212,28 @@ def test_the_calculator_takes_billions_and_refuses_a_negative_count(page, server
     type_in(page, "Missed (false negatives)", "-2")
     expect(page.get_by_role("alert")).to_contain_text("never negative")
     expect(page.locator(".cl-board")).to_have_count(0)
+
+
+def test_a_teachers_cases_flip_and_reach_a_second_browser_by_the_link(page, server, browser):
+    truth, scores = [1, 1, 0, 1, 0, 0, 1, 0, 0, 0], [n / 100 for n in range(95, 0, -10)]
+    visit(page, server, "calculator")
+    page.get_by_text("Your own cases").click()
+    box = page.get_by_role("textbox", name="Your cases")
+    box.fill("truth\tscore\n" + "\n".join(f"{t}\t{s}" for t, s in zip(truth, scores, strict=True)))
+    box.press("Control+Enter")
+    page.get_by_role("button", name="Flip case 10:").click()
+    truth[9] = 1
+    auc = f"{roc_auc_score(truth, scores):.3f}"
+    expect(page.locator('[data-field="roc_auc"]')).to_have_text(auc)
+    with watched_page(browser) as other:
+        other.goto(page.locator("code").inner_text())
+        expect(other.locator('[data-field="roc_auc"]')).to_have_text(auc)
+        expect(other.get_by_role("button", name="Flip case")).to_have_count(10)
+
+
+def test_the_calculators_numbers_outlast_a_reload(page, server):
+    visit(page, server, "calculator")
+    type_in(page, "Missed (false negatives)", "37")
+    expect(page.locator('[data-field="fn"]')).to_have_text("37")
+    page.reload()
+    expect(page.locator('[data-field="fn"]')).to_have_text("37")

@@ -1,0 +1,99 @@
+"""A teacher's own few cases, drawn as the ROC lesson draws its people."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from cutline.board import Board, Column, chart, el
+from cutline.board.matrix import matrix
+from cutline.board.slider import slider
+from cutline.board.views import View, path, point, view
+from cutline.charts.style import line
+from cutline.data import numerals
+from cutline.data.refusal import Refusal
+from cutline.lessons.lesson import Display
+from cutline.lessons.parts import PATIENTS, beside, says
+from cutline.lessons.people import THRESHOLDS, TICKS, key, threshold_control, threshold_handle
+from cutline.lessons.roc import roc_axes, roc_points
+from cutline.metrics import Floats, Sweep, sweep
+from cutline.reading.vocabulary import ORDINARY, SOUGHT, polarity
+
+MOST_CASES = 100
+FLIP = "flip"
+EXAMPLE = "1 0.9; 1 0.8; 0 0.7; 1 0.6; 0 0.45; 1 0.35; 0 0.3; 0 0.1"
+Case = tuple[bool, float]
+_SCORE = r"(\d*[.,]\d+|\d+)\s*(%?)"
+_LAYOUTS = (rf"([^\s,]+)[\s,]+{_SCORE}", rf"{_SCORE}[\s,]+([^\s,]+)")
+
+
+def read_cases(typed: str) -> list[Case]:
+    """A truth and a score on each line, or between semicolons. A header line is passed over."""
+    lines = [each.strip() for each in re.split(r"[;\n]", typed) if each.strip()]
+    if lines and not re.search(r"\d", lines[0]):
+        del lines[0]
+    if not 0 < len(lines) <= MOST_CASES:
+        raise Refusal(f"Type 1 to {MOST_CASES} cases, as in “1 0.9”. For more, upload a file.")
+    return [_case(each) for each in lines]
+
+
+def _case(typed: str) -> Case:
+    for layout, order in zip(_LAYOUTS, ((1, 2, 3), (3, 1, 2)), strict=True):
+        if found := re.fullmatch(layout, typed[:60]):
+            word, digits, percent = (found[at].casefold() for at in order)
+            truth = True if word in SOUGHT else False if word in ORDINARY else polarity(word)
+            score = float(digits.replace(",", ".") + "e-2" * bool(percent))
+            if truth is not None and score <= 1:
+                return truth, score
+    raise Refusal(
+        f"“{typed[:60]}” is not a case. Give 1 or 0 for the truth, then a score from 0 to 1."
+    )
+
+
+def written(cases: Sequence[Case]) -> str:
+    return "; ".join(f"{truth:d} {numerals.exact(score)}" for truth, score in cases)
+
+
+def flipped(cases: Sequence[Case], place: int) -> list[Case]:
+    return [(truth != (at == place), score) for at, (truth, score) in enumerate(cases)]
+
+
+def example_board(cases: Sequence[Case], before: Sequence[Case], display: Display) -> Board:
+    """The curve of the cases `before` the last change stays, faintly."""
+    own = _sweep(cases)
+    stops = np.union1d(THRESHOLDS, [own.nobody.threshold, *(s for _, s in [*cases, *before])])
+    x, y = roc_points(counts := own.counts(stops))
+    lines = [line(x, y, "The whole curve", "soft", width=1.5, hoverinfo="skip")]
+    if before:
+        old = roc_points(_sweep(before).counts(stops))
+        lines.insert(0, line(*old, "Before the last change", "line", dash="dot", hoverinfo="skip"))
+    marks = path(x, y, from_end=True), point(x, y, name="roc")
+    picture = chart("What does catching more cost?", roc_axes(*lines), *marks, pick=(x, y))
+    area = Column.of(np.full(len(stops), own.roc_auc), numerals.index, "roc_auc")
+    why = ". It needs both ill and healthy people." if own.roc_auc is None else "."
+    stage = [
+        threshold_handle(key(PATIENTS), thresholds=stops, places=3),
+        _people(cases, stops),
+        slider(stops, positions=stops.clip(0, 1), ticks=TICKS),
+        says("Press a person to flip their truth. The AUC is ", el("b", area), why),
+        beside(picture, matrix(counts, PATIENTS, display.transpose)),
+    ]
+    root = el("div.cl-lesson.cl-own-example", el("div.cl-lesson-main", el("div.cl-stage", stage)))
+    return Board(threshold_control(stops), root, 0.5)
+
+
+def _sweep(cases: Sequence[Case]) -> Sweep:
+    return sweep(*map(np.array, zip(*cases, strict=True)))
+
+
+def _people(cases: Sequence[Case], stops: Floats) -> View:
+    people = []
+    for place, (truth, score) in sorted(enumerate(cases), key=lambda each: each[1][1]):
+        outcomes = np.where(score >= stops, *(("tp", "fn") if truth else ("fp", "tn")))
+        name = f"Flip case {place + 1}: {'ill' if truth else 'healthy'}, {numerals.exact(score)}"
+        attrs = {"style": f"--at: {score}", "aria-label": name, "title": name}
+        person = view("person", icon=PATIENTS.icon, outcomes=outcomes)
+        people.append(el("span", person, attrs=attrs, action=(FLIP, str(place))))
+    sides = el("span.cl-queue-left", "← Not flagged"), el("span", "Flagged →")
+    cut = el("div.cl-queue-cut", sides, variables={"cut": stops.clip(0, 1)})
+    return el("div.cl-queue", cut, el("p.cl-queue-name"), el("div.cl-queue-people", people))

@@ -1,0 +1,41 @@
+"""The calculator's box of cases, and their board."""
+
+import streamlit as st
+
+from cutline.data.refusal import Refusal
+from cutline.lessons import own_example
+from cutline.lessons.lesson import Display
+from cutline.ui import state
+from cutline.ui.board import show_board
+from cutline.ui.calculator import in_address
+from cutline.ui.messages import say
+from cutline.ui.presenting import class_address, is_presenting, show_address
+
+
+def show_own_example(display: Display) -> None:
+    typed = state.recall("box:cases", own_example.EXAMPLE) or ""
+    if not is_presenting():
+        st.text_area(
+            "Your cases: the truth (1 or 0), then the score. Part them with ; or new lines.",
+            height=68,
+            **state.kept("box:cases", own_example.EXAMPLE),
+        )
+    before, cases = state.recall("example", ([], own_example.read_cases(own_example.EXAMPLE)))
+    try:
+        if (new := own_example.read_cases(typed)) != cases:
+            before, cases = cases if state.recall("example", None) else [], new
+    except Refusal as refusal:
+        say(refusal.message, "error")
+    state.keep("example", (before, cases))
+
+    def flip(_: str, place: str) -> None:
+        now = state.recall("example", (before, cases))[1]
+        state.keep("box:cases", own_example.written(own_example.flipped(now, int(place))))
+
+    show_board(own_example.example_board(cases, before, display).packed(), "own", on_commit=flip)
+    address = class_address(display, in_address())
+    if is_presenting():
+        show_address(address)
+    else:
+        say("This link holds the cases themselves, for anyone who opens it:", "caption")
+        st.code(address, language=None, wrap_lines=True)
