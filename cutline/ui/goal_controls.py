@@ -35,6 +35,7 @@ from cutline.ui.confirming import confirming_controls
 from cutline.ui.messages import say
 from cutline.ui.popover import popover
 
+_NEED_BOXES = ("today", "prevalence", "volume")
 _SHARES = [name for name, each in OPTIONS.items() if each.metavar == "SHARE"]
 
 
@@ -55,7 +56,7 @@ def goal_controls(analysis: Analysis) -> None:
         session.change(None, **GOALS[new].taking_over(goal, session.settings, limits))
         state.keep("limits-before-goal", [each.id for each in session.analysis.limits])
 
-    if not (picked or analysis.goal or settings.chosen().keys() & {"today", *goal.blanks}):
+    if not (picked or analysis.goal or settings.chosen().keys() & {*_NEED_BOXES, *goal.blanks}):
         _questions(offered, choose)
         return
     # Emptying the last blank must not bring the questions back.

@@ -64,7 +64,7 @@ def test_a_new_goal_takes_over_from_a_drag_and_a_conflict_is_explained(page, ser
 
 
 def test_a_cell_lists_its_rows_most_confident_first(page, server):
-    page.goto(f"{server.url}/choose?sample=fraud")
+    page.goto(f"{server.url}/choose?sample=fraud&threshold=0.5")
     page.locator("[data-cell=fp]").click()
     with page.expect_download() as download:
         page.get_by_role("button", name="Download these rows").click()

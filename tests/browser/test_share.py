@@ -46,7 +46,7 @@ def spam_counts(threshold):
 def test_a_copied_link_opens_the_page_that_was_shared(page, server):
     page.goto(f"{server.url}/choose?v=1&sample=loans&best=f1")
     go_to(page, "Share")
-    link = page.get_by_test_id("stCode")
+    link = page.get_by_test_id("stCode").first
     expect(link).to_have_text(f"{server.url}/choose?v=1&sample=loans&best=f1")
     choose(page, "It opens on", "Models")
     expect(link).to_have_text(f"{server.url}/models?v=1&sample=loans&best=f1")

@@ -44,7 +44,8 @@ def test_two_uploads_of_one_name_and_size_stay_with_their_senders(browser, serve
             page.get_by_role("link", name="Share").click()
             with page.expect_download() as saved:
                 page.get_by_role("button", name="Download the brief").click()
-            assert wanted in Path(saved.value.path()).read_text(encoding="utf-8")
+            brief = Path(saved.value.path()).read_text(encoding="utf-8")
+            assert f"It {wanted.lower().removesuffix(' of 4')} cases" in brief
             page.get_by_role("link", name="Results").click()
             expect(answer(page)).to_contain_text(wanted)
         second.goto(first.url)
