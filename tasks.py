@@ -2,6 +2,7 @@
 
 python3 tasks.py run [FILE] [OPTIONS]   open the app; takes what `cutline` takes
 python3 tasks.py test [PYTEST ARGS]     run the tests
+python3 tasks.py test --all             also the long sweeps over pages, seeds and options
 python3 tasks.py test --quick           only those that need no browser, Java, nginx or Node
 python3 tasks.py test --lowest          the quick tests, at the lowest versions that we allow
 python3 tasks.py lint                   check style and types, in Python and JavaScript
@@ -148,10 +149,14 @@ def test(args: list[str]) -> int:
     need_programs("chromium", "git", "java", "nginx", "WebKitWebDriver", "Xvfb")
     need_node_packages()
     pytest = (PYTHON, "-m", "pytest")
-    if args:
+    if args not in ([], ["--all"]):
         return call(*pytest, *args)
+    rest_of = "" if args else " and not thorough"
     # A browser and its server keep two cores busy, and a starved page would miss its waits.
-    statuses = call(*pytest, "-m", "not browser", *IN_PARALLEL), call(*pytest, "-m", "browser")
+    statuses = [
+        call(*pytest, "-m", f"not browser{rest_of}", *IN_PARALLEL),
+        call(*pytest, "-m", f"browser{rest_of}"),
+    ]
     return int(any(statuses))
 
 

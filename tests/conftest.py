@@ -11,7 +11,7 @@ def pytest_collection_modifyitems(items):
         imported = vars(item.module)
         if "chromium" in imported or item.path.is_relative_to(Path(__file__).parent / "browser"):
             item.add_marker("browser")
-        if "serve" in imported:
+        if "serve" in imported or item.get_closest_marker("thorough"):
             item.add_marker("slow")
         given = item.callspec.params if hasattr(item, "callspec") else {}
         if "spark" in item.fixturenames or any(

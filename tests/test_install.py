@@ -47,7 +47,7 @@ def wheel(repository, tmp_path_factory):
     return next(folder.glob("*.whl"))
 
 
-@pytest.fixture(scope="module", params=["wheel", "git"])
+@pytest.fixture(scope="module", params=["wheel", pytest.param("git", marks=pytest.mark.thorough)])
 def programs(request, repository, tmp_path_factory):
     """The `bin` folder of an environment that holds Cutline and its requirements alone."""
     folder = tmp_path_factory.mktemp("environment")

@@ -11,15 +11,16 @@ from tests.rig.waiting import NEXT_FRAMES
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 GOAL = "best=cost&cost_fn=500&cost_fp=8&max_flagged=6000&today=0.5"
-ADDRESSES = [
-    "?sample=screening",
-    "?sample=digits",
-    f"choose?sample=fraud&{GOAL}",
-    "share",
+_MORE = [
+    *("?sample=digits", "?sample=moderation", "?threshold=0.6&review_threshold=0.3", "share"),
     *(f"{name}?sample=loans" for name in ("models", "groups", "probabilities")),
     *("lessons", "calculator", "glossary"),
     *("accuracy-paradox", "four-outcomes", "which-mistake", "harmonic-mean"),
-    *("f-beta", "roc-curve", "worked-example"),
+    *("f-beta", "worked-example"),
+]
+ADDRESSES = [
+    *("?sample=screening", f"choose?sample=fraud&{GOAL}", "roc-curve"),
+    *(pytest.param(each, marks=pytest.mark.thorough) for each in _MORE),
 ]
 # The rest of an app's page is Streamlit's markup.
 OURS = '.cl-host, [data-testid="stHtml"]'

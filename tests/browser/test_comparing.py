@@ -175,6 +175,7 @@ def test_a_class_opens_against_the_rest_with_a_way_back(page, server):
 @pytest.mark.parametrize(
     "address", ["/models?sample=loans", "/groups?sample=loans", "/probabilities", "/?sample=digits"]
 )
+@pytest.mark.thorough
 def test_no_view_is_wider_than_a_phone(browser, server, address):
     with watched_page(browser, viewport={"width": 390, "height": 800}) as page:
         page.goto(server.url + address)

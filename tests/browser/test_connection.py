@@ -95,6 +95,7 @@ def test_a_drag_while_the_network_is_down_reaches_the_brief(page, relay):
 
 
 @pytest.mark.parametrize("address", ["?v=1&sample=fraud&threshold=0.2", "which-mistake#court"])
+@pytest.mark.thorough
 def test_a_page_comes_back_as_it_was_from_a_restart_and_answers_at_once(page, address):
     with serve(port=(port := free_port())) as server:
         page.goto(f"{server.url}/{address}")
@@ -114,6 +115,7 @@ def test_a_page_comes_back_as_it_was_from_a_restart_and_answers_at_once(page, ad
 
 
 @pytest.mark.parametrize("widget", ["Selectbox", "TextInput"])
+@pytest.mark.thorough
 def test_a_widget_that_loads_after_the_first_drag_changes_no_setting(page, server, widget):
     held, link = [], "choose?v=1&sample=fraud"
     page.route(re.compile(rf"/{widget}\.[^/]*js"), lambda route: held.append(route))

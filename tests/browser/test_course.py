@@ -29,7 +29,9 @@ def steps(page):
         page.get_by_role("link", name="Next", exact=True).click()
 
 
-@pytest.mark.parametrize("device", [{}, PHONE], ids=["mouse", "touch"])
+@pytest.mark.parametrize(
+    "device", [{}, pytest.param(PHONE, marks=pytest.mark.thorough)], ids=["mouse", "touch"]
+)
 def test_every_step_works_and_makes_no_request(browser, course, device):
     with watched_page(browser, reduced_motion="reduce", **device) as page:
         asked = []

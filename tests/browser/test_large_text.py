@@ -19,6 +19,7 @@ ADDRESSES = [
 
 
 @pytest.mark.parametrize(("width", "pixels"), [(1366, 32), (390, 24), (390, 32)])
+@pytest.mark.thorough
 def test_labels_neither_clip_nor_collide(browser, server, tmp_path, width, pixels):
     brief = tmp_path / "brief.html"
     assert main(["report", str(SAMPLES["spam"].path), "--best", "f1", "-o", str(brief)]) == 0

@@ -55,6 +55,7 @@ def go_next(page):
     page.wait_for_function("board => !board.isConnected", arg=board)
 
 
+@pytest.mark.thorough
 def test_each_lesson_opens_on_a_cold_server_and_follows_a_hand_that_is_still_down(browser):
     assert [each.address for each in LESSONS] == list(EXPECTED)
     with serve() as cold, watched_page(browser) as page:
@@ -87,6 +88,7 @@ def test_a_finger_drags_on_a_phone_without_scrolling_the_page(browser, server):
 
 
 @pytest.mark.parametrize("device", [{}, PHONE], ids=["laptop", "phone"])
+@pytest.mark.thorough
 def test_next_passes_every_step_with_its_picture_in_view_and_ends_at_groups(
     browser, server, device
 ):
@@ -172,6 +174,7 @@ def test_a_guess_on_a_phone_brings_its_answer_and_the_picture_into_view(browser,
 
 
 @pytest.mark.parametrize("device", [{}, PHONE], ids=["laptop", "phone"])
+@pytest.mark.thorough
 def test_the_labels_beside_the_cut_are_whole_or_absent(browser, server, device):
     whole = """labels => labels.filter(each => getComputedStyle(each).opacity !== "0").map(each => {
       const [box, room] = [each, each.closest(".cl-queue")].map(it => it.getBoundingClientRect());

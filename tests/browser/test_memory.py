@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.acts import answer, settled, upload
@@ -5,6 +6,7 @@ from tests.rig.simulated import as_csv, simulated
 from tests.rig.stage import drag, field, serve
 
 
+@pytest.mark.thorough
 def test_an_upload_without_room_is_explained_and_the_earlier_data_stays(page):
     with serve("--upload-memory", "5MB") as server:
         page.goto(server.url)
@@ -18,6 +20,7 @@ def test_an_upload_without_room_is_explained_and_the_earlier_data_stays(page):
         expect(page.get_by_text("no room")).to_have_count(0)
 
 
+@pytest.mark.thorough
 def test_a_release_does_not_bring_the_board_again_and_outlasts_a_page_without_data(page, server):
     sizes = []
     page.on("websocket", lambda each: each.on("framereceived", lambda x: sizes.append(len(x))))

@@ -107,7 +107,7 @@ def act(session, pick, shelf):
 
 
 @pytest.mark.parametrize(
-    "seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(1, 9))]
+    "seed", [0, *(pytest.param(n, marks=pytest.mark.thorough) for n in range(1, 9))]
 )
 def test_the_screen_is_a_fresh_evaluation_and_survives_saving_and_reloading(seed, tmp_path):
     pick, session, history = random.Random(seed).choice, session_from({}, None), []

@@ -103,6 +103,7 @@ def test_each_option_has_an_effect_a_note_or_a_refusal(outcome):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_each_pair_of_options_works_together_or_says_why_not(outcome):
     pairs = combinations(OPTIONS, 2)
     ignored = [each for pair in pairs for each in silently_ignored(outcome, *pair)]
