@@ -63,7 +63,8 @@ def test_with_scripts_off_the_summary_and_the_matrix_still_read(browser, brief):
     with watched_page(browser, java_script_enabled=False, viewport=phone) as page:
         page.goto(brief)
         wanted = direct(0.4)
-        expect(page.locator(".answer")).to_contain_text(f"catches {wanted['tp']} of {TRUTH.sum()}")
+        more = wanted["tp"] - direct(0.5)["tp"]
+        expect(page.locator(".answer")).to_contain_text(f"catches {more} more positives")
         matrix = page.get_by_role("table", name="Confusion matrix")
         for cell, count in wanted.items():
             expect(matrix.locator(f'[data-cell="{cell}"]')).to_contain_text(f" {count:,} ")
