@@ -117,10 +117,24 @@ def _from_columns(columns: Mapping[str, Profile], truths: Mapping[str, str]) -> 
     found = max(by_naming.values(), key=len, default=[])
     if len(found) < 2:
         return []
-    own = [columns[each.truth] for each in found]
-    held = sum(np.array([bool(words.polarity(k)) for k in c.keys])[c.places] for c in own)
+    held = [_says_yes(columns[each.truth]) for each in found]
     # Exactly one in every row is an ordinary class, spread over columns.
-    return [] if np.all(held == 1) else found
+    if np.all(np.sum(held, axis=0) == 1):
+        return []
+    scores = (columns[each.output].numbers if each.is_scored else None for each in found)
+    return [] if all(map(_is_cut_from, held, scores)) else found
+
+
+def _says_yes(column: Profile) -> arrays.Mask:
+    return np.array([bool(words.polarity(key)) for key in column.keys])[column.places]
+
+
+def _is_cut_from(says_yes: arrays.Mask, scores: arrays.Floats | None) -> bool:
+    """As a model's own flag is, and a truth hardly ever."""
+    if scores is None:
+        return False
+    yes, no = (scores[side & np.isfinite(scores)] for side in (says_yes, ~says_yes))
+    return bool(yes.min(initial=np.inf) > no.max(initial=-np.inf))
 
 
 def _from_lists(table: Table, how: ReadingSettings) -> list[Label]:
