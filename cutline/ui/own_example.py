@@ -20,7 +20,8 @@ def show_own_example(display: Display) -> None:
             height=68,
             **state.kept("box:cases", own_example.EXAMPLE),
         )
-    before, cases = state.recall("example", ([], own_example.read_cases(own_example.EXAMPLE)))
+    none = list[own_example.Case]()
+    before, cases = state.recall("example", (none, own_example.read_cases(own_example.EXAMPLE)))
     try:
         if (new := own_example.read_cases(typed)) != cases:
             before, cases = cases if state.recall("example", None) else [], new
