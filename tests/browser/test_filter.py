@@ -16,5 +16,5 @@ def test_a_filter_is_a_chip_that_one_press_removes(page, server):
     choose(page, "Value", "a")
     page.get_by_role("button", name="Apply").click()
     expect(answer(page)).to_contain_text("Flags 2 of 3")
-    page.get_by_role("button", name="site is “a”").first.click()
+    page.locator(".st-key-chips").get_by_role("button", name="site is “a”").first.click()
     expect(answer(page)).to_contain_text("Flags 4 of 6")
