@@ -85,7 +85,7 @@ def test_a_drag_while_the_network_is_down_reaches_the_brief(page, relay):
     expect(notice(page)).to_be_visible()
     drag(page, 0.2)
     page.mouse.up()
-    said = answer(page).inner_text()
+    said = f"It flags {answer(page).inner_text().split()[1]} cases"
     relay.is_up = True
     page.wait_for_url(re.compile(f"threshold={field(page, 'threshold')}"), timeout=90_000)
     page.get_by_role("link", name="Share").click()
