@@ -9,6 +9,9 @@ from sklearn.metrics import accuracy_score, f1_score, precision_recall_curve
 
 import cutline
 from cutline.cli import main
+from cutline.reading import table_from_frame
+from cutline.reading.detect.labels import find_labels
+from cutline.settings import ReadingSettings
 
 NAMES = ["hate", "irony", "spam", "threat"]
 
@@ -94,3 +97,13 @@ def test_new_cases_get_each_labels_own_decision(tmp_path):
     for listed in (pd.read_csv(output), cutline.evaluate(old, label_threshold=own).apply(new)):
         flagged = listed[[f"decision_{each}" for each in NAMES]] == "Flagged"
         assert np.array_equal(flagged, scores >= [0.5, 0.5, 0.4, 0.5])
+
+
+def test_columns_with_one_true_in_every_row_are_ordinary_classes():
+    random = np.random.default_rng(0)
+    names, truth = ["cat", "dog", "fox"], np.eye(3, dtype=int)[random.integers(0, 3, 90)]
+    scores = pd.DataFrame(random.dirichlet([1, 1, 1], 90), columns=names).add_prefix("prob_")
+    table = pd.DataFrame(truth, columns=names).add_prefix("true_").join(scores)
+    assert find_labels(table_from_frame(table, "the table"), ReadingSettings(), {}) == []
+    table.loc[0, ["true_cat", "true_dog"]] = 1
+    assert len(find_labels(table_from_frame(table, "the table"), ReadingSettings(), {})) == 3

@@ -125,14 +125,14 @@ def test_a_transfer_that_a_proxy_or_the_network_stops_says_so(page, server, butt
 
 
 def test_files_come_and_go_inside_another_sites_frame(browser, server):
-    with watched_page(browser) as page:
-        # To a browser, localhost and 127.0.0.1 are different sites.
-        outer = f"{server.url.replace('127.0.0.1', 'localhost')}/_stcore/health"
-        page.goto(outer)
+    # To a browser, localhost and 127.0.0.1 are different sites.
+    outer = server.url.replace("127.0.0.1", "localhost")
+    with serve(env={"CUTLINE_EMBED_IN": outer}) as app, watched_page(browser) as page:
+        page.goto(f"{outer}/_stcore/health")
         page.evaluate(
             """(src) => document.body.append(Object.assign(
                  document.createElement('iframe'), { src, width: 1200, height: 700 }))""",
-            f"{server.url}/share",
+            f"{app.url}/share",
         )
         frame = page.frame_locator("iframe")
         upload(frame, as_csv(*simulated(3000)), "März 100%.csv")

@@ -126,7 +126,7 @@ def _from_columns(columns: Mapping[str, Profile], truths: Mapping[str, str]) -> 
 
 
 def _says_yes(column: Profile) -> arrays.Mask:
-    return np.array([bool(words.polarity(key)) for key in column.keys])[column.places]
+    return np.array([bool(words.polarity(key)) for key in column.keys], np.bool_)
 
 
 def _is_cut_from(says_yes: arrays.Mask, scores: arrays.Floats | None) -> bool:
