@@ -26,7 +26,8 @@ _RECORD = """async ([frames, moves]) => {
     const before = [changes, slider.ariaValueNow];
     const along = Math.abs(((frame + 15) % 60) / 30 - 1);
     const clientX = left + width * (0.05 + 0.9 * along);
-    slider.dispatchEvent(new PointerEvent('pointermove', { clientX, isPrimary: true }));
+    const move = { clientX, isPrimary: true, bubbles: true };
+    slider.dispatchEvent(new PointerEvent('pointermove', move));
     await null;
     stops.add(slider.ariaValueNow);
     if (frame && changes === before[0]) still++;
@@ -39,7 +40,8 @@ _RECORD = """async ([frames, moves]) => {
 def drag_budget(page: Page, name: str) -> Iterator[Result]:
     """Drag the page's first slider to and fro, once its charts are drawn."""
     slider = page.get_by_role("slider").first
-    slider.hover(timeout=120_000)
+    # Forced, since one of two handles leaves the pointer to the track that it is on.
+    slider.hover(timeout=120_000, force=True)
     page.wait_for_function("!document.querySelector('.cl-overlay[hidden]:not(details *)')")
     page.wait_for_timeout(1500)
     idle = float(np.median(np.diff(page.evaluate(_RECORD, [60, False])["times"])))
