@@ -24,7 +24,7 @@ READERS = {
 
 open_learning_page(in_address())
 st.title("Calculator")
-with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="calculator-bar"):
     if state.recall("box:way", "counts") not in WAYS:
         state.keep("box:way", "counts")
     way = st.radio(

@@ -20,9 +20,9 @@ from cutline.metrics import Floats, Sweep, sweep
 from cutline.reading.vocabulary import ORDINARY, SOUGHT, polarity
 
 MOST_CASES = 100
-FLIP = "flip"
 EXAMPLE = "1 0.9; 1 0.8; 0 0.7; 1 0.6; 0 0.45; 1 0.35; 0 0.3; 0 0.1"
 Case = tuple[bool, float]
+_MOST_ROWS = 5
 _SCORE = r"(\d*[.,]\d+|\d+)\s*(%?)"
 _LAYOUTS = (rf"([^\s,]+)[\s,]+{_SCORE}", rf"{_SCORE}[\s,]+([^\s,]+)")
 
@@ -54,8 +54,23 @@ def written(cases: Sequence[Case]) -> str:
     return "; ".join(f"{truth:d} {numerals.exact(score)}" for truth, score in cases)
 
 
-def flipped(cases: Sequence[Case], place: int) -> list[Case]:
-    return [(truth != (at == place), score) for at, (truth, score) in enumerate(cases)]
+def edited(cases: Sequence[Case], edit: str, detail: str) -> list[Case]:
+    """After an edit on the board. One made before the last removal had shown there is ignored."""
+    if edit == "add":
+        return [*cases, (detail == "1", _widest_gap(cases))][:MOST_CASES]
+    place, among, *moved_to = detail.split()
+    if int(among) != len(cases):
+        return list(cases)
+    truth, score = cases[at := int(place)]
+    new = {"press": [(not truth, score)], "move": [(truth, float(each)) for each in moved_to]}
+    return [*cases[:at], *new.get(edit, []), *cases[at + 1 :]] or list(cases)
+
+
+def _widest_gap(cases: Sequence[Case]) -> float:
+    """The score at which a new person is easiest to see."""
+    scores = np.unique([0, 1, *(score for _, score in cases)])
+    at = int(np.argmax(np.diff(scores)))
+    return round(float(scores[at : at + 2].mean()), 2)
 
 
 def example_board(cases: Sequence[Case], before: Sequence[Case], display: Display) -> Board:
@@ -71,14 +86,27 @@ def example_board(cases: Sequence[Case], before: Sequence[Case], display: Displa
     picture = chart("What does catching more cost?", roc_axes(*lines), *marks, pick=(x, y))
     area = Column.of(np.full(len(stops), own.roc_auc), numerals.index, "roc_auc")
     why = ". It needs both ill and healthy people." if own.roc_auc is None else "."
+    if before and (was := _sweep(before).roc_auc) is not None and own.roc_auc is not None:
+        why = f". Before the last change, dotted, it was {numerals.index(was)}."
+    adding = [
+        el("button.cl-button", f"Add {name}", action=("add", truth))
+        for truth, name in (("1", "an ill person"), ("0", "a healthy person"))
+        if len(cases) < MOST_CASES
+    ]
+    words = [
+        el("p", el("b", "Press"), " a person to flip their truth."),
+        el("p", el("b", "Slide"), " them along to change their score, or away to remove them."),
+        el("div.cl-handle", el("div", adding)),
+    ]
     stage = [
         threshold_handle(key(PATIENTS), thresholds=stops, places=3),
         _people(cases, stops),
         slider(stops, positions=stops.clip(0, 1), ticks=TICKS),
-        says("Press a person to flip their truth. The AUC is ", el("b", area), why),
+        says("The AUC is ", el("b", area), why),
         beside(picture, matrix(counts, PATIENTS, display.transpose)),
     ]
-    root = el("div.cl-lesson.cl-own-example", el("div.cl-lesson-main", el("div.cl-stage", stage)))
+    main = el("div.cl-lesson-main", el("div.cl-stage", stage))
+    root = el("div.cl-lesson.cl-own-example", el("div.cl-lesson-words", words), main)
     return Board(threshold_control(stops), root, 0.5)
 
 
@@ -87,13 +115,27 @@ def _sweep(cases: Sequence[Case]) -> Sweep:
 
 
 def _people(cases: Sequence[Case], stops: Floats) -> View:
-    people = []
-    for place, (truth, score) in sorted(enumerate(cases), key=lambda each: each[1][1]):
+    share = min(0.04, 1.6 / len(cases))
+    people, rows = [], _rows([score for _, score in cases], share)
+    for place, ((truth, score), row) in enumerate(zip(cases, rows, strict=True)):
         outcomes = np.where(score >= stops, *(("tp", "fn") if truth else ("fp", "tn")))
         name = f"Flip case {place + 1}: {'ill' if truth else 'healthy'}, {numerals.exact(score)}"
-        attrs = {"style": f"--at: {score}", "aria-label": name, "title": name}
         person = view("person", icon=PATIENTS.icon, outcomes=outcomes)
-        people.append(el("span", person, attrs=attrs, action=(FLIP, str(place))))
+        id = f"{place} {len(cases)}"
+        people.append(view("movable", child=person, id=id, label=name, at=score, row=row))
     sides = el("span.cl-queue-left", "← Not flagged"), el("span", "Flagged →")
     cut = el("div.cl-queue-cut", sides, variables={"cut": stops.clip(0, 1)})
-    return el("div.cl-queue", cut, el("p.cl-queue-name"), el("div.cl-queue-people", people))
+    sizes = {"style": f"--share: {share}; --rows: {max(rows) + 1}"}
+    line = el("div.cl-queue-people", people)
+    return el("div.cl-queue", cut, el("p.cl-queue-name"), line, attrs=sizes)
+
+
+def _rows(scores: Sequence[float], width: float) -> list[int]:
+    """Each person takes the first row with room, or else the one with the most."""
+    rows, last = [0] * len(scores), np.full(_MOST_ROWS, -1.0)
+    for turn, place in enumerate(np.argsort(scores)):
+        is_free = scores[place] - last >= width
+        rows[place] = row = int(is_free.argmax() if is_free.any() else last.argmin())
+        # Tied people take the rows in turn.
+        last[row] = scores[place] + 1e-9 * turn
+    return rows

@@ -90,10 +90,7 @@ def _curve(display: Display) -> Slide:
         "ROC curve",
         mode="lines+markers+text",
         text=[f"  {each:.1f}  " for each in ELEVEN],
-        textposition=["bottom center"]
-        + ["top center"] * 3
-        + ["top left"] * 3
-        + ["middle right"] * 4,
+        textposition=["middle left", "bottom center"] + ["top left"] * 5 + ["middle right"] * 4,
         textfont={"color": color("ink")},
         marker={"size": 7, "color": color("tp")},
         cliponaxis=False,

@@ -16,7 +16,7 @@ def show_own_example(display: Display) -> None:
     typed = state.recall("box:cases", own_example.EXAMPLE) or ""
     if not is_presenting():
         st.text_area(
-            "Your cases: the truth (1 or 0), then the score. Part them with ; or new lines.",
+            "Your cases: the truth (1 or 0), then the score. Separate them with ; or new lines.",
             height=68,
             **state.kept("box:cases", own_example.EXAMPLE),
         )
@@ -29,11 +29,14 @@ def show_own_example(display: Display) -> None:
         say(refusal.message, "error")
     state.keep("example", (before, cases))
 
-    def flip(_: str, place: str) -> None:
-        now = state.recall("example", (before, cases))[1]
-        state.keep("box:cases", own_example.written(own_example.flipped(now, int(place))))
+    unseen = list(cases)
 
-    show_board(own_example.example_board(cases, before, display).packed(), "own", on_commit=flip)
+    def edit(name: str, detail: str) -> None:
+        # Several edits may arrive before the next run, and each builds on the last.
+        unseen[:] = own_example.edited(unseen, name, detail)
+        state.keep("box:cases", own_example.written(unseen))
+
+    show_board(own_example.example_board(cases, before, display).packed(), "own", on_commit=edit)
     address = class_address(display, in_address())
     if is_presenting():
         show_address(address)

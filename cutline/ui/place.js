@@ -46,7 +46,8 @@ export default function render({ data: { lesson, anchors, at, heading }, setTrig
     } else if (hash !== location.hash) {
       // Each step is an entry in the history, so that Back returns to the one before.
       const isStep = !isNew && shown.startsWith(`${lesson}/`) && shown !== `${lesson}/${at}`;
-      const write = isStep ? history.pushState : history.replaceState;
+      // `connection.js` has changed `history.pushState`, which would keep them out.
+      const write = History.prototype[isStep ? "pushState" : "replaceState"];
       write.call(history, history.state, "", location.pathname + location.search + hash);
     }
     addressed = lesson + location.hash;

@@ -14,7 +14,9 @@ from cutline.ui import state
 from cutline.ui.learning import read_asset
 
 _MOST_TYPED = 120
-_ONLY_HERE = "This address works only on this computer. For a class, start with --host 0.0.0.0."
+_ONLY_HERE = (
+    "This address works only on this computer. For a class, start with <samp>--host 0.0.0.0</samp>"
+)
 
 
 def is_presenting() -> bool:

@@ -10,6 +10,7 @@ from cutline.lessons.course import ROUTE
 from cutline.lessons.exercises import EXERCISES
 from tests.browser.touch import PHONE, swipe
 from tests.rig.stage import drag, watched_page
+from tests.rig.waiting import NEXT_FRAMES
 
 
 @pytest.fixture(scope="module")
@@ -56,6 +57,19 @@ def test_every_step_works_and_makes_no_request(browser, course, device):
         page.get_by_role("link", name="Glossary").click()
         expect(page.locator('[data-term="recall"]')).to_contain_text("sensitivity")
         assert [url for url in asked if not url.startswith(("data:", "blob:"))] == [course.as_uri()]
+
+
+@pytest.mark.parametrize("picture", [".cl-queue", ".cl-plot"])
+def test_a_scroll_that_starts_on_a_picture_moves_no_slider(browser, course, picture):
+    with watched_page(browser, **PHONE) as page:
+        page.goto(f"{course.as_uri()}#roc-curve")
+        expect(page.locator(".cl-overlay")).to_be_visible()
+        swipe(page, page.locator(picture), (0.4, 0.8), (0.42, 0.1))
+        page.evaluate(NEXT_FRAMES)
+        expect(page.get_by_role("slider")).to_have_attribute("aria-valuenow", "0.85")
+        expect(page.locator(".cl-remember")).to_be_hidden()
+        swipe(page, page.locator(picture), (0.4, 0.5), (0.7, 0.5))
+        expect(page.get_by_role("slider")).not_to_have_attribute("aria-valuenow", "0.85")
 
 
 def test_addresses_back_display_and_a_reload_keep_the_readers_place(page, course):

@@ -12,6 +12,7 @@ from cutline.lessons import luck, mistakes
 from cutline.lessons.address import qr_code
 from cutline.lessons.course import LESSONS
 from cutline.lessons.people import CLINIC
+from cutline.report.course import course_html
 from tests.browser.acts import counts, settled, type_in
 from tests.browser.touch import PHONE
 from tests.rig.stage import drag, field, serve, watched_page
@@ -232,6 +233,62 @@ def test_a_teachers_cases_flip_and_reach_a_second_browser_by_the_link(page, serv
         other.goto(page.locator("code").inner_text())
         expect(other.locator('[data-field="roc_auc"]')).to_have_text(auc)
         expect(other.get_by_role("button", name="Flip case")).to_have_count(10)
+
+
+def test_a_teacher_moves_adds_and_removes_people_and_the_threshold_stays(page, server):
+    visit(page, server, "calculator?my.v=1&my.way=cases&my.cases=1+0.9;+0+0.6;+1+0.4;+0+0.1")
+    box = page.get_by_role("textbox", name="Your cases")
+    drag(page, 0.25)
+    page.mouse.up()
+
+    def pull(number, across, down):
+        person = page.get_by_role("button", name=f"Flip case {number}:")
+        person.hover()
+        at, line = person.bounding_box(), page.locator(".cl-queue-people").bounding_box()
+        page.mouse.down()
+        x, y = at["x"] + at["width"] / 2, at["y"] + at["height"] / 2
+        page.mouse.move(x + across * line["width"], y + down, steps=3)
+        page.mouse.up()
+
+    pull(3, 0.3, 0)
+    expect(box).to_have_value("1 0.9; 0 0.6; 1 0.7; 0 0.1")
+    expect(page.locator(".cl-says")).to_contain_text(
+        "1.000. Before the last change, dotted, it was 0.75"
+    )
+    pull(2, 0, 150)
+    expect(page.get_by_role("button", name="Flip case")).to_have_count(3)
+    page.get_by_role("button", name="Add an ill person").click()
+    page.get_by_role("button", name="Flip case 4: ill, 0.4").press("ArrowLeft")
+    page.get_by_role("button", name="Flip case 4: ill, 0.39").wait_for()
+    page.get_by_role("button", name="Flip case 1:").press("Delete")
+    expect(box).to_have_value("1 0.7; 0 0.1; 1 0.39")
+    expect(page.get_by_role("button", name="Flip case")).to_have_count(3)
+    assert control(page) == 0.25
+
+
+def test_back_returns_step_by_step(page, server):
+    visit(page, server, LESSONS[0].address)
+    steps = [*LESSONS[0].steps, *LESSONS[1].steps[:2]]
+    for _ in steps[1:]:
+        go_next(page)
+        settled(page)
+    for step in steps[-2::-1]:
+        page.go_back()
+        expect(page.get_by_role("heading", name=step.question)).to_be_visible()
+        settled(page)
+
+
+def test_the_way_to_ones_own_data_sets_the_lessons_idea_up(page, server):
+    visit(page, server, "f-beta")
+    page.get_by_role("button", name="Choose by F-beta on your own data").click()
+    expect(page.locator(".cl-verdict")).to_contain_text("best F2")
+
+
+def test_the_course_downloads_from_the_list_of_lessons(page, server):
+    page.goto(f"{server.url}/lessons")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download the course").click()
+    assert download.value.path().read_text(encoding="utf-8") == course_html()
 
 
 def test_the_calculators_numbers_outlast_a_reload(page, server):

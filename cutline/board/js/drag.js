@@ -3,7 +3,7 @@
 /** @import { Context } from "./types.js" */
 
 const CLICK_MS = 100;
-const SLIDE_PX = 6;
+export const SLIDE_PX = 6;
 
 /**
  * @param {HTMLElement} surface

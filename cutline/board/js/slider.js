@@ -6,7 +6,7 @@ import { make, nearest } from "./dom.js";
 import { draggable } from "./drag.js";
 
 // Keys repeat quickly, so Python hears only where they come to rest.
-const KEY_REST_MS = 250;
+export const KEY_REST_MS = 250;
 
 /** @type {Mount<"slider">} */
 export function mount({ positions, ticks, marks, shaded, underlined, ridesOn, pair }, board) {

@@ -8,6 +8,7 @@ export { mount as entry } from "./entry.js";
 export { mount as guess } from "./guess.js";
 export { mount as histograms } from "./histograms.js";
 export { mount as jump } from "./jump.js";
+export { mount as movable } from "./movable.js";
 export { mount as paired } from "./paired.js";
 export { mount as person } from "./person.js";
 export { mount as range } from "./range.js";
