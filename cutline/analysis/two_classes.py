@@ -169,6 +169,11 @@ class Analysis(Measurement):
         time = self.over_time
         return (time and time.change and time.recent) or self
 
+    @property
+    def outlook_scale(self) -> float:
+        """Turns the outlook's money into that of as many cases as the whole has, as tables show."""
+        return float(self.point.counts.total / self.outlook.point.counts.total)
+
     @cached_property
     def notes(self) -> tuple[Note, ...]:
         """The reader's notes, and those that take a sweep to find."""

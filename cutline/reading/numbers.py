@@ -4,13 +4,14 @@ import contextlib
 import math
 import re
 from dataclasses import dataclass, field, replace
+from itertools import compress
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from cutline.data.notes import Note, Private
-from cutline.data.phrases import counted, quoted
+from cutline.data.phrases import counted, listed, quoted
 from cutline.data.refusal import Refusal
 from cutline.reading import arrays
 from cutline.reading.arrays import Cells, Floats, Mask
@@ -30,10 +31,12 @@ WRAPPER = re.compile(
     re.DOTALL,
 )
 QUOTES = re.compile(r"""[b=]?(["'])(.*)\1|[“‘](.*)[”’]""", re.DOTALL)
-BLANKS = " \t\r\n\xa0\u2009\u202f\u200b\u200e\u200f\ufeff\u3000"
-TIDY = str.maketrans(
-    "−–‐＜＞≤≥％．０１２３４５６７８９", "---<><>%.0123456789", "$€£¥₹*" + BLANKS[4:]
+_CODES = (
+    "USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SGD|HKD|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR|KRW|TRY"
 )
+CURRENCY = re.compile(rf"(?<![^\W\d])(?:{_CODES}|kr\.?|zł|Kč)(?![^\W\d])|[A-Z]{{0,2}}\$|[€£¥₹₩₽₺]")
+BLANKS = " \t\r\n\xa0\u2009\u202f\u200b\u200e\u200f\ufeff\u3000"
+TIDY = str.maketrans("−–‐＜＞≤≥％．０１２３４５６７８９", "---<><>%.0123456789", "*" + BLANKS[4:])
 
 
 def _sure(mark: str) -> str:
@@ -101,7 +104,7 @@ def unwrapped(cell: str) -> str:
 
 def read_cell(cell: str, mark: str = "point") -> tuple[float, str] | None:
     """A cell's number, and "<", ">" or "%" if it has one. None when it holds no number."""
-    text = unwrapped(cell).translate(TIDY).lstrip("'").strip()
+    text = CURRENCY.sub("", unwrapped(cell)).translate(TIDY).lstrip("'").strip()
     if text.lower().lstrip("+-") in ("inf", "infinity", "∞"):
         return (-math.inf if text[0] == "-" else math.inf), ""
     other = "comma" if mark == "point" else "point"
@@ -228,6 +231,7 @@ def _read_numbers(name: str, cells: Cells, marks: Marks) -> Numbers:
         probe = read_numbers(name, cells[:: len(cells) // PROBE], replace(marks, chosen="point"))
         if len(probe.unreadable) > PROBE * 0.9:
             return Numbers(np.full(len(cells), np.nan), probe.unreadable)
+    with_units = cells[:50].drop_null().to_pylist()
     cells, units = _without_unit(name, cells)
     mark, notes = _decimal_mark(name, cells, marks)
     notes += units
@@ -247,6 +251,7 @@ def _read_numbers(name: str, cells: Cells, marks: Marks) -> Numbers:
     values[rest] = np.array([each[0] if each else np.nan for each in read])[codes]
     kinds = np.array([each[1] if each else "" for each in read], "U1")[codes]
     percent[rest] = kinds == "%"
+    notes += _mixed_currencies(name, [*with_units, *compress(texts, read)])
     if percent.any():
         notes.append(_percent_note(name, values[~percent & np.isfinite(values)]))
     for limit in "<>":
@@ -270,6 +275,12 @@ def try_numbers(name: str, cells: Cells, marks: Marks) -> Numbers | None:
     except Refusal:
         return None
     return numbers if numbers.is_numeric else None
+
+
+def _mixed_currencies(name: str, texts: list[str]) -> list[Note]:
+    signs = sorted({found[0] for each in texts if (found := CURRENCY.search(each))})
+    text = "{column} mixes {signs}. Nothing was converted, so put it in one currency first."
+    return [Note(text, "warning", column=quoted(name), signs=listed(signs))] if signs[1:] else []
 
 
 def _percent_note(name: str, others: Floats) -> Note:

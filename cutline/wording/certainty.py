@@ -57,8 +57,8 @@ def too_few(analysis: Analysis) -> list[str]:
 
 
 def _ranges(analysis: Analysis, outlook: Measurement) -> list[str]:
-    words, found, total = analysis.words, outlook.intervals, float(outlook.point.counts.total)
-    per = (words.per if outlook is analysis else "") or f" for every {words.case.counted(total)}"
+    words, total = analysis.words, float(analysis.point.counts.total)
+    per = words.per or f" for every {words.case.counted(total)}"
     catch = "flags alone, before any review, to catch " if analysis.review_point else "to catch "
     around = {
         "recall": (catch, f" of {words.positive.many}"),
@@ -68,8 +68,10 @@ def _ranges(analysis: Analysis, outlook: Measurement) -> list[str]:
     }
     sentences: list[str] = []
     for metric, (before, after) in around.items():
-        if metric in found.bounds:
-            low, high = (words.of_kind(METRICS[metric].kind, end) for end in found.bounds[metric])
+        if bounds := outlook.intervals.bounds.get(metric):
+            kind = METRICS[metric].kind
+            times = analysis.outlook_scale if kind == "money" else 1
+            low, high = (words.of_kind(kind, end * times) for end in bounds)
             start = "Expect" if sentences else f"On new {words.case.many} like these, expect"
             sentences.append(f"{start} {before}between {low} and {high}{after}.")
     closing = "Ranges like these hold the true figure about 19 times in 20."

@@ -64,7 +64,9 @@ def checked(check: Check) -> str:
         whose = f" of “{check.model}”" * bool(check.model) + f" in “{check.group}”" * bool(
             check.group
         )
-        said = f"Wanted{whose} {describe(limit)}, and it is {_shown(limit, check.value)}."
+        is_daily = limit.quantity == "per_day"
+        found = ". The lowest limit that holds so often" if is_daily else ", and it"
+        said = f"Wanted{whose} {describe(limit)}{found} is {_shown(limit, check.value)}."
         if check.confidence is None or check.bound is None:
             return said
         return (

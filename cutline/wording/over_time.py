@@ -86,7 +86,10 @@ def since(analysis: Analysis) -> str:
     time = analysis.over_time
     if not (time and time.change):
         return ""
-    return f"{finding(time).text} These figures rest on the {analysis.words.case.many} since then. "
+    waits = not all(each.is_complete for each in time.periods[time.change.since :])
+    but = f", without any {time.calendar.kind} that waits for labels" * waits
+    rows = f"{analysis.words.case.many} since then{but}"
+    return f"{finding(time).text} These figures rest on the {rows}. "
 
 
 def span(time: OverTime) -> str:

@@ -111,9 +111,7 @@ def expectation(analysis: Analysis) -> str:
         step = 0.01 if 0.01 < recall[0] <= recall[1] < 0.99 else 0
         low, high = (numerals.percent(n).replace(".0%", "%") for n in _outwards(*recall, step))
         said.append(f"to catch {low} to {high} of {words.positive.many}")
-    # Money is stated for as many cases as the whole has, so that it matches the table.
-    times = float(analysis.point.counts.total / outlook.point.counts.total)
-    money, today = analysis.money_metric, _today(analysis)
+    money, today, times = analysis.money_metric, _today(analysis), analysis.outlook_scale
     gain = outlook.gain_over(outlook.under(today.rule), money) if money and today else None
     if gain and today and _gain(analysis, today):
         said.append(_range_of_gain(analysis, *_outwards(gain[0] * times, gain[1] * times)))

@@ -27,6 +27,16 @@ def test_amounts_are_read_as_a_spreadsheet_shows_them_and_change_no_count():
     assert "negative in 3 rows" in notes(result)
 
 
+@pytest.mark.parametrize("written", ["EUR {}", "{}EUR", "US${}", "{} kr", "R$ {}", "CHF {}.00"])
+def test_a_currency_is_read_in_any_usual_spelling_and_a_second_one_is_warned_of(written):
+    amount = [written.format(each) for each in (1, 2, 4, 8, 16, 32)]
+    for last, is_mixed in ((amount[-1], False), ("¥32", True)):
+        table = pd.DataFrame(ROWS | {"sum": [*amount[:-1], last]})
+        result = cutline.evaluate(table, amount="sum").to_dict()
+        assert result["amounts"] == {"tp": 7, "fp": 16, "fn": 8, "tn": 32}
+        assert ("Nothing was converted" in notes(result)) == is_mixed
+
+
 @pytest.mark.parametrize("most_rows", [2, 100])
 def test_an_engine_treats_missing_and_negative_amounts_alike(most_rows, monkeypatch):
     monkeypatch.setattr("cutline.engines.counting.MOST_DISTINCT_ROWS", most_rows)

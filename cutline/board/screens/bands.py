@@ -61,6 +61,7 @@ def bands_board(analysis: Analysis, *above: Child, as_proposal: bool = False) ->
         _bar(figures, as_proposal),
         el("p.cl-answer", bands_sentence(analysis, figures.count)),
         restatement(analysis),
+        _amounts(figures),
         _money(figures),
         _table(figures),
         el(
@@ -122,6 +123,18 @@ def _bar(figures: _Figures, as_proposal: bool) -> View:
     track = slider(stops, show=words.cut, positions=positions, rides_on=bars, marks=marks)
     track["pair"] = True
     return el("div.cl-bar.cl-two", el("p.cl-rule", rule), el("div.cl-bar-tools", tools), track)
+
+
+def _amounts(figures: _Figures) -> View | None:
+    if not (amounts := figures.counts.amounts):
+        return None
+    whole = (amounts.positives, np.zeros(len(amounts.positives)))
+    flagged, reviewed = (
+        el("b", _paired(figures.term(band, 0, amounts), whole, "percent"))
+        for band in ("flag", "review")
+    )
+    lead = f"Of the money in {figures.analysis.words.positive.many}, "
+    return el("p", lead, flagged, " is flagged and ", reviewed, " is reviewed.")
 
 
 def _money(figures: _Figures) -> View | None:
