@@ -1,10 +1,15 @@
 """A result as a notebook displays it."""
 
 import html
+from dataclasses import replace
 
 from cutline.analysis import Analysis, ManyClassAnalysis
+from cutline.analysis.matching import RECALL
+from cutline.board import Board
+from cutline.board.screens.groups import groups_board
+from cutline.board.screens.models import models_board
 from cutline.board.screens.results import results_board
-from cutline.board.views import Child, el
+from cutline.board.views import Child, View, el, following
 from cutline.report.embedding import embedded
 from cutline.report.markup import document, markup, table
 from cutline.report.sections import still_tables
@@ -22,10 +27,8 @@ def notebook_html(analysis: Analysis | ManyClassAnalysis) -> str:
             _tables(analysis),
             el("p", analysis.about.filter_sentence) if analysis.about.where else None,
         )
-    board = embedded(results_board(analysis), analysis.has_scores)
-    is_compared = len(analysis.about.scores) > 1 or analysis.settings.group
-    more = markup(el("div.cl-board", _tables(analysis))) if is_compared else ""
-    page = document("Cutline", _STYLE, f'<main id="board"></main>\n{more}{board}')
+    board = embedded(_board(analysis), analysis.has_scores)
+    page = document("Cutline", _STYLE, f'<main id="board"></main>\n{board}')
     frame = (
         '<iframe class="cutline-frame" title="The live board" height="960" '
         f'style="width: 100%; border: 0" srcdoc="{html.escape(page)}"></iframe>'
@@ -40,7 +43,24 @@ def notebook_html(analysis: Analysis | ManyClassAnalysis) -> str:
     return markup(el("p", said), [el("p", el("b", "Warning: "), each) for each in warnings]) + frame
 
 
-def _tables(analysis: Analysis | ManyClassAnalysis) -> Child:
+def _board(analysis: Analysis) -> Board:
+    """The results, then the groups at the same threshold, then the models on their own slider."""
+    board = results_board(analysis)
+    parts, others = [board.root], board.others
+    if analysis.settings.group:
+        parts.append(_section("Who bears the mistakes?", groups_board(analysis).root))
+    if len(analysis.about.scores) > 1 and analysis.tally.has_both_classes:
+        models = models_board(analysis, analysis.settings.compare_at or RECALL)
+        others += ((models.control, models.start),)
+        parts.append(_section("Which model is better?", following(len(others), models.root)))
+    return replace(board, root=el("div", parts), others=others)
+
+
+def _section(question: str, answer: View) -> View:
+    return el("section.cl-spaced", el("h2", question), answer)
+
+
+def _tables(analysis: ManyClassAnalysis) -> Child:
     return [
         [el("p", el("b", each.title), f" {each.sentence}"), table(each)]
         for each in still_tables(analysis)

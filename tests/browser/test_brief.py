@@ -3,6 +3,8 @@
 import re
 from xml.etree import ElementTree
 
+import numpy as np
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 from sklearn.metrics import roc_auc_score
@@ -141,3 +143,18 @@ def test_a_notebook_shows_each_result_as_its_own_live_board(page, tmp_path):
     expect(second.locator(".cl-overlay:visible")).to_have_count(3)
     expect(second.locator("html")).to_have_css("color-scheme", "dark")
     assert second.evaluate("document.documentElement.scrollHeight === innerHeight")
+
+
+def test_a_notebooks_groups_follow_the_threshold_and_its_models_do_not_move_it(page, tmp_path):
+    region = np.where(np.arange(len(TRUTH)) % 3, "north", "south")
+    table = pd.DataFrame({"label": TRUTH, "new": SCORES, "old": SCORES.round(1), "region": region})
+    result = cutline.evaluate(table, score=["new", "old"], group="region")
+    (file := tmp_path / "notebook.html").write_text(f'<meta charset="utf-8">{result._repr_html_()}')
+    page.goto(file.as_uri())
+    board = page.locator("iframe").element_handle().content_frame()
+    board.get_by_role("slider", name="Threshold").first.press("PageDown")
+    threshold, before = field(board, "threshold"), field(board, "models.old.tp")
+    caught = (threshold <= SCORES) & (TRUTH == 1) & (region == "south")
+    assert threshold < 0.5 and field(board, "groups.south.tp") == caught.sum()
+    board.get_by_role("slider", name="Share caught").press("Home")
+    assert field(board, "models.old.tp") < before and field(board, "threshold") == threshold
