@@ -14,6 +14,7 @@ from cutline.data.refusal import Refusal
 from cutline.settings import Settings, flag_of
 
 if TYPE_CHECKING:
+    from cutline.analysis import LabelsAnalysis
     from cutline.data.dataset import Dataset
     from cutline.report.applying import Job
 
@@ -45,7 +46,7 @@ def write_list(argv: Sequence[str], statuses: str, load: Load) -> bool:
         analysis = Result(dataset, settings)._analysis
         table = new_table(source, settings, dataset.about)
         if isinstance(analysis, LabelsAnalysis):
-            return _write_labels(label_jobs(analysis, table, top), arguments)
+            return _write_labels(analysis, label_jobs(analysis, table, top), arguments)
         job = job_from(analysis, table, top)
     else:
         job = job_alone(new_table(source, settings), settings, top)
@@ -67,21 +68,27 @@ def write_list(argv: Sequence[str], statuses: str, load: Load) -> bool:
     return not broken
 
 
-def _write_labels(jobs: dict[str, "Job"], arguments: Namespace) -> bool:
+def _write_labels(analysis: "LabelsAnalysis", jobs: dict[str, "Job"], arguments: Namespace) -> bool:
     from cutline.report.label_list import label_list
     from cutline.report.ranked_list import WRITERS
     from cutline.report.saving import save
     from cutline.wording.applying import outcome
+    from cutline.wording.labels import cautions
 
     path = Path(arguments.output)
     data, notes = WRITERS[path.suffix.lower()](label_list(jobs))
     save(path, data)
-    lines = [f"{name}: {outcome(job.applied, job.words)}" for name, job in jobs.items()]
+    lines = [
+        f"{name}, when {job.words.rule(job.applied.rule.threshold)}: "
+        + outcome(job.applied, job.words)
+        for name, job in jobs.items()
+    ]
+    lines += [f"Warning: {each}" for each in cautions(analysis)]
     lines += [f"Wrote {path}.", *(each.text for each in notes)]
     lines += [
         f"Warning, {n}: {x.text}" for n in jobs for x in jobs[n].notes if x.level == "warning"
     ]
-    whole = {"labels": {name: job.to_dict() for name, job in jobs.items()}}
+    whole = {"labels": {n: job.to_dict() for n, job in jobs.items()}, "notes": cautions(analysis)}
     say(json.dumps(whole, indent=2) if arguments.json else "\n".join(map(printable, lines)))
     broken = [(name, *each) for name, job in jobs.items() for each in job.broken]
     for name, check, sentence in broken:

@@ -16,6 +16,7 @@ from cutline.engines.days import day_key
 from cutline.engines.narrowing import narrow
 from cutline.reading import arrays
 from cutline.reading.detect.class_names import too_many
+from cutline.reading.detect.labels import Label, find_labels
 from cutline.reading.detect.model import Model
 from cutline.reading.detect.roles import Detector
 from cutline.reading.filtering import Filter
@@ -59,6 +60,7 @@ class Plan:
         self.sample = narrow(engine, whole, self.filter)
         self.column = cache(lambda name: Column(engine, self.sample, name))
         reading = settings.reading
+        self._refuse_several_labels(find_labels(self.sample, reading, {}))
         self.ratings = find_ratings(self.sample, reading, self._values)
         self.detector = found = Detector(self.ratings.ranked(self.sample), self.ratings.settings)
         self._refuse_stacked(model_columns(self.sample, reading))
@@ -93,6 +95,16 @@ class Plan:
 
     def _values(self, name: str) -> arrays.Cells:
         return self.engine.for_reader({name: self._counted(name)["k0"]})[0]
+
+    def _refuse_several_labels(self, labels: Sequence[Label]) -> None:
+        if not labels or not (labels[0].is_listed or self.settings.each_label):
+            return
+        raise Refusal(
+            f"A case can have several labels here, such as {listed([x.name for x in labels[:2]])}, "
+            f"and {self.engine.title} counts only one truth at a time. Load the data as one file "
+            "or data frame, or give one label a column of 1 and 0 and choose that as the truth.",
+            "label",
+        )
 
     def _refuse_stacked(self, columns: Sequence[str]) -> None:
         """Models of the same cases show themselves by having as many of each class."""

@@ -26,7 +26,7 @@ from cutline.reading.joining import JoinedTable, link
 from cutline.reading.label_counts import count_labels
 from cutline.reading.model_output import ModelOutput
 from cutline.reading.ratings import find_ratings
-from cutline.reading.several_labels import read_labels
+from cutline.reading.several_labels import label_columns, read_labels
 from cutline.reading.skipping import Fault, missing_truth, usable_rows
 from cutline.reading.stacking import Stacks
 from cutline.reading.table import Table
@@ -253,7 +253,7 @@ def from_arrays(
     settings: ReadingSettings,
     **per_row: Any,
 ) -> Predictions:
-    """`y_score` is a score for each case, a column for each class, a dict of models, or None."""
+    """`y_score` is a score, a column for each class or label, a dict of models, or None."""
     scores = (
         y_score if isinstance(y_score, Mapping) else {} if y_score is None else {"y_score": y_score}
     )
@@ -265,6 +265,13 @@ def from_arrays(
         role: (names.get(role, role), each) for role, each in {"label": y_true, **per_row}.items()
     }
     given = {role: pair for role, pair in roles.items() if pair[1] is not None or role == "label"}
+    if several := label_columns(y_true, y_score):
+        del given["label"]
+        truths, scores = several
+        table = table_from_frame(truths | scores | dict(given.values()), "the arrays")
+        named: dict[str, Any] = {role: name for role, (name, _) in given.items()}
+        how = ReadingSettings(each_label=tuple(truths), positive=settings.positive, **named)
+        return read_predictions(table, how)
     columns = dict(given.values())
     if clash := columns.keys() & scores.keys():
         raise Refusal(f"A model cannot be called {quoted(clash.pop())}. Give it another name.")

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -38,6 +39,28 @@ class _OneLabel(ArrowTable):
 
     def ragged(self) -> tuple[int, tuple[SkippedRow, ...]]:
         return self._base.ragged()
+
+
+def label_columns(y_true: Any, y_score: Any) -> tuple[dict[str, Any], dict[str, Any]] | None:
+    """scikit-learn's two matrices, as a truth and a score for each label.
+
+    None for other arrays, and for ordinary classes, which have exactly one 1 in every row.
+    """
+    shape: tuple[int, ...] = getattr(y_true, "shape", ())
+    if len(shape) != 2 or shape[1] < 2 or getattr(y_score, "shape", None) != shape:
+        return None
+    truth, scores = np.asarray(y_true), np.asarray(y_score)
+    if not np.isin(truth, (0, 1)).all() or (truth.sum(axis=1) == 1).all():
+        return None
+    names = [str(each) for each in getattr(y_true, "columns", range(shape[1]))]
+    own = [str(each) for each in getattr(y_score, "columns", names)]
+    if sorted(own) == sorted(names):
+        scores = scores[:, [own.index(each) for each in names]]
+    names = [f"label {each}" if each.isdecimal() else each for each in names]
+    return (
+        dict(zip(names, truth.T.astype(np.int8), strict=True)),
+        {f"{name} score": each for name, each in zip(names, scores.T, strict=True)},
+    )
 
 
 def read_labels(

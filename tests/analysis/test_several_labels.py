@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from sklearn.metrics import accuracy_score, f1_score, precision_recall_curve
 
@@ -37,13 +38,16 @@ def evaluated(layout, truth, scores, random, **options):
         return cutline.evaluate(
             scored.assign(**ids), labels_file=answers.assign(**ids)[::-1], **options
         )
-    write = json.dumps if layout == "json" else layout.join
+    if layout == "matrices":
+        return cutline.evaluate(answers, scored[NAMES[::-1]], **options)
+    write = {"json": json.dumps, "typed": list}.get(layout, layout.join)
     table = scored.add_prefix("prob_").assign(labels=lists(truth, random, write))
     return cutline.evaluate(table, **options)
 
 
 @pytest.mark.parametrize(
-    ("seed", "layout"), list(enumerate(["columns", "files", "json", ";", ", ", "|"]))
+    ("seed", "layout"),
+    list(enumerate(["columns", "files", "json", ";", ", ", "|", "typed", "matrices"])),
 )
 def test_every_layout_agrees_with_scikit_learn(seed, layout):
     truth, scores, random = simulated(seed)
@@ -76,6 +80,23 @@ def test_predicted_lists_are_weighed_like_repeated_rows():
     assert found["exact_match"] == pytest.approx(
         accuracy_score(truth, flagged, sample_weight=weight)
     )
+
+
+def test_bare_matrices_are_numbered_labels_and_take_weights():
+    truth, scores, random = simulated(5)
+    weight = random.random(len(truth))
+    found = cutline.evaluate(truth, scores, sample_weight=weight).to_dict()
+    assert list(found["labels"]) == [f"label {n}" for n in range(4)]
+    wanted = f1_score(truth, scores >= 0.5, average="micro", sample_weight=weight)
+    assert found["metrics"]["micro_f1"] == pytest.approx(wanted)
+
+
+def test_an_engine_refuses_lists_of_labels_and_does_not_count_them_as_classes():
+    truth, scores, random = simulated(6)
+    both = {"labels": truth, "predicted": scores >= 0.5}
+    frame = pl.LazyFrame({name: lists(each, random, ";".join) for name, each in both.items()})
+    with pytest.raises(ValueError, match="can have several labels"):
+        cutline.evaluate(frame)
 
 
 def test_a_class_with_a_comma_is_still_a_class():

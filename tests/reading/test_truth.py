@@ -115,7 +115,11 @@ def test_each_target_takes_its_own_score(names):
         found = read(text, label=label)
         assert (scores_of(found), found.about.positive) == (score.tolist(), "1")
         assert other in notes_of(found)
-    assert set(refusal(text).choices) == {names[1], names[3]}
+    if names[0] == "pred_edema":
+        # Only pairs that are named alike are taken for several labels.
+        assert read(text).about.labels == (names[1], names[3])
+    else:
+        assert set(refusal(text).choices) == {names[1], names[3]}
 
 
 def test_another_truth_does_not_keep_the_first_ones_score():

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow.compute as pc
 
 from cutline.data.phrases import listed, quoted
 from cutline.data.refusal import Refusal
@@ -115,6 +116,9 @@ def _from_columns(columns: Mapping[str, Profile], truths: Mapping[str, str]) -> 
             naming = (frozenset(words.words_of(n)) & words.GENERIC for n in (x.name, x.output))
             by_naming[tuple(naming)].append(x)
     found = max(by_naming.values(), key=len, default=[])
+    if any(each.is_scored for each in found):
+        # Beside scores, a column of yes and no that both files share is a feature.
+        found = [x for x in found if x.is_scored or not _is_copy(x, columns)]
     if len(found) < 2:
         return []
     held = [_says_yes(columns[each.truth]) for each in found]
@@ -123,6 +127,10 @@ def _from_columns(columns: Mapping[str, Profile], truths: Mapping[str, str]) -> 
         return []
     scores = (columns[each.output].numbers if each.is_scored else None for each in found)
     return [] if all(map(_is_cut_from, held, scores)) else found
+
+
+def _is_copy(label: Label, columns: Mapping[str, Profile]) -> bool:
+    return columns[label.truth].keys == columns[label.output].keys
 
 
 def _says_yes(column: Profile) -> arrays.Mask:
@@ -141,7 +149,7 @@ def _from_lists(table: Table, how: ReadingSettings) -> list[Label]:
     columns = profiles_of(table)
     likely = [c for c in columns.values() if c.says(_LISTS) and not c.says(_OUTPUT)]
     for truth in [columns[table.find(how.label, "label")]] if how.label else likely:
-        if not arrays.is_text(table.sample[truth.name]):
+        if not _holds_words(table.sample[truth.name]):
             continue
         cells = [labels_in(each) for each in truth.spellings]
         together = {name.casefold() for each in cells if each[1:] for name in each}
@@ -155,6 +163,11 @@ def _from_lists(table: Table, how: ReadingSettings) -> list[Label]:
         if is_json or scored[1:] or len(together & alone) >= max(2, len(together) / 2):
             return _listed(table, how, truth)
     return []
+
+
+def _holds_words(cells: Cells) -> bool:
+    """As text, or as the typed lists of JSON, Parquet and data frames."""
+    return arrays.is_text(pc.list_flatten(cells) if arrays.is_list(cells) else cells)
 
 
 def _listed(table: Table, how: ReadingSettings, truth: Profile) -> list[Label]:
