@@ -60,7 +60,11 @@ class _OneClass(Measurement):
             return super().figure(id)
         if SCORE_METRICS[id].follows_threshold:
             return "the predicted class is chosen by no threshold"
-        return score_figure(replace(self.slice, model="class scores"), id)
+        return score_figure(self.ranked, id)
+
+    @property
+    def ranked(self) -> Slice:
+        return replace(self.slice, model="class scores")
 
 
 @dataclass(frozen=True)

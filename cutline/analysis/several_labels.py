@@ -61,6 +61,12 @@ class LabelsAnalysis(ManyClassAnalysis):
         )
         return (*own, *check_skipped(self.settings, self.about))
 
+    @property
+    def unmet(self) -> list[str]:
+        """The labels that follow the goal, and have no threshold that meets its limits."""
+        labels = self.labels.items()
+        return [name for name, x in labels if x.goal_is_unmet and x.settings.threshold is None]
+
     @cached_property
     def counts(self) -> Counts:
         return Counts.at([each.point for each in self.labels.values()])

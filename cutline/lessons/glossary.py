@@ -47,6 +47,12 @@ BASICS = {
     "Gains": "The positives caught in the top tenth of the scores, the top fifth, and so on.",
     "Lift": "How many times more common positives are among the flagged than among all cases.",
     "Weak spot": "A kind of case on which the model does clearly worse than elsewhere.",
+    "McNemar's test": "Whether chance explains a new model fixing more cases than it breaks.",
+    "Multi-label": "Data in which one case can have several labels, such as both spam and rude.",
+    "Micro F1": "The F1 of all labels' counts added together, so common labels weigh most.",
+    "Macro F1": "The mean of each label's or class's own F1, so rare ones weigh as much as any.",
+    "Exact match": "The share of cases with every label right. Also: subset accuracy.",
+    "Quadratic kappa": "Cohen's kappa for ordered classes, where a far miss counts for more.",
     "Calibration": "Whether 30% of the cases rated 30% are positive. See a reliability diagram.",
     "Calibration correction": "A formula that brings probabilities nearer to what happened.",
 }

@@ -10,13 +10,13 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from cutline.data.notes import Note
-from cutline.data.phrases import quoted
+from cutline.data.phrases import listed, quoted
 from cutline.data.predictions import Predictions, SkippedRow
 from cutline.data.roles import ROLES
 from cutline.reading import arrays
 from cutline.reading.arrays import Cells, Mask, Rows
 from cutline.reading.detect.class_names import key_of
-from cutline.reading.detect.labels import Label, spelled
+from cutline.reading.detect.labels import Label, left_out, spelled
 from cutline.reading.table import ArrowTable, Table
 from cutline.reading.vocabulary import polarity
 from cutline.settings import ReadingSettings
@@ -113,16 +113,29 @@ def read_labels(
         return replace(rows, about=replace(about, notes=notes), columns=table)
 
     each = {label.name: one(label) for label in wanted}
-    return each[chosen[0].name] if chosen else _together(each)
+    if chosen:
+        return each[chosen[0].name]
+    notes = []
+    if not how.each_label and (lacking := left_out(table, labels)):
+        text = "No column has scores for {names}. If that is a label too, it was left out."
+        notes.append(Note(text, "warning", names=listed(lacking)))
+    return _together(each, notes)
 
 
 def _is_one_class(note: Note) -> bool:
     return note.template.startswith("Every case is")
 
 
-def _together(each: dict[str, Predictions]) -> Predictions:
+def _together(each: dict[str, Predictions], notes: list[Note]) -> Predictions:
     """It stands on the rows of the label that lost most of them."""
     rows = min(each.values(), key=lambda own: own.about.rows)
+    most = max(own.about.rows for own in each.values())
+    if fewer := [name for name, own in each.items() if own.about.rows < most]:
+        text = (
+            "Rows were skipped only for {names}. Each label is judged on all the rows that have "
+            "its truth and score, up to {most:,}, and whole cases on those that have every label's."
+        )
+        notes = [*notes, Note(text, "warning", names=listed(fewer), most=most)]
     truths = list(dict.fromkeys(own.about.label for own in each.values()))
     about = replace(
         rows.about,
@@ -130,6 +143,6 @@ def _together(each: dict[str, Predictions]) -> Predictions:
         classes=tuple(each),
         positive=None,
         scores=(),
-        notes=tuple(note for note in rows.about.notes if not _is_one_class(note)),
+        notes=(*(note for note in rows.about.notes if not _is_one_class(note)), *notes),
     )
     return replace(rows, about=about, scores={}, predicted=np.zeros_like(rows.truth), each=each)

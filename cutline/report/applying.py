@@ -83,6 +83,8 @@ def job_from(analysis: Analysis | ManyClassAnalysis, table: Table, top: int | No
 
 def job_alone(table: Table, settings: Settings, top: int | None) -> Job:
     """With no labelled data, so that the settings must fix the threshold."""
+    if (settings.each_label or settings.label_threshold) and not settings.score:
+        raise Refusal("With several labels, give the labelled file too, with --from.")
     cases = read_new_cases(table, settings.reading)
     model, ratings = cases.recipe.column, cases.recipe.ratings
     settings = settings.ranked(ratings)

@@ -89,7 +89,9 @@ def pinned(dataset: Dataset, settings: Settings) -> Settings:
     """With what was detected written down, so that another file cannot be read another way."""
     about, rows = dataset.about, dataset.predictions
     if about.labels:
-        return settings
+        one = next(iter(dataset.labels.values()), dataset).about
+        # Lists name their own labels, and a label among them that has no score is refused.
+        return settings.changed(each_label=about.labels) if one.label == one.positive else settings
     has_scores = about.scores or (rows and rows.class_scores is not None)
     are_columns = (
         rows and len(about.classes) <= 2 and all(_is_column(rows, n) for n in about.scores)

@@ -5,12 +5,20 @@ import pyarrow as pa
 
 from cutline.analysis import LabelsAnalysis
 from cutline.analysis.applying import DECISIONS
+from cutline.data.phrases import listed
+from cutline.data.refusal import Refusal
 from cutline.reading import Table, arrays
 from cutline.report.applying import Job, job_from
 from cutline.report.ranked_list import with_columns
 
 
 def label_jobs(analysis: LabelsAnalysis, table: Table, top: int | None) -> dict[str, Job]:
+    if unmet := analysis.unmet:
+        raise Refusal(
+            f"No threshold meets the limits for {listed(unmet)}, so there is no rule to apply. "
+            "Loosen a limit, or give such a label a threshold of its own.",
+            "label_threshold",
+        )
     return {name: job_from(each, table, top) for name, each in analysis.labels.items()}
 
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from cutline.data import budget
+from cutline.data.phrases import listed
 from cutline.data.refusal import Refusal
 from cutline.reading import Source
 from cutline.session import drafts, notices, scopes
@@ -36,6 +37,9 @@ class Session(Holdings):
             # Naming the scores that were detected brings nothing new.
             known = old.changed(score=old.score or about.scores) if "score" in changes else old
             settings = known.edited(**changes)
+            if about.labels and about.positive and "label_threshold" not in changes:
+                # A new goal, given while one label is open, clears only that label's threshold.
+                settings = settings.changed(label_threshold=old.label_threshold)
             if settings.reading != old.reading or files not in (None, self.data.files):
                 return read_again(self, files or self.data.files, settings, changes, progress)
             self.adopt(self.data, settings)
@@ -48,6 +52,11 @@ class Session(Holdings):
                 self.aside.forget(OPTIONS[name].clears, about.positive)
         if self._analysis:
             self.notice = notices.about_percent(changes, self._analysis)
+        if old.label_threshold and not (settings.label_threshold or "label_threshold" in changes):
+            text = (
+                f"This replaced the threshold that you set for {listed([*old.label_thresholds])}."
+            )
+            self.notice = Notice(text, "Keep mine", {"label_threshold": old.label_threshold})
         return True
 
     def apply_to(self, source: Source) -> bool:

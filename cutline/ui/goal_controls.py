@@ -81,6 +81,8 @@ def goal_controls(analysis: Analysis) -> None:
     with st.container(horizontal=True, vertical_alignment="top", gap="xsmall"):
         with _line("limits"):
             _limits(analysis, goal)
+            if labels := session.data.dataset.about.labels:
+                say(f"The goal and limits hold for each of the {len(labels)} labels.", "caption")
         if session.data.dataset.labels:
             return
         with _line("today", "content"):

@@ -8,6 +8,7 @@ from cutline.session.data import sample_data
 from cutline.session.samples import SAMPLES
 from cutline.session.scopes import with_viewer
 from cutline.ui import state
+from cutline.ui.many_classes import show_way_back
 from cutline.ui.messages import say
 
 
@@ -18,10 +19,11 @@ def current_analysis(needs_scores: bool = False) -> Analysis:
     if session.data.dataset.has_many_classes:
         one = "is about one label" if about.labels else "weighs one class against the rest"
         say(f"This page {one}, and the data has {len(about.classes)}.")
-        st.selectbox(
-            "The class to catch", width=260, **state.among(about.classes, state.setting("positive"))
-        )
+        which = "The label to look at" if about.labels else "The class to catch"
+        st.selectbox(which, width=260, **state.among(about.classes, state.setting("positive")))
         st.stop()
+    if about.labels:
+        show_way_back()
     if needs_scores and not session.analysis.has_scores:
         say(f"This page needs a column of scores, but {NO_SCORES}. Upload one that has them.")
         offer_sample("fraud")

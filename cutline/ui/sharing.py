@@ -57,9 +57,10 @@ def show_title() -> None:
 
 def show_brief(session: Session) -> None:
     st.header("A brief to sign off")
+    shown = "the tables" if session.data.dataset.has_many_classes else "the slider"
     say(
         "One file to send by email. It opens in any browser, offline: the decision in plain "
-        "words, the slider, and a page to print and sign.",
+        f"words, {shown}, and a page to print and sign.",
         "caption",
     )
     st.text_input("Title", placeholder="A new threshold for payments", **state.setting("title"))

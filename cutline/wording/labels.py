@@ -1,9 +1,11 @@
 """Several labels for each case, in words."""
 
 from cutline.analysis import Analysis, LabelsAnalysis
+from cutline.analysis.choosing import SET_BY_YOU
 from cutline.data import numerals
 from cutline.data.phrases import listed
 from cutline.metrics import FEW_CASES, TERMS
+from cutline.wording.decision import goal_in_words
 from cutline.wording.tables import StillTable
 
 _COLUMNS = {"prevalence": "How common", "recall": "Caught", "precision": "Right when flagged"}
@@ -13,7 +15,7 @@ _COLUMNS |= {"f1": "F1", "roc_auc": "AUC"}
 def overall(analysis: LabelsAnalysis) -> str:
     total, flagged, right = analysis.cases
     return (
-        f"Flags {numerals.count(flagged)} of {analysis.words.case.counted(total)} with at least "
+        f"Of {analysis.words.case.counted(total)}, it flags {numerals.count(flagged)} for at least "
         f"one label, and gets every label right on {numerals.count(right)}."
     )
 
@@ -30,9 +32,7 @@ def cautions(analysis: LabelsAnalysis) -> list[str]:
     labels = analysis.labels.items()
     sizes = {name: each.tally.positive.cases for name, each in labels}
     found = {
-        "No threshold meets the limits for {}, so the default stands there.": [
-            name for name, each in labels if each.goal_is_unmet and each.settings.threshold is None
-        ],
+        "No threshold meets the limits for {}, so the default stands there.": analysis.unmet,
         "There are too few positives of {} to trust a tuned threshold.": [
             name for name, each in labels if 0 < sizes[name] < FEW_CASES and each.rule.tuned_on
         ],
@@ -50,16 +50,33 @@ def cautions(analysis: LabelsAnalysis) -> list[str]:
 
 def labels_table(analysis: LabelsAnalysis) -> StillTable:
     weakest = sorted(analysis.labels.items(), key=lambda each: each[1].value("f1") or 0)
+    money = weakest[0][1].money_metric
+    columns = _COLUMNS | ({money.id: money.name} if money else {})
     return StillTable(
         "How does each label fare?",
         " ".join([overall(analysis), averages(analysis), *cautions(analysis)]),
-        ["Label", "Threshold", *_COLUMNS.values()],
+        ["Label", "Threshold", *columns.values()],
         [
-            [name, _cut(each), *(numerals.of_kind(TERMS[c].kind, each.value(c)) for c in _COLUMNS)]
+            [name, _cut(each), *(each.words.of_kind(TERMS[c].kind, each.value(c)) for c in columns)]
             for name, each in weakest
         ],
-        "The weakest by F1 comes first.",
+        " ".join(["The weakest by F1 comes first.", *_origins(analysis)]),
     )
+
+
+def _origins(analysis: LabelsAnalysis) -> list[str]:
+    """How the thresholds were chosen, unless all are the default."""
+    own = [name for name, each in analysis.labels.items() if each.rule.origin == SET_BY_YOU]
+    said = [f"The threshold of {listed(own)} was set by hand."] if own else []
+    if tuned := next((each for each in analysis.labels.values() if each.rule.goal), None):
+        which = "Each other threshold" if own else "Each threshold"
+        aim = goal_in_words(tuned) or "get the best F1"
+        said.append(
+            f"{which} was tuned on other rows to {aim}."
+            if tuned.split
+            else f"{which} was tuned on this file to {aim}, so it may do less well on new cases."
+        )
+    return said
 
 
 def _cut(label: Analysis) -> str:

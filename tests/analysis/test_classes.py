@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from sklearn import metrics as sk
 
+import cutline
 from cutline.analysis import ManyClassAnalysis
 from cutline.metrics import TERMS
 from cutline.settings import Settings
@@ -78,3 +79,14 @@ def test_classes_worked_out_together_have_the_figures_of_those_worked_out_alone(
         assert "accuracy" in each.intervals.bounds
         for id, ends in each.intervals.bounds.items():
             assert ends == pytest.approx(alone[name].intervals.bounds[id])
+
+
+def test_a_classs_auc_interval_is_that_of_its_own_scores():
+    random = np.random.default_rng(0)
+    truth = random.integers(0, 3, 300)
+    scores = random.dirichlet([1, 1, 1], 300) + np.eye(3)[truth] / 2
+    classes = cutline.evaluate(truth, scores / 1.5).to_dict()["classes"]
+    for each in range(3):
+        alone = cutline.evaluate(truth == each, scores[:, each]).to_dict()
+        found = classes[str(each)]["intervals"]["roc_auc"]
+        assert found == pytest.approx(alone["intervals"]["roc_auc"])

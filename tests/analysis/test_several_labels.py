@@ -10,9 +10,15 @@ from sklearn.metrics import accuracy_score, f1_score, precision_recall_curve
 
 import cutline
 from cutline.cli import main
+from cutline.loading import load
 from cutline.reading import table_from_frame
 from cutline.reading.detect.labels import find_labels
-from cutline.settings import ReadingSettings
+from cutline.report.exports import pinned
+from cutline.session import Session
+from cutline.session.data import sample_data
+from cutline.session.samples import SAMPLES
+from cutline.settings import ReadingSettings, Settings
+from cutline.settings.saved import to_file
 
 NAMES = ["hate", "irony", "spam", "threat"]
 
@@ -40,14 +46,17 @@ def evaluated(layout, truth, scores, random, **options):
         )
     if layout == "matrices":
         return cutline.evaluate(answers, scored[NAMES[::-1]], **options)
-    write = {"json": json.dumps, "typed": list}.get(layout, layout.join)
-    table = scored.add_prefix("prob_").assign(labels=lists(truth, random, write))
+    writers = {"json": json.dumps, "typed": list, "tuples": lambda each: str(tuple(each))}
+    write = writers.get(layout, layout.join)
+    table = scored.add_prefix("prob_").assign(
+        labels=lists(truth, random, write)
+    )
     return cutline.evaluate(table, **options)
 
 
 @pytest.mark.parametrize(
     ("seed", "layout"),
-    list(enumerate(["columns", "files", "json", ";", ", ", "|", "typed", "matrices"])),
+    list(enumerate(["columns", "files", "json", ";", ", ", "|", "typed", "matrices", "tuples"])),
 )
 def test_every_layout_agrees_with_scikit_learn(seed, layout):
     truth, scores, random = simulated(seed)
@@ -97,6 +106,65 @@ def test_an_engine_refuses_lists_of_labels_and_does_not_count_them_as_classes():
     frame = pl.LazyFrame({name: lists(each, random, ";".join) for name, each in both.items()})
     with pytest.raises(ValueError, match="can have several labels"):
         cutline.evaluate(frame)
+
+
+def test_scores_beside_lists_may_have_just_their_labels_names():
+    truth, scores, random = simulated(2)
+    table = pd.DataFrame(scores[:, :3], columns=NAMES[:3]).assign(tags=lists(truth, random, str))
+    found = cutline.evaluate(table).to_dict()["metrics"]["micro_f1"]
+    assert found == pytest.approx(f1_score(truth[:, :3], scores[:, :3] >= 0.5, average="micro"))
+
+
+def wide(seed):
+    truth, scores, _ = simulated(seed)
+    scored = pd.DataFrame(scores, columns=NAMES).add_suffix("_score")
+    return pd.DataFrame(truth.astype(int), columns=NAMES).join(scored)
+
+
+def test_a_lost_column_of_scores_is_warned_of_and_saved_settings_refuse_it(tmp_path):
+    table, saved = wide(7), tmp_path / "settings.json"
+    saved.write_text(to_file(pinned(load(table, Settings()), Settings())))
+    assert list(cutline.evaluate(table, settings=saved).to_dict()["labels"]) == NAMES
+    for name in NAMES:
+        rest = table.drop(columns=f"{name}_score")
+        assert f"No column has scores for “{name}”" in str(cutline.evaluate(rest))
+        with pytest.raises(ValueError, match=f"scores of “{name}”"):
+            cutline.evaluate(rest, settings=saved)
+
+
+def test_rows_that_one_label_lacks_are_said_to_be_its_own():
+    table = wide(8).astype({"spam": float})
+    table.loc[:49, "spam"] = None
+    result = cutline.evaluate(table)
+    assert "skipped only for “spam”" in str(result)
+    sizes = [sum(each["counts"].values()) for each in result.to_dict()["labels"].values()]
+    assert sizes == [200, 200, 150, 200]
+
+
+def test_lists_of_0_and_1_are_not_taken_for_classes():
+    truth, scores, _ = simulated(1)
+    cells = {"labels": truth.astype(int), "predicted": (scores > 0.5).astype(int)}
+    table = pd.DataFrame({name: map(str, each.tolist()) for name, each in cells.items()})
+    with pytest.raises(ValueError, match="without their names"):
+        cutline.evaluate(table)
+
+
+def test_no_list_is_made_while_a_label_has_no_threshold_that_meets_the_limits():
+    with pytest.raises(ValueError, match="“threat”, so there is no rule"):
+        cutline.evaluate(wide(2), min_recall=0.8).apply(wide(3))
+
+
+def test_a_new_goal_keeps_the_other_labels_thresholds_or_offers_them_back():
+    session = Session(sample_data(SAMPLES["moderation"]))
+    session.change(label_threshold={"rude": 0.42})
+    session.change(positive="spam")
+    session.change(best="f1")
+    session.change(positive=None)
+    assert session.settings.label_thresholds == {"rude": 0.42}
+    session.change(best="youden")
+    assert session.settings.label_thresholds == {}
+    session.take_offer(session.notice)
+    assert (session.settings.best, session.settings.label_thresholds) == ("youden", {"rude": 0.42})
 
 
 def test_a_class_with_a_comma_is_still_a_class():

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +14,7 @@ from cutline.reading import arrays
 from cutline.reading import vocabulary as words
 from cutline.reading.arrays import Cells
 from cutline.reading.detect.profile import Profile, profiles_of
+from cutline.reading.numbers import read_vectors
 from cutline.reading.table import Table
 from cutline.settings import ReadingSettings
 
@@ -36,7 +37,12 @@ class Label:
 
 def labels_in(cell: str) -> list[str]:
     """From `hate;spam`, `spam, hate` or `["hate", "spam"]`. An empty cell or `none` has none."""
-    parts = (each.strip(" \t\"'") for each in re.split(r"[;,|\n]", cell.strip().strip("[]{}")))
+    parts = (
+        each.strip(" \t\"'")
+        for each in re.split(
+            r"[;,|\n]", cell.strip().strip("[]{}()" if cell.lstrip().startswith("(") else "[]{}")
+        )
+    )
     return [each for each in parts if each and each.casefold() not in ("none", "nan")]
 
 
@@ -149,6 +155,7 @@ def _from_lists(table: Table, how: ReadingSettings) -> list[Label]:
     columns = profiles_of(table)
     likely = [c for c in columns.values() if c.says(_LISTS) and not c.says(_OUTPUT)]
     for truth in [columns[table.find(how.label, "label")]] if how.label else likely:
+        _refuse_unnamed(truth.name, table.sample[truth.name])
         if not _holds_words(table.sample[truth.name]):
             continue
         cells = [labels_in(each) for each in truth.spellings]
@@ -156,13 +163,44 @@ def _from_lists(table: Table, how: ReadingSettings) -> list[Label]:
         if not any(re.search(r"[^\W\d_e]", each) for each in together):
             continue
         alone = {each[0].casefold() for each in cells if len(each) == 1}
-        outputs = _outputs(columns)
-        scored = [each for each in together if _subject(each) in outputs]
-        is_json = all(each.lstrip().startswith("[") for each in truth.spellings if each.strip())
+        scored = _scores_of(together, columns)
+        is_json = all(re.match(r"\s*(\[|\(['\")]|$)", each) for each in truth.spellings)
         # A class may hold a comma, as "Yes, often" does, but then its parts do not stand alone.
-        if is_json or scored[1:] or len(together & alone) >= max(2, len(together) / 2):
+        if is_json or len(scored) > 1 or len(together & alone) >= max(2, len(together) / 2):
             return _listed(table, how, truth)
     return []
+
+
+def _scores_of(labels: Iterable[str], columns: Mapping[str, Profile]) -> dict[str, Profile]:
+    """The column of each label that has one: `prob_spam`, or else plain `spam`."""
+    found = {c.subject: c for c in columns.values() if c.subject == frozenset(c.words)}
+    found |= {subject: own[0] for subject, own in _outputs(columns).items()}
+    own = {each: found[_subject(each)] for each in labels if _subject(each) in found}
+    return {
+        name: each
+        for name, each in own.items()
+        if each.says(_OUTPUT) or (len(each.finite) and not _is_yes_or_no(each))
+    }
+
+
+def _refuse_unnamed(name: str, cells: Cells) -> None:
+    """Lists such as [0, 1, 1] would each be taken for a class."""
+    matrix = read_vectors(cells)
+    if matrix is not None and np.isin(matrix, (0, 1)).all() and (matrix.sum(axis=1) > 1).any():
+        raise Refusal(
+            f"{quoted(name)} lists a 0 or 1 for each of {matrix.shape[1]} labels, without their "
+            "names. Give each label two columns, such as “spam” and “spam_score”."
+        )
+
+
+def left_out(table: Table, labels: Sequence[Label]) -> list[str]:
+    """Columns of yes and no that stand among the truths, but have no scores."""
+    names, columns = list(table.names), profiles_of(table)
+    used = {name for each in labels for name in (each.truth, each.output)}
+    places = [names.index(each.truth) for each in labels if not each.is_listed]
+    near = names[max(0, min(places) - 1) : max(places) + 2] if places else []
+    others = (columns[each] for each in near if each not in used)
+    return [each.name for each in others if _is_yes_or_no(each) and not each.says(_OUTPUT)]
 
 
 def _holds_words(cells: Cells) -> bool:
@@ -173,7 +211,7 @@ def _holds_words(cells: Cells) -> bool:
 def _listed(table: Table, how: ReadingSettings, truth: Profile) -> list[Label]:
     columns = profiles_of(table)
     names, outputs = _names(table, truth.name), _outputs(columns)
-    own = {n: outputs[_subject(n)][0] for n in names if _subject(n) in outputs}
+    own = _scores_of(names, columns)
     if own and not how.predicted:
         if lacking := [each for each in names if each not in own]:
             raise Refusal(
