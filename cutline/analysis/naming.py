@@ -25,7 +25,7 @@ def words_for(slice: Slice, settings: Settings) -> Words:
         slice.model or "score",
         settings.unit.strip(),
         sign,
-        settings.currency.strip(),
+        settings.currency.strip() or about.currency,
         settings.covers.strip(),
         about.ratings,
     )

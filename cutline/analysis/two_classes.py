@@ -184,7 +184,7 @@ class Analysis(Measurement):
             *doubts.splits(self),
             *doubts.models(self),
         )
-        return (*self.about.notes, *unused_notes(self.settings, self.about), *found)
+        return (*self.about.notes, *unused_notes(self.given, self.about), *found)
 
     @property
     def plain_stops(self) -> Floats:

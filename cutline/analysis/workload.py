@@ -10,7 +10,6 @@ from cutline.analysis.calendar import DateColumn, days_of
 from cutline.analysis.limits import Check
 from cutline.analysis.slices import Slice, remembered, remembered_briefly
 from cutline.metrics import (
-    COUNT,
     Floats,
     Limit,
     earliest_starts,
@@ -31,8 +30,9 @@ class Work:
     scores: Floats
     mass: Floats
     cases: Floats
+    """The mass of each row that has a date, and 0 for the others."""
     days: NDArray[np.intp]
-    """Numbered from 0. A row with no date is on a day of its own kind, and has no `cases`."""
+    """Numbered from 0. The rows with no date share a number."""
     day_count: int
 
     def reached(self, cut: float) -> int:
@@ -53,15 +53,10 @@ def work_of(slice: Slice, column: DateColumn) -> Work:
     parts = [(slice.scores, slice.sums, found.labelled)]
     if pending and slice.model and len(found.pending):
         parts.append((slice.sweep.sign * pending.scores[slice.model], pending.sums, found.pending))
-
-    def joined(each: list[Floats | None]) -> Floats:
-        return np.concatenate(
-            [np.ones(len(p[0])) if v is None else v for p, v in zip(parts, each, strict=True)]
-        )
-
     scores, days = (np.concatenate([each[at] for each in parts]) for at in (0, 2))
-    mass, cases = joined([mass_of(p[1]) for p in parts]), joined([p[1].get(COUNT) for p in parts])
-    cases = cases * ~np.isnat(days)
+    masses = (np.ones(len(s)) if (own := mass_of(sums)) is None else own for s, sums, _ in parts)
+    mass = np.concatenate(list(masses))
+    cases = mass * ~np.isnat(days)
     codes = np.unique(days.astype(np.int64), return_inverse=True)[1]
     order, day_count = np.argsort(-scores), np.count_nonzero(np.bincount(codes, cases))
     return Work(scores[order], mass[order], cases[order], codes[order], int(day_count))

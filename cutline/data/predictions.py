@@ -69,6 +69,8 @@ class About:
     """Whether any column was read as dates."""
     roles: Mapping[str, str] = field(default_factory=dict)
     """The column of each role in use, such as "weight"."""
+    currency: str = ""
+    """The sign that the amounts were written with."""
     notes: tuple[Note, ...] = ()
 
     @property

@@ -69,8 +69,8 @@ def _counting(_: Display) -> Slide:
             "dashed line.",
         ],
         guess=guess(
-            f"This model exaggerates: of 100 rated {whole_percent(LOW)}, {at_low} are ill. How "
-            f"many of 100 rated {whole_percent(HIGH)}?",
+            f"This model pushes its ratings towards the extremes. Of 100 rated "
+            f"{whole_percent(LOW)}, {at_low} are ill. How many of 100 rated {whole_percent(HIGH)}?",
             [at_high, "90", "100"],
             at_high,
             "Its low ratings are too low, and its high ones too high. It is overconfident.",
@@ -128,7 +128,7 @@ def _stretching(_: Display) -> Slide:
             "healthy.",
         ],
         guess=guess(
-            "Stretch the ratings as far as they go. What happens to AUC?",
+            "AUC says how well the ill are ranked. Stretch the ratings fully. What happens to it?",
             ["It falls", "Nothing", "It rises"],
             "Nothing",
             f"AUC sees only the order. But of those now rated {whole_percent(HIGH)}, only "
@@ -185,9 +185,9 @@ def _costs(_: Display) -> Slide:
         1,
         prose=[
             "With calibrated ratings, the costs of the two mistakes tell you the best threshold. "
-            "It is the false alarm's share of the two.",
-            "Say a miss costs 3 and a false alarm costs 1. That share is 1 in 4, so flag from 25%. "
-            "With an overconfident model this rule goes wrong.",
+            "Say a miss costs 3 and a false alarm costs 1: then flag from 1 / (3 + 1), or 25%.",
+            "That is the false alarm's cost, divided by both costs together. With an "
+            "overconfident model this rule goes wrong.",
         ],
         guess=guess(
             "A miss costs 9 and a false alarm costs 1. From what rating should you flag?",
@@ -214,7 +214,7 @@ def _costs(_: Display) -> Slide:
                 ),
             ),
         ],
-        remember="With true probabilities, flag from the false alarm's share of the two costs.",
+        remember="With true probabilities, flag from the false alarm's cost divided by both costs.",
     )
 
 

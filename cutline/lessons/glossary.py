@@ -22,6 +22,7 @@ _CELL_MEANINGS = {
     "fn": "positives that were not flagged. Also called type II or type 2 errors",
     "tn": "negatives that were not flagged",
 }
+_QUESTION = r"^(what( is| are|'s)|define) (an? |the )?"
 BASICS = {
     "Model": "A program or test that judges cases, such as people or payments. Also: classifier.",
     "Positive": "A case of what you are looking for, such as a fraud. Any other is a negative.",
@@ -38,6 +39,9 @@ BASICS = {
     "Imbalanced classes": "One class is much rarer than the other, as fraud is.",
     "Accuracy paradox": "When positives are rare, flagging nobody has a high accuracy.",
     "Confidence interval": "The true values that could well have given the result that you saw.",
+    "Margin of error": "How far a result may be from the truth by luck, on either side.",
+    "Test set": "The cases on which a model is judged. They are kept aside from any tuning.",
+    "Safety margin": "Aiming above a target, so that it is still met on new cases.",
     "Confidence": "How sure you must be that a limit holds on new cases, such as 95%.",
     "Overfitting": "Fitting the luck in some cases, and so doing worse on new ones.",
     "Split": "Choosing the threshold on some rows and judging it on others. Also: hold-out.",
@@ -53,7 +57,9 @@ BASICS = {
     "Macro F1": "The mean of each label's or class's own F1, so rare ones weigh as much as any.",
     "Exact match": "The share of cases with every label right. Also: subset accuracy.",
     "Quadratic kappa": "Cohen's kappa for ordered classes, where a far miss counts for more.",
-    "Calibration": "Whether 30% of the cases rated 30% are positive. See a reliability diagram.",
+    "Calibration": "Whether 30% of the cases rated 30% are positive.",
+    "Reliability diagram": "The share that are really positive, against the model's probability.",
+    "Overconfident": "Said of a model whose probabilities are too near 0 and 1.",
     "Calibration correction": "A formula that brings probabilities nearer to what happened.",
 }
 
@@ -108,7 +114,7 @@ def _respelled(wanted: str) -> str:
     known = set(re.findall(r"\w+", everything))
     return " ".join(
         word if word in everything else [*get_close_matches(word, known, 1, 0.8), word][0]
-        for word in _plain(wanted[:100]).split()
+        for word in re.sub(_QUESTION, "", _plain(wanted[:100])).rstrip("?").split()
     )
 
 
@@ -121,10 +127,12 @@ def glossary_board(wanted: str = "") -> Board:
     terms = matching(meant)
     if not basics and not terms:
         return still_board(el("p.cl-aside", f"Nothing mentions “{wanted}”. Try a shorter word."))
-    return still_board(
+    parts = [
         _definitions("dl.cl-basics", basics) if basics else None,
         el("div.cl-entries", [_entry(each) for each in terms]),
-    )
+    ]
+    names_a_metric = bool(terms) and meant in map(_plain, _names(terms[0]))
+    return still_board(*(reversed(parts) if names_a_metric else parts))
 
 
 def _entry(term: Term) -> View:

@@ -31,6 +31,8 @@ class Slide(Board):
     prose: Sequence[View]
     guess: View
     remember: str
+    on_paper: View | None = None
+    """What a handout needs in place of the picture."""
 
 
 @dataclass(frozen=True)

@@ -72,7 +72,8 @@ def _twenty_sets(_: Display) -> Slide:
             "is that test set's *recall*. The model never changes; only the people do.",
         ],
         guess=guess(
-            f"Try the same model on {TRIALS} test sets. How low will the worst recall be?",
+            f"Try it on {TRIALS} test sets, each of {FEW} ill people. What share will it catch in "
+            "the worst one?",
             [lowest, "70%", "80%"],
             lowest,
             f"It runs from {lowest} to {highest}, by luck alone. You usually have one test set, "
@@ -112,7 +113,7 @@ def _more_ill(_: Display) -> Slide:
         FEW,
         prose=[
             "Each dot is the same model's recall on one test set. About 19 dots in 20 land in the "
-            "shaded band. Its reach is the *margin of error*.",
+            "shaded band. How far it reaches on either side is the *margin of error*.",
             "A margin of ± 10 points around 80% means from 70% to 90%. Larger test sets leave less "
             "to luck.",
         ],
@@ -132,7 +133,7 @@ def _more_ill(_: Display) -> Slide:
             ),
             el("div.cl-alone", chart("How far do the test sets stray?", _AXES, *marks)),
         ],
-        remember="To halve the margin of error, test four times as many.",
+        remember="To halve the margin of error, test four times as many ill people.",
     )
 
 

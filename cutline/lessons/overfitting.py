@@ -193,7 +193,7 @@ def _kept_aside(_: Display) -> Slide:
             handle("Ill people kept aside:", size),
             slider(ASIDE, ticks=(10, 100, 200, 300)),
             says(
-                ["They say ", Column.of(low, whole_percent, "low"), " to "],
+                ["They put recall at ", Column.of(low, whole_percent, "low"), " to "],
                 [Column.of(high, whole_percent, "high"), ": ", Column.words(verdicts)],
             ),
             beside(
@@ -270,6 +270,5 @@ LESSON = Lesson(
         "choose",
         f"Aim for {_PROMISE} on your own data, and find the safer threshold",
         {"best": "specificity", "min_recall": TARGET},
-        heading="How sure is this?",
     ),
 )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -107,7 +108,7 @@ def example_board(cases: Sequence[Case], before: Sequence[Case], display: Displa
     ]
     main = el("div.cl-lesson-main", el("div.cl-stage", stage))
     root = el("div.cl-lesson.cl-own-example", el("div.cl-lesson-words", words), main)
-    return Board(threshold_control(stops), root, 0.5)
+    return Board(replace(threshold_control(stops), sends="threshold"), root, 0.5)
 
 
 def _sweep(cases: Sequence[Case]) -> Sweep:
@@ -115,27 +116,35 @@ def _sweep(cases: Sequence[Case]) -> Sweep:
 
 
 def _people(cases: Sequence[Case], stops: Floats) -> View:
-    share = min(0.04, 1.6 / len(cases))
-    people, rows = [], _rows([score for _, score in cases], share)
-    for place, ((truth, score), row) in enumerate(zip(cases, rows, strict=True)):
+    share = min(0.04, 2.4 / len(cases))
+    people, places = [], _places([score for _, score in cases], share)
+    for place, ((truth, score), (row, drawn)) in enumerate(zip(cases, places, strict=True)):
         outcomes = np.where(score >= stops, *(("tp", "fn") if truth else ("fp", "tn")))
         name = f"Flip case {place + 1}: {'ill' if truth else 'healthy'}, {numerals.exact(score)}"
         person = view("person", icon=PATIENTS.icon, outcomes=outcomes)
         id = f"{place} {len(cases)}"
-        people.append(view("movable", child=person, id=id, label=name, at=score, row=row))
+        where = {"at": score, "drawnAt": drawn, "row": row}
+        people.append(view("movable", child=person, id=id, label=name, **where))
     sides = el("span.cl-queue-left", "← Not flagged"), el("span", "Flagged →")
     cut = el("div.cl-queue-cut", sides, variables={"cut": stops.clip(0, 1)})
-    sizes = {"style": f"--share: {share}; --rows: {max(rows) + 1}"}
+    sizes = {"style": f"--share: {share}; --rows: {max(places)[0] + 1}"}
     line = el("div.cl-queue-people", people)
     return el("div.cl-queue", cut, el("p.cl-queue-name"), line, attrs=sizes)
 
 
-def _rows(scores: Sequence[float], width: float) -> list[int]:
-    """Each person takes the first row with room, or else the one with the most."""
-    rows, last = [0] * len(scores), np.full(_MOST_ROWS, -1.0)
-    for turn, place in enumerate(np.argsort(scores)):
-        is_free = scores[place] - last >= width
-        rows[place] = row = int(is_free.argmax() if is_free.any() else last.argmin())
-        # Tied people take the rows in turn.
-        last[row] = scores[place] + 1e-9 * turn
-    return rows
+def _places(scores: Sequence[float], width: float) -> list[tuple[int, float]]:
+    """Each person's row, and where they are drawn: at their score, or as near as there is room."""
+    rows: list[list[int]] = [[] for _ in range(_MOST_ROWS)]
+    drawn, next_free = list(scores), np.zeros(_MOST_ROWS)
+    for person in np.argsort(scores, kind="stable").tolist():
+        row = int(np.maximum(next_free, scores[person]).argmin())
+        drawn[person] = max(scores[person], float(next_free[row]))
+        next_free[row] = drawn[person] + width
+        rows[row].append(person)
+    places = {}
+    for row, people in enumerate(rows):
+        last_free = 1 - width / 2
+        for person in reversed(people):
+            places[person] = row, min(drawn[person], last_free)
+            last_free = places[person][1] - width
+    return [places[each] for each in range(len(scores))]

@@ -39,6 +39,7 @@ def screen(
     guess: View,
     stage: Sequence[Child],
     remember: str,
+    on_paper: View | None = None,
 ) -> Slide:
     """In `prose`, a term between asterisks is bold: that is where it is explained."""
     paragraphs = [
@@ -55,7 +56,9 @@ def screen(
             el("p.cl-remember", el("b", "Remember "), remember),
         ),
     )
-    return Slide(control, root, start, prose=paragraphs, guess=guess, remember=remember)
+    return Slide(
+        control, root, start, prose=paragraphs, guess=guess, remember=remember, on_paper=on_paper
+    )
 
 
 def guess(question: str, choices: Sequence[str], right: str, why: str, shown_at: float) -> View:

@@ -8,6 +8,7 @@ from cutline.board.slider import slider
 from cutline.board.views import point, view
 from cutline.charts.style import color, line
 from cutline.data import numerals
+from cutline.data.words import OUTCOMES
 from cutline.lessons.lesson import Display, Lesson, OwnData, Slide, Step
 from cutline.lessons.parts import PATIENTS, Meters, beside, guess, meter, says, screen, stated
 from cutline.lessons.people import (
@@ -20,7 +21,7 @@ from cutline.lessons.people import (
     threshold_handle,
 )
 from cutline.lessons.roc import roc_axes, roc_points
-from cutline.metrics import METRICS, Counts, Params, sweep
+from cutline.metrics import CELLS, METRICS, Counts, Params, sweep
 
 ELEVEN = np.arange(11) / 10
 # From Will Koehrsen's essay on precision and recall. The number of ill patients differs from row
@@ -40,6 +41,13 @@ TOWNS = {
 def _eleven_stops() -> list[View]:
     name = threshold_handle("Will Koehrsen's separate matrices", thresholds=ELEVEN, places=1)
     return [name, slider(ELEVEN, ticks=ELEVEN.tolist())]
+
+
+def _eleven_as_table() -> View:
+    rows = {"Threshold": [f"{each:.1f}" for each in ELEVEN]}
+    rows |= {OUTCOMES[c].name: [f"{n:.0f}" for n in getattr(KOEHRSEN, c)] for c in CELLS}
+    lines = [el("tr", el("th", name), [el("td", x) for x in own]) for name, own in rows.items()]
+    return el("table", el("tbody", lines))
 
 
 def _formulas(display: Display) -> Slide:
@@ -79,6 +87,7 @@ def _formulas(display: Display) -> Slide:
             ),
         ],
         remember="Every one of these measures is arithmetic on the same four counts.",
+        on_paper=_eleven_as_table(),
     )
 
 

@@ -4,9 +4,17 @@ import numpy as np
 
 from cutline.data.notes import Level, Note
 from cutline.data.phrases import counted, quoted
+from cutline.reading import arrays
 from cutline.reading.arrays import Floats, Mask
 from cutline.reading.counted import rows_in
+from cutline.reading.numbers import currencies_in
 from cutline.reading.table import Table
+
+
+def currency_of(table: Table, name: str) -> str:
+    """The sign that the amounts are written with, if they have just one."""
+    cells = arrays.as_text(table.sample[name]).drop_null().to_pylist()
+    return signs[0] if len(signs := currencies_in(cells)) == 1 else ""
 
 
 def sizes(table: Table, name: str, amounts: Floats, used: Mask) -> tuple[Floats, list[Note]]:

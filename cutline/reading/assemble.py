@@ -14,7 +14,7 @@ from cutline.data.predictions import About, Pending, Predictions
 from cutline.data.refusal import Refusal
 from cutline.data.roles import ROLES, sums_of
 from cutline.metrics import COUNT, WEIGHT, Sums, mass_of
-from cutline.reading.amounts import sizes
+from cutline.reading.amounts import currency_of, sizes
 from cutline.reading.arrays import Floats, Mask
 from cutline.reading.counted import CountedTable, rows_in
 from cutline.reading.detect.class_names import Classes, key_of
@@ -197,6 +197,7 @@ def _assemble(values: Values, detector: Detector, found: Detection) -> Predictio
         own_cut=cut,
         is_recoded=bool(found.codes),
         roles=detector.roles,
+        currency=currency_of(table, detector.roles["amount"]) if "amount" in detector.roles else "",
         notes=tuple(dict.fromkeys([*notes, *values.notes(parsed), *usable.notes])),
     )
     return Predictions(

@@ -277,8 +277,12 @@ def try_numbers(name: str, cells: Cells, marks: Marks) -> Numbers | None:
     return numbers if numbers.is_numeric else None
 
 
+def currencies_in(texts: list[str]) -> list[str]:
+    return sorted({found[0] for each in texts if (found := CURRENCY.search(each))})
+
+
 def _mixed_currencies(name: str, texts: list[str]) -> list[Note]:
-    signs = sorted({found[0] for each in texts if (found := CURRENCY.search(each))})
+    signs = currencies_in(texts)
     text = "{column} mixes {signs}. Nothing was converted, so put it in one currency first."
     return [Note(text, "warning", column=quoted(name), signs=listed(signs))] if signs[1:] else []
 

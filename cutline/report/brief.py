@@ -21,7 +21,7 @@ from cutline.report.sections import all_notes, still_tables
 from cutline.settings import Settings
 from cutline.settings.saved import to_flags
 from cutline.wording import sentences
-from cutline.wording.over_time import covered, span
+from cutline.wording.over_time import covered, finding, span
 from cutline.wording.pitch import pitch
 from cutline.wording.tables import StillTable
 
@@ -39,7 +39,8 @@ def brief_html(dataset: Dataset, settings: Settings, day: date | None = None) ->
     if time and settings.date and not (settings.covers or settings.volume):
         whole = analyse(dataset, settings := settings.changed(covers=covered(time)))
     analysis = whole if isinstance(whole, Analysis) else None
-    notes = [each.redacted() for each in all_notes(whole)]
+    in_proposal = finding(time).text if time else None
+    notes = [each.redacted() for each in all_notes(whole) if each.text != in_proposal]
     warnings = [el("p.warning", each.text) for each in notes if each.level == "warning"]
     shown = whole
     if settings.group is not None and groups_are_ids(whole.slice, settings):

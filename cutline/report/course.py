@@ -123,7 +123,14 @@ def _handout() -> View:
             choices = el("p.choices", [el("span", f"☐ {each}") for each in guess["choices"]])
             asked = el("p", el("b", "Guess: "), guess["question"])
             lessons.append(
-                el("article", el("h3", f"{name} {step.question}"), slide.prose, asked, choices)
+                el(
+                    "article",
+                    el("h3", f"{name} {step.question}"),
+                    slide.prose,
+                    slide.on_paper,
+                    asked,
+                    choices,
+                )
             )
             right = el("b", f"{name} {guess['choices'][guess['right']]}. ")
             answers.append(el("p", right, guess["why"], " ", el("i", slide.remember)))

@@ -20,6 +20,7 @@ from cutline.wording.bands import FLAGS_ALONE
 from cutline.wording.certainty import how_sure, too_few
 from cutline.wording.decision import today_breaks
 from cutline.wording.limits import checked, conflict, keeping
+from cutline.wording.over_time import since
 from cutline.wording.pitch import expectation, options_table, pitch, rule_in_words
 from cutline.wording.tables import StillTable, named
 
@@ -38,7 +39,10 @@ def proposal(analysis: Analysis, warnings: int) -> View:
     if analysis.goal_is_unmet:
         alerts.insert(0, "No threshold meets the goal and its limits together.")
     sure = [expectation(analysis), _caveat(analysis), sentences.restated(analysis.settings, words)]
-    sure += ["This assumes that every review ends right."] * bool(analysis.review_point)
+    if since(analysis):
+        # The totals alone would mislead, so the forecast stands right under them.
+        alerts.append(sure.pop(0) or since(analysis))
+    sure += ["This assumes that reviewers make no mistakes."] * bool(analysis.review_point)
     pointer = f"Read the {counted(warnings, 'caution')} about this data."
     return el(
         "section.decision",

@@ -8,7 +8,7 @@ from cutline.lessons.calculator import COUNTS, PARAMS, RATES, Box
 from cutline.settings.saved import LINK_VERSION
 from cutline.ui import state
 
-_KEPT = ("way", "cases", *COUNTS, *RATES, *PARAMS)
+_KEPT = ("way", "cases", "threshold", *COUNTS, *RATES, *PARAMS)
 
 
 def in_address() -> dict[str, str]:

@@ -1,5 +1,7 @@
 """The list of cases that opens when a cell of the matrix is pressed."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -100,11 +102,15 @@ def show_rows(
     download_button("Download these rows", lambda: rows_csv(analysis, chosen), f"{name}.csv")
 
 
+def numbers_in_full(frame: pd.DataFrame) -> dict[str, Any]:
+    """By default 0.49996 would be shown as 0.5, and as "plain", 7388.74 as 7388.740000000001."""
+    in_full = st.column_config.NumberColumn(format="%s")
+    return {str(name): in_full for name in frame.select_dtypes("number")}
+
+
 def _table(frame: pd.DataFrame) -> None:
     """A text that is too long for its cell is written out below, for the row that was pressed."""
-    # By default a score of 0.49996 would be shown as 0.5.
-    in_full = st.column_config.NumberColumn(format="plain")
-    config = {str(name): in_full for name in frame.select_dtypes("float")}
+    config = numbers_in_full(frame)
     texts = frame.select_dtypes(exclude="number")
     long = [str(name) for name in texts if texts[name].astype(str).str.len().max() > _FITS_A_CELL]
     if not long:

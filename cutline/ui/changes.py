@@ -7,16 +7,20 @@ from cutline.analysis import Analysis
 from cutline.analysis.baseline import Changes, changes_of
 from cutline.data import numerals
 from cutline.data.refusal import Refusal
+from cutline.reading.vocabulary import words_of
 from cutline.ui import state
 from cutline.ui.cases import show_rows
 from cutline.ui.messages import say
 from cutline.wording.failures import changes_by_class, changes_in_words, where_in_words
 
+_IN_USE = {"old", "baseline", "current", "production", "prod", "champion", "previous", "v1"}
+
 
 def show_changes(analysis: Analysis) -> None:
-    """Until a baseline is chosen, it is the second model: the first is the one on show."""
+    """Until a baseline is chosen, it is the model that is named like one, or else the second."""
     models = list(analysis.about.scores)
-    baseline = analysis.settings.baseline or models[1]
+    named = (each for each in models if _IN_USE.intersection(words_of(each)))
+    baseline = analysis.settings.baseline or next(named, models[1])
     with st.container(horizontal=True, vertical_alignment="center"):
         say("What changes, case by case, against", "words")
         tied = state.among(models, state.setting("baseline", lambda _: baseline))

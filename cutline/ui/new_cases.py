@@ -20,6 +20,7 @@ from cutline.session import Session
 from cutline.session.new_file import NewFile
 from cutline.ui import state
 from cutline.ui.board import show_threshold_board
+from cutline.ui.cases import numbers_in_full
 from cutline.ui.downloads import download_button
 from cutline.ui.messages import say
 from cutline.ui.uploads import upload_button
@@ -105,9 +106,7 @@ def _list(session: Session, file: NewFile, applied: Applied) -> None:
     head = ranked_list(applied, min(rows, _MOST_ROWS))
     *own, decision, rank = head.column_names
     frame = head.select([rank, decision, *own[:_MOST_COLUMNS]]).to_pandas()
-    in_full = st.column_config.NumberColumn(format="plain")
-    config = {str(name): in_full for name in frame.select_dtypes("number")}
-    st.dataframe(frame, hide_index=True, column_config=config, placeholder="")
+    st.dataframe(frame, hide_index=True, column_config=numbers_in_full(frame), placeholder="")
     shown = f" The first {len(head):,} are shown." if len(head) < rows else ""
     say(f"The list has {numerals.count(rows)} rows, most likely first.{shown}", "caption")
 

@@ -70,6 +70,14 @@ def show_finding(analysis: Analysis, time: OverTime) -> None:
                 _choices(time)
             if periods.can_filter(session) and analysis.has_scores:
                 _offers(time)
+            elif session.data.table is not None and analysis.settings.split == time.column.name:
+                undo = {"split": None, "tune_on": None}
+                st.button(
+                    "Use all the dates again",
+                    on_click=with_progress,
+                    args=[session.change],
+                    kwargs=undo,
+                )
         if analysis.split:
             say("These are only the rows that confirm the threshold.", "caption")
 

@@ -5,6 +5,7 @@ import streamlit as st
 from cutline.data.refusal import Refusal
 from cutline.lessons import own_example
 from cutline.lessons.lesson import Display
+from cutline.reading.numbers import read_cell
 from cutline.ui import state
 from cutline.ui.board import show_board
 from cutline.ui.calculator import in_address
@@ -32,11 +33,17 @@ def show_own_example(display: Display) -> None:
     unseen = list(cases)
 
     def edit(name: str, detail: str) -> None:
+        if name == "threshold":
+            state.keep("box:threshold", str(detail))
+            return
         # Several edits may arrive before the next run, and each builds on the last.
         unseen[:] = own_example.edited(unseen, name, detail)
         state.keep("box:cases", own_example.written(unseen))
 
-    show_board(own_example.example_board(cases, before, display).packed(), "own", on_commit=edit)
+    board = own_example.example_board(cases, before, display)
+    kept = read_cell(state.recall("box:threshold", ""))
+    start = kept[0] if kept and 0 <= kept[0] <= 2 else board.start
+    show_board(board.packed(), "own", [start], on_commit=edit)
     address = class_address(display, in_address())
     if is_presenting():
         show_address(address)

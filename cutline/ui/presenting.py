@@ -13,7 +13,7 @@ from cutline.settings.saved import LINK_VERSION
 from cutline.ui import state
 from cutline.ui.learning import read_asset
 
-_MOST_TYPED = 120
+_MOST_TYPED, _MOST_SCANNED = 120, 300
 _ONLY_HERE = (
     "This address works only on this computer. For a class, start with <samp>--host 0.0.0.0</samp>"
 )
@@ -47,6 +47,8 @@ def show_address(address: str) -> None:
     typed = "".join(f"<b>{html.escape(each)}</b>" for each in pieces)
     image = f'<img src="{qr_code(address)}" alt="QR code for {html.escape(address)}">'
     beside = _ONLY_HERE if is_local(address) else "Scan to follow along."
+    if len(address) > _MOST_SCANNED:
+        image, beside = "", "These cases are too many for a QR code. Send the class the link."
     with st.container(key="presenting"):
         st.html(
             f'<div class="cutline-scan">{image}<span>{beside}</span>'

@@ -101,7 +101,7 @@ def _tuning(analysis: Analysis, spread: Spread) -> list[str]:
     if not analysis.settings.confidence and (spread.breaks_limit or 0) >= _OFTEN:
         sentences.append(
             f"It sits close to a limit, and would break one in about {spread.breaks_limit:.0%} of "
-            "samples like this one. If it must hold, ask for a confidence."
+            "samples like this one. If it must hold, take the safer one that 95% confidence gives."
         )
     return sentences
 

@@ -89,7 +89,7 @@ def since(analysis: Analysis) -> str:
     waits = not all(each.is_complete for each in time.periods[time.change.since :])
     but = f", without any {time.calendar.kind} that waits for labels" * waits
     rows = f"{analysis.words.case.many} since then{but}"
-    return f"{finding(time).text} These figures rest on the {rows}. "
+    return f"{finding(time).text} Totals cover all dates, but the forecast rests on the {rows}. "
 
 
 def span(time: OverTime) -> str:

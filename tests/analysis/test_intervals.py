@@ -150,7 +150,7 @@ def test_a_threshold_on_its_limit_breaks_it_about_half_the_time():
     truth, scores = simulated(5000)
     analysis = two_classes(truth, scores, best="specificity", min_recall=0.9)
     assert 0.3 < recommendation_spread(analysis).breaks_limit < 0.6
-    assert "ask for a confidence" in how_sure(analysis)[-1]
+    assert "take the safer one" in how_sure(analysis)[-1]
 
 
 def test_the_spread_is_kept_while_dragging_and_redone_for_a_new_goal():

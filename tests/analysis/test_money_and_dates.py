@@ -37,6 +37,20 @@ def test_a_currency_is_read_in_any_usual_spelling_and_a_second_one_is_warned_of(
         assert ("Nothing was converted" in notes(result)) == is_mixed
 
 
+def test_the_amounts_own_sign_is_used_unless_another_is_given():
+    table = pd.DataFrame(ROWS | {"sum": [f"£{each}" for each in (1, 2, 4, 8, 16, 32)]})
+    assert "catches £7 of" in str(cutline.evaluate(table, amount="sum"))
+    assert "catches €7 of" in str(cutline.evaluate(table, amount="sum", currency="€"))
+
+
+def test_a_daily_limit_counts_a_weight_as_so_many_cases():
+    rows = pd.read_csv(SAMPLES["payments"].path)[::5]
+    rows["w"] = 1 + rows.index % 4
+    found = cutline.evaluate(rows, weight="w", date="date", best="recall", max_per_day=10).to_dict()
+    flagged = rows.w * (rows.fraud_probability >= found["threshold"])
+    assert 0.02 < (flagged.groupby(rows.date.str[:10]).sum() > 10).mean() <= 0.05
+
+
 @pytest.mark.parametrize("most_rows", [2, 100])
 def test_an_engine_treats_missing_and_negative_amounts_alike(most_rows, monkeypatch):
     monkeypatch.setattr("cutline.engines.counting.MOST_DISTINCT_ROWS", most_rows)

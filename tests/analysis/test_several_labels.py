@@ -48,9 +48,7 @@ def evaluated(layout, truth, scores, random, **options):
         return cutline.evaluate(answers, scored[NAMES[::-1]], **options)
     writers = {"json": json.dumps, "typed": list, "tuples": lambda each: str(tuple(each))}
     write = writers.get(layout, layout.join)
-    table = scored.add_prefix("prob_").assign(
-        labels=lists(truth, random, write)
-    )
+    table = scored.add_prefix("prob_").assign(labels=lists(truth, random, write))
     return cutline.evaluate(table, **options)
 
 

@@ -264,6 +264,8 @@ def test_a_teacher_moves_adds_and_removes_people_and_the_threshold_stays(page, s
     expect(box).to_have_value("1 0.7; 0 0.1; 1 0.39")
     expect(page.get_by_role("button", name="Flip case")).to_have_count(3)
     assert control(page) == 0.25
+    page.reload()
+    expect(page.get_by_role("slider")).to_have_attribute("aria-valuenow", "0.25")
 
 
 def test_back_returns_step_by_step(page, server):

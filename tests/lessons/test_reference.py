@@ -127,6 +127,10 @@ def test_a_term_is_found_by_any_of_its_names():
         ("AUROC", "AUC"),
         ("AUPRC", "Average precision"),
         ("sensitivty", "Recall"),
+        ("What is recall?", "Recall"),
+        ("margin of error", "Margin of error"),
+        ("test set", "Test set"),
+        ("macro f1", "Macro F1"),
     ],
 )
 def test_the_glossary_opens_on_the_term_that_was_meant(wanted, first):

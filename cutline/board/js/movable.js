@@ -14,12 +14,12 @@ const KEY_STEPS = { ArrowLeft: -1, ArrowRight: 1, PageDown: -10, PageUp: 10 };
  * Python hears "press" or "remove" with its `id`, and "move" with its `id` and new place.
  * @type {Mount<"movable">}
  */
-export function mount({ child, id, label, at, row }, board) {
+export function mount({ child, id, label, at, drawnAt, row }, board) {
   const node = make("span", "cl-movable");
   node.append(board.build(child));
   Object.assign(node, { role: "button", tabIndex: 0, ariaLabel: label, title: label });
   node.style.setProperty("--row", String(row));
-  node.style.setProperty("--at", String(at));
+  node.style.setProperty("--at", String(drawnAt));
 
   let now = at;
   /** @param {number} steps */
@@ -44,13 +44,13 @@ export function mount({ child, id, label, at, row }, board) {
       if (!hasMoved) return;
       isOff = Math.max(line.top - clientY, clientY - line.bottom) > 2 * node.offsetHeight;
       node.classList.toggle("cl-leaving", isOff);
-      put((at + (clientX - down.clientX) / line.width) * STEPS);
+      put((drawnAt + (clientX - down.clientX) / line.width) * STEPS);
     };
     /** @param {PointerEvent} event A finger that turns out to be scrolling cancels its press. */
     const end = ({ type }) => {
       if (type === "pointercancel") {
         now = at;
-        node.style.setProperty("--at", String(at));
+        node.style.setProperty("--at", String(drawnAt));
         node.classList.remove("cl-leaving");
       } else if (hasMoved && !isOff) sendMove();
       else board.send?.(isOff ? "remove" : "press", id);

@@ -28,7 +28,7 @@ export interface Views {
     classes: { flagged: number[]; regions: ViewSpec[] }[];
   };
   jump: { label: string; value: number; resets?: true };
-  movable: { child: ViewSpec; id: string; label: string; at: number; row: number };
+  movable: { child: ViewSpec; id: string; label: string; at: number; drawnAt: number; row: number };
   paired: {
     term: number[][];
     over?: number[][];
