@@ -78,6 +78,8 @@ def _strongest(
     wrong_rows, total = np.flatnonzero(is_wrong), float(cases.sum())
     wrong_cases = cases[wrong_rows]
     all_wrong, found = float(wrong_cases.sum()), []
+    # Counting is quicker than adding up ones.
+    masses = (None, None) if (cases == 1).all() else (cases, wrong_cases)
     covers = [
         (each.spans[:, :1] <= np.arange(each.size)) & (np.arange(each.size) <= each.spans[:, 1:])
         for each in features
@@ -90,7 +92,7 @@ def _strongest(
         size, wrong = (
             covers[places[0]]
             @ np.bincount(own, mass, math.prod(shape)).astype(float).reshape(shape)
-            for own, mass in ((codes, cases), (codes[wrong_rows], wrong_cases))
+            for own, mass in zip((codes, codes[wrong_rows]), masses, strict=True)
         )
         if places[1:]:
             size, wrong = size @ covers[places[1]].T, wrong @ covers[places[1]].T

@@ -1,5 +1,6 @@
 """The day of each row, and the periods that days fall in."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +11,7 @@ from cutline.analysis.slices import Slice, remembered, remembered_briefly
 from cutline.data.notes import Note
 from cutline.data.phrases import listed, quoted
 from cutline.data.refusal import Refusal
+from cutline.reading import arrays
 from cutline.reading.arrays import Cells
 from cutline.reading.dates import read_dates
 from cutline.reading.table import Table
@@ -165,6 +167,8 @@ def holds_dates(table: Table, name: str) -> bool:
 
 def _are_dates(name: str, some: Cells) -> bool:
     """Numbers count only under a name that says so, since any amount could pass."""
+    if not any(re.search(r"\d\D*\d", each) for each in arrays.encode(some)[1]):
+        return False
     is_named = not {"date", "day", "time", "timestamp"}.isdisjoint(words_of(name))
     tries = (read_dates(name, some, order) for order in ("dmy", "mdy"))
     return any(each.are_dates and (is_named or not each.numbering) for each in tries)

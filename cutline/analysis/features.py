@@ -16,7 +16,7 @@ from cutline.metrics import Feature, Floats
 from cutline.reading import arrays
 from cutline.reading.comparing import Compared, text_key
 from cutline.reading.dates import read_dates
-from cutline.reading.detect.profile import profiles_of
+from cutline.reading.detect.profile import Profile, profiles_of
 from cutline.reading.table import Table
 from cutline.settings.conditions import Condition
 
@@ -47,7 +47,7 @@ def features_of(slice: Slice, order: str | None) -> Features:
     by_score, profiles = np.argsort(scores), profiles_of(table)
     result = Features([], [], max(0, len(names) - most))
     for name in names[:most]:
-        if profiles[name].is_id or not (cut := _cut(table, name, places, order)):
+        if profiles[name].is_id or not (cut := _cut(table, profiles[name], places, order)):
             continue
         codes, spans = cut
         size = int(codes.max()) + 1
@@ -85,14 +85,14 @@ def _places(slice: Slice) -> NDArray[np.intp]:
     return np.asarray(slice.rows.of(np.arange(len(rows.truth)) if rows.kept is None else rows.kept))
 
 
-def _cut(table: Table, name: str, places: NDArray[np.intp], order: str | None) -> Cut | None:
-    if holds_dates(table, name):
+def _cut(table: Table, column: Profile, places: NDArray[np.intp], order: str | None) -> Cut | None:
+    if holds_dates(table, name := column.name):
         try:
             days = read_dates(name, table.text(name), order).values[places]
         except Refusal:
             return None
         return _by_period(name, days)
-    if profiles_of(table)[name].numbers is not None and not names_a_code(name):
+    if column.numbers is not None and not names_a_code(name):
         numbers = table.numbers(name)
         if numbers is not None and len(np.unique(numbers[places][:5000])) > _FEW_NUMBERS:
             return _by_range(name, numbers[places])

@@ -133,7 +133,8 @@ def _typed(cells: Cells) -> NDArray[np.int64]:
 def _probe(cells: Cells) -> list[str]:
     filled = cells.drop_null()
     some = filled.take(arrays.from_numpy(np.arange(0, len(filled), len(filled) // _PROBE + 1)))
-    return [each.strip() for each in some.to_pylist() if not may_be_gap(each)]
+    gaps = set(filter(may_be_gap, set(texts := some.to_pylist())))
+    return [each.strip() for each in texts if each not in gaps]
 
 
 def _numbers(name: str, cells: Cells) -> Floats | None:
@@ -155,7 +156,7 @@ def _written(
     name: str, cells: Cells, order: str | None, with_times: bool
 ) -> tuple[NDArray[np.int64], Mask, str | None]:
     some = [re.sub(TIME_OF_DAY, " ", each) for each in _probe(cells)]
-    if len(some) > _PROBE / 4 and not any(span_of(t, each) for t in some for each in ORDERS):
+    if len(some) > _PROBE / 4 and not any(span_of(t, each) for t in set(some) for each in ORDERS):
         # Trying every cell of a long column of words would be slow, and for nothing.
         return np.full(len(cells), _NAT), arrays.to_mask(cells.is_valid()), None
     codes, texts = _days_as_text(cells, all(re.match(ISO_DAY, each) for each in some))

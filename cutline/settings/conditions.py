@@ -14,6 +14,7 @@ OPERATORS = {
     ">": "is above",
     ">=": "is at least",
 }
+_OF_DATES = {"<": "is before", "<=": "is up to", ">": "is after", ">=": "is from"}
 MOST_CONDITIONS = 200
 _SPELLINGS = {"==": "=", "<>": "!=", "≠": "!=", "≤": "<=", "≥": ">="}
 _OPERATOR = re.compile("|".join(sorted([*OPERATORS, *_SPELLINGS], key=len, reverse=True)))
@@ -30,6 +31,12 @@ class Condition(NamedTuple):
         # The space keeps a value such as =3 from joining the operator.
         space = " " * self.value.startswith(("=", ">"))
         return f"{self.column}{self.operator}{space}{self.value}"
+
+    @property
+    def verb(self) -> str:
+        """Such as "is at least", or for a date "is from"."""
+        is_date = re.match(r"\d{4}-[\dWQ]", self.value)
+        return (OPERATORS | _OF_DATES if is_date else OPERATORS)[self.operator]
 
 
 def readings(text: str) -> Iterator[Condition]:
@@ -65,7 +72,7 @@ def clauses(found: Iterable[Condition]) -> list[list[Condition]]:
 def in_words(found: Iterable[Condition]) -> str:
     """Such as: region is “north” or “east”, and age is at least “35”."""
     said = [
-        f"{clause[0].column} {OPERATORS[clause[0].operator]} "
+        f"{clause[0].column} {clause[0].verb} "
         + " or ".join(f"“{each.value}”" if each.value else "empty" for each in clause)
         for clause in clauses(found)
     ]

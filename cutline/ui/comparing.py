@@ -70,18 +70,25 @@ def own_thresholds(analysis: Analysis) -> None:
             st.text_input(label, label_visibility="collapsed", width=104, **tied)
 
 
+def group_columns() -> list[str]:
+    """Those that the viewer may choose among."""
+    session = state.session()
+    table, about = session.data.table, session.data.dataset.about
+    if table is None:
+        return []
+    taken = {about.label, about.predicted, about.model_column, *about.roles.values(), *about.scores}
+    chosen = filter(None, [session.settings.group])
+    return list(dict.fromkeys([*(n for n in table.names if n not in taken), *chosen]))
+
+
 def group_choice() -> bool:
     """False until there is a column to group by."""
     session = state.session()
-    data, about = session.data, session.data.dataset.about
+    data = session.data
     if data.table is None:
         # Groups would show a hidden file's values, so only the column it was started with will do.
         return session.settings.group is not None and session.settings.group == data.settings.group
-    taken = {about.label, about.predicted, *about.roles.values(), *about.scores}
-    taken.add(about.model_column)
-    chosen = filter(None, [session.settings.group])
-    columns = list(dict.fromkeys([*(n for n in data.table.names if n not in taken), *chosen]))
-    if columns:
+    if columns := group_columns():
         tied = state.bound("setting:group", session.settings.group, partial(group_by, session))
         _inline_choice("Group by", columns, tied)
     _kind_of_groups(session)

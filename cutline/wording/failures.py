@@ -11,7 +11,6 @@ from cutline.data import numerals
 from cutline.data.phrases import counted
 from cutline.data.words import OUTCOMES, Words
 from cutline.metrics import CELLS, MOST_PAIRED
-from cutline.settings.conditions import OPERATORS
 from cutline.wording.comparisons import p_value
 from cutline.wording.tables import StillTable
 
@@ -22,7 +21,7 @@ T = TypeVar("T")
 
 def where_in_words(where: Where) -> str:
     """Such as "channel is app and country is DE"."""
-    said = (f"{each.column} {OPERATORS[each.operator]} {each.value or 'empty'}" for each in where)
+    said = (f"{each.column} {each.verb} {each.value or 'empty'}" for each in where)
     return " and ".join(said)
 
 

@@ -126,11 +126,14 @@ def test_groups_move_with_the_one_threshold(page, server):
     assert field(page, "threshold") == threshold
 
 
-def test_groups_ask_for_a_column_and_offer_a_sample(page, server):
-    visit(page, server, "/groups?v=1&sample=breast-cancer", "needs a column")
-    expect(page.get_by_role("button", name="Try the sample")).to_be_visible()
+def test_groups_offer_a_sample_only_when_there_is_no_column_to_choose(page, server):
+    visit(page, server, "/groups?v=1&sample=breast-cancer", "Where does it fail?")
+    expect(page.get_by_role("button", name="Try the sample")).to_have_count(0)
     choose(page, "Group by", "mean_radius")
     expect(page.get_by_role("rowheader", name="and over")).to_be_visible()
+    upload(page, b"label,score\n1,.9\n0,.2\n0,.7\n")
+    expect(page.get_by_text("needs a column")).to_be_visible()
+    expect(page.get_by_role("button", name="Try the sample")).to_be_visible()
 
 
 def test_a_groups_name_stays_text(page, server):

@@ -14,7 +14,7 @@ from cutline.reading import arrays, vocabulary
 from cutline.reading.arrays import Cells, Floats
 from cutline.reading.detect.class_names import Classes, is_fraction, key_of, means_ignore, spelling
 from cutline.reading.limits import MAX_CLASSES
-from cutline.reading.numbers import Marks, read_vectors, try_numbers
+from cutline.reading.numbers import CURRENCY, Marks, read_vectors, try_numbers
 from cutline.reading.table import Table, is_unnamed
 from cutline.reading.vocabulary import IGNORE, may_be_gap, polarity, words_of
 
@@ -165,10 +165,9 @@ class Profile:
     def numbers(self) -> Floats | None:
         filled = self._cells.drop_null()
         spread = filled.take(arrays.from_numpy(np.arange(0, len(filled), len(filled) // PROBE + 1)))
-        if not arrays.is_number(spread) and not arrays.is_list(spread):
-            texts = arrays.as_text(spread).to_pylist()
-            if not any(re.search(r"\d", each or "") or may_be_gap(each or "") for each in texts):
-                return None
+        is_typed = arrays.is_number(spread) or arrays.is_list(spread)
+        if not (is_typed or any(map(_may_be_number, set(arrays.as_text(spread).to_pylist())))):
+            return None
         if self.vectors is not None:
             return None
         numbers = try_numbers(self.name, self._cells, self._marks)
@@ -207,6 +206,13 @@ class Profile:
             steps = np.diff(self.finite)
         counts_up = len(steps) > 1 and self.is_whole and bool((steps == 1).mean() > _COUNTING)
         return counts_up and not self.says(vocabulary.SCORE)
+
+
+def _may_be_number(cell: str | None) -> bool:
+    """A quick look, which spares reading a column of words, dates or codes such as B12."""
+    text = CURRENCY.sub("", cell or "")
+    is_other = re.fullmatch(r"[^\W\d]+\d+|\d{4}-\d\d-\d\d.*", text)
+    return bool(re.search(r"\d", text) and not is_other) or may_be_gap(text)
 
 
 def _side(key: str) -> bool | str:
