@@ -39,7 +39,9 @@ const SHOW = {
 export function mount({ term, over, show, field, around: [before, after] }, board) {
   const node = make("span");
   if (field) node.dataset.field = field;
-  const setText = onChange((/** @type {string} */ text) => (node.textContent = text));
+  // A new text node in each frame would make the browser test every `:has()` again.
+  const text = node.appendChild(document.createTextNode(""));
+  const setText = onChange((/** @type {string} */ shown) => (text.data = shown));
 
   const update = () => {
     /** @param {number[][]} parts */
