@@ -18,6 +18,7 @@ from cutline.board.screens.over_time import over_time_board
 from cutline.board.screens.results import results_board
 from cutline.lessons.course import LESSONS
 from cutline.lessons.lesson import Display
+from cutline.lessons.own_example import example_board, read_cases
 from cutline.session.data import sample_data
 from cutline.session.samples import SAMPLES
 from cutline.settings import Settings
@@ -51,6 +52,7 @@ def real_boards():
     yield results_board(Analysis(loans, Settings(review_threshold=0.2, cost_fn=5, cost_fp=1)))
     yield images_board(Analysis(loans, settings))
     yield two_controls()
+    yield example_board(read_cases("1 0.9; 0 0.4; 1 0.3"), [], Display())
     yield from (step.build(Display()) for lesson in LESSONS for step in lesson.steps)
 
 
