@@ -117,7 +117,10 @@ def read_labels(
         return each[chosen[0].name]
     notes = []
     if not how.each_label and (lacking := left_out(table, labels)):
-        text = "No column has scores for {names}. If that is a label too, it was left out."
+        text = (
+            "{names} was left out, as no scores are named for it like the other labels'. "
+            "If it is a label too, rename its scores, or name every label with --each-label."
+        )
         notes.append(Note(text, "warning", names=listed(lacking)))
     return _together(each, notes)
 

@@ -36,7 +36,7 @@ def cautions(analysis: LabelsAnalysis) -> list[str]:
         "There are too few positives of {} to trust a tuned threshold.": [
             name for name, each in labels if 0 < sizes[name] < FEW_CASES and each.rule.tuned_on
         ],
-        "No case has {}. The macro F1 counts such a label as 0, and the mean AUC leaves it out.": [
+        "There is no case of {}. The macro F1 counts such a label as 0, and it has no AUC.": [
             name for name in sizes if not sizes[name]
         ],
         "The AUC of {} is worse than chance. Nothing was flipped.": [

@@ -125,7 +125,7 @@ def test_a_lost_column_of_scores_is_warned_of_and_saved_settings_refuse_it(tmp_p
     assert list(cutline.evaluate(table, settings=saved).to_dict()["labels"]) == NAMES
     for name in NAMES:
         rest = table.drop(columns=f"{name}_score")
-        assert f"No column has scores for “{name}”" in str(cutline.evaluate(rest))
+        assert f"“{name}” was left out" in str(cutline.evaluate(rest))
         with pytest.raises(ValueError, match=f"scores of “{name}”"):
             cutline.evaluate(rest, settings=saved)
 
@@ -194,3 +194,32 @@ def test_columns_with_one_true_in_every_row_are_ordinary_classes():
     assert find_labels(table_from_frame(table, "the table"), ReadingSettings(), {}) == []
     table.loc[0, ["true_cat", "true_dog"]] = 1
     assert len(find_labels(table_from_frame(table, "the table"), ReadingSettings(), {})) == 3
+
+
+@pytest.mark.parametrize(
+    "name", ["call_P1", "high_risk", "risk", "raw_meat", "real_estate", "alert", "hair_loss"]
+)
+@pytest.mark.parametrize("truth", ["{}", "{}_true", "y_true_{}"])
+def test_a_label_may_be_named_with_a_word_that_also_names_columns(name, truth):
+    table, last = wide(7), NAMES[-1]
+    wanted = cutline.evaluate(table).to_dict()["metrics"]
+    names = {each: truth.format(each) for each in NAMES}
+    names |= {last: truth.format(name), f"{last}_score": f"{name}_score"}
+    assert cutline.evaluate(table.rename(columns=names)).to_dict()["metrics"] == wanted
+
+
+def test_a_label_whose_scores_are_named_another_way_is_warned_of():
+    table, last = wide(7), NAMES[-1]
+    apart = table.drop(columns=[last, f"{last}_score"]).assign(
+        nudity=table[last], p_nudity=table[f"{last}_score"]
+    )
+    assert "“nudity” was left out" in str(cutline.evaluate(apart))
+
+
+def test_a_models_own_flags_are_no_further_labels():
+    table = wide(7)
+    flags = (table.filter(like="_score") > 0.5).astype(int).set_axis(NAMES, axis=1)
+    table.columns = table.columns.str.replace("_score", "_pred_score")
+    result = cutline.evaluate(flags.add_suffix("_pred").join(table))
+    assert list(result.to_dict()["labels"]) == NAMES
+    assert "left out" not in str(result)

@@ -11,6 +11,7 @@ from tests.reading.simulated_files import (
     KIND,
     NOISE,
     NOISE_P,
+    OTHER,
     ROWS,
     SHARES,
     TOP,
@@ -175,3 +176,26 @@ def test_a_refusal_names_the_truth_that_it_assumed_and_both_flags(tmp_path, caps
     assert all(each in said for each in ("“category” was taken as", "--positive", "--label"))
     assert main(["evaluate", str(path), "--label", "category"]) == 2
     assert "--label" not in capsys.readouterr().err
+
+
+def test_a_truth_that_is_named_like_a_score_is_offered_first():
+    asked = refusal(columns(id=IDS, hurt_in_risk_window=Y, proba_hurt=P))
+    assert "“hurt_in_risk_window” has two classes" in asked.message
+    assert asked.choices[0] == "hurt_in_risk_window"
+
+
+def test_models_of_unknown_name_are_offered_beside_their_siblings():
+    asked = refusal(columns(y_true=Y, oof_rf=P, oof_histgb=NOISE_P, oof_logreg=OTHER, share=Q))
+    assert set(asked.choices) == {"oof_rf", "oof_histgb", "oof_logreg"}
+
+
+def test_a_score_that_has_a_truth_of_its_own_is_no_rival():
+    found = read(
+        columns(call_1_true=Y, call_1_prob=P, call_b1_true=NOISE, call_b1_prob=NOISE_P),
+        label="call_1_true",
+    )
+    assert list(found.scores) == ["call_1_prob"]
+
+
+def test_a_lone_model_of_unknown_name_is_named_beside_its_sibling():
+    assert "“oof_histgb”" in notes_of(read(columns(y_true=Y, oof_logreg=P, oof_histgb=OTHER)))

@@ -1,7 +1,7 @@
 """Finding out whether a case can have several labels, and where each label's columns are."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -75,7 +75,7 @@ def _outputs(columns: Mapping[str, Profile]) -> dict[frozenset[str], list[Profil
     """The scores and predictions, by what their names say they are of. Scores come first."""
     found = defaultdict(list)
     for each in columns.values():
-        if each.says(_OUTPUT) and each.subject and not each.says(words.NOT_A_SCORE):
+        if each.says(_OUTPUT):
             found[each.subject].append(each)
     return {subject: sorted(own, key=_is_yes_or_no) for subject, own in found.items()}
 
@@ -89,11 +89,39 @@ def _paired(
     name = truths.get(truth.name, truth.name)
     own = [columns[name]] if name != truth.name and name in columns else []
     subject = frozenset(words.words_of(name)) - words.GENERIC
-    own += [each for each in outputs.get(subject, ()) if each is not truth]
+    own += sorted(
+        (each for each in outputs.get(subject, ()) if each is not truth),
+        key=lambda each: (_is_yes_or_no(each), sum(map(len, _naming(name, each.name)))),
+    )
     usable = (each for each in own if _is_yes_or_no(each) or len(each.finite))
     if (output := next(usable, None)) is None:
         return None
     return Label(name, truth.name, output.name, not _is_yes_or_no(output))
+
+
+def _naming(truth: str, output: str) -> tuple[frozenset[str], frozenset[str]]:
+    """The words that set the two names apart: true and prob, for `P1_true` and `P1_prob`.
+
+    What they share is the label's name, even if it holds a word such as risk or p.
+    """
+    ours, theirs = (Counter(words.words_of(each)) for each in (truth, output))
+    return frozenset(ours - theirs), frozenset(theirs - ours)
+
+
+def _pairs(columns: Mapping[str, Profile], truths: Mapping[str, str]) -> list[Label]:
+    """Every column of yes and no that has an output named after it."""
+    outputs, found = _outputs(columns), []
+    for each in columns.values():
+        is_likely = each.name in truths or each.subject in outputs
+        if is_likely and _is_yes_or_no(each) and (x := _paired(each, columns, outputs, truths)):
+            ours, theirs = _naming(x.name, x.output)
+            is_echoed = set(each.words) > ours and _OUTPUT.isdisjoint(ours) and _OUTPUT & theirs
+            found += [x] * bool(each.name in truths or is_echoed)
+    # Among other labels `red_alert` is one more. Beside `spam`, or alone, `spam_pred` is a guess.
+    named = {x: columns[x.truth] for x in found}
+    guesses = {x for x, c in named.items() if c.says(words.PREDICTED) and x.truth not in truths}
+    known = {c.subject for x, c in named.items() if x not in guesses}
+    return [x for x in found if x not in guesses or (known and named[x].subject not in known)]
 
 
 def _named(table: Table, name: str, truths: Mapping[str, str]) -> Label:
@@ -115,12 +143,9 @@ def _from_columns(columns: Mapping[str, Profile], truths: Mapping[str, str]) -> 
     """Two or more pairs of columns that are named alike, and no single truth beside them."""
     if any(c.says(_TRUTH) and not c.subject and not c.says(_OUTPUT) for c in columns.values()):
         return []
-    outputs, by_naming = _outputs(columns), defaultdict(list)
-    for each in columns.values():
-        is_likely = each.name in truths or (each.subject in outputs and not each.says(_OUTPUT))
-        if is_likely and _is_yes_or_no(each) and (x := _paired(each, columns, outputs, truths)):
-            naming = (frozenset(words.words_of(n)) & words.GENERIC for n in (x.name, x.output))
-            by_naming[tuple(naming)].append(x)
+    by_naming = defaultdict(list)
+    for each in _pairs(columns, truths):
+        by_naming[_naming(each.name, each.output)].append(each)
     found = max(by_naming.values(), key=len, default=[])
     if any(each.is_scored for each in found):
         # Beside scores, a column of yes and no that both files share is a feature.
@@ -174,7 +199,7 @@ def _from_lists(table: Table, how: ReadingSettings) -> list[Label]:
 def _scores_of(labels: Iterable[str], columns: Mapping[str, Profile]) -> dict[str, Profile]:
     """The column of each label that has one: `prob_spam`, or else plain `spam`."""
     found = {c.subject: c for c in columns.values() if c.subject == frozenset(c.words)}
-    found |= {subject: own[0] for subject, own in _outputs(columns).items()}
+    found |= {subject: own[0] for subject, own in _outputs(columns).items() if subject}
     own = {each: found[_subject(each)] for each in labels if _subject(each) in found}
     return {
         name: each
@@ -194,13 +219,15 @@ def _refuse_unnamed(name: str, cells: Cells) -> None:
 
 
 def left_out(table: Table, labels: Sequence[Label]) -> list[str]:
-    """Columns of yes and no that stand among the truths, but have no scores."""
+    """Columns of yes and no that stand among the truths, or have scores named another way."""
     names, columns = list(table.names), profiles_of(table)
     used = {name for each in labels for name in (each.truth, each.output)}
     places = [names.index(each.truth) for each in labels if not each.is_listed]
     near = names[max(0, min(places) - 1) : max(places) + 2] if places else []
     others = (columns[each] for each in near if each not in used)
-    return [each.name for each in others if _is_yes_or_no(each) and not each.says(_OUTPUT)]
+    lacking = [each.name for each in others if _is_yes_or_no(each) and not each.says(_OUTPUT)]
+    unlike = [x.truth for x in _pairs(columns, {}) if used.isdisjoint((x.truth, x.output))]
+    return list(dict.fromkeys([*lacking, *unlike]))
 
 
 def _holds_words(cells: Cells) -> bool:
@@ -221,7 +248,8 @@ def _listed(table: Table, how: ReadingSettings, truth: Profile) -> list[Label]:
         first = next(iter(own.values()))
         for other, *_ in outputs.values():
             is_alike = set(other.words) - other.subject == set(first.words) - first.subject
-            if is_alike and other not in own.values():
+            is_label = other.subject and not other.says(words.NOT_A_SCORE)
+            if is_alike and is_label and other not in own.values():
                 own[" ".join(each for each in other.words if each in other.subject)] = other
         return [Label(n, truth.name, c.name, not _is_yes_or_no(c), True) for n, c in own.items()]
     guesses = (c.name for c in columns.values() if c.says(words.PREDICTED) and not len(c.finite))

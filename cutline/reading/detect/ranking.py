@@ -108,7 +108,11 @@ class Search:
         if own:
             # Beside churn_prob, xgb_prob may be another model of the same thing.
             plain = (m for m, c in columns.items() if is_bare(c, self.label) and not others[m])
-            return sorted(dict.fromkeys([*own, *plain]), key=lambda model: -model.rank)
+            likely = sorted(dict.fromkeys([*own, *plain]), key=lambda model: -model.rank)
+            # call_b1_prob holds every word of call_1_true, but it is call_b1_true's.
+            taken = {c.subject for c in self.free.values() if c.says(words.SURELY_TRUTH)}
+            taken -= {subject, frozenset()}
+            return [each for each in likely if columns[each].subject not in taken] or likely
         left = [each for each in found if not others.get(each)]
         if not self.hard and scores and all(map(others.get, scores)):
             names, target = self._names(scores), others[scores[0]]
@@ -122,6 +126,11 @@ class Search:
 
     def _which(self, models: list[Model]) -> Refusal:
         names = self._names(models)
+        # Beside oof_rf and oof_logreg, oof_histgb is a model too, though its name is unknown.
+        common = frozenset.intersection(*(self.free[m.columns[0]].subject for m in models))
+        held = {name for each in models for name in each.columns}
+        others = (c for c in self.free.values() if c.name not in held and c.says(common))
+        names += [each.name for each in others if each.is_share]
         return Refusal(
             f"Several columns could be the score: {listed(names)}. "
             "Choose one, or more than one to compare them.",

@@ -84,13 +84,19 @@ def on_roles(columns: Iterable[Profile], in_use: Collection[str]) -> Iterator[No
             yield Note(text, "warning", name=quoted(column.name), rows=rows)
 
 
-def on_unused(columns: Iterable[Profile], label: Profile) -> Iterator[Note]:
-    """Name whichever of these look like a model's output."""
-    named = [each for each in columns if each.says(SCORING | words.LOGIT)][:_MOST_NAMED]
+def on_unused(
+    columns: Iterable[Profile], label: Profile, scores: Sequence[Profile]
+) -> Iterator[Note]:
+    """Name whichever of these look like a model's output, or are named like one of `scores`."""
+    alike = {word for each in scores for word in each.subject if word.isalpha()}
+    signs = SCORING | words.LOGIT | alike
+    named = [each for each in columns if each.says(signs)][:_MOST_NAMED]
     unused = [
         each.name
         for each in named
-        if rank_of(each, label) >= Rank.RAW or (says_predicted(each) and each.is_categorical)
+        if rank_of(each, label) >= Rank.RAW
+        or (says_predicted(each) and each.is_categorical)
+        or (each.says(alike) and each.is_share)
     ]
     if unused:
         text = "Not used, though named like a score or a prediction: {names}."

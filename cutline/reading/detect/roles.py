@@ -217,7 +217,8 @@ class Detector:
             used = {*outputs, *scoring.accounted_for}
             own = (name for source in self._sources for name in source if name not in used)
             unused = (self._free[name] for name in own if name in self._free)
-            yield from remarks.on_unused(unused, self.columns[self.label])
+            chosen = [self.columns[name] for model in found.models for name in model.columns]
+            yield from remarks.on_unused(unused, self.columns[self.label], chosen)
         yield from remarks.on_roles(self._free.values(), self.roles)
         if "weight" in self.roles and "amount" not in self.roles:
             yield from remarks.on_money(self.columns[self.roles["weight"]])

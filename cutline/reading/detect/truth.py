@@ -159,6 +159,10 @@ def _no_truth(file: str, contest: Contest) -> Refusal:
     names, outputs = [each.name for each in contest.columns], contest.outputs
     said = outputs.predicted[:1]
     hint = f" {quoted(said[0].name)} holds predictions, not the truth." if said else ""
+    scoring = (c for c in contest.columns if c.says(words.SCORE) and c not in outputs.predicted)
+    if doubted := [c.name for c in scoring if c.sides == {True, False}]:
+        hint = f" {quoted(doubted[0])} has two classes, but is named like a model's output."
+        names = list(dict.fromkeys([*doubted, *names]))
     message = (
         f"No column of true labels was found in {file}, which has "
         f"{listed([each.name for each in outputs.columns])}.{hint} {ELSEWHERE}, or add a second "
