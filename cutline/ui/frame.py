@@ -59,7 +59,8 @@ def apologise(error: Exception) -> bool:
 
 @cache
 def _style() -> str:
-    return with_fallback(_read("frame.css") + _read("cases.css"))
+    sheets = ("frame.css", "messages.css", "controls.css", "cases.css")
+    return with_fallback("".join(map(_read, sheets)))
 
 
 @cache
