@@ -146,6 +146,11 @@ def _part(path: Path, first: Path, top: bytes, separator: str) -> _Part:
     head = _lines(path, 0, 2 * len(top) + _PIECE_BYTES)
     records, lines = _records(head.removeprefix(_BOM), separator, len(wanted))
     if _words(records) != _words(wanted):
+        if list(map(sorted, _words(records))) == list(map(sorted, _words(wanted))):
+            raise Refusal(
+                f"{path.name} has the columns of {first.name} in another order. "
+                "Write every part in one order, or save them as Parquet."
+            )
         raise unlike(first, path)
     return _Part(path, _is_packed(path), b"".join(head.splitlines(keepends=True)[:lines]))
 

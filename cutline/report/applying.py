@@ -7,6 +7,7 @@ from cutline.analysis import Analysis, ManyClassAnalysis
 from cutline.analysis.applying import Applied, Ranking, applied_as
 from cutline.analysis.choosing import Rule
 from cutline.analysis.limits import Check
+from cutline.data import numerals
 from cutline.data.notes import Note
 from cutline.data.refusal import Refusal
 from cutline.data.words import Noun, Words, listed
@@ -75,6 +76,9 @@ def job_from(analysis: Analysis | ManyClassAnalysis, table: Table, top: int | No
     if top is not None:
         if unchecked := sorted({flag_of(c.limit.id) for c in checks if c.limit.id not in own}):
             notes.append(Note("The top cases are not held to {flags}.", flags=listed(unchecked)))
+        if analysis.goal or analysis.settings.threshold is not None:
+            text = "The top {top:,} take the place of the threshold, which would flag {flagged}."
+            notes.append(Note(text, top=top, flagged=numerals.count(applied.flagged)))
         applied, checks = applied.highest(top), ()
     if analysis.settings.max_per_day is not None:
         notes.append(Note("The limit for a day is checked only on the labelled data."))

@@ -77,6 +77,7 @@ def test_a_broken_limit_still_writes_the_list_and_offers_the_top(capsys):
     assert "add --top 1" in capsys.readouterr().err
     assert Path("list.csv").read_text().count('"Flagged"') == 2
     assert run("new.csv -o list.csv --from old.csv --best recall --max-flagged 34% --top 1") == 0
+    assert "take the place of the threshold, which would flag 2." in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(

@@ -74,7 +74,8 @@ def test_columns_are_found_in_sorted_parts(folder, capsys, kind):
 @pytest.mark.parametrize(
     ("second", "message"),
     [
-        (f"score,label\n{ROWS}", "does not have the same columns as a.csv"),
+        (f"score,label\n{ROWS}", "has the columns of a.csv in another order"),
+        (f"label,risk\n{ROWS}", "does not have the same columns as a.csv"),
         (f"{CSV}Total,2.1\n", "totals or notes below"),
         (f"{CSV}1,0,5\n{ROWS}", "b.csv. Invalid Input Error: CSV Error on Line: 7"),
     ],
