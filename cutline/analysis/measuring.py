@@ -97,6 +97,12 @@ class Measurement:
         review = (wider.tp - flag.tp, wider.fp - flag.fp)
         return {"clear": (wider.fn, wider.tn), "review": review, "flag": (flag.tp, flag.fp)}
 
+    def reviewed(self, thresholds: ArrayLike) -> Floats:
+        """How many the band holds as the flag threshold moves, and the review threshold stays."""
+        assert self.review_point
+        widest = self.review_point.counts.flagged
+        return np.maximum(widest - self.sweep.counts(thresholds).flagged, 0)
+
     def on(self, slice: Slice) -> "Measurement":
         """The same rule on other rows."""
         rule = replace(self.rule, threshold=self.point.threshold)

@@ -78,6 +78,12 @@ class OverTime:
         labelled = own.sweep.counts(thresholds).flagged if own else 0
         return labelled + self.pending_flagged(period, thresholds)
 
+    def reviewed(self, period: Period, thresholds: ArrayLike) -> Floats:
+        """What lies between each flag threshold and the review threshold, labelled or not."""
+        assert self.whole.review_point
+        widest = self.flagged(period, self.whole.review_point.threshold)
+        return np.maximum(widest - self.flagged(period, thresholds), 0)
+
     def only_flags_have_labels(self, period: Period) -> bool:
         """As when reviews supply the first labels. The labelled rows then overstate recall."""
         if period.is_complete or not (own := self.measured(period)):

@@ -53,6 +53,11 @@ class Trends:
         return Trend("flagged", np.transpose(each), self._exact)
 
     @property
+    def reviewed(self) -> Trend:
+        each = [self.time.reviewed(period, self._thresholds) for period in self.periods]
+        return Trend("reviewed", np.transpose(each), self._exact)
+
+    @property
     def money_missed(self) -> Trend:
         """Unknown until a period's labels have come."""
         each = [

@@ -6,6 +6,7 @@ from cutline.analysis.groups import RATES, GroupRates
 from cutline.data import numerals
 from cutline.metrics import FEW_CASES, cases_behind, shares_differ
 
+REVIEWED = "Reviewed cases also count under Missed or Cleared, since they are not flagged."
 SMALL = (
     f"A group with fewer than {FEW_CASES} cases of either class is marked as small: "
     "a few cases can swing its rates."

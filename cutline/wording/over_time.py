@@ -125,6 +125,8 @@ def periods_table(analysis: Analysis) -> StillTable:
         own, estimated = time.measured(period), time.estimated(period, threshold)
         counts = estimated or (own.point.counts if own else None)
         row = [period_name(period), numerals.count(float(time.flagged(period, threshold)))]
+        if analysis.review_point:
+            row.append(numerals.count(float(time.reviewed(period, threshold))))
         for id in ("recall", "precision"):
             value = METRICS[id].value(counts, analysis.params) if counts else None
             row.append(
@@ -138,7 +140,8 @@ def periods_table(analysis: Analysis) -> StillTable:
     key += [f"The {len(periods) - _MOST_ROWS:,} earlier periods are in the JSON."] * (
         len(periods) > _MOST_ROWS
     )
-    header = [time.calendar.kind.capitalize(), "Flagged", "Caught", "Right when flagged"]
+    work = ["Flagged", "Reviewed"] if analysis.review_point else ["Flagged"]
+    header = [time.calendar.kind.capitalize(), *work, "Caught", "Right when flagged"]
     title = "Has it changed over time?"
     return StillTable(
         title, finding(time).text, header + ["Money missed"] * has_money, rows, " ".join(key)

@@ -138,24 +138,29 @@ def _matched_table(analysis: Analysis) -> StillTable:
 
 def groups_table(analysis: Analysis) -> StillTable:
     found = GroupRates(analysis, [analysis.point.threshold])
-    rows = []
+    has_band, rows = bool(analysis.review_point), []
+    key = ["Brackets hold 95% intervals."]
+    key += [groups.SMALL] * bool(found.small) + [groups.REVIEWED] * has_band
     for row, (name, counts) in enumerate(zip(found.groups, found.counts, strict=True)):
         label = f"{name}, small" if name in found.small else name
         rates = [
             _with_interval("share", r.value[row, 0], (r.low[row, 0], r.high[row, 0]))
             for r in found.rates.values()
         ]
-        rows.append([label, *(numerals.count(getattr(counts, c)[0]) for c in CELLS), *rates])
+        tallies = [getattr(counts, cell)[0] for cell in CELLS]
+        tallies += [sum(found.groups[name].bands["review"])] * has_band
+        rows.append([label, *map(numerals.count, tallies), *rates])
     return StillTable(
         "Who bears the mistakes?",
         f"{groups.largest_gaps(found)[0]} {analysis.words.adapt(groups.NO_VERDICT)}",
         [
             str(analysis.settings.group),
             *(OUTCOMES[cell].name for cell in CELLS),
+            *["Reviewed"] * has_band,
             *(METRICS[each].name for each in RATES),
         ],
         rows,
-        f"Brackets hold 95% intervals. {groups.SMALL * bool(found.small)}".strip(),
+        " ".join(key),
     )
 
 

@@ -101,3 +101,20 @@ def test_in_a_brief_the_handles_cannot_cross_and_part_again_either_way(page, tmp
     pull(page, "Threshold", -120)
     assert ends(page)[0] < 0.6 == ends(page)[1]
     six_counts(page, *CANCERS)
+
+
+@pytest.mark.parametrize(
+    ("address", "figure", "rows"),
+    [
+        ("groups?group=channel&", "groups.app.reviewed", "channel == 'app'"),
+        ("over-time?", "periods.2025-12.reviewed", "date >= '2025-12'"),
+    ],
+)
+def test_groups_and_periods_count_their_reviews_in_mid_drag(page, server, address, figure, rows):
+    page.goto(f"{server.url}/{address}sample=payments&threshold=0.5&review_threshold=0.05&v=1")
+    scores = pd.read_csv(SAMPLES["payments"].path).query(rows)["fraud_probability"]
+    before = field(page, figure)
+    assert before == scores.between(0.05, 0.5, inclusive="left").sum()
+    pull(page, "Threshold", -120)
+    wanted = scores.between(0.05, field(page, "threshold"), inclusive="left").sum()
+    assert 0 < field(page, figure) == wanted < before

@@ -43,8 +43,8 @@ def _groups(analysis: Analysis) -> list[View]:
         ),
         [_rate_heading(analysis, metric, end) for metric, end in ends.items()],
         [
-            el("th.cl-tally", OUTCOMES[cell].name, attrs={"scope": "col", "data-of": cell})
-            for cell in _CELLS
+            el("th.cl-tally", name, attrs={"scope": "col", "data-of": cell})
+            for cell, name in _tallied(analysis).items()
         ],
     )
     rows = [_row(found, row, ends) for row in range(len(found.groups))]
@@ -56,6 +56,11 @@ def _groups(analysis: Analysis) -> list[View]:
         el("p.cl-caption.cl-section", reading, SMALL if found.small else None),
         el("p.cl-aside.cl-section", analysis.words.adapt(NO_VERDICT)),
     ]
+
+
+def _tallied(analysis: Analysis) -> dict[str, str]:
+    names = {cell: OUTCOMES[cell].name for cell in _CELLS}
+    return names | {"review": "Reviewed"} if analysis.review_point else names
 
 
 def _axis_end(rate: Rate) -> Floats:
@@ -102,11 +107,14 @@ def _row(found: GroupRates, row: int, ends: dict[str, Floats]) -> View:
         interval = el("span.cl-rate-interval", _interval(rate.low[row], rate.high[row]))
         cells.append(el("td", el("div.cl-rate-cell", el("b", value), interval, plot)))
     tallies = cell_columns(counts, prefix)
+    if analysis.review_point:
+        reviewed = found.groups[name].reviewed(analysis.stops)
+        tallies["review"] = Column.of(reviewed, numerals.count, f"{prefix}reviewed")
     return el(
         "tr",
         el("th", heading, attrs={"scope": "row"}),
         cells,
-        [el("td", el("div.cl-tally-cell", tallies[cell])) for cell in _CELLS],
+        [el("td", el("div.cl-tally-cell", tallies[cell])) for cell in _tallied(analysis)],
     )
 
 

@@ -30,12 +30,14 @@ def over_time_board(analysis: Analysis, since: int | None, can_filter: bool) -> 
     first = max(0, len(time.periods) - MOST_SHOWN)
     found = Trends(time, time.periods[first:], analysis.stops, since or 0)
     words, kind = analysis.words, time.calendar.kind
-    strip = partial(_strip, found)
+    strip, work = partial(_strip, found), f"{words.case.many} a {kind}"
     strips = [
         strip(found.rate("recall"), "Caught", "recall", _share, "tp"),
         strip(found.rate("precision"), "Right when flagged", "precision", _share, "fp"),
-        strip(found.flagged, "Flagged", f"{words.case.many} a {kind}", _briefly),
+        strip(found.flagged, "Flagged", work, _briefly),
     ]
+    if analysis.review_point:
+        strips.append(strip(found.reviewed, "Reviewed", work, _briefly, "review"))
     if analysis.tally.has_amounts:
         strips.append(strip(found.money_missed, "Money missed", words.currency, _briefly, "fn"))
     key = ["A pale bar behind a dot is its 95% interval."]
