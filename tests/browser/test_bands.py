@@ -106,7 +106,7 @@ def test_in_a_brief_the_handles_cannot_cross_and_part_again_either_way(page, tmp
 @pytest.mark.parametrize(
     ("address", "figure", "rows"),
     [
-        ("groups?group=channel&", "groups.app.reviewed", "channel == 'app'"),
+        ("groups?group=channel&", "groups.app.reviewed", "channel == 'app' and label.notna()"),
         ("over-time?", "periods.2025-12.reviewed", "date >= '2025-12'"),
     ],
 )

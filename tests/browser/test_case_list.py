@@ -28,7 +28,7 @@ def test_the_list_sorts_numbers_reads_in_the_dark_and_closes_after_a_download(br
         scores, amounts = (listed.locator(f'td[id^="glide-cell-{at}-"]') for at in (2, 3))
         expect(scores).to_have_text(["0.2", "0.3", "0.49996"])
         grid = listed.locator(".dvn-scroller")
-        grid.click(position={"x": grid.bounding_box()["width"] - 120, "y": 15})
+        grid.click(position={"x": grid.bounding_box()["width"] - 70, "y": 15})
         expect(amounts).to_have_text(["9.28", "80", "7978.45"])
         assert contrast(listed.locator(".cutline-caption")) > 4.5
         with page.expect_download():

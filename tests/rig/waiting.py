@@ -76,4 +76,10 @@ def settled(page: Page, held_requests: int = 0) -> None:
         before, seen = seen, traffic.events if is_idle and not is_running else -1
         return before == seen != -1
 
-    until(is_quiet)
+    first = traffic.events
+    try:
+        until(is_quiet)
+    except TimeoutError as error:
+        waiting = [each.url for each in traffic.requests]
+        error.add_note(f"Run: {traffic.run}. New asks: {traffic.events - first}. Open: {waiting}.")
+        raise
