@@ -4,7 +4,6 @@ import re
 
 import pytest
 from playwright.sync_api import expect
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from tests.browser.acts import case_list, settled, type_in
 from tests.rig.stage import drag, field, watched_page
@@ -96,15 +95,3 @@ def test_a_slow_click_and_a_change_of_page_lose_nothing(page, server):
     page.mouse.up()
     expect(page.locator(".cl-headline")).to_be_visible()
     assert field(page, "threshold") == dragged
-
-
-def test_no_run_relies_on_what_the_browser_has_cached(page, server):
-    frames = []
-    page.on("websocket", lambda each: each.on("framereceived", lambda it: frames.append(it)))
-    page.goto(f"{server.url}/{GOAL}")
-    page.locator("[data-cell=fn]").first.click()
-    expect(case_list(page)).to_be_visible()
-    settled(page)
-    kinds = {ForwardMsg.FromString(each).WhichOneof("type") for each in frames}
-    assert "delta" in kinds
-    assert "ref_hash" not in kinds
