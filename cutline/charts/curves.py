@@ -41,13 +41,20 @@ def precision_recall_figure(
 def mark_named_points(figure: Figure, analysis: Analysis, x: str, y: str) -> None:
     """Add the recommended threshold and today's to a curve of one metric against another."""
     named = (("recommended", analysis.recommended, "diamond"), ("today", analysis.today, "square"))
-    for name, point, symbol in named:
-        if point is None:
-            continue
-        across, up = (METRICS[each].formula(point.counts, analysis.params) for each in (x, y))
+    places = {
+        (name, symbol): [METRICS[each].formula(point.counts, analysis.params) for each in (x, y)]
+        for name, point, symbol in named
+        if point is not None
+    }
+    are_close = len(places) == 2 and (np.ptp(list(places.values()), axis=0) < (0.3, 0.1)).all()
+    for (name, symbol), (across, up) in places.items():
         side = "right" if across < 0.6 else "center" if up <= 0.25 and across < 0.85 else "left"
         # Precision falls to the right, so its curve would run through a name set below that side.
         is_above = up <= 0.25 or (y == "precision" and side == "right" and up < 0.92)
+        level = "top" if is_above else "bottom"
+        if are_close and side != "center":  # One name steps aside, to beside its point.
+            outer = (min if is_above else max)(places, key=lambda each: places[each][1])
+            level = "middle" if (name, symbol) == outer else level
         figure["data"].append(
             {
                 "type": "scatter",
@@ -55,7 +62,7 @@ def mark_named_points(figure: Figure, analysis: Analysis, x: str, y: str) -> Non
                 "x": np.atleast_1d(across),
                 "y": np.atleast_1d(up),
                 "text": [f"  {name}  "],
-                "textposition": f"{'top' if is_above else 'bottom'} {side}",
+                "textposition": f"{level} {side}",
                 "marker": {"symbol": symbol, "size": 11, "color": color(name)},
                 "hoverinfo": "skip",
                 "showlegend": False,
