@@ -13,5 +13,6 @@ def swipe(page, element, start, end):
         point = {"x": box["x"] + across * box["width"], "y": box["y"] + down * box["height"]}
         kind = "touchMove" if step else "touchStart"
         touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+    page.wait_for_timeout(150)  # The finger rests first: after a flick, Chromium swallows a tap.
     touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     touch.detach()
