@@ -42,12 +42,14 @@ def threshold_shapes(analysis: Analysis, x: Part) -> list[Part]:
         | {"fillcolor": color("shade"), "line": {"width": 0}}
         for start, end in zip(edges[::2], edges[1::2], strict=True)
     ]
-    for name, point in (("recommended", analysis.recommended), ("today", analysis.today)):
+    named = {"recommended": analysis.recommended, "today": analysis.today}
+    ruled = [each.threshold for each in named.values() if each]
+    for name, point in named.items():
         if point:
             style = {"color": color(name), "width": 2, "dash": "dot"}
             # Far enough apart in height that two close lines keep their names readable.
             place = {"textposition": "end" if name == "today" else "start", "textangle": 0}
-            side = "right" if point.threshold > _middle(x) else "left"
+            side = "right" if _is_named_leftward(point.threshold, ruled, x) else "left"
             tag = {"text": f" {name} ", "xanchor": side, "font": {"color": color(name)}} | place
             tag["yanchor"] = "top" if name == "today" else "bottom"
             ends = {"x0": point.threshold, "x1": point.threshold}
@@ -55,9 +57,17 @@ def threshold_shapes(analysis: Analysis, x: Part) -> list[Part]:
     return [each | whole_height for each in shapes]
 
 
-def _middle(x: Part) -> float:
-    middle = sum(end / 2 for end in x["range"])
-    return float(10**middle if x.get("type") == "log" else middle)
+def _is_named_leftward(threshold: float, ruled: list[float], x: Part) -> bool:
+    """A name points away from the other line if there is room, and otherwise inwards."""
+    if min(ruled) < max(ruled) and _along(x, 0.3) < threshold < _along(x, 0.7):
+        return threshold == min(ruled)
+    return threshold > _along(x, 0.5)
+
+
+def _along(x: Part, share: float) -> float:
+    low, high = x["range"]
+    place = (1 - share) * low + share * high
+    return float(10**place if x.get("type") == "log" else place)
 
 
 def steps(analysis: Analysis, values: Floats, *name_and_color: str, **style: Any) -> Part:
