@@ -1,5 +1,7 @@
 """A phone, and a finger on it."""
 
+import time
+
 import numpy as np
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
@@ -13,6 +15,7 @@ def swipe(page, element, start, end):
         point = {"x": box["x"] + across * box["width"], "y": box["y"] + down * box["height"]}
         kind = "touchMove" if step else "touchStart"
         touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
-    page.wait_for_timeout(150)  # The finger rests first: after a flick, Chromium swallows a tap.
-    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    # Dated as if the finger had rested first: after a flick, Chromium swallows a tap.
+    lift = {"type": "touchEnd", "touchPoints": [], "timestamp": time.time() + 0.15}
+    touch.send("Input.dispatchTouchEvent", lift)
     touch.detach()
