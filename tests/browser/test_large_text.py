@@ -32,8 +32,10 @@ def test_labels_neither_clip_nor_collide(browser, server, tmp_path, width, pixel
             page.get_by_role("slider").wait_for()
             page.wait_for_function(DRAWN)
             settled(page)
-            # The names on a phone's slider grow only as far as its width allows.
-            size = page.locator(".cl-board").first.evaluate("it => getComputedStyle(it).fontSize")
+            # On a phone, a slider that rides on the scores grows only as far as its names fit.
+            is_capped = width < 500 and page.locator(".cl-riding").count()
+            text = page.locator(".cl-board").first if is_capped else page.get_by_role("slider")
+            size = text.evaluate("it => getComputedStyle(it).fontSize")
             is_small = float(size.removesuffix("px")) < 0.9 * pixels
             if found := page.evaluate(CROWDING) + [f"the text stays at {size}"] * is_small:
                 faults[address] = found

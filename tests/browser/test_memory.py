@@ -31,9 +31,12 @@ def test_the_board_comes_once_and_a_release_outlasts_pages_without_data(page, se
     page.wait_for_url("**threshold=**")
     settled(page)
     assert 0 < sum(sizes) < first / 4
-    for name in ("Glossary", "Results"):
+    # More runs than Streamlit's own `global.maxCachedMessageAge` would keep the board for.
+    for name in ("Glossary", "Calculator", "Glossary", "Calculator", "Results"):
+        sizes.clear()
         page.get_by_role("link", name=name).first.click()
         settled(page)
+    assert 0 < max(sizes) < first / 4
     assert field(page, "threshold") == dragged
     page.reload()
     assert field(page, "threshold") == dragged
