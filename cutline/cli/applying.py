@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cutline.cli.flags import Parser, settings_of
-from cutline.cli.output import complain, refuse_overwriting, say
+from cutline.cli.output import complain, refuse_overwriting, refuse_replacing, say
 from cutline.data.messages import printable
 from cutline.data.refusal import Refusal
 from cutline.settings import Settings, flag_of
@@ -40,7 +40,9 @@ def write_list(argv: Sequence[str], statuses: str, load: Load) -> bool:
     if (write := WRITERS.get(Path(output).suffix.lower())) is None:
         raise Refusal(f"The list's name must end in .csv, .xlsx or .parquet, unlike “{output}”.")
     source = standard_input() if new == "-" else new
-    refuse_overwriting(output, [source, arguments.settings])
+    beside = [*labelled, arguments.labels_file, arguments.confirm_file]
+    refuse_overwriting(output, [source, *beside, arguments.settings])
+    refuse_replacing(output, arguments.force)
     if labelled:
         dataset = load(Namespace(**vars(arguments) | {"files": labelled}), settings, output)
         analysis = Result(dataset, settings)._analysis
@@ -50,7 +52,6 @@ def write_list(argv: Sequence[str], statuses: str, load: Load) -> bool:
         job = job_from(analysis, table, top)
     else:
         job = job_alone(new_table(source, settings), settings, top)
-        job = replace(job, notes=(*job.notes, *arguments.notes))
     data, notes = write(ranked_list(job.applied))
     job = replace(job, notes=(*job.notes, *notes))
     lines = [f"Flag when {job.words.rule(job.applied.rule.threshold)}."]
@@ -103,7 +104,7 @@ def _parser(statuses: str) -> Parser:
         "Write new cases as a ranked list, with the threshold's decision on each.",
         statuses,
     )
-    parser.add_argument("-o", "--output", metavar="LIST", help="a .csv, .xlsx or .parquet file")
+    parser.add_output("LIST", "a .csv, .xlsx or .parquet file")
     parser.add_argument(
         "--from",
         dest="labelled",

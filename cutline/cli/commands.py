@@ -6,14 +6,13 @@ import sys
 import traceback
 from argparse import Namespace
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cutline import __version__
 from cutline.cli.applying import write_list
 from cutline.cli.flags import BareParser, Parser, settings_of
-from cutline.cli.output import complain, refuse_overwriting, say, tolerate_console
+from cutline.cli.output import complain, refuse_overwriting, refuse_replacing, say, tolerate_console
 from cutline.data import budget
 from cutline.data.messages import printable, remedies, suggestion
 from cutline.data.refusal import Refusal, refusing_unreadable_files
@@ -26,6 +25,7 @@ if TYPE_CHECKING:
 
 BROKEN_LIMIT, REFUSED, INTERRUPTED = 1, 2, 130
 _STATUSES = "Exit status: 0 when every limit is met, 1 when one is broken, 2 when input is refused."
+_WHERE = "where to write it, or - for standard output (default: %(default)s)"
 
 
 def read_app_arguments(argv: Sequence[str]) -> tuple[Namespace, "Dataset | None", Settings]:
@@ -60,8 +60,6 @@ def read_app_arguments(argv: Sequence[str]) -> tuple[Namespace, "Dataset | None"
         if word.isalpha() and not Path(word).exists() and (hint := suggestion(word, COMMANDS)):
             parser.error(f"there is no file or command called “{word}”.{hint}")
     dataset = _load(arguments, settings) if arguments.files or arguments.labels_file else None
-    for note in arguments.notes:
-        complain(note.text)
     return arguments, dataset, settings
 
 
@@ -122,16 +120,11 @@ def report(argv: Sequence[str]) -> int:
         "Write the brief: one HTML file, for the person who signs off the threshold.",
         _STATUSES,
     )
-    parser.add_argument(
-        "-o",
-        "--output",
-        default="brief.html",
-        metavar="FILE",
-        help="where to write it, or - for standard output (default: brief.html)",
-    )
+    parser.add_output("FILE", _WHERE, "brief.html")
     arguments = parser.read(argv)
     settings, output = settings_of(arguments), arguments.output
     dataset = _load(arguments, settings, output)
+    refuse_replacing(output, arguments.force)
 
     from cutline.report.brief import brief_html
     from cutline.report.result import Result
@@ -154,18 +147,13 @@ def lessons(argv: Sequence[str]) -> int:
         "[-o course.html]",
         "Write every lesson and the glossary as one HTML file, which needs no server.",
     )
-    parser.add_argument(
-        "-o",
-        "--output",
-        default="course.html",
-        metavar="FILE",
-        help="where to write it, or - for standard output (default: course.html)",
-    )
-    output = parser.parse_args(argv).output
+    parser.add_output("FILE", _WHERE, "course.html")
+    arguments = parser.parse_args(argv)
+    refuse_replacing(arguments.output, arguments.force)
 
     from cutline.report.course import course_html
 
-    _write_page(course_html(), output)
+    _write_page(course_html(), arguments.output)
     return 0
 
 
@@ -235,9 +223,7 @@ def _load(arguments: Namespace, settings: Settings, output: str | None = None) -
     data, *others, labels, confirm = (standard_input() if each == "-" else each for each in given)
     if output:
         refuse_overwriting(output, [data, *others, labels, confirm, arguments.settings])
-    dataset = load(data, settings, labels=labels, others=others, progress=True, confirm=confirm)
-    dataset.about = replace(dataset.about, notes=(*dataset.about.notes, *arguments.notes))
-    return dataset
+    return load(data, settings, labels=labels, others=others, progress=True, confirm=confirm)
 
 
 def _port(typed: str | None) -> int | None:

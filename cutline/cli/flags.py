@@ -1,16 +1,34 @@
 """The command's arguments. Flags derive from `Settings`, which checks their values."""
 
 import argparse
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from cutline.data.messages import suggestion
-from cutline.data.notes import Note
 from cutline.data.refusal import Refusal
 from cutline.settings import OPTIONS, Settings, flag_of
 from cutline.settings.saved import with_file
 from cutline.settings.values import switch
+
+
+class _Once(argparse.Action):
+    """Stores a value. A second, different one is refused, since one of them would be dropped."""
+
+    given: str | None = None
+
+    def __call__(self, parser: Any, namespace: Any, value: Any, flag: str | None = None) -> None:
+        if self.given is not None and self._meaning(self.given) != self._meaning(value):
+            both = f"as “{self.given[:60]}” and as “{value[:60]}”"
+            raise Refusal(f"{flag} was given twice, {both}. It takes one value, so leave one out.")
+        self.given = value
+        setattr(namespace, self.dest, value)
+
+    def _meaning(self, text: str) -> object:
+        """The same for 70% and 0.7."""
+        try:
+            return OPTIONS[self.dest].parse(text)
+        except (KeyError, ValueError):
+            return text
 
 
 class BareParser(argparse.ArgumentParser):
@@ -24,6 +42,13 @@ class BareParser(argparse.ArgumentParser):
             epilog=epilog,
             allow_abbrev=False,
             formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+        self.register("action", None, _Once)
+
+    def add_output(self, metavar: str, help: str, default: str | None = None) -> None:
+        self.add_argument("-o", "--output", default=default, metavar=metavar, help=help)
+        self.add_argument(
+            "--force", action="store_true", help="let -o replace a file that Cutline did not write"
         )
 
     def error(self, message: str) -> NoReturn:
@@ -73,12 +98,6 @@ class Parser(BareParser):
             self.error(
                 f"there is no option {typed}.{suggestion(typed, self._option_string_actions)}"
             )
-        given = (self._option_string_actions.get(word.partition("=")[0]) for word in argv)
-        single = Counter(each for each in given if isinstance(each, argparse._StoreAction))
-        arguments.notes = [
-            Note("{flag} was given more than once. Its last value was used.", flag=names[-1])
-            for names in (each.option_strings for each, times in single.items() if times > 1)
-        ]
         return arguments
 
     def _joined(self, argv: Sequence[str]) -> list[str]:

@@ -45,6 +45,42 @@ def refuse_overwriting(output: str, inputs: Iterable["str | Source | None"]) -> 
             )
 
 
+def refuse_replacing(output: str, force: bool) -> None:
+    """Unless it is what an earlier run wrote, so that a scheduled job needs no --force."""
+    path = Path(output)
+    # Unlike `Path.is_file`, this leaves a name that cannot be used for the writer to refuse.
+    is_there = output != "-" and os.path.isfile(path)  # noqa: PTH113
+    if is_there and not force and path.stat().st_size and not (_is_page(path) or _is_list(path)):
+        raise Refusal(
+            f"{output} already exists, and is not a brief, a course or a list that Cutline wrote. "
+            "Give -o another name, or add --force to replace it."
+        )
+
+
+def _is_page(path: Path) -> bool:
+    with path.open("rb") as file:
+        head = file.read(2000)
+    return head.startswith(b"<!doctype html>") and b'name="generator" content="Cutline ' in head
+
+
+def _is_list(path: Path) -> bool:
+    from cutline.analysis.applying import DECISIONS
+    from cutline.reading import Source, open_table
+    from cutline.settings import ReadingSettings
+
+    try:
+        table = open_table(Source.from_path(path), ReadingSettings())
+        if len(table.sheets) > 1:
+            return False
+        # With several labels there is no rank, and each label has a column of decisions.
+        last = table.names[-1]
+        return {"decision", "rank"} <= set(table.names) or (
+            "decision_" in last and set(table.text(last).to_pylist()) <= set(DECISIONS)
+        )
+    except Refusal:
+        return False
+
+
 def _is_same(target: os.stat_result, file: Path | int) -> bool:
     try:
         return os.path.samestat(target, os.stat(file))  # noqa: PTH116 - it may be a descriptor

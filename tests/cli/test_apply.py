@@ -96,7 +96,7 @@ def test_a_broken_limit_still_writes_the_list_and_offers_the_top(capsys):
     ],
 )
 def test_a_refused_run_changes_no_file(line, said, capsys):
-    Path("list.csv").write_text("id,rank\n1,1\n")
+    Path("list.csv").write_text("id,decision,rank\n1,Flagged,1\n")
     before = {each: each.read_bytes() for each in Path().iterdir()}
     assert run(line) == 2
     assert said in capsys.readouterr().err

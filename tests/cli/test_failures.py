@@ -42,7 +42,7 @@ def folder(tmp_path, monkeypatch):
 )
 def test_an_output_never_replaces_an_input(folder, given, output, capsys, monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(TEXT.encode())))
-    assert main(["report", *given.split(), "-o", output]) == 2
+    assert main(["report", *given.split(), "-o", output, "--force"]) == 2
     assert "would overwrite" in capsys.readouterr().err
     assert (folder / output).read_text() == TEXT
 
@@ -59,6 +59,45 @@ def test_a_redirected_input_is_kept_though_only_a_part_is_read(folder):
 def test_a_brief_may_be_written_beside_the_parts_and_again(folder):
     assert [main(["report", "parts", "-o", "parts/brief.html"]) for _ in range(2)] == [0, 0]
     assert "cutline-brief" in (folder / "parts/brief.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("command", ["report in.csv", "apply in.csv --top 1", "lessons"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,decision\n1,Flagged\n",
+        "id,decision_date\n1,2026-03-01\n",
+        "score,label,sample_weight\n0.4,,12\n",
+        "<!doctype html><p>Made with Cutline",
+        "\0\1",
+    ],
+)
+def test_someone_elses_file_is_replaced_only_by_force(folder, command, text, capsys, monkeypatch):
+    monkeypatch.setattr("cutline.report.course.course_html", lambda: "a course")
+    (folder / "mine.csv").write_text(text)
+    assert main([*command.split(), "-o", "mine.csv"]) == 2
+    assert "--force" in capsys.readouterr().err
+    assert (folder / "mine.csv").read_text() == text
+    assert main([*command.split(), "-o", "mine.csv", "--force"]) == 0
+    assert (folder / "mine.csv").read_text(encoding="utf-8") != text
+
+
+@pytest.mark.parametrize("name", ["list.csv", "list.xlsx", "list.parquet"])
+@pytest.mark.parametrize(
+    "how", ["in.csv --top 1", "two.csv --from two.csv --each-label spam --each-label rude"]
+)
+def test_a_job_replaces_an_empty_file_and_then_its_own_list(folder, name, how):
+    rows = "".join(
+        f"{i % 2},{i // 2 % 2},0.{i % 2 * 6 + 1}{i},0.{i // 2 % 2 * 6}{i}\n" for i in range(9)
+    )
+    (folder / "two.csv").write_text("spam,rude,spam_score,rude_score\n" + rows)
+    (folder / name).touch()
+    assert [main(["apply", *how.split(), "-o", name]) for _ in range(2)] == [0, 0]
+
+
+def test_a_course_is_replaced_without_force():
+    assert main(["lessons", "-o", "page.html"]) == 0
+    assert main(["report", "in.csv", "-o", "page.html"]) == 0
 
 
 def test_a_failed_write_leaves_the_previous_file_and_no_other(folder):

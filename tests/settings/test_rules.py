@@ -1,6 +1,5 @@
 """No option is ignored without a word, alone or beside another. New options join by themselves."""
 
-import json
 from functools import cache
 from itertools import combinations
 from unittest.mock import patch
@@ -175,12 +174,20 @@ def test_an_edit_clears_more_than_a_flag_over_a_file():
     assert old.edited(label="a") == old
 
 
-def test_a_flag_given_twice_keeps_its_last_value_with_a_note(file, capsys):
-    twice = ["--threshold", "0.2", "--threshold=0.6", "--score", "prob", "--score", "prob"]
-    assert main(["evaluate", str(file), "--json", *twice]) == 0
-    found = json.loads(capsys.readouterr().out)
-    repeated = [each.split()[0] for each in found["input"]["notes"] if "more than once" in each]
-    assert (found["threshold"], repeated) == (0.6, ["--threshold"])
+@pytest.mark.parametrize(
+    ("twice", "status"),
+    [
+        ("--threshold 0.2 --threshold=0.6", 2),
+        ("--threshold -1 --threshold -2", 2),
+        ("-o - --output other.html", 2),
+        ("--threshold 0.2 --threshold 0.20 --min-recall 10% --min-recall 0.1", 0),
+        ("--transpose --transpose --where prob>0 --where prob<2", 0),
+    ],
+)
+def test_a_flag_given_twice_is_refused_if_its_values_differ(file, twice, status, capsys):
+    command = "report" if twice.startswith("-o") else "evaluate"
+    assert main([command, str(file), "--score", "prob", *twice.split()]) == status
+    assert ("was given twice" in capsys.readouterr().err) == bool(status)
 
 
 def test_rules_name_only_options_that_exist():
