@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from cutline.analysis.choosing import Rule
-from cutline.analysis.limits import Check, limits_of
+from cutline.analysis.limits import Check
 from cutline.analysis.measuring import Measurement
+from cutline.analysis.new_limits import checks_on, room
 from cutline.analysis.two_classes import Analysis
 from cutline.metrics import (
     ROUNDING,
@@ -22,10 +23,12 @@ from cutline.metrics import (
     wilson,
 )
 from cutline.reading.new_cases import NewCases
-from cutline.settings import Settings, amount_of
+from cutline.settings import Settings
 
 DECISIONS = ("Flagged", "Review", "Not flagged", "Skipped")
-_ENOUGH_FOR_A_RANGE = 30
+_ENOUGH_LABELLED, _ENOUGH_NEW = 30, 5
+_OVERSHOOT = 0.25
+"""How far past 0 or 1 a linear model may score on the same scale."""
 _LOOKS = 5
 """A monthly job should seldom cry wolf, so a share must differ at 1% and not at 5%."""
 
@@ -41,12 +44,17 @@ class Ranking:
         counts = np.ones(len(keys)) if cases.counts is None else cases.counts[self.order]
         self._running = np.concatenate([[0.0], np.cumsum(counts)])
         self.scored = float(self._running[len(self._keys)])
-        self.skipped = float(self._running[-1]) - self.scored + cases.ragged
+        self.skipped = float(self._running[-1]) - self.scored + len(cases.damaged)
 
     @property
     def scores(self) -> Floats:
         """In the list's order, without the missing."""
         return -self.sign * self._keys
+
+    @property
+    def rows(self) -> int:
+        """The length of the whole list."""
+        return len(self.order) + len(self.cases.damaged)
 
     def rows_flagged(self, thresholds: ArrayLike) -> NDArray[np.intp]:
         cuts = -self.sign * np.asarray(thresholds, dtype=np.float64)
@@ -102,7 +110,7 @@ class Applied:
         return int(self.ranking.rows_flagged(cuts).max())
 
     def decisions(self) -> NDArray[np.int8]:
-        """Each row's place in `DECISIONS`, in the list's order."""
+        """Each row's place in `DECISIONS`, in the list's order. Damaged rows are not among them."""
         ranking, rule = self.ranking, self.rule
         ends = [int(ranking.rows_flagged(rule.threshold)), self.rows_to_act_on, len(ranking.scores)]
         sizes = np.diff([0, *ends, len(ranking.order)])
@@ -137,40 +145,49 @@ class Applied:
         return old, new, shares_differ(old, cases, new, scored, _LOOKS)
 
     @cached_property
+    def strays(self) -> int:
+        """How many new scores are outside 0 to 1, when no labelled one is."""
+        if self.past is None or self.ranking.cases.recipe.ratings:
+            return 0
+        outside = np.abs(self.ranking.scores - 0.5) > 0.5 + ROUNDING
+        return int(outside.sum()) if self.past.tally.in_unit_range else 0
+
+    @cached_property
     def is_on_another_scale(self) -> bool:
-        scores = self.ranking.scores
-        low, high = sorted((float(scores[0]), float(scores[-1])))
+        """A few stray scores are no scale, and nor is a file of only the likeliest cases."""
         if self.past is None or self.ranking.cases.recipe.ratings:
             return False
-        tally, old = self.past.tally, self.past.tally.distinct_scores()
+        new, tally = self.ranking.scores, self.past.tally
         if tally.in_unit_range:
-            return low < -ROUNDING or high > 1 + ROUNDING
-        if min(len(scores), len(old)) < _ENOUGH_FOR_A_RANGE:
+            far = new[np.abs(new - 0.5) > 0.5 + _OVERSHOOT]
+            # One value that repeats may be a code, such as −999.
+            is_spread = len(far) > 0.01 * len(new) and len(np.unique(far)) > 2
+            return is_spread or 2 * len(far) > len(new)
+        if len(new) < _ENOUGH_NEW or tally.positive.cases + tally.negative.cases < _ENOUGH_LABELLED:
             return False
-        new_middle, old_middle = scores[len(scores) // 2], old[len(old) // 2]
-        return not (old[0] <= new_middle <= old[-1] and low <= old_middle <= high)
+        old = tally.distinct_scores()
+        low, high = sorted((float(new[0]), float(new[-1])))
+        if not old[0] <= new[len(new) // 2] <= old[-1]:
+            return True
+        if low >= 0 and high <= 1:
+            return bool(np.mean((old >= 0) & (old <= 1)) < 0.5)
+        is_shrunk = 5 * np.abs(new).max() < np.abs(old).max()
+        return bool(is_shrunk and len(new) >= _ENOUGH_LABELLED and high < old[len(old) // 2])
 
     def room(self, limit: Limit) -> int:
-        """The most new cases that a limit on work allows."""
-        whole = self.ranking.scored if limit.quantity.endswith("_share") else 1
-        # 29% of 100 is 28.999… in floating point.
-        return int(round(limit.wanted * whole, 6))
+        return room(limit, self.ranking.scored)
 
     @cached_property
     def checks(self) -> tuple[Check, ...]:
         """The limits that need no labels."""
-        ranking, found = self.ranking, []
-        work = {"max_flagged": self.flagged, "max_reviewed": self.reviewed}
-        for limit in (each for each in limits_of(self.settings) if each.id in work):
-            whole = ranking.scored if limit.quantity.endswith("_share") else 1
-            cases = work[limit.id]
-            found.append(Check(limit, cases / (whole or 1), cases <= self.room(limit)))
-        if self.settings.max_skipped is not None:
-            wanted, is_share = amount_of(self.settings.max_skipped)
-            value = ranking.skipped / ((ranking.scored + ranking.skipped or 1) if is_share else 1)
-            limit = Limit("max_skipped", "skipped" + "_share" * is_share, wanted, False)
-            found.append(Check(limit, value, value <= wanted))
-        return tuple(found)
+        return checks_on(self)
+
+
+def model_to_apply(analysis: Analysis) -> Analysis:
+    """The first model that the limits check, which a baseline is not."""
+    if analysis.model != analysis.settings.baseline:
+        return analysis
+    return next(iter(analysis.other_models.values()), analysis)
 
 
 def applied_as(analysis: Analysis, ranking: Ranking) -> Applied:

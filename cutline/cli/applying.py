@@ -11,7 +11,7 @@ from cutline.cli.flags import Parser, settings_of
 from cutline.cli.output import complain, refuse_overwriting, refuse_replacing, say
 from cutline.data.messages import printable
 from cutline.data.refusal import Refusal
-from cutline.settings import Settings, flag_of
+from cutline.settings import OPTIONS, Settings, flag_of
 
 if TYPE_CHECKING:
     from cutline.analysis import LabelsAnalysis
@@ -34,7 +34,7 @@ def write_list(argv: Sequence[str], statuses: str, load: Load) -> bool:
     from cutline.report.ranked_list import WRITERS, ranked_list
     from cutline.report.result import Result
     from cutline.report.saving import save
-    from cutline.wording.applying import outcome
+    from cutline.wording.applying import is_too_many, outcome
 
     top = top_of(arguments.top)
     if (write := WRITERS.get(Path(output).suffix.lower())) is None:
@@ -51,7 +51,8 @@ def write_list(argv: Sequence[str], statuses: str, load: Load) -> bool:
             return _write_labels(analysis, label_jobs(analysis, table, top), arguments)
         job = job_from(analysis, table, top)
     else:
-        job = job_alone(new_table(source, settings), settings, top)
+        typed = [name for name in OPTIONS if getattr(arguments, name) is not None]
+        job = job_alone(new_table(source, settings), settings, top, typed)
     data, notes = write(ranked_list(job.applied))
     job = replace(job, notes=(*job.notes, *notes))
     lines = [f"Flag when {job.words.rule(job.applied.rule.threshold)}."]
@@ -62,7 +63,7 @@ def write_list(argv: Sequence[str], statuses: str, load: Load) -> bool:
     save(Path(output), data)
     say(said or "\n".join(map(printable, lines)))
     for check, sentence in broken:
-        if check.limit.id == "max_flagged" and check in job.applied.checks:
+        if is_too_many(check) and check in job.applied.checks:
             room = job.applied.room(check.limit)
             sentence += f" The list has them all. To flag only the top {room:,}, add --top {room}."
         complain(f"Broken limit {flag_of(check.limit.id)} ({check.limit.id}). {sentence}")

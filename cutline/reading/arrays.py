@@ -82,12 +82,24 @@ def as_text(cells: Cells) -> Cells:
         return pc.ascii_capitalize(cells.cast(pa.string()))
     if pa.types.is_timestamp(cells.type):
         return _times_as_text(cells)
-    if pa.types.is_floating(cells.type) and pc.any(pc.is_nan(cells)).as_py():
-        cells = pc.if_else(pc.is_nan(cells), pa.nulls(len(cells), cells.type), cells)
+    if pa.types.is_floating(cells.type):
+        return _floats_as_text(cells)
     try:
         return cells.cast(pa.string())
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
         return pa.array([None if v is None else str(v) for v in cells.to_pylist()], pa.string())
+
+
+def _floats_as_text(cells: Cells) -> Cells:
+    """A long id that is held as a double keeps its digits, where Arrow would write 1.2e+14."""
+    if pc.any(pc.is_nan(cells)).as_py():
+        cells = pc.if_else(pc.is_nan(cells), pa.nulls(len(cells), cells.type), cells)
+    texts, values = cells.cast(pa.string()), to_numpy(cells, np.float64, 0)
+    is_id = (np.abs(values) >= 1e9) & (np.abs(values) <= 2**53) & (values == np.floor(values))
+    if cells.type != pa.float64() or not is_id.any():
+        return texts
+    digits = from_numpy(np.where(is_id, values, 0).astype(np.int64)).cast(pa.string())
+    return pc.if_else(from_numpy(is_id), digits, texts)
 
 
 def _times_as_text(cells: Cells) -> Cells:

@@ -1,5 +1,6 @@
 """Cases that have a score and no label yet."""
 
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,18 +11,27 @@ from cutline.data.predictions import About
 from cutline.data.refusal import Refusal
 from cutline.data.roles import ROLES
 from cutline.reading.arrays import Floats, Rows
+from cutline.reading.dates import read_dates
 from cutline.reading.detect.profile import profiles_of
 from cutline.reading.detect.ranking import likely_scores
 from cutline.reading.filtering import Filter, condition_on, has_column
 from cutline.reading.ratings import find_ratings
 from cutline.reading.recipe import Recipe
+from cutline.reading.selected import unselected
 from cutline.reading.table import Table
 from cutline.reading.values import Values
-from cutline.reading.vocabulary import CONFIDENCE
+from cutline.reading.vocabulary import CONFIDENCE, words_of
 from cutline.settings import ReadingSettings
 from cutline.settings.conditions import Condition
 
 _OF_ARRAYS = "y_score"
+_NAMES_A_BATCH = {
+    *("date", "day", "week", "month", "quarter", "year", "period", "time", "timestamp"),
+    *("split", "fold", "partition", "batch", "run", "wave", "cohort", "snapshot"),
+}
+_IS_A_BATCH = re.compile(
+    r"(?i)train(ing)?|test(ing)?|val(id(ation)?)?|hold.?out|(19|20)\d\d[-/ ]?([QWH]\d\d?|[01]\d)"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,8 +44,8 @@ class NewCases:
     counts: Floats | None
     """How many cases each row stands for, when a column says so."""
     recipe: Recipe
-    ragged: int
-    """The lines that do not fit the header, and are in no list."""
+    damaged: dict[int, dict[str, str]]
+    """The cells of each line that does not fit the header. No filter can be sure of these."""
     notes: tuple[Note, ...]
 
     @property
@@ -87,13 +97,15 @@ def read_new_cases(
         text = "Skipped {rows} with no usable score, the first on line {line:,}."
         line = int(table.lines(gaps[:1])[0])
         notes.append(Note(text, "warning", rows=counted(len(gaps)), line=line))
-    ragged, first = table.ragged()
-    if ragged:
-        text = "The list lacks {lines} with too many or too few cells, the first on line {line:,}."
-        notes.append(Note(text, "warning", lines=counted(ragged, "row"), line=first[0].line))
+    if damaged := unselected(table).ragged_rows():
+        text = (
+            "Skipped {rows} with too many or too few cells, the first on line {line:,}. "
+            "In the list, such a row's cells may be in the wrong columns."
+        )
+        notes.append(Note(text, "warning", rows=counted(len(damaged)), line=min(damaged)))
     counts = None if counts is None else counts[rows]
     said = (*table.origin.notes, *repairs, *notes)
-    return NewCases(table, rows, scores[rows], counts, recipe, ragged, said)
+    return NewCases(table, rows, scores[rows], counts, recipe, damaged, said)
 
 
 def _filtered(
@@ -108,7 +120,6 @@ def _filtered(
         clauses[like.model_column] = [str(Condition(like.model_column, "=", model or ""))]
     unused = [each for each in settings.where if like and not has_column(table, each)]
     for column, conditions in clauses.items():
-        is_required = like is None or column == like.model_column
         if like and column == like.label:
             unused += conditions
             continue
@@ -116,8 +127,11 @@ def _filtered(
         try:
             table = filter.apply(table)
         except Refusal as refusal:
-            if is_required or refusal.setting != "where":
+            if like is None or column == like.model_column or refusal.setting != "where":
                 raise
+            if not _picks_labelled_rows(table, column, conditions, like):
+                why = "Otherwise the list would hold cases that the filter leaves out."
+                raise Refusal(f"{refusal.message} {why}") from None
             unused += conditions
             continue
         if filter.left_out:
@@ -128,6 +142,21 @@ def _filtered(
         text = "No new case meets the filter {filter}, so it narrows only the labelled data."
         notes.append(Note(text, "warning", filter=listed(unused)))
     return table, notes
+
+
+def _picks_labelled_rows(table: Table, column: str, conditions: list[str], like: About) -> bool:
+    """Whether new cases could not be expected to meet it: it names a time, a split or a batch."""
+    values = [condition_on(table, each).value for each in conditions]
+    cells = table.fetch([column])[column]
+    if (
+        column in (like.roles.get("split"), like.roles.get("folds"))
+        or _NAMES_A_BATCH.intersection(words_of(column))
+        or all(map(_IS_A_BATCH.fullmatch, values))
+        or cells.null_count == len(cells)
+    ):
+        return True
+    tries = (read_dates(column, cells[:200], order) for order in ("dmy", "mdy"))
+    return any(each.are_dates and not each.numbering for each in tries)
 
 
 def _found(table: Table, settings: ReadingSettings, notes: list[Note]) -> Recipe:

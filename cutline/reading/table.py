@@ -104,6 +104,10 @@ class Table(ABC):
         """How many lines did not fit the header and are no rows, and the first of them."""
         return 0, ()
 
+    def ragged_rows(self) -> dict[int, dict[str, str]]:
+        """The cells of each such line, from the first column on. The last takes any surplus."""
+        return {}
+
     @cached_property
     def sample(self) -> pa.Table:
         """Rows from all through the table, since a sorted file's first rows are not typical."""

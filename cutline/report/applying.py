@@ -1,12 +1,14 @@
 """Applying a rule to new cases, as the command and the library both do."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from cutline.analysis import Analysis, ManyClassAnalysis
-from cutline.analysis.applying import Applied, Ranking, applied_as
+from cutline.analysis.applying import Applied, Ranking, applied_as, model_to_apply
 from cutline.analysis.choosing import Rule
 from cutline.analysis.limits import Check
+from cutline.analysis.new_limits import ON_NEW_CASES
 from cutline.data import numerals
 from cutline.data.notes import Note
 from cutline.data.refusal import Refusal
@@ -17,13 +19,15 @@ from cutline.report import json_parts
 from cutline.report.json_parts import Json, whole
 from cutline.settings import Settings, flag_of
 from cutline.wording import applying
-from cutline.wording.limits import checked
+from cutline.wording.limits import checked, conflict
 
 _USED_WITHOUT_LABELS = {
     *("score", "score_means", "score_order", "where", "count", "sheet", "decimal", "date_order"),
     *("threshold", "review_threshold", "model_threshold", "lower_is_positive"),
-    *("lower_is_positive_for", "max_flagged", "max_reviewed", "max_skipped", "cases", "unit"),
+    *("lower_is_positive_for", *ON_NEW_CASES, "cases", "unit"),
 }
+_AT_A_THRESHOLD = ("min_recall", "min_precision", "min_specificity", "min_npv")
+_NEED_LABELS = (*_AT_A_THRESHOLD, "min_auc", "max_auc_drop", "each_group")
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,24 +73,74 @@ def job_from(analysis: Analysis | ManyClassAnalysis, table: Table, top: int | No
     """With the rule that the labelled data gives."""
     recipe_of(analysis.about, analysis.slice.model if isinstance(analysis, Analysis) else None)
     assert isinstance(analysis, Analysis)
-    applied = applied_as(analysis, ranking_for(analysis, table))
-    name, own = analysis.about.name, {each.limit.id for each in applied.checks}
+    name, baseline = analysis.about.name, analysis.settings.baseline
     notes = [Note("{file}: {note}", n.level, file=name, note=n) for n in analysis.notes]
-    checks = tuple(each for each in analysis.checks if not each.met or each.limit.id not in own)
-    if top is not None:
-        if unchecked := sorted({flag_of(c.limit.id) for c in checks if c.limit.id not in own}):
-            notes.append(Note("The top cases are not held to {flags}.", flags=listed(unchecked)))
-        if analysis.goal or analysis.settings.threshold is not None:
+    if (model := model_to_apply(analysis)) is not analysis:
+        if model.settings.threshold is None and (reason := conflict(model)):
+            raise Refusal(reason)
+        text = "The list follows “{model}”, which the limits check, and not the baseline “{old}”."
+        notes.append(Note(text, model=model.model, old=baseline))
+    applied = applied_as(model, ranking_for(model, table))
+    _refuse_another_scale(applied, top)
+    if top is None:
+        checks = tuple(c for c in model.checks if not c.met or c.limit.id not in ON_NEW_CASES)
+    else:
+        if model.goal or model.settings.threshold is not None:
             text = "The top {top:,} take the place of the threshold, which would flag {flagged}."
             notes.append(Note(text, top=top, flagged=numerals.count(applied.flagged)))
-        applied, checks = applied.highest(top), ()
-    if analysis.settings.max_per_day is not None:
-        notes.append(Note("The limit for a day is checked only on the labelled data."))
-    return Job(applied, analysis.words, (*applying.notes_on(applied), *notes), checks)
+        applied = applied.highest(top)
+        checks = _past_checks(model, applied.rule)
+    _refuse_unchecked(applied)
+    return Job(applied, model.words, (*applying.notes_on(applied), *notes), checks)
 
 
-def job_alone(table: Table, settings: Settings, top: int | None) -> Job:
-    """With no labelled data, so that the settings must fix the threshold."""
+def _past_checks(model: Analysis, rule: Rule) -> tuple[Check, ...]:
+    """At the threshold of the top cases, which is there to keep the new work within its limits."""
+    cuts = {"threshold": rule.threshold, "review_threshold": rule.review, "model_threshold": ()}
+    there = Analysis(model.whole, model.given.changed(**cuts))
+    own = (each for each in there.checks if each.model in (None, model.model))
+    return tuple(
+        c
+        for c in own
+        if c.limit.id not in ON_NEW_CASES or (c.limit.id == "max_skipped" and not c.met)
+    )
+
+
+def _refuse_another_scale(applied: Applied, top: int | None) -> None:
+    if not (note := applying.other_scale(applied)):
+        return
+    rescale = f"{note.text} Put them on the same scale"
+    if top is None:
+        raise Refusal(
+            f"{rescale}, flag a number of them with --top, or give a --threshold on their own "
+            "scale without the labelled data."
+        )
+    needs = [flag_of(each) for each in _AT_A_THRESHOLD if each in applied.settings.chosen()]
+    needs += ["the review band"] * (applied.rule.review is not None)
+    if needs:
+        raise Refusal(f"{rescale}, or leave out {listed(needs)}, which the top cannot be held to.")
+
+
+def _refuse_unchecked(applied: Applied) -> None:
+    for check in (each for each in applied.checks if each.value is None):
+        raise Refusal(f"{flag_of(check.limit.id)}: {applying.unchecked(applied, check)}")
+
+
+def job_alone(
+    table: Table, settings: Settings, top: int | None, typed: Collection[str] = ("threshold",)
+) -> Job:
+    """With no labelled data, so that the settings must fix the threshold.
+
+    `typed` names those that were given for this job. The others come from a settings file, whose
+    limits on labels only record how its threshold was chosen.
+    """
+    if limits := [flag_of(each) for each in _NEED_LABELS if each in typed]:
+        raise Refusal(
+            f"{listed(limits)} cannot be checked without true labels. Give the labelled file with "
+            f"--from, or leave {'them' if limits[1:] else 'it'} out."
+        )
+    if settings.max_per_day is not None and settings.date is None:
+        raise Refusal("--max-per-day needs the date of each new case.", "date")
     if (settings.each_label or settings.label_threshold) and not settings.score:
         raise Refusal("With several labels, give the labelled file too, with --from.")
     cases = read_new_cases(table, settings.reading)
@@ -109,11 +163,15 @@ def job_alone(table: Table, settings: Settings, top: int | None) -> Job:
         )
     applied = Applied(ranking, rule, settings)
     applied = applied if top is None else applied.highest(top)
+    _refuse_unchecked(applied)
     notes = applying.notes_on(applied)
     if top is None and 0 < rule.threshold < 1 and abs(ranking.scores[len(ranking.scores) // 2]) > 1:
         text = "The threshold is between 0 and 1, and most scores are not. Check their scale."
+        if {"threshold", "model_threshold"}.isdisjoint(typed):
+            raise Refusal(f"{text} Then give the threshold with --threshold, or use --top.")
         notes.append(Note(text, "warning"))
-    if unused := [flag_of(n) for n in settings.chosen() if n not in _USED_WITHOUT_LABELS]:
+    used = _USED_WITHOUT_LABELS | ({"date"} if settings.max_per_day is not None else set())
+    if unused := [flag_of(n) for n in settings.chosen() if n not in used]:
         notes.append(Note("Without labelled data, {flags} had no effect.", flags=listed(unused)))
     case, sign = Noun.of(settings.cases.strip() or "cases"), "≥" if ranking.sign > 0 else "≤"
     words = Words(case, score=model, unit=settings.unit, sign=sign, ratings=ratings)

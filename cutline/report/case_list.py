@@ -14,13 +14,14 @@ from cutline.data.phrases import quoted
 from cutline.metrics import AMOUNT
 from cutline.reading import Table, arrays
 from cutline.reading.numbers import try_numbers
+from cutline.report.typed_cells import to_show
 from cutline.wording.bands import CELLS_OF
 
 if TYPE_CHECKING:
     import pandas as pd
 
-# A leading zero or plus, as in a postcode or a telephone number, or more digits than a float holds.
-_CODE = r"^\s*(0\d|\+\d{7}|\d{16,}\s*$)"
+# A leading zero or plus, as in a postcode or a telephone number, or a long id.
+_CODE = r"^\s*(0\d|\+\d{7}|\d{12,}\s*$)"
 _MULTIPLIES = {
     "count": "each row stands for the number of cases in {}",
     "weight": "each row is weighted by {}",
@@ -80,7 +81,7 @@ def _sortable(table: Table, listed: pa.Table, name: str) -> Any:
         is_code = pc.any(pc.match_substring_regex(seen, _CODE)).as_py()
         if numbers and not is_code and min(numbers.unreadable, default=len(cells)) >= len(cells):
             return numbers.values[: len(cells)]
-    return cells.to_pandas()
+    return to_show(cells)
 
 
 def difference_from_cell(analysis: Analysis, cell: str, rows: int) -> str:

@@ -4,12 +4,11 @@ import numpy as np
 import pyarrow as pa
 
 from cutline.analysis import LabelsAnalysis
-from cutline.analysis.applying import DECISIONS
 from cutline.data.phrases import listed
 from cutline.data.refusal import Refusal
 from cutline.reading import Table, arrays
 from cutline.report.applying import Job, job_from
-from cutline.report.ranked_list import with_columns
+from cutline.report.ranked_list import decision_cells, with_columns, with_damaged
 
 
 def label_jobs(analysis: LabelsAnalysis, table: Table, top: int | None) -> dict[str, Job]:
@@ -24,9 +23,13 @@ def label_jobs(analysis: LabelsAnalysis, table: Table, top: int | None) -> dict[
 
 def label_list(jobs: dict[str, Job]) -> pa.Table:
     """In the file's order, since no one ranking suits every label."""
-    cases, added = next(iter(jobs.values())).applied.ranking.cases, {}
+    cases = next(iter(jobs.values())).applied.ranking.cases
+    own = pa.concat_tables(cases.table.batches()).take(arrays.from_numpy(cases.rows))
+    own, added = with_damaged(own, cases), {}
     for name, job in jobs.items():
         decisions = job.applied.decisions()[np.argsort(job.applied.ranking.order)]
-        added[f"decision_{name}"] = pa.array(DECISIONS).take(arrays.from_numpy(decisions))
-    own = pa.concat_tables(cases.table.batches()).take(arrays.from_numpy(cases.rows))
-    return with_columns(own, added)
+        added[f"decision_{name}"] = decision_cells(decisions, len(own))
+    if not cases.damaged:
+        return with_columns(own, added)
+    order = np.argsort([*cases.table.lines(cases.rows), *cases.damaged])
+    return with_columns(own, added).take(arrays.from_numpy(order))

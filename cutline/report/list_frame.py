@@ -4,11 +4,14 @@ import warnings
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 
+from cutline.reading import Table
 from cutline.reading.selected import SelectedTable
 from cutline.report.applying import Job
 from cutline.report.label_list import label_list
 from cutline.report.ranked_list import ranked_list, with_numbers
+from cutline.report.typed_cells import is_long_id, whole_as_integers
 
 
 def list_frame(job: Job, given: Any) -> pd.DataFrame:
@@ -23,7 +26,7 @@ def list_frame(job: Job, given: Any) -> pd.DataFrame:
         for name in cells.column_names[-2:]:
             frame[name] = cells[name].to_pandas().array
     else:
-        frame = (with_numbers(cells) if table.origin.source else cells).to_pandas()
+        frame = _frame(cells, table)
     rank = cells.column_names[-1]
     frame[rank] = frame[rank].astype("Int64")
     frame.attrs.update(job.to_dict().items())
@@ -32,12 +35,19 @@ def list_frame(job: Job, given: Any) -> pd.DataFrame:
 
 
 def labels_frame(jobs: dict[str, Job]) -> pd.DataFrame:
-    is_file = next(iter(jobs.values())).applied.ranking.cases.table.origin.source
-    cells = label_list(jobs)
-    frame: pd.DataFrame = (with_numbers(cells) if is_file else cells).to_pandas()
+    frame = _frame(label_list(jobs), next(iter(jobs.values())).applied.ranking.cases.table)
     frame.attrs["labels"] = {name: job.to_dict() for name, job in jobs.items()}
     for name, job in jobs.items():
         _warn(job, f"{name}: ")
+    return frame
+
+
+def _frame(cells: pa.Table, table: Table) -> pd.DataFrame:
+    frame: pd.DataFrame = (with_numbers(cells) if table.origin.source else cells).to_pandas()
+    for name in (n for n in frame.select_dtypes("float") if is_long_id(cells[n])):
+        # Beside a gap, pandas would hold whole numbers as doubles and round them.
+        exact = {pa.int64(): pd.Int64Dtype(), pa.uint64(): pd.UInt64Dtype()}
+        frame[name] = whole_as_integers(cells[name]).to_pandas(types_mapper=exact.get)
     return frame
 
 

@@ -5,10 +5,12 @@ from collections.abc import Callable
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from cutline.analysis.applying import DECISIONS, Applied
 from cutline.data.notes import Note
 from cutline.reading import arrays
+from cutline.reading.new_cases import NewCases
 from cutline.report.spreadsheet import counted_csv
 from cutline.report.typed_cells import typed, whole_as_integers
 from cutline.wording.applying import apostrophes
@@ -27,13 +29,35 @@ def ranked_list(applied: Applied, rows: int | None = None) -> pa.Table:
         own = table.take(rising).take(arrays.from_numpy(order))
     if table.sheets:
         own = pa.table([whole_as_integers(each) for each in own.columns], own.column_names)
+    if len(ranking.order) < (rows or 0) or rows is None:
+        own = with_damaged(own, ranking.cases).slice(0, rows)
     ranks = arrays.from_numpy(ranking.ranks(len(places)))
-    decisions = arrays.from_numpy(applied.decisions()[:rows])
     added = {
-        "decision": pa.array(DECISIONS).take(decisions),
-        "rank": pa.concat_arrays([ranks, pa.nulls(len(places) - len(ranks), ranks.type)]),
+        "decision": decision_cells(applied.decisions()[:rows], len(own)),
+        "rank": pa.concat_arrays([ranks, pa.nulls(len(own) - len(ranks), ranks.type)]),
     }
     return with_columns(own, added)
+
+
+def decision_cells(decisions: NDArray[np.int8], rows: int) -> pa.Array:
+    """The rows past the last decision are damaged, and so skipped."""
+    skipped = DECISIONS.index("Skipped")
+    padded = np.pad(decisions, (0, rows - len(decisions)), constant_values=skipped)
+    return pa.array(DECISIONS).take(arrays.from_numpy(padded))
+
+
+def with_damaged(own: pa.Table, cases: NewCases) -> pa.Table:
+    """With those rows last. A cell that slipped into a column of numbers is left out of it."""
+    if not cases.damaged:
+        return own
+    columns: list[pa.ChunkedArray] = []
+    for name, cells in zip(own.column_names, own.columns, strict=True):
+        more = pa.array([row.get(name) or None for row in cases.damaged.values()], pa.string())
+        both = pa.chunked_array([*arrays.as_text(cells).cast(pa.string()).chunks, more])
+        if columns and arrays.is_number(typed(cells)) and not arrays.is_number(typed(both)):
+            both = pa.chunked_array([*cells.chunks, pa.nulls(len(more), cells.type)])
+        columns.append(both)
+    return pa.table(columns, own.column_names)
 
 
 def with_columns(own: pa.Table, added: dict[str, pa.Array]) -> pa.Table:

@@ -12,6 +12,7 @@ import pyarrow.csv
 from numpy.typing import NDArray
 
 from cutline.reading.arrays import Cells, as_text, is_number, to_mask
+from cutline.report.typed_cells import whole_as_integers
 
 # The openings that CWE-1236 names, with their full-width forms and any blanks before them.
 _FORMULA = r"^([\t\r\n]|[\s\p{Z}\x{FEFF}]*[-+=@－＋＝＠])"
@@ -60,7 +61,9 @@ def _cells(values: Any) -> Cells:
         values = list(values)
     cells = values if isinstance(values, pa.Array | pa.ChunkedArray) else _arrow(values)
     if pa.types.is_floating(cells.type):
-        return pc.if_else(pc.is_finite(cells), cells, pa.scalar(None, cells.type))
+        return whole_as_integers(
+            pc.if_else(pc.is_finite(cells), cells, pa.scalar(None, cells.type))
+        )
     return cells if is_number(cells) else as_text(cells)
 
 

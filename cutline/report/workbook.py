@@ -10,8 +10,14 @@ import xlsxwriter
 
 from cutline.data.phrases import quoted
 from cutline.data.refusal import Refusal
-from cutline.reading.arrays import Cells, as_text, is_number
-from cutline.report.typed_cells import fixed_decimals, typed
+from cutline.reading.arrays import Cells, as_text, is_number, to_floats
+from cutline.report.typed_cells import (
+    as_times,
+    fixed_decimals,
+    is_long_id,
+    typed,
+    whole_as_integers,
+)
 
 MOST_ROWS, MOST_CELLS, MOST_CHARACTERS = 2**20 - 1, 5_000_000, 32_767
 _MOST_EXACT = 10**15
@@ -51,13 +57,19 @@ def workbook_bytes(table: pa.Table) -> bytes:
 def _values(name: str, cells: Cells) -> tuple[list[Any], str]:
     """The cells, and Excel's format for them."""
     decimals, cells = fixed_decimals(cells), typed(cells)
+    cells = whole_as_integers(cells) if is_long_id(cells) else cells
     if pa.types.is_integer(cells.type):
         if all(abs(end or 0) < _MOST_EXACT for end in pc.min_max(cells).as_py().values()):
             return cells.to_pylist(), "0"
+    elif pa.types.is_decimal(cells.type):
+        return _values(name, as_text(cells))
     elif is_number(cells) or pa.types.is_boolean(cells.type):
-        return cells.to_pylist(), f"0.{'0' * decimals}" if decimals else "General"
-    elif pa.types.is_date(cells.type) and (first := pc.min(cells).as_py()) and first.year > 1900:
-        return cells.to_pylist(), "yyyy-mm-dd"
+        # This makes a 32-bit 0.7 into 0.7, and not 0.699999988.
+        values = to_floats(cells).tolist() if is_number(cells) else cells.to_pylist()
+        return values, f"0.{'0' * decimals}" if decimals else "General"
+    elif (times := as_times(name, cells)) is not None and _excel_has(times):
+        are_days = pc.all(pc.equal(pc.floor_temporal(times, unit="day"), times)).as_py()
+        return times.to_pylist(), "yyyy-mm-dd" if are_days else "yyyy-mm-dd hh:mm:ss"
     texts = as_text(cells)
     if (pc.max(pc.utf8_length(texts)).as_py() or 0) > MOST_CHARACTERS:
         raise Refusal(
@@ -65,6 +77,11 @@ def _values(name: str, cells: Cells) -> tuple[list[Any], str]:
             f"Excel allows. {_INSTEAD}"
         )
     return texts.to_pylist(), "@"
+
+
+def _excel_has(times: Cells) -> bool:
+    first, last = pc.min_max(pc.year(times)).as_py().values()
+    return first is not None and 1900 < first <= last <= 9999
 
 
 def _write_text(sheet: Any, row: int, column: int, text: str, look: Any) -> None:

@@ -41,6 +41,8 @@ def model_thresholds(value: Any) -> tuple[str, ...]:
         found = {"": 0}
     if "" in found:
         raise ValueError("a model, = and a number, such as new=0.4")
+    if any(found[name.strip()] != number(each) for name, _, each in pairs):
+        raise ValueError("given once for each name")
     return tuple(f"{name}={each!r}".removesuffix(".0") for name, each in found.items())
 
 

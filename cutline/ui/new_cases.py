@@ -5,10 +5,11 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path, PurePath
 
+import pandas as pd
 import streamlit as st
 
 from cutline.analysis import Analysis
-from cutline.analysis.applying import Applied
+from cutline.analysis.applying import Applied, model_to_apply
 from cutline.board.screens.new_cases import new_cases_board
 from cutline.data import numerals
 from cutline.data.refusal import Refusal
@@ -16,7 +17,8 @@ from cutline.reading import Source
 from cutline.reading.new_cases import recipe_of
 from cutline.report.applying import top_of
 from cutline.report.ranked_list import WRITERS, ranked_list
-from cutline.session import Session
+from cutline.report.typed_cells import to_show
+from cutline.session import Session, compared_models
 from cutline.session.new_file import NewFile
 from cutline.ui import state
 from cutline.ui.board import show_threshold_board
@@ -32,6 +34,13 @@ _FORMATS = {"Excel": ".xlsx", "CSV": ".csv"}
 
 def show_new_cases(analysis: Analysis) -> None:
     session = state.session()
+    if (model := model_to_apply(analysis).model) != analysis.model:
+        say(f"“{analysis.model}” is the baseline. The limits check “{model}”, so apply that.")
+        with st.container(horizontal=True):
+            show = partial(compared_models.show, session, model or "")
+            st.button("Show that model", type="primary", on_click=show)
+            st.button("Back to choosing", on_click=session.stop_applying)
+        return
     file = session.new_file
     if file and not file.fits(analysis):
         session.new_file = None
@@ -91,21 +100,25 @@ def _list(session: Session, file: NewFile, applied: Applied) -> None:
             width=96,
             **state.bound("top", f"{top:,}" if is_top else "", flag_top),
         )
+        if applied.is_on_another_scale and not (is_top and applied.rule.review is None):
+            band = ", with no review band," * (applied.rule.review is not None)
+            say(f"Type a number{band} to get a list, or put the scores on the same scale.", "words")
+            return
         is_short = list_buttons(file.source.name, lambda: file.under(session.analysis), applied)
-    rows = applied.rows_to_act_on if is_short else len(file.ranking.order)
-    notes = [*file.ranking.cases.notes]
+    rows = applied.rows_to_act_on if is_short else file.ranking.rows
+    notes = [*file.ranking.cases.notes, *filter(None, [applying.strays(applied)])]
     if is_top and (tie := applying.short_of_top(applied.highest(top))):
         notes.append(tie)
     if added := int(file.apostrophes[rows]):
         notes.append(applying.apostrophes(added))
     for check in applied.checks:
-        if not check.met and check.limit.id != "max_flagged":
+        if not check.met and not applying.is_too_many(check):
             say(applying.broken(applied, check), "warning")
     for note in notes:
         say(note.text, "warning" if note.level == "warning" else "caption")
     head = ranked_list(applied, min(rows, _MOST_ROWS))
     *own, decision, rank = head.column_names
-    frame = head.select([rank, decision, *own[:_MOST_COLUMNS]]).to_pandas()
+    frame = pd.DataFrame({n: to_show(head[n]) for n in (rank, decision, *own[:_MOST_COLUMNS])})
     st.dataframe(frame, hide_index=True, column_config=numbers_in_full(frame), placeholder="")
     shown = f" The first {len(head):,} are shown." if len(head) < rows else ""
     say(f"The list has {numerals.count(rows)} rows, most likely first.{shown}", "caption")

@@ -6,6 +6,7 @@ from cutline.analysis.applying import Applied
 from cutline.analysis.limits import Check
 from cutline.data import numerals
 from cutline.data.notes import Note
+from cutline.data.phrases import counted
 from cutline.data.words import Words
 from cutline.wording.limits import checked
 
@@ -44,9 +45,30 @@ def too_many(flagged: float, room: int) -> str:
 
 
 def broken(applied: Applied, check: Check) -> str:
-    if check.limit.id == "max_flagged":
+    if check.value is None:
+        return unchecked(applied, check)
+    if is_too_many(check):
         return too_many(applied.flagged, applied.room(check.limit))
     return f"Among the new cases: {checked(check)}"
+
+
+def is_too_many(check: Check) -> bool:
+    """Whether it is the limit on the flags among all the new cases."""
+    return check.limit.id == "max_flagged" and check.group is None and check.value is not None
+
+
+def unchecked(applied: Applied, check: Check) -> str:
+    settings, name = applied.settings, applied.ranking.cases.table.name
+    if check.limit.id == "max_per_day":
+        return (
+            f"The limit for a day cannot be checked, because {name} lacks clear dates in "
+            f"“{settings.date}”. Give each case its date, or limit the total instead."
+        )
+    columns = " and ".join(f"“{each}”" for each in (settings.group, settings.cross) if each)
+    return (
+        f"The limit cannot be checked in each group, because {name} cannot be grouped by "
+        f"{columns} as the labelled data is. Add the groups to it, or give the limit as a count."
+    )
 
 
 def other_share(old: float, new: float) -> Note:
@@ -73,6 +95,13 @@ def other_scale(applied: Applied) -> Note | None:
     )
 
 
+def strays(applied: Applied) -> Note | None:
+    if not applied.strays or applied.is_on_another_scale:
+        return None
+    text = "Unlike the labelled ones, the score is outside 0 to 1 in {rows}. Check them."
+    return Note(text, "warning", rows=counted(applied.strays))
+
+
 def short_of_top(applied: Applied) -> Note | None:
     if applied.top is None or applied.flagged >= min(applied.top, applied.ranking.scored):
         return None
@@ -88,7 +117,10 @@ def notes_on(applied: Applied) -> list[Note]:
     if applied.past and not doubt:
         old, new, differ = (each[0] for each in applied.shares([applied.rule.threshold]))
         doubt = other_share(float(old), float(new)) if differ else None
-    return [*applied.ranking.cases.notes, *filter(None, [doubt, short_of_top(applied)])]
+    return [
+        *applied.ranking.cases.notes,
+        *filter(None, [doubt, strays(applied), short_of_top(applied)]),
+    ]
 
 
 def apostrophes(added: int) -> Note:

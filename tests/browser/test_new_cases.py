@@ -79,6 +79,11 @@ def test_an_unlabelled_upload_is_offered_the_current_threshold(page, server):
     press(page, "Apply the threshold to these cases")
     expect(page.get_by_text("on another scale")).to_be_visible()
     expect(answer(page)).not_to_contain_text("Expect")
+    download = page.get_by_role("button", name="Download as CSV")
+    expect(page.get_by_text("Type a number to get a list")).to_be_visible()
+    expect(download).to_be_hidden()
+    type_in(page, "Flag the top", "100")
+    expect(download).to_be_visible()
     press(page, "Back to choosing")
     expect(answer(page)).to_contain_text("of 4,000 customers")
 

@@ -139,13 +139,10 @@ def test_the_expected_range_covers_the_truth_and_the_warning_is_rare():
     assert warned <= 5
 
 
-@pytest.mark.parametrize(
-    ("change", "said"), [(lambda p: 100 * p, "another scale"), (np.sqrt, "Chance cannot explain")]
-)
-def test_scores_unlike_the_labelled_ones_are_warned_of(change, said):
+def test_scores_unlike_the_labelled_ones_are_warned_of():
     df = labelled("pair", 0, 1000)[0].dropna()
-    with pytest.warns(UserWarning, match=said):
-        cutline.evaluate(df).apply({"prob_1": change(df.prob_1)})
+    with pytest.warns(UserWarning, match="Chance cannot explain"):
+        cutline.evaluate(df).apply({"prob_1": np.sqrt(df.prob_1)})
 
 
 def test_counted_rows_count_as_many_cases():

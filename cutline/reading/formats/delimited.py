@@ -230,13 +230,24 @@ class DelimitedTable(Table):
             return 0, ()
         return self._scan.ragged, self._scan.first_ragged
 
+    def ragged_rows(self) -> dict[int, dict[str, str]]:
+        last, found = len(self.names) - 1, {}
+        for line, row in self._numbered_rows() if self.ragged()[0] else ():
+            if len(row) != len(self.names) and not is_blank(row):
+                cells = [*row[:last], self._dialect.separator.join(row[last:])]
+                found[line] = dict(zip(self.names, cells, strict=False))
+        return found
+
+    def _numbered_rows(self) -> Iterator[tuple[int, list[str]]]:
+        stream = io.TextIOWrapper(pa.BufferReader(self._body), "utf-8", "replace", newline="")
+        return numbered_rows(self.name, stream, self._dialect)
+
     @cached_property
     def _scan(self) -> _Scan:
         """Each row's line, which Arrow does not tell. Only an irregular file needs this."""
-        dialect, width = self._dialect, len(self.names)
-        stream = io.TextIOWrapper(pa.BufferReader(self._body), "utf-8", "replace", newline="")
+        width = len(self.names)
         lines, ragged, first = array("q"), 0, list[SkippedRow]()
-        for line, row in numbered_rows(self.name, stream, dialect):
+        for line, row in self._numbered_rows():
             if len(row) == width:
                 lines.append(line)
             elif not is_blank(row):

@@ -143,3 +143,6 @@ class OpenedTable(Table):
 
     def ragged(self) -> tuple[int, tuple[SkippedRow, ...]]:
         return self._base.ragged()
+
+    def ragged_rows(self) -> dict[int, dict[str, str]]:
+        return self._base.ragged_rows()
