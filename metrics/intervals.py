@@ -10,6 +10,7 @@ from .table import METRICS
 Z = 1.959963984540054
 # Under this many, a share near a half is uncertain by more than 17 points either way.
 FEW_CASES = 30
+_FEWEST_CLUSTERS = 3
 Bounds = tuple[Floats, Floats]
 
 
@@ -68,7 +69,7 @@ def share_of(metric: str, seen: Seen) -> Share:
         spread = np.einsum("i...,ij...,j...->...", residual, seen.products, residual)
         spread = spread.clip(0) * seen.clusters / max(seen.clusters - 1, 1)
         everywhere = np.einsum("i,ij...,j->...", in_bottom, seen.products, in_bottom)
-        cases = np.minimum(cases, _effective(p, bottom, spread, everywhere))
+        cases = np.minimum(cases, _effective_in_clusters(p, bottom, spread, everywhere))
     return Share(p, cases)
 
 
@@ -79,6 +80,23 @@ def _effective(p: Floats, bottom: Floats, spread: Floats, squares: Floats) -> Fl
     cases = np.where((p > 0) & (p < 1), ratio(bottom**2 * p * (1 - p), spread), kish)
     # A few heavy rows that happen to agree would otherwise pass for many.
     return np.minimum(cases, kish * np.maximum(kish / FEW_CASES, 1))
+
+
+def _effective_in_clusters(p: Floats, bottom: Floats, spread: Floats, squares: Floats) -> Floats:
+    """A few large clusters can be worth many cases, if they agree.
+
+    Their spread is then itself uncertain, which Student's t allows for (Korn and Graubard, 1998).
+    """
+    clusters = ratio(bottom**2, squares)
+    freedom = np.maximum(clusters - 1, 1)
+    cases = ratio(bottom**2 * p * (1 - p), spread) * (Z / _student(freedom)) ** 2
+    can_tell = (p > 0) & (p < 1) & (clusters >= _FEWEST_CLUSTERS)
+    return np.maximum(_effective(p, bottom, spread, squares), np.where(can_tell, cases, 0))
+
+
+def _student(freedom: Floats) -> Floats:
+    """The 97.5th percentile of Student's t, by Fisher's expansion: within 4% from 2 degrees."""
+    return Z + 2.372272 / freedom + 2.8225 / freedom**2 + 2.555852 / freedom**3
 
 
 def sum_bounds(a: Share, by_a: float, b: Share, by_b: float) -> Bounds:
