@@ -10,9 +10,12 @@ from .counts import Counts, Floats, ratio
 from .intervals import Seen
 from .metric import Metric, Params
 from .search import Limit, best_index, merit, within
+from .table import METRICS
 
 MATRIX_RESAMPLES = 4000
 TUNING_RESAMPLES = 400
+# A resample holds no new score, so it finds only about two thirds of what tuning adds.
+_SHORTFALL = 1.5
 _SEED = 0
 _MOST_DRAWN = 2**62
 
@@ -87,6 +90,8 @@ class Retuned:
     """The mean lead of a winner on its own resample over the same threshold on the real data."""
     breaks_limit: float
     """The share of resamples in which the threshold tuned on the real data breaks a limit."""
+    flattery: dict[str, float]
+    """For every metric, about how far its value at the tuned threshold lies above the truth."""
 
 
 def retune(
@@ -111,7 +116,21 @@ def retune(
         leads = lead(chosen) - lead(tuned)
     known = leads[np.isfinite(leads)]
     breaks = ~within(resamples[:, tuned], limits if checked is None else checked)
-    return Retuned(chosen, float(known.mean()) if len(known) else None, float(breaks.mean()))
+    optimism = float(known.mean()) if len(known) else None
+    won, fixed = (resamples[rows, chosen], real[chosen]), (resamples[:, tuned], real[tuned])
+    flattery = {
+        id: _SHORTFALL * (_mean_gap(each, params, *won) - _mean_gap(each, params, *fixed))
+        for id, each in METRICS.items()
+        if not each.lacks(real, params)
+    }
+    return Retuned(chosen, optimism, float(breaks.mean()), flattery)
+
+
+def _mean_gap(metric: Metric, params: Params, drawn: Counts, real: Counts) -> float:
+    with np.errstate(invalid="ignore"):
+        gaps = metric.formula(drawn, params) - metric.formula(real, params)
+    known = gaps[np.isfinite(gaps)]
+    return float(known.mean()) if len(known) else 0.0
 
 
 def middle_95(values: Floats) -> tuple[float, float] | None:

@@ -12,6 +12,7 @@ from cutline.analysis.choosing import Rule
 from cutline.analysis.confidence import Evidence, evidence, in_units
 from cutline.analysis.limits import Check
 from cutline.analysis.slices import Slice, remembered
+from cutline.analysis.tuning import spread_of
 from cutline.analysis.uncertainty import Uncertainty
 from cutline.analysis.workload import check_work, is_about_work, is_on_reviews
 from cutline.data import numerals
@@ -185,6 +186,28 @@ class Measurement:
         bound = None if lowest is None else in_units(self.slice, limit, lowest)
         return replace(check, met=is_shown, bound=bound, confidence=confidence)
 
+    @property
+    def tuned_rule(self) -> Rule:
+        """The rule that may have been tuned on these rows, which it then flatters."""
+        return self.rule
+
+    def _allowing_for_tuning(self, id: str, bounds: Bounds, thresholds: ArrayLike) -> Bounds:
+        rule, sweep = self.tuned_rule, self.sweep
+        if rule.tuned_on is not self.slice:
+            return bounds
+        is_tuned = sweep.counts(thresholds).flagged == sweep.counts(rule.threshold).flagged
+        if not (is_tuned.any() and (spread := spread_of(rule, self.uncertainty))):
+            return bounds
+        low, high = spread.widened(METRICS[id], bounds)
+        return np.where(is_tuned, low, bounds[0]), np.where(is_tuned, high, bounds[1])
+
+    def _resampled(self, id: str, resamples: Counts) -> tuple[float, float] | None:
+        if (ends := middle_95(METRICS[id].formula(resamples, self.params))) is None:
+            return None
+        bounds = np.asarray(ends[0]), np.asarray(ends[1])
+        low, high = self._allowing_for_tuning(id, bounds, self.point.threshold)
+        return float(low), float(high)
+
     def intervals_at(self, thresholds: ArrayLike) -> dict[str, Bounds]:
         """The closed-form intervals, as low and high arrays; NaN where a metric has no value."""
         if self.uncertainty.obstacle(self.slice):
@@ -194,7 +217,8 @@ class Measurement:
             value = METRICS[id].formula(counts, self.params)
             value = np.where(np.isfinite(value) & np.isfinite(low + high), value, np.nan)
             # Rounding must not leave a value of 0 or 1 just outside its own interval.
-            found[id] = np.minimum(low, value), np.maximum(high, value)
+            bounds = np.minimum(low, value), np.maximum(high, value)
+            found[id] = self._allowing_for_tuning(id, bounds, thresholds)
         return found
 
     @cached_property
@@ -217,11 +241,11 @@ class Measurement:
             elif id == "prevalence":
                 found = "it was set by you"
             elif METRICS[id].kind == "money":
-                found = middle_95(METRICS[id].formula(ended, self.params))
+                found = self._resampled(id, ended)
             elif not self.tally.has_both_classes:
                 found = ONE_CLASS
             else:
-                found = middle_95(METRICS[id].formula(resamples, self.params))
+                found = self._resampled(id, resamples)
             if isinstance(found, tuple) and math.isfinite(sum(found)):
                 result.bounds[id] = min(found[0], value), max(found[1], value)
             else:

@@ -95,6 +95,11 @@ class Analysis(Measurement):
         rule = self.recommended_rule or default_rule(self.tuning)
         return replace(rule, origin=TUNED_ELSEWHERE) if self.split and rule.tuned_on else rule
 
+    @property
+    def tuned_rule(self) -> Rule:
+        """A threshold typed or dragged to where the goal puts it is still a tuned one."""
+        return self.default_rule if self.settings.best else self.rule
+
     @cached_property
     def recommended_rule(self) -> Rule | None:
         """None without a goal, or when no threshold meets it."""

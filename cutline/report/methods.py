@@ -81,7 +81,8 @@ def _threshold(analysis: Analysis) -> str:
     if aim:
         return (
             f"{rule}. This threshold was chosen on the same data to {aim}, so the results at it "
-            "may be optimistic."
+            "may be optimistic"
+            + ("." if review else ", and their intervals were widened for that.")
         )
     origin = (
         "set by the author" if analysis.rule.origin == SET_BY_YOU else "that is the usual default"
