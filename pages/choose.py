@@ -5,7 +5,7 @@ import streamlit as st
 from cutline.board.screens.decision import decision_board
 from cutline.session.suggestions import suggested_goal
 from cutline.ui import state
-from cutline.ui.board import show_threshold_board
+from cutline.ui.board import show_band_limits, show_threshold_board
 from cutline.ui.certainty import show_certainty
 from cutline.ui.gains import show_gains
 from cutline.ui.goal_controls import goal_controls
@@ -24,6 +24,7 @@ if state.session().is_applying:
     show_new_cases(analysis)
 else:
     goal_controls(analysis)
+    show_band_limits(analysis)
     show_threshold_board(analysis, decision_board)
     show_certainty(analysis)
     show_gains(analysis)

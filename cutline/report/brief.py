@@ -16,12 +16,13 @@ from cutline.report.embedding import embedded
 from cutline.report.markup import document, markup, table
 from cutline.report.methods import many_class_methods, methods
 from cutline.report.privacy import groups_are_ids, joined_tables
-from cutline.report.proposal import details, proposal, still_results
+from cutline.report.proposal import details, period_of, proposal, still_results
 from cutline.report.sections import all_notes, still_tables
 from cutline.settings import Settings
 from cutline.settings.saved import to_flags
 from cutline.wording import sentences
-from cutline.wording.over_time import covered, finding, span
+from cutline.wording.bands import BANDS_TITLE, named_rule
+from cutline.wording.over_time import finding, span
 from cutline.wording.pitch import pitch
 from cutline.wording.tables import StillTable
 
@@ -36,8 +37,8 @@ def brief_html(dataset: Dataset, settings: Settings, day: date | None = None) ->
     record = _record(dataset, settings, day)
     whole = analyse(dataset, settings)
     time = whole.over_time if isinstance(whole, Analysis) else None
-    if time and settings.date and not (settings.covers or settings.volume):
-        whole = analyse(dataset, settings := settings.changed(covers=covered(time)))
+    if isinstance(whole, Analysis) and (period := period_of(whole)):
+        whole = analyse(dataset, settings := settings.changed(covers=period))
     analysis = whole if isinstance(whole, Analysis) else None
     in_proposal = finding(time).text if time else None
     notes = [each.redacted() for each in all_notes(whole) if each.text != in_proposal]
@@ -59,7 +60,7 @@ def brief_html(dataset: Dataset, settings: Settings, day: date | None = None) ->
             _live(analysis),
             still_results(analysis),
             details(analysis),
-            _findings(tables),
+            _findings([each for each in tables if each.title != BANDS_TITLE]),
         ]
         scripts = embedded(results_board(analysis, as_proposal=True), analysis.has_scores)
     else:
@@ -148,6 +149,7 @@ def _approval(analysis: Analysis | None) -> View:
         what = f"flagging when {analysis.words.rule(analysis.threshold)}"
         if review := analysis.review_point:
             what += f", and reviewing when {analysis.words.rule(review.threshold)}"
+        what = f"the rule: {named}" if (named := named_rule(analysis)) else what
     lines = [
         el("div.signs", [el("span", each) for each in (who, "Signature", "Date")])
         for who in ("Proposed by", "Approved by")

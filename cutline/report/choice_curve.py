@@ -12,11 +12,12 @@ from cutline.data import numerals
 from cutline.data.words import sentence_case
 from cutline.metrics import Counts, Floats, within
 from cutline.report.drawing import paint, picture, shape, text
+from cutline.report.lettering import fitted, width_of
 from cutline.wording.pitch import options
 
 WIDTH, HEIGHT = 420, 250
 _RIGHT, _TOP, _BOTTOM = 404, 14, 206
-_CHARACTER = 7.2
+_FONT, _LINE = 13, 16
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,19 @@ class _Measure:
     title: str
     of: Callable[[Counts], Floats]
     show: Callable[[float], str]
+
+
+@dataclass(frozen=True)
+class _Place:
+    """The ends and the baseline of a label."""
+
+    left: float
+    right: float
+    level: float
+
+    def is_clear_of(self, others: list["_Place"]) -> bool:
+        beside = (each for each in others if each.left < self.right and self.left < each.right)
+        return all(abs(each.level - self.level) >= _LINE for each in beside)
 
 
 def choice_curve(analysis: Analysis, **attrs: object) -> tuple[str, View] | None:
@@ -49,7 +63,7 @@ def choice_curve(analysis: Analysis, **attrs: object) -> tuple[str, View] | None
         return None
     x, y, allowed = x[shown], y[shown], _allowed(analysis, counts)[shown]
     heights = _ticks(np.array([0, *y, *(up for _, up in marks.values())]))
-    left = 12 + _CHARACTER * max(len(measure.show(each)) for each in heights)
+    left = 8 + _FONT * max(width_of(measure.show(each)) for each in heights)
 
     def across(value: float) -> float:
         return float(left + value / x[-1] * (_RIGHT - left))
@@ -57,34 +71,41 @@ def choice_curve(analysis: Analysis, **attrs: object) -> tuple[str, View] | None
     def up(value: float) -> float:
         return float(np.interp(value, (heights[0], heights[-1]), (_BOTTOM, _TOP)))
 
-    parts = []
+    parts, labels, taken = [], [], list[_Place]()
+    for name, (at, value) in reversed(marks.items()):
+        # A label goes on the side that the curve leaves free.
+        rises = np.interp(at + x[-1] / 5, x, y) > value + (heights[-1] - heights[0]) / 50
+        taken.append(_place(name, across(at), up(value), bool(rises), left, taken))
+        labels += _marked(name, across(at), up(value), taken[-1])
     for first, after in np.flatnonzero(np.diff(~allowed, prepend=False, append=False)).reshape(
         -1, 2
     ):
         start, end = across(x[max(first - 1, 0)]), across(x[after - 1])
         box = {"x": start, "y": _TOP, "width": end - start, "height": _BOTTOM - _TOP}
         parts.append(shape("rect", style=paint("tn-wash"), **box))
-        if end - start > 90:
+        if end - start > 100 and _Place(end - 100, end, _BOTTOM - 8).is_clear_of(taken):
             parts.append(text("breaks a limit", end - 6, _BOTTOM - 8, "soft", text_anchor="end"))
     for each in heights:
         ends = {"x1": left, "x2": _RIGHT, "y1": up(each), "y2": up(each)}
         parts.append(shape("line", style=paint(None, "line"), **ends))
         parts.append(text(measure.show(each), left - 6, up(each) + 4, "soft", text_anchor="end"))
-    for each in (tick for tick in _ticks(x) if across(tick) <= _RIGHT - 14):
-        parts.append(
-            text(numerals.count(each), across(each), _BOTTOM + 17, "soft", text_anchor="middle")
-        )
+    for each in _ticks(x):
+        half, at = _FONT * width_of(said := numerals.count(each)) / 2 + 3, across(each)
+        place = _Place(at - half, at + half, _BOTTOM + 17)
+        if at <= _RIGHT and place.right <= WIDTH and place.is_clear_of(taken):
+            taken.append(place)
+            parts.append(text(said, at, place.level, "soft", text_anchor="middle"))
     acted = "flagged or reviewed" if analysis.review_point else "flagged"
     axis = sentence_case(f"{words.case.many} {acted}{words.per}")
-    parts.append(text(axis, (left + _RIGHT) / 2, HEIGHT - 6, "soft", text_anchor="middle"))
+    if _FONT * width_of(axis) > WIDTH:
+        axis = sentence_case(f"{acted}{words.per}")
+    size, (axis,) = fitted(axis, WIDTH, 0, _FONT)
+    middle = min((left + _RIGHT) / 2, WIDTH - size * width_of(axis) / 2)
+    parts.append(text(axis, middle, HEIGHT - 6, "soft", text_anchor="middle", font_size=size))
     points = " ".join(f"{across(a):.1f},{up(b):.1f}" for a, b in zip(x, y, strict=True))
     parts.append(shape("polyline", points=points, style=paint(None, "ink"), stroke_width=2))
-    for name, (at, value) in marks.items():
-        # A label goes on the side that the curve leaves free.
-        rises = np.interp(at + x[-1] / 5, x, y) > value + (heights[-1] - heights[0]) / 50
-        is_crowded = name == "Today" and _are_close(marks, across, up)
-        parts += _marked(name, across(at), up(value), below=bool(rises) != is_crowded)
-    return measure.title, picture(WIDTH, HEIGHT, measure.title, parts, font_size=13, **attrs)
+    whole = picture(WIDTH, HEIGHT, measure.title, parts, labels, font_size=_FONT, **attrs)
+    return measure.title, whole
 
 
 def _measure(analysis: Analysis) -> _Measure:
@@ -125,23 +146,22 @@ def _ticks(values: Floats) -> list[float]:
     return [float(f"{each * step:.12g}") for each in places]
 
 
-def _are_close(
-    marks: dict[str, tuple[float, float]],
-    across: Callable[[float], float],
-    up: Callable[[float], float],
-) -> bool:
-    xs, ys = zip(*((across(x), up(y)) for x, y in marks.values()), strict=True)
-    return bool(np.ptp(xs) < 90 and np.ptp(ys) < 20)
+def _place(name: str, x: float, y: float, below: bool, left: float, taken: list[_Place]) -> _Place:
+    """Beside its point, inside the axes, and clear of the labels before it."""
+    width = _FONT * width_of(name, is_bold=True)
+    start = max(left, x - 10 - width) if x + 10 + width > WIDTH else x + 10
+    steps = (20, -10, 38, -28, 56, -46) if below else (-10, 20, -28, 38, -46, 56)
+    places = (_Place(start, start + width, y + each) for each in steps)
+    return next(p for p in places if _TOP <= p.level <= _BOTTOM and p.is_clear_of(taken))
 
 
-def _marked(name: str, x: float, y: float, below: bool) -> list[View]:
+def _marked(name: str, x: float, y: float, place: _Place) -> list[View]:
     is_today = name == "Today"
     style = paint("paper", "ink") if is_today else paint("tp", "paper")
-    side, anchor = (-10, "end") if x > _RIGHT - 110 else (10, "start")
-    level = y + 20 if below or y < _TOP + 14 else y - 10
+    edge, anchor = (place.left, "start") if place.left > x else (place.right, "end")
     halo = f"{paint('ink' if is_today else 'tp', 'paper')};paint-order:stroke"
     label = {"text_anchor": anchor, "font_weight": 700, "stroke_width": 4}
     return [
         shape("circle", cx=x, cy=y, r=5 if is_today else 7, style=style, stroke_width=2),
-        shape("text", name, x=x + side, y=level, style=halo, **label),
+        shape("text", name, x=edge, y=place.level, style=halo, **label),
     ]

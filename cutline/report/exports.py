@@ -52,7 +52,10 @@ def label_thresholds_csv(dataset: Dataset, settings: Settings) -> bytes:
     texts = {"label": list(labels), "score": [str(each.model) for each in labels.values()]}
     texts["flag_when"] = [each.words.sign for each in labels.values()]
     columns: dict[str, Any] = {name: np.array(each, dtype=object) for name, each in texts.items()}
-    return csv_bytes(columns | {"threshold": np.array([x.threshold for x in labels.values()])})
+    columns["threshold"] = np.array([each.threshold for each in labels.values()])
+    if dataset.about.where:
+        columns["filter"] = [dataset.about.where] * len(labels)
+    return csv_bytes(columns)
 
 
 def thresholds_caveat(analysis: Analysis, stops_only: bool) -> str:

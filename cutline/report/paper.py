@@ -99,7 +99,7 @@ def table_text(table: StillTable) -> str:
 
 
 def roc_svg(analysis: Analysis) -> str | None:
-    figure = roc_figure(analysis)
+    figure = roc_figure(analysis, caption=analysis.about.filter_sentence)
     return markup(figure) if figure else None
 
 

@@ -6,9 +6,11 @@ from cutline.analysis import Analysis
 from cutline.analysis.choosing import SET_BY_YOU
 from cutline.analysis.limits import Check
 from cutline.board.matrix import matrix
+from cutline.board.still import scrolling
 from cutline.board.views import View, el
 from cutline.data import numerals
 from cutline.data.phrases import counted
+from cutline.metrics import TERMS
 from cutline.report.choice_curve import choice_curve
 from cutline.report.hundred import hundred
 from cutline.report.markup import table
@@ -16,15 +18,16 @@ from cutline.report.methods import tuned_for
 from cutline.report.paper import measures
 from cutline.report.roc_figure import roc_figure
 from cutline.wording import sentences
-from cutline.wording.bands import FLAGS_ALONE
+from cutline.wording.bands import bands_table
 from cutline.wording.certainty import how_sure, too_few
 from cutline.wording.decision import today_breaks
 from cutline.wording.limits import checked, conflict, keeping
-from cutline.wording.over_time import since
+from cutline.wording.over_time import covered, since
 from cutline.wording.pitch import expectation, options_table, pitch, rule_in_words
 from cutline.wording.tables import StillTable, named
 
 _FIGURES = ("recall", "precision", "specificity", "accuracy", "f1", "fbeta", "roc_auc")
+_FLAGS_ALONE = "These rates and the dot on the curve count cases sent to review as not flagged."
 _PLAIN_AXES = ("Share wrongly flagged", "Share caught")
 
 
@@ -32,12 +35,7 @@ def proposal(analysis: Analysis, warnings: int) -> View:
     """The first screen, which names no metric. It points to the `warnings`, which follow it."""
     said, words, curve = pitch(analysis), analysis.words, choice_curve(analysis)
     options = options_table(analysis)
-    alerts = [
-        f"A limit is broken: {_kept(analysis, each)}." for each in analysis.checks if not each.met
-    ]
-    alerts = list(dict.fromkeys(alerts))
-    if analysis.goal_is_unmet:
-        alerts.insert(0, "No threshold meets the goal and its limits together.")
+    alerts = limit_alerts(analysis)
     sure = [expectation(analysis), _caveat(analysis), sentences.restated(analysis.settings, words)]
     if since(analysis):
         # The totals alone would mislead, so the forecast stands right under them.
@@ -52,7 +50,12 @@ def proposal(analysis: Analysis, warnings: int) -> View:
         [el("p.warning", each) for each in alerts],
         el(
             "div.evidence",
-            el("div.options", el("h3", options.title), table(options), el("p.hint", options.key)),
+            el(
+                "div.options",
+                el("h3", options.title),
+                scrolling(options.title, table(options)),
+                el("p.hint", options.key),
+            ),
             hundred(analysis),
             el("div.why", el("h3", curve[0]), curve[1]) if curve else None,
         ),
@@ -63,6 +66,22 @@ def proposal(analysis: Analysis, warnings: int) -> View:
             [" ", el("a", pointer, attrs={"href": "#cautions"})] if warnings else None,
         ),
     )
+
+
+def limit_alerts(analysis: Analysis) -> list[str]:
+    alerts = [
+        f"A limit is broken: {_kept(analysis, each)}." for each in analysis.checks if not each.met
+    ]
+    if analysis.goal_is_unmet:
+        alerts.insert(0, "No threshold meets the goal and its limits together.")
+    return list(dict.fromkeys(alerts))
+
+
+def period_of(analysis: Analysis) -> str:
+    """What the dates say that the data covers. Empty if the settings say it, or nothing does."""
+    settings, time = analysis.settings, analysis.over_time
+    is_open = settings.date and not (settings.covers or settings.volume)
+    return covered(time) if time and is_open else ""
 
 
 def details(analysis: Analysis) -> View:
@@ -80,11 +99,17 @@ def still_results(analysis: Analysis) -> View:
     names = {id: named(id) for id in _FIGURES if not left_out.get(id)}
     if "fbeta" in names:
         names["fbeta"] += f", β = {numerals.exact(analysis.params.beta)}"
+    if analysis.review_point:
+        # The proposal counts a positive that is reviewed as caught, and these do not.
+        own = (id for id in names if id not in ("fbeta", "roc_auc"))
+        names |= {id: f"{TERMS[id].name} of the flags alone" for id in own}
     figures = StillTable("", "", ["Figure", "Value", "95% interval"], measures(analysis, names))
     counts, words = analysis.point.counts, analysis.words
-    outcomes = matrix(counts, words, analysis.settings.transpose)
+    outcomes: View = matrix(counts, words, analysis.settings.transpose)
+    if analysis.review_point:
+        outcomes = table(bands_table(analysis))
     flattery = None
-    if sentences.accuracy_flatters(counts):
+    if sentences.accuracy_flatters(counts) and not analysis.review_point:
         flattery = el("p.hint", sentences.as_text(sentences.flattery(counts, words)))
     curve = roc_figure(analysis, _PLAIN_AXES, font=18)
     return el(
@@ -92,7 +117,7 @@ def still_results(analysis: Analysis) -> View:
         el("div.half", el("h2", f"Where did the {words.case.many} go?"), outcomes),
         el("div.half.curve", el("h2", "What does catching more cost?"), curve) if curve else None,
         el("div.whole", table(figures), flattery),
-        el("p.hint", FLAGS_ALONE) if analysis.review_point else None,
+        el("p.hint", _FLAGS_ALONE) if analysis.review_point else None,
         el("p.hint.on-screen", "Open this file in a browser to try other thresholds.")
         if analysis.has_scores
         else None,

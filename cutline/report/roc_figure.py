@@ -12,6 +12,7 @@ from cutline.board.views import View, el
 from cutline.data import numerals
 from cutline.metrics import METRICS, Floats
 from cutline.report.drawing import shape
+from cutline.report.lettering import fitted
 
 SIZE = 480
 _LEFT, _TOP, _SIDE = 70, 16, 394
@@ -19,7 +20,9 @@ _TICKS = (0, 0.2, 0.4, 0.6, 0.8, 1)
 TECHNICAL = ("1 − Specificity", "Sensitivity")
 
 
-def roc_figure(analysis: Analysis, axes: Sequence[str] = TECHNICAL, font: int = 15) -> View | None:
+def roc_figure(
+    analysis: Analysis, axes: Sequence[str] = TECHNICAL, font: int = 15, caption: str = ""
+) -> View | None:
     """None when there is no curve: without scores, or with one class."""
     if (auc := analysis.value("roc_auc")) is None:
         return None
@@ -31,11 +34,13 @@ def roc_figure(analysis: Analysis, axes: Sequence[str] = TECHNICAL, font: int = 
     ends = f"95% CI {' to '.join(map(numerals.index, bounds))}" if bounds else ""
     # A curve under the diagonal leaves the opposite corner free.
     x, y = (0.3, 0.2) if auc >= 0.5 else (0.03, 0.94)
+    small, lines = fitted(caption, SIZE - 20, 200, 13) if caption else (0, [])
+    height = SIZE + 1.25 * small * len(lines)
     attrs = {
         "xmlns": "http://www.w3.org/2000/svg",
-        "viewBox": f"0 0 {SIZE} {SIZE}",
+        "viewBox": f"0 0 {SIZE} {height:g}",
         "width": "120mm",
-        "height": "120mm",
+        "height": f"{120 * height / SIZE:g}mm",
         "font-family": "Helvetica, Arial, sans-serif",
         "font-size": str(font),
         "role": "img",
@@ -43,7 +48,7 @@ def roc_figure(analysis: Analysis, axes: Sequence[str] = TECHNICAL, font: int = 
     }
     return el(
         "svg",
-        shape("rect", width=SIZE, height=SIZE, fill="#fff"),
+        shape("rect", width=SIZE, height=height, fill="#fff"),
         _axes(*axes),
         _line([0, 1], [0, 1], stroke="#777", stroke_dasharray="5 5"),
         _tuning(analysis, x, y + 0.075 if auc >= 0.5 else y - 0.21),
@@ -54,6 +59,10 @@ def roc_figure(analysis: Analysis, axes: Sequence[str] = TECHNICAL, font: int = 
         shape("text", area, x=_x(x + 0.07), y=_y(y) + 5),
         shape("text", ends, x=_x(x + 0.07), y=_y(y - 0.06) + 5),
         shape("text", cut, x=_x(x + 0.07), y=_y(y - 0.135) + 5),
+        [
+            shape("text", line, x=10, y=SIZE + small * (0.7 + 1.25 * at), font_size=small)
+            for at, line in enumerate(lines)
+        ],
         attrs=attrs,
     )
 

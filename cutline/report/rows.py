@@ -13,6 +13,7 @@ from cutline.data.predictions import Predictions
 from cutline.data.words import OUTCOMES
 from cutline.reading import Table
 from cutline.report.spreadsheet import csv_bytes
+from cutline.wording.bands import own_names
 
 _PURPOSE = "Exporting rows"
 _SKIPPED = "Skipped"
@@ -28,7 +29,8 @@ def rows_csv(analysis: Analysis, chosen: ArrayLike | None = None) -> bytes:
     rows = analysis.dataset.rows(_PURPOSE)
     flagged, reviewed = (each(analysis.whole, analysis.rule) for each in (is_flagged, is_reviewed))
     place = (flagged + 2 * reviewed).astype(np.int8)
-    decision = pa.array(["Not flagged", "Flagged", "Reviewed"]).take(place)
+    names = {"clear": "Not flagged", "flag": "Flagged", "review": "Reviewed"} | own_names(analysis)
+    decision = pa.array(list(names.values())).take(place)
     outcome = pa.array(_OUTCOMES).take(2 * place + rows.is_positive)
     return _csv(rows, decision, outcome, chosen)
 

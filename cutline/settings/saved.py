@@ -2,7 +2,7 @@
 
 import json
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -24,7 +24,7 @@ Query = Mapping[str, Sequence[str]]
 
 def to_query(settings: Settings, base: Settings) -> dict[str, list[str]]:
     """The settings that differ from `base`. An empty value clears one."""
-    query = {}
+    query, base = {}, _reworded(base, settings)
     for name, option in OPTIONS.items():
         value = getattr(settings, name)
         if option.in_links and value != getattr(base, name):
@@ -44,6 +44,7 @@ def from_query(query: Query, base: Settings) -> tuple[Settings, list[str]]:
             settings = settings.changed(**{name: given if any(values) else None})
         except Refusal as refusal:
             faults.append(refusal.message)
+    settings = _reworded(settings, base, keep=query)
     if fault := _goal_fault(settings):
         return settings.changed(best=None), [*faults, fault]
     return settings, faults
@@ -99,7 +100,7 @@ def with_file(path: str | PathLike[str] | None, given: Mapping[str, Any]) -> Set
         raise Refusal(
             f"The settings file {path} cannot be read: {error.strerror}. Check its name and folder."
         ) from None
-    return saved.overridden(given)
+    return _reworded(saved.overridden(given), saved, keep=given)
 
 
 def to_flags(settings: Settings) -> str:
@@ -113,6 +114,16 @@ def to_flags(settings: Settings) -> str:
         is_switch = getattr(settings, name) is True
         words += [flag] if is_switch else [f"{flag} {shlex.quote(each)}" for each in values]
     return " ".join(words)
+
+
+def _reworded(settings: Settings, other: Settings, keep: Container[str] = ()) -> Settings:
+    """Without the words for a class or a score, if the other settings name a different one."""
+    pairs = {
+        "positive_name": [(each.positive or "").casefold() for each in (settings, other)],
+        "unit": [next(iter(each.score), "").casefold() for each in (settings, other)],
+    }
+    stale = (name for name, (a, b) in pairs.items() if a and b and a != b and name not in keep)
+    return settings.changed(**dict.fromkeys(stale))
 
 
 def _goal_fault(settings: Settings) -> str | None:

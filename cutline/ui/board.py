@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from cutline.analysis import Analysis
+from cutline.analysis.limits import limits_of
 from cutline.board import Board, Packed, assets
 from cutline.board.screens.threshold import packed
 from cutline.server.internals import uninterrupted
@@ -15,7 +16,9 @@ from cutline.session.bands import THRESHOLDS, move_band
 from cutline.session.periods import show_period
 from cutline.ui import state
 from cutline.ui.cases import open_cell, show_pressed_cell
+from cutline.ui.messages import say
 from cutline.ui.slow_changes import with_progress
+from cutline.wording.limits import checked
 
 OnCommit = Callable[[str, Any], object]
 
@@ -79,6 +82,16 @@ def show_threshold_board(
         state.keep("board-start", ((key, board.id, revision), start))
     show_board(board, key, start, revision, _heard)
     show_pressed_cell(analysis)
+
+
+def show_band_limits(analysis: Analysis) -> None:
+    """The work on each day depends on both handles, so the board cannot look it up."""
+    if not analysis.review_point:
+        return
+    with st.container(gap="xsmall"):
+        for limit in limits_of(analysis.settings):
+            if not (check := analysis.check(limit, None, analysis.dates)).met:
+                say(f"These thresholds break your limit. {checked(check)}", "warning")
 
 
 def _heard(name: str, value: str | float | None) -> None:

@@ -16,7 +16,7 @@ from cutline.report.rows import rows_csv
 from cutline.ui import state
 from cutline.ui.downloads import download_button
 from cutline.ui.messages import say
-from cutline.wording.bands import CELLS_OF
+from cutline.wording.bands import CELLS_OF, cell_rule
 
 _MOST_ROWS, _MOST_CELLS = 500, 50_000
 _FITS_A_CELL = 30
@@ -69,11 +69,9 @@ def _list(analysis: Analysis, cell: str) -> None:
     except Refusal as refusal:
         say(refusal.message)
         return
-    at = f" when {analysis.words.rule(analysis.point.threshold)}" if analysis.has_scores else ""
-    if review := analysis.review_point:
-        at += f", with review from {analysis.words.cut(review.threshold)}"
+    at = f" where {cell_rule(analysis, cell)}" if analysis.has_scores else ""
     if not len(chosen):
-        say(f"No row is in this cell{at}.")
+        say(f"No row is in this cell{',' * bool(at)}{at}.")
         return
     order = ""
     orders = [_SUREST, _NEAREST] * analysis.has_scores + [_LARGEST] * analysis.tally.has_amounts

@@ -75,7 +75,9 @@ def show_brief(session: Session) -> None:
         _download("Download the brief", "brief.html", brief_html, _TYPING_SECONDS, is_primary=True)
         if not session.data.dataset.has_many_classes:
             name = exports.file_name(session.data.dataset, "slide.png")
-            _browser_button("Picture for a slide", svg=slide_svg(session.analysis), name=name)
+            usable = exports.applicable(session.data.dataset, session.settings)
+            slide = slide_svg(Analysis(session.data.dataset, usable))
+            _browser_button("Picture for a slide", svg=slide, name=name)
     groups = " It names the groups, unless they look like ids." * bool(session.settings.group)
     say(
         f"The brief holds counts and curves, never ids or other columns.{groups} "

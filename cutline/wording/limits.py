@@ -9,6 +9,7 @@ from cutline.analysis import Analysis
 from cutline.analysis.choosing import Goal, choose, search_limits, slider_stops
 from cutline.analysis.confidence import evidence, times_as_many
 from cutline.analysis.limits import Check
+from cutline.analysis.loosening import nearest
 from cutline.analysis.workload import SPARE_SHARE
 from cutline.data import numerals
 from cutline.data.words import Noun, Words, listed, sentence_case
@@ -18,6 +19,14 @@ _IN_FULL = {
     "per_day": "at most {} a day, on 19 days in 20",
     "roc_auc": "an AUC of at least {}",
     "auc_drop": "a drop in AUC of at most {}",
+}
+_REACH = {
+    "recall": "the most caught",
+    "precision": "the best share of right flags",
+    "specificity": "the most cleared",
+    "npv": "the best share of right all-clears",
+    "reviewed": "the fewest reviewed",
+    "per_day": "the lowest limit for a day",
 }
 
 
@@ -89,7 +98,9 @@ def conflict(analysis: Analysis) -> str | None:
         return _too_few(analysis, goal, goal.confidence)
     if goal.has_band:
         wanted = listed([keeping(each, analysis.words) for each in limits])
-        return f"No pair of thresholds gives these together: {wanted}. Loosen a limit."
+        near = [each for limit in goal.limits if (each := _nearest_pair(analysis, goal, limit))]
+        loosen = "Loosen a limit." if near or len(limits) < 3 else "Loosen more than one limit."
+        return " ".join([f"No pair of thresholds gives these together: {wanted}.", *near, loosen])
     if within(counts, limits).any():
         where = "every threshold within the limits" if limits else "every threshold"
         return f"{analysis.goal.metric.name} is undefined at {where}. Choose another goal."
@@ -98,6 +109,17 @@ def conflict(analysis: Analysis) -> str | None:
     clashes = [each for each in failing if not any(set(other) < set(each) for other in failing)]
     said = [_clash(analysis, each, place == 0) for place, each in enumerate(clashes)]
     return " ".join([*said, "Loosen a limit" + (" in each clash." if said[1:] else ".")])
+
+
+def _nearest_pair(analysis: Analysis, goal: Goal, limit: Limit) -> str:
+    if not (found := nearest(analysis.on(analysis.tuning), goal, limit)):
+        return ""
+    (value, there), words = found, analysis.words
+    reach = _REACH.get(limit.quantity.removesuffix("_share"), "the fewest flagged")
+    review = words.cut((there.review_point or there.point).threshold)
+    rule = f"{words.rule(there.point.threshold)}, review from {review}"
+    held = "with the other limits kept, " * (len(goal.limits) > 1)
+    return sentence_case(f"{held}{reach} is {_shown(limit, value)} ({rule}).")
 
 
 def _too_few(analysis: Analysis, goal: Goal, confidence: float) -> str:
@@ -143,16 +165,11 @@ def _clash(analysis: Analysis, clash: tuple[Limit, ...], is_first: bool) -> str:
             name = METRICS[limit.quantity].name
             sentences.append(f"{name} is undefined at every threshold that is left.")
             continue
-        nearest = int(np.nanargmax(values if limit.at_least else -values))
+        place = int(np.nanargmax(values if limit.at_least else -values))
         held = f"while {listed([keeping(each, words) for each in others])}, " if others else ""
-        reach = {
-            "recall": "the most caught",
-            "precision": "the best share of right flags",
-            "specificity": "the most cleared",
-            "npv": "the best share of right all-clears",
-        }.get(limit.quantity, "the fewest flagged")
-        rule = words.rule(sweep.candidate(nearest).threshold)
-        value = _shown(limit, float(values[nearest]))
+        reach = _REACH.get(limit.quantity, "the fewest flagged")
+        rule = words.rule(sweep.candidate(place).threshold)
+        value = _shown(limit, float(values[place]))
         sentences.append(sentence_case(f"{held}{reach} is {value} ({rule})."))
     return " ".join(sentences)
 

@@ -9,6 +9,7 @@ from cutline.analysis.measuring import Measurement
 from cutline.data import numerals
 from cutline.data.words import FALSE_ALARM, OUTCOMES, Noun, Words, listed, sentence_case
 from cutline.metrics import merit
+from cutline.wording.bands import named_rule, own_names
 from cutline.wording.decision import more
 from cutline.wording.over_time import since
 from cutline.wording.tables import StillTable
@@ -67,6 +68,7 @@ def rule_in_words(analysis: Analysis) -> str:
     said = f"Flag when {analysis.words.rule(analysis.point.threshold)}"
     if review := analysis.review_point:
         said += f", and review from {analysis.words.cut(review.threshold)}"
+    said = f"Decide {named}" if (named := named_rule(analysis)) else said
     if (today := _today(analysis)) is None:
         return f"{said}."
     if today.bands == analysis.bands:
@@ -89,9 +91,11 @@ def options(analysis: Analysis) -> dict[str, Measurement]:
 def options_table(analysis: Analysis) -> StillTable:
     found, words, count = options(analysis), analysis.words, numerals.count
     each = list(found.values())
-    rows = [["Flagged", *(count(float(one.point.counts.flagged)) for one in each)]]
+    names = {band: sentence_case(name) for band, name in own_names(analysis).items()}
+    flagged, reviewed = names.get("flag", "Flagged"), names.get("review", "Reviewed")
+    rows = [[flagged, *(count(float(one.point.counts.flagged)) for one in each)]]
     if any(one.review_point for one in each):
-        rows.append(["Reviewed", *(count(sum(one.bands["review"])) for one in each)])
+        rows.append([reviewed, *(count(sum(one.bands["review"])) for one in each)])
     for cell in ("tp", "fn", "fp"):
         rows.append([OUTCOMES[cell].name, *(count(float(getattr(o.ended, cell))) for o in each)])
     if amounts := [one.ended.amounts for one in each if one.ended.amounts]:
@@ -193,10 +197,11 @@ def _work(change: float, noun: Noun, words: Words) -> str:
 
 def _what_it_does(analysis: Analysis) -> str:
     words, c = analysis.words, analysis.ended
-    flags = f"flags {words.case.counted(float(analysis.point.counts.flagged))}{words.per}"
-    said = [flags]
-    if analysis.review_point:
-        said.append(f"sends {numerals.count(sum(analysis.bands['review']))} to review")
+    flagged = words.case.counted(float(analysis.point.counts.flagged)) + words.per
+    reviewed = numerals.count(sum(analysis.bands["review"]))
+    said = [f"flags {flagged}", *[f"sends {reviewed} to review"] * bool(analysis.review_point)]
+    if names := own_names(analysis):
+        said = [f"sends {flagged} to “{names['flag']}”", f"sends {reviewed} to “{names['review']}”"]
     said.append(
         f"catches {numerals.count(float(c.tp))} of {words.positive.counted(float(c.positives))}"
     )

@@ -16,6 +16,7 @@ from cutline.data import numerals
 from cutline.data.words import OUTCOMES
 from cutline.metrics import METRICS, Counts
 from cutline.wording import confirming, decision, sentences
+from cutline.wording.bands import named_rule
 from cutline.wording.certainty import too_few
 from cutline.wording.limits import conflict
 from cutline.wording.margin import Margin, margin
@@ -113,6 +114,7 @@ def _pair_recommendation(analysis: Analysis) -> View | None:
     best = analysis.following_goal()
     flag, review, words = best.point, best.review_point or best.point, best.words
     rule = f"flag when {words.rule(flag.threshold)}, and review from {words.cut(review.threshold)}"
+    rule = named_rule(best) or rule
     aside = [confirming.origin(best)] if best.split else []
     aside += [confirming.verdict(best, each) for each in best.limits if best.split]
     if not sum(best.bands["review"]):
