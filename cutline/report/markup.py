@@ -24,7 +24,9 @@ def markup(*children: Child) -> str:
     return _joined(el("div", *children)["children"])
 
 
-def table(still: StillTable) -> View:
+def table(still: StillTable) -> View | None:
+    if not still.rows:
+        return None
     names, *columns = zip(*still.rows, strict=True)
     kinds = [".words" * all(each[:1].isalpha() for each in column) for column in columns]
 

@@ -69,7 +69,9 @@ def set_direction(session: Session, model: str, is_lower: bool) -> bool:
     lower = [m for m in about.scores if (is_lower if m == model else settings.is_lower(m))]
     session.aside.forget(["threshold"], about.positive, model)
     threshold = None if model == about.scores[0] else settings.threshold
-    return session.change(threshold=threshold, **directions(lower, about.scores))
+    own = [each for each in settings.model_threshold if each.rpartition("=")[0] != model]
+    changes = directions(lower, about.scores)
+    return session.change(threshold=threshold, model_threshold=own, **changes)
 
 
 def _read_scores(

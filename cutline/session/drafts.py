@@ -1,7 +1,7 @@
 """Files that are not open yet: the settings to try on them, and the question that they raise."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from cutline.data.refusal import Refusal
@@ -11,22 +11,34 @@ from cutline.session.data import Data, Files
 from cutline.session.notices import Notice
 from cutline.settings import OPTIONS, Scope, Settings
 
+# Without one of these, the other settings would be about something else.
+_ESSENTIAL = (None, "label", "each_label", "positive", "predicted")
+
 
 class Attempt(NamedTuple):
-    """Settings for a new file, and what to say if it opens with them and is `like` some data."""
+    """Settings for a new file, and what to say if it opens with them."""
 
     settings: Settings
     notice: Notice | None = None
-    like: Data | None = None
+    made_for: str | None = None
+    """The `scopes.kind_of` file that they suit. With None, any file that they can read."""
 
-    def fits(self, data: Data) -> bool:
-        """What the settings leave to be detected must come out as it did before."""
-        if self.like is None:
-            return True
-        old, new = self.like.dataset.about, data.dataset.about
-        scores = {each for each in old.scores if each not in self.like.joined_columns}
-        are_alike = old.positive == new.positive and set(old.classes) & set(new.classes)
-        return bool(are_alike) and scores <= set(new.scores)
+    def without(self, name: str, why: str) -> "Attempt":
+        """For a file that cannot take one of the settings."""
+        gone = [name, *(self.settings.chosen(Scope.CLASS | Scope.MODEL) if name == "score" else ())]
+        said = f"{OPTIONS[name].label} was left out. {why}"
+        notice = self.notice or Notice("")
+        return self._replace(
+            settings=self.settings.changed(**dict.fromkeys(gone)),
+            notice=replace(notice, text=f"{notice.text} {said}".strip(), level="warning"),
+        )
+
+    def after(self, refusal: Refusal) -> "Attempt | None":
+        """The next try. A filter that matches nothing does not make it another kind of file."""
+        name = refusal.setting
+        if not self.made_for or name in _ESSENTIAL or name not in self.settings.chosen():
+            return None
+        return self.without(str(name), refusal.message.partition(". ")[0].rstrip(".") + ".")
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +52,8 @@ class Draft:
     """False when these are the open data's files, read another way or with one more."""
     notice: Notice | None = None
     table: Table | None = None
+    tries: Sequence[Attempt] = ()
+    """For new files: all that was tried, and will be again with the viewer's answer."""
 
     @property
     def nbytes(self) -> int:
@@ -58,9 +72,17 @@ def bare(refusal: Refusal) -> Refusal:
     return refusal.reworded(refusal.message)
 
 
-def with_waiting(file: str, waiting: Settings, defaults: Settings) -> Attempt:
-    named = [name for name in scopes.own_choices(waiting, defaults) if name in waiting.chosen()]
-    return Attempt(waiting, notices.applied(file, named) if named else None)
+def with_waiting(
+    file: str, waiting: Settings, made_for: str | None, defaults: Settings
+) -> list[Attempt]:
+    """A link's settings go to the kind of file that they were made for, or are only offered."""
+    choices = {
+        n: v for n, v in scopes.own_choices(waiting, defaults).items() if n in waiting.chosen()
+    }
+    own = Attempt(waiting, notices.applied(file, choices) if choices else None, made_for)
+    portable = scopes.for_any_file(choices)
+    lost = notices.dropped(file, portable) if choices else None
+    return [own, Attempt(scopes.with_viewer(defaults, waiting), lost)] if made_for else [own]
 
 
 def attempts(
@@ -77,6 +99,6 @@ def attempts(
             # The columns go without saying, but a direction must not.
             named = [n for n in choices if n in portable or OPTIONS[n].scope != Scope.DATA]
             named = [each for each in named if each in same.chosen()]
-            found.append(Attempt(same, notices.carried(file, named), data))
+            found.append(Attempt(same, notices.carried(file, named), scopes.kind_of(data, same)))
             lost = notices.dropped(file, portable) if portable and data.kind == "upload" else lost
     return [*found, Attempt(scopes.with_viewer(defaults, viewer), lost)]

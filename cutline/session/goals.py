@@ -3,16 +3,14 @@
 A new goal is one entry in `GOALS`, a limit one in `LIMITS`, and any other number one in `MORE`.
 """
 
+import math
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any
 
-from cutline.data.phrases import quoted
-from cutline.data.refusal import Refusal
 from cutline.data.words import Words
 from cutline.settings import Settings
 from cutline.settings.model import has_band
-from cutline.settings.values import not_negative
 
 
 @dataclass(frozen=True)
@@ -53,13 +51,23 @@ class Goal:
     def blanks(self) -> tuple[str, ...]:
         return tuple(each.setting for each in self.sentence)
 
+    @property
+    def needs(self) -> tuple[str, ...]:
+        """Its blanks, and the shares of the amount that may stand in for them."""
+        shares = (each.setting for each in SHARES_OF_AMOUNT if self.best == "cost")
+        return (*self.blanks, *shares)
+
+    @property
+    def prices(self) -> tuple[str, ...]:
+        return self.needs if self.best in ("cost", "profit") else ()
+
     def changes(self, settings: Settings, **filled: Any) -> dict[str, Any]:
         """What to change when some blanks are filled or emptied while this is the goal."""
         if self.best is None:
             return {"best": settings.best or "f1"} | filled
         values = {name: getattr(settings, name) for name in self.blanks} | filled
         # A share of the amount prices a mistake as well as a fixed sum does.
-        shares = {n: getattr(settings, f"{n}_share", None) for n in self.blanks}
+        shares = {n: (vars(settings) | filled).get(f"{n}_share") for n in self.blanks}
         is_whole = all(values[n] is not None or shares[n] is not None for n in self.blanks)
         return {"best": self.best if is_whole else None} | filled
 
@@ -70,7 +78,10 @@ class Goal:
         emptied = dict.fromkeys(n for n in old.blanks if n in LIMITS and n not in limits)
         if old.best == "profit" != self.best:
             # Their boxes go with the goal, and unseen they would still turn every cost into profit.
-            emptied |= dict.fromkeys(old.blanks)
+            emptied |= dict.fromkeys(old.prices)
+        if self.best == "profit" != old.best:
+            # The costs of mistakes would be taken off the profit.
+            emptied |= dict.fromkeys(GOALS["cost"].prices)
         return self.changes(settings.changed(best=None, **emptied), **emptied)
 
     def describes(self, settings: Settings) -> bool:
@@ -100,6 +111,10 @@ _COSTS = (
     Blank("cost_fn", "Cost of a miss", "A missed {positive} costs _", "500"),
     Blank("cost_fp", "Cost of a false alarm", "and a false alarm costs _", "8"),
 )
+EARNINGS = (
+    Blank("value_tp", "Value of a catch", "Each {positive} caught is worth _", "60"),
+    Blank("cost_flag", "Cost of a flag", "and acting on any flag costs _", "12"),
+)
 SHARES_OF_AMOUNT = (
     Blank("cost_fn_share", "Share lost in a miss", "A miss also costs _ of its amount.", "100%",
           lambda settings: settings.amount),
@@ -123,9 +138,7 @@ MORE = (
 
 GOALS = {
     "cost": Goal("Spend the least", "What would cost us the least?", "cost", _COSTS),
-    "profit": Goal("Earn the most", "What would earn us the most?", "profit", (
-        Blank("value_tp", "Value of a catch", "Each {positive} caught is worth _", "60"),
-        Blank("cost_flag", "Cost of a flag", "and acting on any flag costs _", "12"),)),
+    "profit": Goal("Earn the most", "What would earn us the most?", "profit", EARNINGS),
     "catch": Goal("Catch enough", "How do we catch enough?", "specificity", (
         LIMITS["min_recall"].saying(
             "Catch at least _ of {positives}, with the fewest false alarms."),)),
@@ -142,22 +155,17 @@ GOALS = {
 # fmt: on
 
 
-def budget_of(settings: Settings) -> float | None:
-    """A budget is the most to flag, told in money."""
-    most = settings.max_flagged
-    if not settings.cost_flag or most is None or isinstance(most, str):
-        return None
-    return round(most * settings.cost_flag, 6)
-
-
-def within_budget(settings: Settings, budget: str | None) -> int | None:
-    """The most flags that a typed budget pays for."""
+def within_budget(settings: Settings, budget: float | None) -> int | None:
+    """The most flags that a budget pays for."""
     if budget is None or not settings.cost_flag:
         return None
-    try:
-        return int(round(not_negative(budget) / settings.cost_flag, 6))
-    except (ValueError, OverflowError):
-        raise Refusal(f"A budget must be an amount such as 6,000, not {quoted(budget)}.") from None
+    return math.floor(min(round(budget / settings.cost_flag, 6), 2**53))
+
+
+def set_elsewhere(goal: Goal, settings: Settings) -> list[Blank]:
+    """Numbers beside the goal's own that count in the results, and so must stay in sight."""
+    given = settings.chosen().keys() - {*goal.blanks, "band_names"}
+    return [each for each in (*EARNINGS, *MORE) if each.setting in given]
 
 
 def goal_of(settings: Settings, last_chosen: str) -> str:

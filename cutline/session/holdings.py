@@ -24,6 +24,10 @@ class Holdings:
         self.draft: Draft | None = None
         self.waiting: Settings | None = None
         """Settings from a link or a settings file, kept for the next upload."""
+        self.waiting_for: str | None = None
+        """The kind of file that those were made for, if the link says."""
+        self.budget: float | None = None
+        """The last that was typed. The settings hold the number of flags that it pays for."""
         self.upload: Data | None = None
         """The viewer's own data, kept while they look at a sample."""
         self.message: str | None = None

@@ -4,19 +4,24 @@ from cutline.data.refusal import Refusal
 from cutline.session.data import Data, sample_data
 from cutline.session.notices import Notice
 from cutline.session.samples import SAMPLES
+from cutline.session.scopes import kind_of
 from cutline.session.viewer import Session
 from cutline.settings import OPTIONS, ReadingSettings, Settings
 from cutline.settings.saved import LINK_VERSION, Query, from_query, to_query
 
 FIRST_SAMPLE = "spam"
+_MADE_FOR = "made_for"
 
 
 def link_of(session: Session, served: Data | None) -> dict[str, list[str]]:
     data = session.data
     if session.waiting:
-        return {"v": [LINK_VERSION], "data": ["upload"], **to_query(session.waiting, Settings())}
+        query = to_query(session.waiting, Settings())
+        query |= {_MADE_FOR: [session.waiting_for]} if session.waiting_for else {}
+        return {"v": [LINK_VERSION], "data": ["upload"], **query}
     query = to_query(session.settings, data.settings)
     if data.kind == "upload":
+        query |= {_MADE_FOR: [kind_of(data, session.settings)]} if query else {}
         query = {"data": ["upload"], **query}
     elif data.sample:
         if query or served or session.defaults.chosen() or data.sample.id != FIRST_SAMPLE:
@@ -42,6 +47,7 @@ def session_from(query: Query, served: Data | None, defaults: Settings | None = 
     wanted = query.get("data", [""])[-1]
     if wanted == "upload" or (wanted == "served" and not served):
         session.waiting, damaged = from_query(query, Settings().changed(**words))
+        session.waiting_for = query.get(_MADE_FOR, [""])[-1][:8] or None
     elif not query and (defaults.reading != ReadingSettings() or defaults.group):
         # Columns were named, and no sample will have them.
         session.waiting, damaged = defaults, []

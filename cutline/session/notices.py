@@ -38,9 +38,8 @@ def applied(file: str, names: Collection[str]) -> Notice:
 
 
 def dropped(file: str, values: Mapping[str, Any]) -> Notice:
-    return _offering(
-        f"{file} is another kind of file, so it starts without {_named(values)}.", values
-    )
+    what = _named(values) if values else "your earlier settings"
+    return _offering(f"{file} is another kind of file, so it starts without {what}.", values)
 
 
 def set_aside(owner: str, values: Mapping[str, Any], can_apply: bool) -> Notice:

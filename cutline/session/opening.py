@@ -1,6 +1,6 @@
 """Reading a viewer's files, for the first time or another way. A refusal becomes a question."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
@@ -15,34 +15,39 @@ from cutline.session.scopes import Aside
 from cutline.settings import Settings
 
 
-def read_new(held: Holdings, files: Files, tries: list[Attempt], progress: Progress | None) -> bool:
+def read_new(
+    held: Holdings, files: Files, tries: Sequence[Attempt], progress: Progress | None
+) -> bool:
     asked: dict[str, Draft] = {}
-    for attempt in tries:
-        try:
-            if _try(held, files, attempt, progress):
-                return True
-        except Refusal as refusal:
-            draft = Draft(files, attempt.settings, drafts.bare(refusal), True, attempt.notice)
-            # Where the earlier choices are not the obstacle, they wait with the draft.
-            draft = asked.setdefault(refusal.message, draft)
+    for first in tries:
+        attempt: Attempt | None = first
+        while attempt:
+            try:
+                if _try(held, files, attempt, progress):
+                    return True
+                attempt = None
+            except Refusal as refusal:
+                why = drafts.bare(refusal)
+                draft = Draft(files, attempt.settings, why, True, attempt.notice, tries=tries)
+                # Where the earlier choices are not the obstacle, they wait with the draft.
+                draft = asked.setdefault(refusal.message, draft)
+                attempt = attempt.after(why)
     _ask_about(held, draft)
     return False
 
 
 def _try(held: Holdings, files: Files, attempt: Attempt, progress: Progress | None) -> bool:
-    settings, notice = attempt.settings, attempt.notice
     with held.lease():
-        dataset = files.read(settings.reading, progress)
+        dataset = files.read(attempt.settings.reading, progress)
         data = Data("upload", dataset, Settings(), files, is_own=True)
-        if not attempt.fits(data):
+        if attempt.made_for and attempt.made_for != scopes.kind_of(data, attempt.settings):
             return False
-        if notice and settings.group and not data.has_column(settings.group):
-            lack = f"It has no column “{settings.group}” to group by."
-            notice = replace(notice, text=f"{notice.text} {lack}")
-            settings = settings.changed(group=None)
-        held.adopt(data, settings)
+        for name in ("group", "cross") if attempt.notice else ():
+            if (column := getattr(attempt.settings, name)) and not data.has_column(column):
+                attempt = attempt.without(name, f"It has no column “{column}” to group by.")
+        held.adopt(data, attempt.settings)
     held.draft = held.waiting = None
-    held.aside, held.notice = Aside(), notice
+    held.aside, held.notice = Aside(), attempt.notice
     return True
 
 
@@ -71,7 +76,9 @@ def read_again(
                 own = scopes.between_labels(settings, before.positive, after.positive)
             else:
                 own = held.aside.exchange(old, before, after)
-            held.adopt(data, settings.changed(**{n: own[n] for n in own if n not in changes}))
+            settings = settings.changed(**{n: own[n] for n in own if n not in changes})
+            gone = {*before.scores} - {*after.scores}
+            held.adopt(data, settings.changed(**scopes.of_models(settings, gone, after.scores)))
     except Refusal as refusal:
         # A filter that leaves nothing is undone, where a doubt about a column is asked about.
         if files is None or (refusal.setting == "where" and "where" in changes):

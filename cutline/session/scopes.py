@@ -6,17 +6,19 @@
 | Another model is shown                 | stays  | stays     | stays     | set aside |
 | Another class is the positive one      | stays  | stays     | set aside | stays     |
 | A sample or the served file is opened  | stays  | set aside | set aside | set aside |
-| A file with the same columns is opened | stays  | stays     | stays     | stays     |
+| A file of the same kind is opened      | stays  | stays     | stays     | stays     |
 | Any other file is opened               | stays  | dropped   | dropped   | dropped   |
 
 A threshold or a direction belongs to both a class and a model. What is set aside comes back when
 the viewer does. Beside all this, an edit empties what its option `clears`.
 """
 
+import hashlib
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from cutline.analysis.two_classes import slice_of
 from cutline.data.predictions import About
 from cutline.reading import Source
 from cutline.report.exports import pinned
@@ -52,6 +54,8 @@ class Aside:
         default_factory=dict
     )
     """With many classes, each class's score columns and joined files. None is all the classes."""
+    prices: dict[tuple[str | None, str | None], dict[str, Any]] = field(default_factory=dict)
+    """For each class, the prices of the goals that were left."""
 
     def exchange(self, settings: Settings, before: About, after: About) -> dict[str, Any]:
         """Keep what belongs to the class or model that is left. Returns the new one's values."""
@@ -105,6 +109,33 @@ def own_choices(settings: Settings, start: Settings) -> dict[str, Any]:
     return {n: v for n in names if (v := getattr(settings, n)) != getattr(start, n)}
 
 
+def of_models(settings: Settings, gone: Collection[str], left: Collection[str]) -> dict[str, Any]:
+    """The changes that take away what was set for some models, or for comparing with them."""
+    own = [each for each in settings.model_threshold if each.rpartition("=")[0] not in gone]
+    changes: dict[str, Any] = {"model_threshold": own}
+    if gone and (settings.baseline in gone or len(left) < 2):
+        changes |= {"baseline": None, "max_auc_drop": None}
+    return changes | ({"compare_at": None} if gone and len(left) < 2 else {})
+
+
+def kind_of(data: Data, settings: Settings) -> str:
+    """A short digest that next month's file shares with this month's, and that a link can hold.
+
+    It covers the truth, the class, and the score's name and scale. Where lower is positive, it
+    also covers whether the cases bear that out, since unrelated files often share column names.
+    """
+    about = data.dataset.about
+    own = sorted(each for each in about.scores if each not in data.joined_columns)
+    plain = {name: slice_of(data.dataset, Settings(), name) for name in own}
+    facts = (
+        about.label,
+        about.positive or min(about.classes),
+        [(name, plain[name].may_be_probabilities, bool(about.ratings)) for name in own[:1]],
+        [n for n in own if settings.is_lower(n) and (plain[n].sweep.roc_auc or 0) > 0.5],
+    )
+    return hashlib.sha256(ascii(facts).encode()).hexdigest()[:8]
+
+
 def for_any_file(choices: Mapping[str, Any]) -> dict[str, Any]:
     """Without the choices that name a file's columns, or say how to read them."""
     reading = {*vars(Settings().reading), *_DIRECTIONS}
@@ -121,6 +152,7 @@ def for_same_columns(data: Data, settings: Settings) -> Settings:
     if own[:1] != list(about.scores[:1]):
         settings = settings.changed(**dict.fromkeys(settings.chosen(Scope.CLASS | Scope.MODEL)))
     return settings.changed(
+        **of_models(settings, joined, own),
         id=None,
         label=None if data.files and data.files.labels else settings.label,
         score=[each for each in settings.score if each not in joined],

@@ -21,12 +21,16 @@ class Session(Holdings):
     def drag(self, threshold: float) -> None:
         """The stop that the board calls tuned or default is that rule again, not its number."""
         is_home = threshold == self.analysis.default_rule.threshold
-        own = f"{self.analysis.model}="
-        others = [each for each in self.settings.model_threshold if not each.startswith(own)]
-        self.settings = self.settings.changed(
-            threshold=None if is_home else threshold, model_threshold=others
+        self.settings = self._without_own_threshold(self.settings).changed(
+            threshold=None if is_home else threshold
         )
         self.message = None
+
+    def _without_own_threshold(self, settings: Settings) -> Settings:
+        """The one that Models may have given to the model on show, which would win unseen."""
+        shown = self.data.dataset.about.scores[:1]
+        own = [each for each in settings.model_threshold if each.rpartition("=")[0] not in shown]
+        return settings.changed(model_threshold=own)
 
     def change(
         self, progress: Progress | None = None, files: Files | None = None, /, **changes: Any
@@ -37,6 +41,8 @@ class Session(Holdings):
             # Naming the scores that were detected brings nothing new.
             known = old.changed(score=old.score or about.scores) if "score" in changes else old
             settings = known.edited(**changes)
+            if "threshold" in changes and "model_threshold" not in changes:
+                settings = self._without_own_threshold(settings)
             if about.labels and about.positive and "label_threshold" not in changes:
                 # A new goal, given while one label is open, clears only that label's threshold.
                 settings = settings.changed(label_threshold=old.label_threshold)
@@ -107,7 +113,7 @@ class Session(Holdings):
         if settings:
             tries = [Attempt(settings)]
         elif self.waiting:
-            tries = [drafts.with_waiting(name, self.waiting, self.defaults)]
+            tries = drafts.with_waiting(name, self.waiting, self.waiting_for, self.defaults)
         else:
             tries = drafts.attempts(name, views, self.defaults)
         return read_new(self, files, tries, progress)
@@ -120,7 +126,10 @@ class Session(Holdings):
             return self.change(progress, files, **changes)
         files, settings = files or draft.files, draft.settings.edited(**changes)
         if draft.is_new:
-            return read_new(self, files, [Attempt(settings, draft.notice)], progress)
+            tries = [
+                each._replace(settings=each.settings.edited(**changes)) for each in draft.tries
+            ]
+            return read_new(self, files, tries, progress)
         if is_read := self.change(progress, files, **(vars(settings.reading) | changes)):
             self.draft = None
         return is_read
@@ -140,7 +149,7 @@ class Session(Holdings):
             why = self.draft.refusal.message if self.draft else self.message
             why = why if has_group else f"It has no column “{settings.group}” to group by."
             self.notice = Notice(f"These settings do not fit {name}. {why}", level="warning")
-        self.waiting, self.draft, self.message = settings, None, None
+        self.waiting, self.waiting_for, self.draft, self.message = settings, None, None, None
 
     def take_offer(self, notice: Notice, progress: Progress | None = None) -> None:
         if notice.button == notices.AFRESH:

@@ -32,7 +32,7 @@ COMPARE = "comparing"
 WORDS = "words and display"
 
 _THRESHOLDS = ("threshold", "review_threshold")
-_TUNED = (*_THRESHOLDS, "label_threshold")
+_TUNED = (*_THRESHOLDS, "model_threshold", "label_threshold")
 _RATED = (*_THRESHOLDS, "today", "today_review")
 _CUT: dict[str, Any] = {"scope": Scope.CLASS | Scope.MODEL, "needs": (ONE_CLASS, SCORES)}
 _AIM: dict[str, Any] = {"scope": Scope.CLASS, "needs": (ONE_CLASS,), "clears": _TUNED}

@@ -102,6 +102,7 @@ def parse_fields(settings: Any) -> None:
         try:
             value = each.default if given is None else declared.parse(given)
         except ValueError as error:
-            message = f"{declared.label} must be {error}, not “{str(given)[:60]}”."
+            typed = ", ".join(map(str, given)) if isinstance(given, list | tuple) else str(given)
+            message = f"{declared.label} must be {error}, not “{typed[:60]}”."
             raise Refusal(message, each.name) from None
         object.__setattr__(settings, each.name, value)

@@ -17,10 +17,15 @@ _IN_USE = {"old", "baseline", "current", "production", "prod", "champion", "prev
 
 
 def show_changes(analysis: Analysis) -> None:
-    """Until a baseline is chosen, it is the model that is named like one, or else the second."""
+    """Until a baseline is chosen, it is the model that is named like one, or the file's first."""
     models = list(analysis.about.scores)
-    named = (each for each in models if _IN_USE.intersection(words_of(each)))
-    baseline = analysis.settings.baseline or next(named, models[1])
+    data = state.session().data
+    columns = data.table.names if data.table else ()
+    own = [each for each in dict.fromkeys([*columns, *models]) if each in models]
+    # A model that was added from another file is the newcomer, whatever its name.
+    own = [each for each in own if each not in data.joined_columns] or own
+    named = (each for each in own if _IN_USE.intersection(words_of(each)))
+    baseline = analysis.settings.baseline or next(named, own[0])
     with st.container(horizontal=True, vertical_alignment="center"):
         say("What changes, case by case, against", "words")
         tied = state.among(models, state.setting("baseline", lambda _: baseline))
@@ -32,7 +37,7 @@ def show_changes(analysis: Analysis) -> None:
             if state.session().data.table is not None:
                 _cases(analysis, changes, place)
     except Refusal as refusal:
-        say(refusal.message)
+        say(refusal.message, "warning")
 
 
 def _cases(analysis: Analysis, changes: Changes, place: int) -> None:

@@ -6,10 +6,12 @@ from typing import Any
 import streamlit as st
 
 from cutline.analysis import Analysis
+from cutline.data.refusal import Refusal
 from cutline.reading import Source
 from cutline.reading.detect.profile import profiles_of
 from cutline.session import Session, compared_models
 from cutline.session.periods import group_by
+from cutline.settings import Settings
 from cutline.ui import state
 from cutline.ui.messages import say
 from cutline.ui.slow_changes import with_progress
@@ -59,7 +61,12 @@ def own_thresholds(analysis: Analysis) -> None:
     now = {n: each.point.threshold for n, each in analysis.models.items()}
 
     def change(name: str, typed: str) -> None:
-        own = [f"{n}={each}" for n, each in {**now, name: typed}.items() if each != ""]
+        try:
+            cut = Settings().changed(threshold=typed.strip() or None).ranked(analysis.about.ratings)
+        except Refusal as refusal:
+            state.session().message = refusal.message
+            return
+        own = {n: each for n, each in {**now, name: cut.threshold}.items() if each is not None}
         state.session().change(None, model_threshold=own, threshold=None)
 
     with st.container(horizontal=True, vertical_alignment="center"):

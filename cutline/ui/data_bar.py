@@ -12,13 +12,10 @@ from cutline.session.notices import Notice
 from cutline.session.samples import SAMPLES, Sample
 from cutline.ui import state
 from cutline.ui.filter_bar import show_filter_button, show_filter_chips
-from cutline.ui.messages import say
+from cutline.ui.messages import naming_controls, say
 from cutline.ui.reading_panel import show_reading_panel, show_summary
 from cutline.ui.slow_changes import with_progress
 from cutline.ui.uploads import offered, progress_bar, upload_button
-
-# The browser sends the box's text again with every click.
-_MOST_KEPT_PASTED = 2**17
 
 
 def show_data_bar() -> bool:
@@ -42,7 +39,8 @@ def show_data_bar() -> bool:
             _paste()
     with below:
         show_filter_chips(session)
-        if session.notice:
+        # It is about the open data, and its button must not be taken for the new file's.
+        if session.notice and not (session.draft and session.draft.is_new):
             _notice(session, session.notice)
         if session.waiting and not session.draft:
             with st.container(horizontal=True, vertical_alignment="center"):
@@ -100,9 +98,14 @@ def _open_sample(sample: Sample) -> None:
 
 def _notice(session: Session, notice: Notice) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="notice"):
-        say(notice.text, notice.level)
+        say(naming_controls(notice.text), notice.level)
         if notice.button:
-            st.button(notice.button, on_click=with_progress, args=[session.take_offer, notice])
+            st.button(
+                notice.button,
+                key="notice-offer",
+                on_click=with_progress,
+                args=[session.take_offer, notice],
+            )
 
 
 def _refusal(session: Session, message: str) -> None:
@@ -121,8 +124,8 @@ def _paste() -> None:
         source = Source("pasted cells", (state.widget_value("pasted") or "").encode())
         # Open, the box would cover the result, or on a phone the reason why there is none.
         state.set_widget("paste-open", False)
-        if len(source.data) > _MOST_KEPT_PASTED:
-            state.set_widget("pasted", "")
+        # The next paste would be added to these cells.
+        state.set_widget("pasted", "")
         state.defer(lambda: _read(source))
 
     def read_vast(source: Source) -> None:

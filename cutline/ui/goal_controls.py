@@ -1,7 +1,5 @@
 """The goal and its limits, asked for in sentences."""
 
-import re
-import unicodedata
 from collections.abc import Callable
 from typing import Any, Literal
 
@@ -10,23 +8,21 @@ import streamlit as st
 from cutline.analysis import Analysis
 from cutline.analysis.calendar import date_columns
 from cutline.data import numerals
-from cutline.data.refusal import Refusal
 from cutline.metrics import GOALS as METRIC_GOALS
 from cutline.metrics import Params
 from cutline.session.bands import add_band
+from cutline.session.blanks import BUDGET, budget_in_force, fill, switch_goal
 from cutline.session.goals import (
     BETA,
     GOALS,
     LIMITS,
     MORE,
-    SHARES_OF_AMOUNT,
     TODAY,
     USUAL_LIMIT,
     Blank,
     Goal,
-    budget_of,
     goal_of,
-    within_budget,
+    set_elsewhere,
 )
 from cutline.settings import OPTIONS
 from cutline.ui import state
@@ -35,7 +31,6 @@ from cutline.ui.confirming import confirming_controls
 from cutline.ui.messages import say
 from cutline.ui.popover import popover
 
-_NEED_BOXES = ("today", "prevalence", "volume")
 _SHARES = [name for name, each in OPTIONS.items() if each.metavar == "SHARE"]
 
 
@@ -53,10 +48,12 @@ def goal_controls(analysis: Analysis) -> None:
     def choose(new: str) -> None:
         state.keep(memory, new)
         limits = state.recall("limits-before-goal", list[str]())
-        session.change(None, **GOALS[new].taking_over(goal, session.settings, limits))
+        switch_goal(session, goal, new, limits)
         state.keep("limits-before-goal", [each.id for each in session.analysis.limits])
 
-    if not (picked or analysis.goal or settings.chosen().keys() & {*_NEED_BOXES, *goal.blanks}):
+    elsewhere = set_elsewhere(goal, settings)
+    has_boxes = elsewhere or settings.chosen().keys() & {"today", *LIMITS, *goal.blanks}
+    if not (picked or analysis.goal or has_boxes):
         _questions(offered, choose)
         return
     # Emptying the last blank must not bring the questions back.
@@ -72,12 +69,17 @@ def goal_controls(analysis: Analysis) -> None:
         )
         for blank in goal.sentence:
             _sentence(analysis, goal, blank)
-        for blank in _shares_shown(analysis, goal):
+        for blank in (each for each in elsewhere if each.setting in goal.needs):
             _sentence(analysis, goal, blank)
         if goal.best is None:
             _metric_choice(analysis, goal)
         elif session.data.sample and session.data.sample.suggests(settings):
             say("Example figures. Type your own.", "caption")
+    if others := [each for each in elsewhere if each.setting not in goal.needs]:
+        with _line("also"):
+            say("Also", "label")
+            for blank in others:
+                _sentence(analysis, goal, blank)
     with st.container(horizontal=True, vertical_alignment="top", gap="xsmall"):
         with _line("limits"):
             _limits(analysis, goal)
@@ -88,12 +90,6 @@ def goal_controls(analysis: Analysis) -> None:
         with _line("today", "content"):
             _sentence(analysis, goal, TODAY, example=False)
             popover("More", lambda: _more(analysis, goal))
-
-
-def _shares_shown(analysis: Analysis, goal: Goal) -> list[Blank]:
-    """A price in force stays beside the goal. The others wait under More."""
-    given = analysis.settings.chosen()
-    return [each for each in SHARES_OF_AMOUNT if goal.best == "cost" and each.setting in given]
 
 
 def _questions(offered: list[str], choose: Callable[[str], None]) -> None:
@@ -113,23 +109,15 @@ def _limits(analysis: Analysis, goal: Goal) -> None:
         if name in {USUAL_LIMIT, *in_use, *added("limit")}:
             _sentence(analysis, goal, blank, example=False)
             if name == "max_flagged" and analysis.settings.cost_flag:
-                _budget()
+                _budget(analysis, goal)
         else:
             others[name] = f"{blank.label}…"
     adder("Add a limit", "limit", others)
 
 
-def _budget() -> None:
+def _budget(analysis: Analysis, goal: Goal) -> None:
     session = state.session()
-
-    def fill(typed: str) -> None:
-        try:
-            most = within_budget(session.settings, _meant("cost_flag", typed.strip()))
-        except Refusal as refusal:
-            session.message = refusal.message
-        else:
-            session.change(max_flagged=most)
-
+    shown = _money(analysis, budget_in_force(session))
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content"):
         say("or spend", "words")
         st.text_input(
@@ -138,7 +126,7 @@ def _budget() -> None:
             label_visibility="collapsed",
             autocomplete="off",
             width=84,
-            **state.bound("blank-budget", _shown("budget", budget_of(session.settings)), fill),
+            **state.bound("blank-budget", shown, lambda typed: fill(session, goal, BUDGET, typed)),
         )
 
 
@@ -177,7 +165,7 @@ def _more(analysis: Analysis, goal: Goal) -> None:
     def pin() -> None:
         session.change(today=session.analysis.threshold)
 
-    for blank in (each for each in MORE if each not in _shares_shown(analysis, goal)):
+    for blank in (each for each in MORE if each not in set_elsewhere(goal, session.settings)):
         if blank.setting not in goal.blanks and blank.applies(session.settings):
             _sentence(analysis, goal, blank)
     st.button("Pin the slider's threshold as today's", on_click=pin)
@@ -196,16 +184,13 @@ def _sentence(analysis: Analysis, goal: Goal, blank: Blank, example: bool = True
     """Words around one blank, kept together when the line wraps."""
     session, name = state.session(), blank.setting
 
-    def fill(typed: str) -> None:
-        filled = {name: _meant(name, typed.strip())}
-        filled |= _dated(analysis) if name == "max_per_day" and filled[name] else {}
-        is_part_of_goal = name in goal.blanks
-        session.change(
-            None, **(goal.changes(session.settings, **filled) if is_part_of_goal else filled)
-        )
+    def change(typed: str) -> None:
+        dated = _dated(analysis) if name == "max_per_day" and typed.strip() else {}
+        fill(session, goal, name, typed, **dated)
 
     before, after = blank.around(analysis.words)
-    shown = _shown(name, getattr(session.settings, name))
+    value = getattr(session.settings, name)
+    shown = _money(analysis, value) if OPTIONS[name].metavar == "COST" else _shown(name, value)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content"):
         say(before, "words")
         st.text_input(
@@ -214,19 +199,16 @@ def _sentence(analysis: Analysis, goal: Goal, blank: Blank, example: bool = True
             label_visibility="collapsed",
             autocomplete="off",
             width=max(104, 10 * len(blank.example)) if len(blank.example) > 4 else 84,
-            **state.bound(f"blank-{name}", shown, fill),
+            **state.bound(f"blank-{name}", shown, change),
         )
         if after:
             say(after, "words")
 
 
-def _meant(name: str, typed: str) -> str | None:
-    """A bare 90 where a share belongs can only mean 90%, and a cost may carry its currency."""
-    if OPTIONS[name].metavar == "COST":
-        return "".join(each for each in typed if unicodedata.category(each) != "Sc") or None
-    if name in _SHARES and re.fullmatch(r"\d+(\.\d*)?", typed) and float(typed) > 1:
-        return f"{typed}%"
-    return typed or None
+def _money(analysis: Analysis, value: float | None) -> str:
+    """A sign such as £ stands in the box. A word such as CHF would not fit."""
+    sign = analysis.words.currency
+    return "" if value is None else sign * (len(sign) == 1) + numerals.exact(value)
 
 
 def _shown(name: str, value: float | str | tuple[str, ...] | None) -> str:

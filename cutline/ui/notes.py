@@ -5,7 +5,7 @@ import streamlit as st
 from cutline.data.notes import Note, Private
 from cutline.session import Session, compared_models
 from cutline.ui import state
-from cutline.ui.messages import literal, say
+from cutline.ui.messages import literal, naming_controls, say
 from cutline.ui.slow_changes import with_progress
 
 SWITCHES = {
@@ -37,7 +37,7 @@ def show_warning(session: Session, note: Note, number: int) -> None:
 def show_remark(session: Session, note: Note) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(width="stretch"):
-            say(note.text, "caption")
+            say(naming_controls(note.text), "caption")
         if note.offer in _BUTTONS:
             _button(session, note, note.text)
 

@@ -1,5 +1,7 @@
 """The calculator's box of cases, and their board."""
 
+from contextlib import suppress
+
 import streamlit as st
 
 from cutline.data.refusal import Refusal
@@ -21,24 +23,23 @@ def show_own_example(display: Display) -> None:
             height=68,
             **state.kept("box:cases", own_example.EXAMPLE),
         )
-    none = list[own_example.Case]()
-    before, cases = state.recall("example", (none, own_example.read_cases(own_example.EXAMPLE)))
     try:
-        if (new := own_example.read_cases(typed)) != cases:
-            before, cases = cases if state.recall("example", None) else [], new
+        cases = own_example.read_cases(typed)
     except Refusal as refusal:
         say(refusal.message, "error")
+        return
+    before, last = state.recall("example", (list[own_example.Case](), list[own_example.Case]()))
+    before = before if cases == last else last
     state.keep("example", (before, cases))
-
-    unseen = list(cases)
 
     def edit(name: str, detail: str) -> None:
         if name == "threshold":
             state.keep("box:threshold", str(detail))
             return
-        # Several edits may arrive before the next run, and each builds on the last.
-        unseen[:] = own_example.edited(unseen, name, detail)
-        state.keep("box:cases", own_example.written(unseen))
+        # Each edit builds on the box as it is now. One with a typo keeps what was typed.
+        with suppress(Refusal):
+            now = own_example.read_cases(state.recall("box:cases", own_example.EXAMPLE) or "")
+            state.keep("box:cases", own_example.written(own_example.edited(now, name, detail)))
 
     board = own_example.example_board(cases, before, display)
     kept = read_cell(state.recall("box:threshold", ""))

@@ -114,10 +114,27 @@ def bound(key: str, value: Any, on_change: Callable[[Any], object]) -> dict[str,
 
     It is the default too. Streamlit sends a value only once, so a widget whose script loads after
     the next run would start from its default, and report that as an edit.
+
+    A browser that has not yet seen a new value sends the old one with its next message, which
+    would pass for an edit too. So when something else changes the value, a new widget takes over.
     """
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-    return {"key": key, "value": value, "on_change": lambda: on_change(st.session_state[key])}
+    number, is_edited = recall(f"bound:{key}", (0, False))
+
+    def numbered() -> str:
+        return f"{key}--{number}" if number else key
+
+    number += not is_edited and st.session_state.get(numbered(), value) != value
+    keep(f"bound:{key}", (number, False))
+    own = numbered()
+    if own not in st.session_state or st.session_state[own] != value:
+        st.session_state[own] = value
+
+    def edited() -> None:
+        latest = recall(f"bound:{key}", (0, False))[0]
+        keep(f"bound:{key}", (latest, latest == number))
+        on_change(st.session_state[own])
+
+    return {"key": own, "value": value, "on_change": edited}
 
 
 def among(options: Iterable[Any], tied: dict[str, Any], clearable: bool = False) -> dict[str, Any]:

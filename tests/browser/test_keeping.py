@@ -99,15 +99,16 @@ def test_several_scores_can_be_chosen_and_one_of_them_reversed(page, server):
     expect(page).to_have_url(re.compile("lower_is_positive_for=b"))
 
 
-def test_on_a_phone_the_paste_box_closes_and_keeps_its_cells_and_the_threshold(browser, server):
+def test_on_a_phone_the_paste_box_closes_and_empties_and_the_threshold_stays(browser, server):
+    cells = "label\tscore\n1\t0.9\n1\t0.4\n0\t0.6\n0\t0.1\n0\t0.2\n"
     with watched_page(browser, **PHONE) as page:
         page.goto(server.url)
         paste(page, lambda _: "label\tscore\n")
         expect(page.locator(".st-key-question .cutline-say").first).to_be_in_viewport()
-        paste(page, lambda kept: kept + "1\t0.9\n1\t0.4\n0\t0.6\n0\t0.1\n0\t0.2\n")
+        paste(page, lambda kept: kept + cells)
         expect(answer(page)).to_contain_text("Flags 2 of 5")
         type_in(page, "Type a threshold", "0.3")
         expect(answer(page)).to_contain_text("Flags 3 of 5")
-        paste(page, lambda kept: kept.replace("0.1", "0.35"))
+        paste(page, lambda kept: kept + cells.replace("0.1", "0.35"))
         expect(answer(page)).to_contain_text("Flags 4 of 5")
         assert field(page, "threshold") == 0.3

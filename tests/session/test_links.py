@@ -53,7 +53,8 @@ def test_a_link_to_an_upload_holds_no_data_and_waits_for_the_file():
     session = opened("")
     assert session.read(FILES, Settings(score=["other"], threshold=0.4, title="Private"))
     link = link_of(session, None)
-    assert link == {"v": ["1"], "data": ["upload"], "score": ["other"], "threshold": ["0.4"]}
+    assert link.keys() == {"v", "data", "score", "threshold", "made_for"}
+    assert (link["score"], link["threshold"], len(link["made_for"][0])) == (["other"], ["0.4"], 8)
     again = session_from(link, None)
     assert link_of(again, None) == link
     assert again.read(FILES)

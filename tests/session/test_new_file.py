@@ -9,11 +9,10 @@ import pytest
 
 from cutline.board.screens.new_cases import new_cases_board
 from cutline.board.screens.threshold import packed
-from cutline.data.refusal import Refusal
 from cutline.reading import Source
 from cutline.session import Session
 from cutline.session.data import sample_data
-from cutline.session.goals import GOALS, budget_of, within_budget
+from cutline.session.goals import GOALS, within_budget
 from cutline.session.samples import SAMPLES
 from cutline.settings import Settings
 
@@ -66,10 +65,7 @@ def test_hidden_rows_stay_out_of_the_board():
 
 def test_a_budget_buys_whole_flags():
     settings = Settings(value_tp=1, cost_flag=0.1)
-    assert [within_budget(settings, each) for each in ("0.3", "0.39", None)] == [3, 3, None]
-    assert budget_of(settings.changed(max_flagged=3)) == 0.3
-    with pytest.raises(Refusal, match="budget"):
-        within_budget(settings, "plenty")
+    assert [within_budget(settings, each) for each in (0.3, 0.39, None)] == [3, 3, None]
 
 
 def test_leaving_the_profit_goal_takes_its_prices_along():
