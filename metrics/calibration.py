@@ -18,8 +18,10 @@ _BLOCK = 2**14
 _COARSE = 2**-9
 # After a step of Newton's this small, the error left is about its square.
 _SETTLED = 1e-6
+# Any nearer, and 1 less this would round to 1.
+_LEAST_MARGIN = 1e-15
 _ONE_CLASS = "the data has only one class"
-_CERTAIN_AND_WRONG = "a case was given a probability of exactly 0 or 1 and went the other way"
+_CERTAIN_AND_WRONG = "every probability is exactly 0 or 1, and some went the other way"
 _ALL_CERTAIN = "every probability given to one of the classes is exactly 0 or 1"
 _SEPARATED = "the scores separate the classes completely, so it is infinite"
 _UNSETTLED = "the probabilities are too extreme for the fit to settle"
@@ -46,17 +48,18 @@ def calibration(sweep: "Sweep") -> dict[str, float | str]:
     classes = (sweep.tally.positive, sweep.tally.negative)
     total = sum(own.total * scale for own, scale in zip(classes, sweep.scale, strict=True))
     loss = brier = observed = expected = 0.0
-    blocks, all_open = list[_Block](), True
+    blocks, all_open, (wrong, margin) = list[_Block](), True, _certain_and_wrong(sweep)
     for y, own, scale in zip((True, False), classes, sweep.scale, strict=True):
         for start in range(0, len(own.scores), _BLOCK):
-            p = own.scores[start : start + _BLOCK].clip(0, 1)
+            given = own.scores[start : start + _BLOCK].clip(0, 1)
+            p = given.clip(margin, 1 - margin)
             w = own.weight[start : start + _BLOCK] * (scale / total)
             with np.errstate(divide="ignore"):
                 log_p, log_q = np.log(p), np.log1p(-p)
             loss -= float((w * (log_p if y else log_q)).sum())
-            brier += float((w * (p - y) ** 2).sum())
+            brier += float((w * (given - y) ** 2).sum())
             observed += y * float(w.sum())
-            expected += float((w * p).sum())
+            expected += float((w * given).sum())
             # A case that is certain and right has no pull on either fit.
             open_ = slice(np.searchsorted(p, 0, "right"), np.searchsorted(p, 1, "left"))
             all_open &= bool(p[0] > 0 and p[-1] < 1)
@@ -81,16 +84,35 @@ def calibration(sweep: "Sweep") -> dict[str, float | str]:
         "calibration_slope": slope,
         "calibration_intercept": intercept,
         "oe_ratio": oe_ratio if math.isfinite(oe_ratio) else "the model expects no positives",
+        "certain_and_wrong": wrong,
+        "margin": margin,
     }
+
+
+def _certain_and_wrong(sweep: "Sweep") -> tuple[float, float]:
+    """How many cases were given 0 or 1 and went the other way, and how far in those then move.
+
+    Such a probability was rounded, so it lay nearer to its end than any other does: half as far.
+    Nothing moves if no case went the other way, or if there is no other probability.
+    """
+    positive, negative = sweep.tally.positive, sweep.tally.negative
+    ends = np.searchsorted(positive.scores, 0, "right"), np.searchsorted(negative.scores, 1)
+    if not (wrong := float(positive.count[: ends[0]].sum() + negative.count[ends[1] :].sum())):
+        return 0.0, 0.0
+    scores = np.concatenate([positive.scores, negative.scores])
+    inside = scores[(scores > 0) & (scores < 1)]
+    if not len(inside):
+        return wrong, 0.0
+    return wrong, max(float(f"{min(inside.min(), 1 - inside.max()) / 2:.3g}"), _LEAST_MARGIN)
 
 
 def logistic_line(sweep: "Sweep", slope: float) -> float:
     """The level that goes with a fitted slope: the one that expects as many positives as came."""
-    blocks = []
+    blocks, margin = [], float(sweep.calibration["margin"])
     classes = (sweep.tally.positive, sweep.tally.negative)
     for y, own, scale in zip((True, False), classes, sweep.scale, strict=True):
-        is_open = (own.scores > 0) & (own.scores < 1)
-        p = own.scores[is_open]
+        p = own.scores.clip(margin, 1 - margin)
+        p = p[is_open := (p > 0) & (p < 1)]
         blocks.append(_Block(slope * (np.log(p) - np.log1p(-p)), y, own.weight[is_open] * scale))
     return math.nan if isinstance(level := _intercept(blocks, 0.0), str) else level
 

@@ -68,7 +68,7 @@ LOG_LOSS = ScoreMetric(
     better="lower",
     kind="ratio",
     use_when="Confident mistakes should count heavily.",
-    misleads="One certain and wrong prediction makes it infinite.",
+    misleads="A few nearly certain and wrong predictions can decide it.",
 )
 NET_BENEFIT = ScoreMetric(
     id="net_benefit",

@@ -13,13 +13,24 @@ from cutline.metrics import Floats, Z, logistic, logistic_line
 
 @dataclass(frozen=True)
 class Correction:
-    """New log-odds are `level + slope ×` the old."""
+    """New log-odds are `level + slope ×` the old, which stay `margin` away from 0 and 1."""
 
     level: float
     slope: float
+    margin: float
 
     def of(self, probabilities: Floats) -> Floats:
-        return logistic(self.level + self.slope * _log_odds(probabilities))
+        return logistic(self.level + self.slope * self.log_odds(probabilities))
+
+    def log_odds(self, probabilities: Floats) -> Floats:
+        p = probabilities.clip(self.margin, 1 - self.margin)
+        with np.errstate(divide="ignore"):
+            return np.asarray(np.log(p) - np.log1p(-p))
+
+
+def margin_of(slice: Slice) -> float:
+    """What a probability of 0 counts as. It is above 0 where a certain case went the other way."""
+    return float(slice.sweep.calibration["margin"])
 
 
 @remembered
@@ -29,7 +40,7 @@ def correction(slice: Slice) -> Correction | str:
         return slope
     if slope <= 0:
         return "higher probabilities do not go with more positives"
-    return Correction(logistic_line(slice.sweep, slope), slope)
+    return Correction(logistic_line(slice.sweep, slope), slope, margin_of(slice))
 
 
 def corrected_bands(slice: Slice, method: Uncertainty, fix: Correction) -> Floats:
@@ -54,7 +65,8 @@ def fit_intervals(slice: Slice, method: Uncertainty) -> dict[str, tuple[float, f
     if method.obstacle(slice):
         return found
     if isinstance(shift := score_figure(slice, "calibration_intercept"), float):
-        found["calibration_intercept"] = _around(shift, slice, method, Correction(shift, 1), 1)
+        shifted = Correction(shift, 1, margin_of(slice))
+        found["calibration_intercept"] = _around(shift, slice, method, shifted, 1)
     if isinstance(line := correction(slice), Correction):
         found["calibration_slope"] = _around(line.slope, slice, method, line, 2)
     return {id: ends for id, ends in found.items() if np.isfinite(ends).all()}
@@ -67,7 +79,7 @@ def _around(
 
     def design(scores: Floats) -> Floats:
         # A case that is certain and right has no pull, and its infinite log-odds must not show.
-        x = np.nan_to_num(_log_odds(scores), posinf=0, neginf=0)
+        x = np.nan_to_num(fit.log_odds(scores), posinf=0, neginf=0)
         return np.stack([np.ones(len(x)), x][:terms])
 
     curvature = np.zeros((terms, terms))
@@ -86,9 +98,3 @@ def _classes(slice: Slice) -> list[tuple[bool, Floats, Floats]]:
         (True, tally.positive.scores, tally.positive.weight * by_positive),
         (False, tally.negative.scores, tally.negative.weight * by_negative),
     ]
-
-
-def _log_odds(probabilities: Floats) -> Floats:
-    p = probabilities.clip(0, 1)
-    with np.errstate(divide="ignore"):
-        return np.asarray(np.log(p) - np.log1p(-p))

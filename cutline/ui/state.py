@@ -130,9 +130,14 @@ def bound(key: str, value: Any, on_change: Callable[[Any], object]) -> dict[str,
         st.session_state[own] = value
 
     def edited() -> None:
+        nonlocal value
+        # Streamlit also reports the unchanged value of a widget that has left the page.
+        if st.session_state[own] == value:
+            return
+        value = st.session_state[own]
         latest = recall(f"bound:{key}", (0, False))[0]
         keep(f"bound:{key}", (latest, latest == number))
-        on_change(st.session_state[own])
+        on_change(value)
 
     return {"key": own, "value": value, "on_change": edited}
 

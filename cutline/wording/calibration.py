@@ -4,8 +4,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from cutline.analysis.calibration import Bands, bands, benefits
+from cutline.analysis.correction import margin_of
+from cutline.analysis.measuring import why_not_probabilities
 from cutline.analysis.two_classes import Analysis
 from cutline.data import numerals
+from cutline.data.notes import Note
 from cutline.metrics import (
     Floats,
     Z,
@@ -42,6 +45,19 @@ def verdict(analysis: Analysis) -> str:
         f"{numerals.percent(said[worst])}, the share of {words.positive.many} is "
         f"{numerals.percent(seen[worst])}."
     )
+
+
+def certainty_notes(analysis: Analysis) -> list[Note]:
+    """When a probability of 0 or 1 was moved, because log loss would be infinite."""
+    if why_not_probabilities(analysis.slice) or not (margin := margin_of(analysis.slice)):
+        return []
+    text = (
+        "{cases} had a probability of exactly 0 or 1 and went the other way. So for log loss and "
+        "the calibration fit, 0 counts as {margin} and 1 as that much less: half as far from "
+        "certain as the nearest other probability."
+    )
+    wrong = float(analysis.sweep.calibration["certain_and_wrong"])
+    return [Note(text, cases=analysis.words.case.counted(wrong), margin=numerals.exact(margin))]
 
 
 def _tilt(analysis: Analysis, said: Floats, cases: Floats) -> str | None:

@@ -5,7 +5,9 @@ from scipy.special import expit, logit
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import brier_score_loss, log_loss
 
+from cutline.analysis.correction import correction
 from cutline.metrics import SCORE_METRICS, reliability
+from cutline.wording.calibration import certainty_notes
 from tests.built_data import two_classes
 from tests.random_data import direct_count
 
@@ -78,7 +80,7 @@ def test_the_fit_settles_on_extreme_probabilities():
         ([1, 1], [0.4, 0.6], {}, "calibration_intercept", "one class"),
         ([0, 0, 1, 1], [0.1, 0.5, 0.5, 0.9], {}, "calibration_slope", "separate"),
         ([0, 1], [0.3, 0.3], {}, "calibration_slope", "same probability"),
-        ([0, 1, 1], [0.3, 0, 0.8], {}, "log_loss", "infinite"),
+        ([0, 1, 1], [0, 0, 1], {}, "log_loss", "infinite"),
         ([0, 1], [0, 1], {}, "calibration_slope", "exactly 0 or 1"),
         ([0, 1], [0, 0], {}, "oe_ratio", "expects no positives"),
         ([0, 1], [0.2, 1], {"threshold": 1}, "net_benefit", "under 1"),
@@ -88,6 +90,22 @@ def test_a_missing_figure_has_its_reason(truth, scores, settings, figure, reason
     values, reasons = probability_metrics(two_classes(truth, scores, **settings))
     assert reason in reasons[figure]
     assert {name for name, value in values.items() if value is None} == set(reasons)
+
+
+def test_a_probability_rounded_to_certainty_is_moved_by_half_a_step():
+    random = np.random.default_rng(0)
+    p = np.append(random.random(400).round(2), [0, 0, 0.01, 1])
+    truth = np.append(random.random(400) < p[:400], [True, False, False, True])
+    analysis, moved = two_classes(truth, p), p.clip(0.005, 0.995)
+    fit = LogisticRegression(C=1e12, tol=1e-10).fit(np.log(moved / (1 - moved))[:, None], truth)
+    fix = correction(analysis.slice)
+    assert analysis.value("log_loss") == pytest.approx(log_loss(truth, moved))
+    assert analysis.value("brier") == pytest.approx(np.mean((p - truth) ** 2))
+    assert (fix.slope, fix.level) == pytest.approx((fit.coef_[0, 0], fit.intercept_[0]), abs=1e-4)
+    assert certainty_notes(analysis)[0].text.startswith("1 case had a probability of exactly 0")
+    innocent = two_classes(truth & (p > 0), p)
+    assert innocent.value("log_loss") == pytest.approx(log_loss(truth & (p > 0), p))
+    assert not certainty_notes(innocent)
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -15,6 +15,7 @@ from cutline.server.transfers import FILES
 from tests.rig.stage import HOST
 
 PATIENCE_SECONDS = 300
+_CUT_SHORT = ForwardMsg.FINISHED_EARLY_FOR_RERUN
 _HOLDS = {
     **dict.fromkeys(("text_input", "text_area", "selectbox", "radio"), "string_value"),
     **dict.fromkeys(("multiselect", "button_group"), "string_array_value"),
@@ -125,9 +126,8 @@ class Tab:
             elif kind == "navigation":
                 pages = {p.page_script_hash: p.url_pathname for p in heard.navigation.app_pages}
                 self.page = pages[heard.navigation.page_script_hash]
-            elif kind == "script_finished":
-                if heard.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
-                    return self._draw([_content(deltas[path]) for path in sorted(deltas)])
+            elif kind == "script_finished" and heard.script_finished != _CUT_SHORT:
+                return self._draw([_content(deltas[path]) for path in sorted(deltas)])
 
     def _take_value(self, kind, widget):
         if "trigger" in _HOLDS.get(kind, "trigger") or not widget.id:

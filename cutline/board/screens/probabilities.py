@@ -13,7 +13,7 @@ from cutline.board.views import chart, el, point, rule, view
 from cutline.charts.probabilities import PER, decision_figure, reliability_figure
 from cutline.data import numerals
 from cutline.wording import tables
-from cutline.wording.calibration import worth
+from cutline.wording.calibration import certainty_notes, worth
 
 
 def probabilities_board(analysis: Analysis) -> Board:
@@ -54,6 +54,7 @@ def probabilities_board(analysis: Analysis) -> Board:
             "is worth four false alarms, and choosing 0.5 that it is worth one.",
         ),
         el("section.cl-section.cl-figures", el("h2", figures.title), still_table(figures)),
+        *(el("p.cl-caption", each.text) for each in certainty_notes(analysis)),
     )
 
 
@@ -75,6 +76,9 @@ def correction_board(analysis: Analysis) -> Board:
         "section.cl-prose",
         el("h2", "What is the correction?"),
         el("p", "Replace each probability p with this, where log is the natural logarithm:"),
+        el("p", f"First bring p to at least {numerals.exact(fix.margin)} away from 0 and from 1.")
+        if fix.margin
+        else None,
         el("p", el("code", formula), " ", view("copy", label="Copy the formula", text=formula)),
         el(
             "p",
