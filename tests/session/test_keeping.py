@@ -2,6 +2,7 @@
 
 import pytest
 
+from cutline.reading import Source
 from cutline.report.exports import pinned
 from cutline.session import Data, Files, Session, compared_models
 from cutline.session.data import sample_data
@@ -150,13 +151,44 @@ def test_the_next_file_comes_without_the_joined_model():
     assert session.settings.threshold is None
 
 
+@pytest.mark.parametrize("reloads", [False, True])
+@pytest.mark.parametrize(
+    ("scores", "stays"),
+    [
+        ([0.2, 0.1, 0.7, 0.9], True),
+        ([0.9, 0.7, 0.1, 0.2], False),
+        ([20, 10, 70, 90], False),
+        (["low", "low", "medium", "high"], False),
+    ],
+)
+def test_a_threshold_and_a_direction_are_only_offered_to_another_kind_of_file(
+    scores, stays, reloads
+):
+    def file(scores):
+        return source("scores.csv", {"label": [1, 1, 0, 0], "score": scores})
+
+    session = opened(file([0.1, 0.3, 0.6, 0.8]), lower_is_positive=True, threshold=0.3)
+    for _ in range(2 * reloads):
+        session = session_from(link_of(session, None), None)
+    assert session.read(Files(file(scores)))
+    assert session.settings.lower_is_positive == stays == (session.settings.threshold == 0.3)
+    assert stays or session.notice.changes == {"threshold": 0.3}
+
+
 @pytest.mark.parametrize("earlier", [{"score": "margin"}, {"lower_is_positive": True}])
-def test_after_a_reload_another_file_can_start_afresh(earlier):
+@pytest.mark.parametrize("file", [OTHER, TIE])
+def test_after_a_reload_another_file_starts_afresh_even_if_it_raises_a_question(earlier, file):
     session = session_from(link_of(opened(**earlier), None), None)
-    session.read(Files(OTHER))
-    session.take_offer(session.draft.notice if session.draft else session.notice)
-    assert (session.draft, session.waiting, session.settings) == (None, None, Settings())
-    assert session.analysis.value("roc_auc") == 7 / 8
+    assert session.read(Files(file)) or session.answer(positive="cat")
+    assert session.settings.changed(positive=None) == Settings()
+    assert session.analysis.value("roc_auc") > 0.8
+
+
+def test_a_filter_that_matches_nothing_is_all_that_the_next_file_loses():
+    session = opened(where="site=a", **COSTS)
+    assert session.read(Files(Source("may.csv", APRIL.data.replace(b",a\n", b",c\n"))))
+    assert (session.settings.where, session.settings.cost_fn) == ((), 5)
+    assert "The filter was left out. There is no row in may.csv where" in session.notice.text
 
 
 def test_the_open_files_switches_leave_a_waiting_file_alone():

@@ -235,6 +235,10 @@ def _fields(view):
             yield from _fields(each)
 
 
+def logged_app(folder):
+    return streamlit_run(env={"STREAMLIT_LOGGER_ENABLE_RICH": "false"}, log=folder / "log")
+
+
 def walk(server, folder, steps, seed, on_fault):
     """A fault is passed to `on_fault`, and a new visit begins. So one does every 100 steps."""
     with closing(Tab(server)) as tab:
@@ -257,5 +261,5 @@ def walk(server, folder, steps, seed, on_fault):
 
 if __name__ == "__main__":
     steps, seed = map(int, [*sys.argv[1:], 0][:2])
-    with TemporaryDirectory() as folder, streamlit_run(log=Path(folder) / "log") as running:
+    with TemporaryDirectory() as folder, logged_app(Path(folder)) as running:
         walk(running, Path(folder), steps, seed, lambda said: print(said, flush=True))
