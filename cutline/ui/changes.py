@@ -35,12 +35,13 @@ def show_changes(analysis: Analysis) -> None:
             say(f"“{name}” {changes_in_words(changes, analysis.words)}", "words")
             say(changes_by_class(changes, analysis.words), "words")
             if state.session().data.table is not None:
-                _cases(analysis, changes, place)
+                _cases(analysis.models[name], changes, place)
     except Refusal as refusal:
         say(refusal.message, "warning")
 
 
 def _cases(analysis: Analysis, changes: Changes, place: int) -> None:
+    """`analysis` is the new model's, so that the rows carry its decisions and outcomes."""
     if where := changes.lost_most(analysis.settings.date_order):
         say(f"It loses most where {where_in_words(where)}.", "words")
     masks = {"fixed": changes.is_fixed, "broken": changes.is_broken}

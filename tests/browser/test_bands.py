@@ -46,7 +46,7 @@ def test_a_fraud_team_prices_a_review_and_both_handles_count_exactly(page, serve
     type_in(page, "Names of the bands", "allow, check, block")
     settled(page)
     type_in(page, "Cost of a review", "3")
-    expect(page.locator(".cl-verdict")).to_contain_text("and review from")
+    expect(page.locator(".cl-verdict")).to_contain_text("“check” from")
     page.keyboard.press("Escape")
     settled(page)
     best = ends(page)
@@ -118,3 +118,14 @@ def test_groups_and_periods_count_their_reviews_in_mid_drag(page, server, addres
     pull(page, "Threshold", -120)
     wanted = scores.between(0.05, field(page, "threshold"), inclusive="left").sum()
     assert 0 < field(page, figure) == wanted < before
+
+
+def test_a_band_over_the_daily_capacity_is_warned_of_until_it_is_narrowed(page, server):
+    band = "threshold=0.9&review_threshold=0.01&max_per_day=5"
+    page.goto(f"{server.url}/choose?sample=payments&{band}")
+    warning = page.get_by_text("break your limit. Wanted at most 5 a day")
+    expect(warning).to_be_visible()
+    type_in(page, "Review from", "0.89")
+    settled(page)
+    expect(warning).to_be_hidden()
+    expect(page.locator(".cl-rule")).to_contain_text("0.89")

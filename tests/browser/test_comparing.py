@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from cutline.session.samples import SAMPLES
-from tests.browser.acts import choose, type_in, upload
+from tests.browser.acts import choose, settled, type_in, upload
 from tests.built_data import long_named_classes
 from tests.random_data import direct_count
 from tests.rig.stage import drag, field, watched_page
@@ -214,3 +214,8 @@ def test_each_model_at_its_own_threshold_lists_what_it_fixes_and_a_link_keeps_th
     page.reload()
     page.get_by_text(f"List the {fixed:,} fixed").click()
     expect(page.get_by_text(f"{fixed:,} rows of the file")).to_be_visible()
+    page.get_by_text(re.compile(r"List the [\d,]+ broken")).click()
+    settled(page)
+    with page.expect_download() as saved:
+        page.get_by_role("button", name="Download these rows").click()
+    assert set(pd.read_csv(saved.value.path()).outcome) <= {"Missed", "False alarms"}

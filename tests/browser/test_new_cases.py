@@ -96,3 +96,12 @@ def test_an_unlabelled_upload_takes_a_threshold_without_labelled_data(page, serv
     expect(page.get_by_text("Flags 2 of 3 new cases.")).to_be_visible()
     listed = pd.read_csv(downloaded(page, "The list as CSV"), dtype=str)
     assert list(listed["id"]) == ["02", "03", "01"]
+
+
+def test_the_baseline_is_not_the_model_that_is_applied(page, server):
+    models = "score=old_model_score&score=new_model_probability&baseline=old_model_score"
+    page.goto(f"{server.url}/choose?sample=loans&best=f1&{models}")
+    press(page, "Apply to new cases")
+    expect(page.get_by_text("is the baseline")).to_be_visible()
+    press(page, "Show that model")
+    expect(page.get_by_text("The file needs “new_model_probability”")).to_be_visible()
