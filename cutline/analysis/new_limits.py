@@ -35,7 +35,7 @@ def checks_on(applied: "Applied") -> tuple[Check, ...]:
         decisions = np.empty(len(ranking.order), np.int8)
         decisions[ranking.order] = applied.decisions()
         scored, flagged, reviewed = (
-            counts * each for each in (decisions < 3, decisions == 0, decisions == 1)
+            np.where(each, counts, 0.0) for each in (decisions < 3, decisions == 0, decisions == 1)
         )
         for limit in limits:
             is_daily = limit.id == "max_per_day"

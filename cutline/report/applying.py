@@ -79,7 +79,7 @@ def job_from(analysis: Analysis | ManyClassAnalysis, table: Table, top: int | No
         if model.settings.threshold is None and (reason := conflict(model)):
             raise Refusal(reason)
         text = "The list follows “{model}”, which the limits check, and not the baseline “{old}”."
-        notes.append(Note(text, model=model.model, old=baseline))
+        notes.append(Note(text, model=str(model.model), old=str(baseline)))
     applied = applied_as(model, ranking_for(model, table))
     _refuse_another_scale(applied, top)
     if top is None:

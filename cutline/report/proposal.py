@@ -105,7 +105,7 @@ def still_results(analysis: Analysis) -> View:
         names |= {id: f"{TERMS[id].name} of the flags alone" for id in own}
     figures = StillTable("", "", ["Figure", "Value", "95% interval"], measures(analysis, names))
     counts, words = analysis.point.counts, analysis.words
-    outcomes: View = matrix(counts, words, analysis.settings.transpose)
+    outcomes: View | None = matrix(counts, words, analysis.settings.transpose)
     if analysis.review_point:
         outcomes = table(bands_table(analysis))
     flattery = None

@@ -1,7 +1,7 @@
 """The decision as one picture for a slide."""
 
 from cutline.analysis import Analysis
-from cutline.board.views import View
+from cutline.board.views import Child, View
 from cutline.report.choice_curve import HEIGHT, WIDTH, choice_curve
 from cutline.report.drawing import paint, picture, shape, text
 from cutline.report.lettering import fitted, width_of
@@ -32,7 +32,7 @@ def slide_svg(analysis: Analysis) -> str:
         f"From {analysis.about.name}.",
     ]
     alerts = " ".join([*limit_alerts(analysis), since(analysis)]).strip()
-    parts = [
+    parts: list[Child] = [
         shape("rect", width=_WIDTH, height=_HEIGHT, style=paint("paper")),
         _block(analysis.settings.title, _MARGIN, 24, _ACROSS, 26, 20, "soft"),
         _block(said.question, _MARGIN, 50, _ACROSS, 60, 48, is_bold=True),

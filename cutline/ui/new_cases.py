@@ -37,8 +37,9 @@ def show_new_cases(analysis: Analysis) -> None:
     if (model := model_to_apply(analysis).model) != analysis.model:
         say(f"“{analysis.model}” is the baseline. The limits check “{model}”, so apply that.")
         with st.container(horizontal=True):
-            show = partial(compared_models.show, session, model or "")
-            st.button("Show that model", type="primary", on_click=show)
+            if st.button("Show that model", type="primary"):
+                compared_models.show(session, str(model))
+                st.rerun()
             st.button("Back to choosing", on_click=session.stop_applying)
         return
     file = session.new_file
