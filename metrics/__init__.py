@@ -11,7 +11,8 @@ from .engine import Sweep, sweep
 from .exact import cases_to_show, lower_bound, shows_at_least, upper_tail
 from .imagined import bell_counts, f1_contour, from_precision, from_rates, plain_average, two_bells
 from .intervals import FEW_CASES, Bounds, Seen, Z, closed_form, share_of, wilson
-from .metric import Metric, Params, Term
+from .metric import UNLABELLED, Metric, Params, Term
+from .money import CAUGHT
 from .multiclass import (
     against_the_rest,
     class_matrix,
@@ -24,6 +25,7 @@ from .pairs import best_pair
 from .search import Limit, best_index, merit, within
 from .shortest import outer_edges, shortest_between
 from .spots import MOST_PAIRED, Feature, looks, weak_spots
+from .steps import rate_steps
 from .stops import MOST_STOPS, stop_thresholds
 from .table import GOALS, METRICS, PAIR_GOALS, SCORE_METRICS, TERMS, goal_named, metrics_for
 from .tally import (
@@ -38,12 +40,14 @@ from .tally import (
     Tally,
     amount_sums,
     mass_of,
+    reweighted,
     row_sums,
 )
 
 __all__ = [
     "AMOUNT",
     "AMOUNT_SQUARED",
+    "CAUGHT",
     "CELLS",
     "COUNT",
     "FEW_CASES",
@@ -57,6 +61,7 @@ __all__ = [
     "SCORE_METRICS",
     "TERMS",
     "TUNING_RESAMPLES",
+    "UNLABELLED",
     "WEIGHT",
     "WEIGHT_SQUARED",
     "Bins",
@@ -112,9 +117,11 @@ __all__ = [
     "placements",
     "plain_average",
     "quadratic_kappa",
+    "rate_steps",
     "ratio",
     "reliability",
     "retune",
+    "reweighted",
     "row_sums",
     "share_of",
     "share_strays",

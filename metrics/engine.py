@@ -22,7 +22,8 @@ class Sweep:
 
     `prevalence` reweights the classes and keeps the total; `volume` then rescales the total.
     `oriented` is the tally turned so that higher always means positive, and a score there is
-    `sign` times the user's.
+    `sign` times the user's. `unknown` is a range of such scores whose cases have no labels and
+    are not in the tally. A cell that would hold any of them is NaN.
     """
 
     def __init__(
@@ -31,8 +32,9 @@ class Sweep:
         lower_is_positive: bool = False,
         prevalence: float | None = None,
         volume: float | None = None,
+        unknown: tuple[float, float] | None = None,
     ) -> None:
-        self.tally = tally
+        self.tally, self.unknown = tally, unknown
         self.sign = -1.0 if lower_is_positive else 1.0
         self.oriented = (tally.mirrored() if lower_is_positive else tally).floored()
         total = tally.total if volume is None else volume
@@ -100,7 +102,15 @@ class Sweep:
     def calibration(self) -> dict[str, float | str]:
         return calibration(self)
 
+    @property
+    def total(self) -> float:
+        return float(self.labelled_counts(0).total)
+
     def counts(self, thresholds: ArrayLike) -> Counts:
+        return self._masked(self.labelled_counts(thresholds), self.sign * np.asarray(thresholds))
+
+    def labelled_counts(self, thresholds: ArrayLike) -> Counts:
+        """Of the tally alone, as if there were no `unknown` cases."""
         cuts = self.sign * np.asarray(thresholds, dtype=np.float64)
         return self._counts(
             np.asarray(np.searchsorted(self.oriented.positive.scores, cuts)),
@@ -120,10 +130,13 @@ class Sweep:
         """
         positives, negatives = self.oriented.positive.scores, self.oriented.negative.scores
         first = np.searchsorted(negatives, self._leading_cuts)
-        return self._counts(
+        found = self._counts(
             np.concatenate([np.full(len(first), len(positives)), np.arange(len(positives))[::-1]]),
             np.concatenate([first, self.oriented.places[::-1]]),
         )
+        if self.unknown is None:
+            return found
+        return self._masked(found, np.append(self._leading_cuts, positives[::-1]))
 
     def every_split(self) -> tuple[Floats, Counts]:
         """A threshold for each split, from flagging nobody to everybody, and the counts there."""
@@ -133,7 +146,8 @@ class Sweep:
         scores, is_positive = both[order], order < len(positives)
         firsts = np.flatnonzero(np.concatenate([[True], scores[1:] != scores[:-1]]))[::-1]
         under: NDArray[np.intp] = (np.cumsum(is_positive) - is_positive)[firsts]
-        return self.sign * scores[firsts], self._counts(under, firsts - under)
+        counts = self._masked(self._counts(under, firsts - under), scores[firsts])
+        return self.sign * scores[firsts], counts
 
     def candidate(self, index: int) -> Point:
         leading = self._leading_cuts
@@ -148,6 +162,8 @@ class Sweep:
             place = int(np.searchsorted(scores, self.sign * threshold))
             low = max(low, float(scores[place - 1])) if place else low
             high = min(high, float(scores[place])) if place < len(scores) else high
+        if self.unknown and self.unknown[1] < min(self.sign * threshold, high):
+            low = max(low, self.unknown[1])
         return self._kept(self.sign * shortest_between(low, high)) + 0.0
 
     @property
@@ -167,6 +183,16 @@ class Sweep:
     def _leading_cuts(self) -> list[float]:
         positives, top = self.oriented.positive.scores, self.oriented.range[1]
         return [math.inf] if len(positives) and positives[-1] == top else [math.inf, top]
+
+    def _masked(self, counts: Counts, cuts: Floats) -> Counts:
+        if self.unknown is None:
+            return counts
+        low, high = self.unknown
+        flagged, rest = (np.where(each, np.nan, 1) for each in (cuts <= high, cuts > low))
+        found = Counts.of(
+            counts.tp * flagged, counts.fp * flagged, counts.fn * rest, counts.tn * rest
+        )
+        return replace(found, amounts=counts.amounts and self._masked(counts.amounts, cuts))
 
     def _counts(self, among_positive: NDArray[np.intp], among_negative: NDArray[np.intp]) -> Counts:
         found = self._cells(self.oriented, among_positive, among_negative)

@@ -26,6 +26,8 @@ class Seen:
     products: Floats | None = None
     """With clusters, shape (4, 4, …): each pair of cells' product, summed over the clusters."""
     clusters: int = 0
+    units: Counts | None = None
+    """Where weights follow the score: what one more case found in each cell would weigh."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +65,11 @@ def share_of(metric: str, seen: Seen) -> Share:
         inside, everywhere = parts(seen.squares)
         spread = (1 - p) ** 2 * inside + p**2 * (everywhere - inside)
         cases = _effective(p, bottom, spread, everywhere)
+    if seen.units is not None:
+        # An audit that happened to find no miss is no surer than one that found a few.
+        (inside, everywhere), (tops, cells) = parts(seen.units), parts(Counts.of(1, 1, 1, 1))
+        unit = (1 - p) * inside / tops + p * (everywhere - inside) / (cells - tops)
+        cases = np.minimum(cases, ratio(bottom, unit))
     if seen.products is not None:
         in_top, in_bottom = parts(Counts.of(*np.eye(4)))
         residual = np.multiply.outer(in_top, np.ones_like(p)) - np.multiply.outer(in_bottom, p)

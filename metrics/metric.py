@@ -42,6 +42,7 @@ class Gap:
 
 
 NO_CASES = Gap("there are no cases", lambda c: np.equal(c.total, 0))
+UNLABELLED = Gap("it needs cases that nobody has labelled", lambda c: np.isnan(c.total))
 NO_POSITIVES = Gap("the data has no positives", lambda c: np.equal(c.positives, 0))
 NO_NEGATIVES = Gap("the data has no negatives", lambda c: np.equal(c.negatives, 0))
 NONE_FLAGGED = Gap("nothing is flagged", lambda c: np.equal(c.flagged, 0))
@@ -118,7 +119,7 @@ class Metric(Term):
         if lacking := self.lacks(counts, params):
             return np.full(np.shape(counts.tp), lacking, dtype=object)
         found = np.full(np.shape(counts.tp), "the counts are too extreme", dtype=object)
-        for gap in reversed((NO_CASES, *self.undefined_when)):
+        for gap in reversed((UNLABELLED, NO_CASES, *self.undefined_when)):
             found = np.where(gap.holds(counts), gap.reason, found)
         return np.where(np.isfinite(self.formula(counts, params)), "", found)
 

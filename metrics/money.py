@@ -23,12 +23,13 @@ def _priced(
 
 def _cost(c: Counts, p: Params) -> Floats:
     """A price that was not given counts as nothing."""
-    total = (p.cost_fn or 0) * c.fn + (p.cost_fp or 0) * c.fp
+    terms = [(p.cost_fn, c.fn), (p.cost_fp, c.fp)]
     if c.amounts:
-        total = (
-            total + (p.cost_fn_share or 0) * c.amounts.fn + (p.cost_fp_share or 0) * c.amounts.fp
-        )
-    return total if c.reviewed is None else total + (p.cost_review or 0) * c.reviewed
+        terms += [(p.cost_fn_share, c.amounts.fn), (p.cost_fp_share, c.amounts.fp)]
+    if c.reviewed is not None:
+        terms.append((p.cost_review, c.reviewed))
+    # A count that is unknown must not spoil the total when it has no price.
+    return sum((price * count for price, count in terms if price), np.zeros_like(c.tp))
 
 
 def _cost_terms(c: Counts, p: Params) -> list[str]:
@@ -91,6 +92,19 @@ AMOUNT_RECALL = _priced(
     undefined_when=(Gap("the positives have no money", lambda c: np.full_like(c.tp, 1, np.bool_)),),
     use_when="Cases differ in size, as payments or loans do.",
     misleads="A few very large cases can decide it.",
+)
+CAUGHT = Metric(
+    id="caught",
+    name="Number caught",
+    plain="Caught",
+    question="How many real positives were flagged?",
+    formula=lambda c, _: c.tp,
+    written="{tp}",
+    better="higher",
+    kind="money",
+    undefined_when=(),
+    use_when="Only the flagged cases have labels, so that recall is unknown.",
+    misleads="It says nothing of how many were missed.",
 )
 REVIEWED = Metric(
     id="review",

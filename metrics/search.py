@@ -1,7 +1,7 @@
 """The best of many thresholds, within limits."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -27,6 +27,8 @@ class Limit:
     """When given, the number flagged must also lie in one of these ranges."""
     by_spans_alone: bool = False
     """For a limit on more than these counts show, such as the work on each day."""
+    unscored: tuple[float, float] | None = None
+    """Positives and negatives that have no score, and count as not flagged."""
 
     @property
     def judges(self) -> Literal["flag", "review", "band"]:
@@ -41,7 +43,12 @@ class Limit:
         if self.judges == "band":
             reviewed = PAIR_GOALS["review"].formula(counts, Params())
             return reviewed if self.quantity == "reviewed" else ratio(reviewed, counts.total)
-        return METRICS[self.quantity].formula(counts, Params())
+        return METRICS[self.quantity].formula(self.with_unscored(counts), Params())
+
+    def with_unscored(self, counts: Counts) -> Counts:
+        if not (self.unscored and any(self.unscored)):
+            return counts
+        return replace(counts, fn=counts.fn + self.unscored[0], tn=counts.tn + self.unscored[1])
 
     def met(self, counts: Counts) -> NDArray[np.bool_]:
         """An undefined value meets no limit."""

@@ -38,6 +38,13 @@ def mass_of(sums: Sums) -> Floats | None:
     return sums.get(WEIGHT, sums.get(COUNT))
 
 
+def reweighted(sums: Sums, by: Floats | float, count: Floats) -> Sums:
+    """As if every case were `by` times as heavy. `count` has the cases in each row."""
+    powers = {COUNT: 0, WEIGHT_SQUARED: 2, AMOUNT_SQUARED: 2}
+    sums = {WEIGHT: count, WEIGHT_SQUARED: count, **sums}
+    return {name: each * by ** powers.get(name, 1) for name, each in sums.items()}
+
+
 @dataclass(frozen=True, eq=False)
 class ClassTally:
     """One class. Scores are distinct and ascending, and every weight is above zero."""
@@ -103,10 +110,7 @@ class ClassTally:
         return ClassTally(-self.scores[::-1], {n: each[::-1] for n, each in self.sums.items()})
 
     def reweighted(self, by: float) -> "ClassTally":
-        """As if every case were `by` times as heavy."""
-        sums = {WEIGHT: self.count, WEIGHT_SQUARED: self.count, **self.sums}
-        powers = {COUNT: 0, WEIGHT_SQUARED: 2, AMOUNT_SQUARED: 2}
-        return ClassTally(self.scores, {n: v * by ** powers.get(n, 1) for n, v in sums.items()})
+        return ClassTally(self.scores, reweighted(self.sums, by, self.count))
 
     def weighing(self, name: str) -> "ClassTally":
         """With another of its sums in place of the weight."""

@@ -16,5 +16,7 @@ sharing.show_exports(session)
 if not session.data.dataset.has_many_classes:
     if session.analysis.has_scores:
         sharing.show_rule(session.analysis)
-        sharing.show_images(session.analysis)
-    sharing.show_paper(session.analysis)
+    if not session.analysis.slice.unknown:
+        if session.analysis.has_scores:
+            sharing.show_images(session.analysis)
+        sharing.show_paper(session.analysis)

@@ -1,6 +1,5 @@
 """The day of each row, and the periods that days fall in."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,18 +10,15 @@ from cutline.analysis.slices import Slice, remembered, remembered_briefly
 from cutline.data.notes import Note
 from cutline.data.phrases import listed, quoted
 from cutline.data.refusal import Refusal
-from cutline.reading import arrays
-from cutline.reading.arrays import Cells
+from cutline.reading.date_columns import MOST_COLUMNS_TRIED, are_dates, holds_dates
 from cutline.reading.dates import read_dates
 from cutline.reading.table import Table
-from cutline.reading.vocabulary import words_of
 
 Days = NDArray[np.datetime64]
 PERIODS = ("day", "week", "month", "quarter", "year")
 MOST_PERIODS = 1000
 # The longest span, in days, for which each period is the usual one.
 _SUITS = {"day": 35, "week": 125, "month": 1200, "quarter": 4000}
-_MOST_COLUMNS_TRIED = 200
 
 
 @dataclass(frozen=True)
@@ -36,7 +32,12 @@ class RowDays:
     """NaT where a date is missing or unreadable."""
 
     labelled: Days
-    pending: Days
+    incomplete: Days
+    """Of the cases that lack a label or a score."""
+
+    @property
+    def every(self) -> Days:
+        return np.append(self.labelled, self.incomplete)
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +102,6 @@ class Periods:
 
 @remembered_briefly
 def days_of(slice: Slice, column: DateColumn) -> RowDays:
-    """Rows that wait for their label belong only to a slice of all the rows."""
     rows = slice.dataset.countable("Reading dates")
     names = rows.columns.names if rows.columns else ()
     if isinstance(rows.columns, Table):
@@ -119,9 +119,9 @@ def days_of(slice: Slice, column: DateColumn) -> RowDays:
     if not dates.are_dates:
         raise Refusal(f"{quoted(column.name)} does not hold dates. Choose another column.", "date")
     labelled = dates.values if rows.kept is None else dates.values[rows.kept]
-    has_pending = rows.pending is not None and slice.rows.places is None
-    waiting = rows.pending.places if rows.pending and has_pending else np.zeros(0, np.intp)
-    return RowDays(slice.rows.of(labelled), dates.values[waiting])
+    others = slice.rows.incomplete_in(rows)
+    others = rows.incomplete.places[others] if rows.incomplete else others
+    return RowDays(slice.rows.of(labelled), dates.values[others])
 
 
 @remembered
@@ -133,7 +133,7 @@ def date_columns(slice: Slice) -> tuple[str, ...]:
     used = {about.label, about.predicted, *about.scores, *about.roles.values()}
     return tuple(
         name
-        for name in table.names[:_MOST_COLUMNS_TRIED]
+        for name in table.names[:MOST_COLUMNS_TRIED]
         if name not in used
         and (holds_dates(table, name) if isinstance(table, Table) else is_dated(slice, name))
     )
@@ -158,17 +158,4 @@ def lone_date_column(slice: Slice, order: str | None) -> DateColumn | Note | Non
 
 def is_dated(slice: Slice, name: str) -> bool:
     columns = slice.dataset.countable().columns
-    return columns is not None and _are_dates(name, columns.text(name)[:2000])
-
-
-def holds_dates(table: Table, name: str) -> bool:
-    return _are_dates(name, table.sample[name][:200])
-
-
-def _are_dates(name: str, some: Cells) -> bool:
-    """Numbers count only under a name that says so, since any amount could pass."""
-    if not any(re.search(r"\d\D*\d", each) for each in arrays.encode(some)[1]):
-        return False
-    is_named = not {"date", "day", "time", "timestamp"}.isdisjoint(words_of(name))
-    tries = (read_dates(name, some, order) for order in ("dmy", "mdy"))
-    return any(each.are_dates and (is_named or not each.numbering) for each in tries)
+    return columns is not None and are_dates(name, columns.text(name)[:2000])

@@ -1,5 +1,6 @@
 """Choosing a rule on a slice."""
 
+import math
 from dataclasses import dataclass, field, fields
 from functools import partial
 
@@ -8,6 +9,7 @@ from numpy.typing import NDArray
 
 from cutline.analysis.calendar import DateColumn
 from cutline.analysis.confidence import tightened
+from cutline.analysis.judged import own_rows, with_unscored, work_rows
 from cutline.analysis.limits import limits_of
 from cutline.analysis.slices import Slice, remembered
 from cutline.analysis.uncertainty import Uncertainty
@@ -19,6 +21,7 @@ from cutline.analysis.workload import (
     past_pending,
 )
 from cutline.metrics import (
+    CAUGHT,
     GOALS,
     PAIR_GOALS,
     Floats,
@@ -46,13 +49,13 @@ class Goal:
     confidence: float | None = None
     uncertainty: Uncertainty = field(default_factory=Uncertainty)
     dates: DateColumn | None = None
-    """With dates, limits on work count the rows that wait for a label too."""
+    """For a daily limit."""
 
     @property
     def has_band(self) -> bool:
         """Whether it chooses a threshold to review from, too."""
-        is_priced = self.metric.id in PAIR_GOALS and self.params.cost_review is not None
-        return is_priced or self.metric.id not in GOALS
+        is_priced = self.params.cost_review is not None
+        return self.metric.id in PAIR_GOALS and (is_priced or self.metric.id not in GOALS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,37 +82,40 @@ def dates_of(settings: Settings) -> DateColumn | None:
     return None if settings.date is None else DateColumn(settings.date, settings.date_order)
 
 
-def goal_of(settings: Settings, uncertainty: Uncertainty) -> Goal | None:
+def goal_of(settings: Settings, uncertainty: Uncertainty, has_unknown: bool = False) -> Goal | None:
+    """Limits alone ask for the best F1, or for the most catches where misses are unknown."""
     limits = limits_of(settings)
     if settings.best is None and (not limits or settings.review_threshold is not None):
         return None
     refuse_incomplete_goal(settings)
-    metric = goal_named(settings.best or "f1")
+    metric = CAUGHT if has_unknown and not settings.best else goal_named(settings.best or "f1")
     return Goal(
         metric, params_of(settings), limits, settings.confidence, uncertainty, dates_of(settings)
     )
 
 
 def search_limits(slice: Slice, goal: Goal) -> tuple[Limit, ...]:
-    """The goal's limits, as the search on these rows must take them."""
-    limits = goal.limits
-    if goal.confidence is not None and limits:
-        limits = tightened(slice, goal.uncertainty, limits, goal.confidence)
-    return with_work(slice, limits, goal.dates, goal.confidence, goal.has_band)
+    """The goal's limits, as a search among this slice's counts must take them."""
+    found = []
+    for limit in (with_unscored(slice, each) for each in goal.limits):
+        is_work = is_about_work(slice, limit)
+        if goal.confidence is not None:
+            rows = work_rows(slice) if is_work else slice
+            limit = tightened(rows, goal.uncertainty, limit, goal.confidence)
+        if is_work and limit.spans != () and not is_on_reviews(limit, goal.has_band):
+            limit = as_counts(slice, goal.dates, limit, goal.confidence)
+        found.append(limit)
+    return tuple(found)
 
 
-def with_work(
-    slice: Slice,
-    limits: tuple[Limit, ...],
-    dates: DateColumn | None,
-    confidence: float | None,
-    has_band: bool,
+def on_counts(
+    slice: Slice, limits: tuple[Limit, ...], dates: DateColumn | None, has_band: bool
 ) -> tuple[Limit, ...]:
-    """With each limit on flags that needs days or waiting rows restated as one on the counts."""
+    """Limits as they apply to this slice's counts, for marking the thresholds that break them."""
     return tuple(
-        as_counts(slice, dates, each, confidence)
-        if dates and is_about_work(slice, each) and not is_on_reviews(each, has_band)
-        else each
+        as_counts(slice, dates, each, None)
+        if is_about_work(slice, each) and not is_on_reviews(each, has_band)
+        else with_unscored(slice, each)
         for each in limits
     )
 
@@ -121,10 +127,18 @@ def choose(slice: Slice, goal: Goal) -> Rule | None:
 
 
 def default_rule(slice: Slice) -> Rule:
-    if slice.may_be_probabilities:
+    if slice.may_be_probabilities and not math.isnan(slice.sweep.at(0.5).tp):
         return Rule(0.5, DEFAULT)
+    if slice.unknown:
+        return Rule(last_known(slice), DEFAULT)
     best_f1 = Goal(GOALS["f1"], Params())
     return choose(slice, best_f1) or Rule(slice.sweep.nobody.threshold, TUNED, slice, best_f1)
+
+
+def last_known(slice: Slice) -> float:
+    """The threshold that flags the most cases, and none from a range that has no labels."""
+    assert slice.unknown
+    return slice.sweep.shortest(slice.sweep.sign * math.nextafter(slice.unknown[1], math.inf))
 
 
 def is_flagged(slice: Slice, rule: Rule) -> NDArray[np.bool_]:
@@ -140,25 +154,27 @@ def is_reviewed(slice: Slice, rule: Rule) -> NDArray[np.bool_]:
 @remembered
 def slider_stops(slice: Slice) -> Floats:
     """Ascending, and before any that the settings add."""
-    return stop_thresholds(slice.sweep)
+    stops = stop_thresholds(slice.sweep)
+    return np.union1d(stops, [last_known(slice)]) if slice.unknown else stops
 
 
 @remembered
 def _best_thresholds(slice: Slice, goal: Goal) -> tuple[float, float | None] | None:
-    limits = search_limits(slice, goal)
+    slice = own_rows(slice) if goal.limits else slice
+    limits, sweep = search_limits(slice, goal), slice.sweep
+    work = [each for each in limits if is_about_work(slice, each)]
     found: tuple[float, float | None] | None
-    sweep, dates = slice.sweep, goal.dates
-    work = [each for each in goal.limits if dates and is_about_work(slice, each)]
     if not goal.has_band:
         point = sweep.optimum(goal.metric, goal.params, limits)
         found = (point.threshold, None) if point else None
-    elif dates and (reviews := [each for each in work if is_on_reviews(each, True)]):
-        earliest = partial(earliest_flag, slice, dates, reviews, goal.confidence)
-        found = best_pair(sweep, goal.metric, goal.params, limits, earliest)
+    elif reviews := [each for each in work if is_on_reviews(each, True)]:
+        earliest = partial(earliest_flag, slice, goal.dates, reviews, goal.confidence)
+        rest = [each for each in limits if each not in reviews]
+        found = best_pair(sweep, goal.metric, goal.params, rest, earliest)
     else:
         found = best_pair(sweep, goal.metric, goal.params, limits)
-    if not (found and dates and work):
+    if not (found and work):
         return found
     threshold, review = found
-    tight = partial(past_pending, slice, dates)
+    tight = partial(past_pending, slice, goal.dates)
     return tight(threshold), None if review is None else tight(review)

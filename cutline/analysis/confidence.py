@@ -9,7 +9,16 @@ from numpy.typing import ArrayLike, NDArray
 
 from cutline.analysis.slices import Slice, remembered
 from cutline.analysis.uncertainty import Uncertainty
-from cutline.metrics import Floats, Limit, cases_to_show, lower_bound, share_of, shows_at_least
+from cutline.metrics import (
+    METRICS,
+    Floats,
+    Limit,
+    cases_to_show,
+    lower_bound,
+    ratio,
+    share_of,
+    shows_at_least,
+)
 
 USUAL_CONFIDENCE = 0.95
 _NOT_MONOTONE = ("precision", "npv")
@@ -47,8 +56,13 @@ def evidence(
     """At some thresholds. A limit on reviews takes the number `reviewed` instead."""
     if limit.at_least:
         found = share_of(limit.quantity, method.seen(slice, at))
-        return Evidence(found.value, found.cases, limit.wanted)
-    total = float(slice.sweep.counts(0).total)
+        if not any(limit.unscored or ()):
+            return Evidence(found.value, found.cases, limit.wanted)
+        counts, parts = slice.sweep.labelled_counts(at), METRICS[limit.quantity].parts
+        assert parts
+        growth = ratio(parts(limit.with_unscored(counts))[1], parts(counts)[1])
+        return Evidence(limit.value(counts), found.cases * growth, limit.wanted)
+    total = slice.sweep.total
     wanted = 1 - limit.wanted / (1 if limit.quantity.endswith("share") else total)
     if limit.judges == "band":
         # With nobody flagged the effective size is at its most cautious.
@@ -60,30 +74,23 @@ def evidence(
 
 def in_units(slice: Slice, limit: Limit, share: float) -> float:
     """An `Evidence` share, as the limit states its own value."""
-    total = 1 if limit.quantity.endswith("share") else float(slice.sweep.counts(0).total)
+    total = 1 if limit.quantity.endswith("share") else slice.sweep.total
     return share if limit.at_least else (1 - share) * total
 
 
 @remembered
-def tightened(
-    slice: Slice, method: Uncertainty, limits: tuple[Limit, ...], confidence: float
-) -> tuple[Limit, ...]:
-    """Limits on these rows that only thresholds which can be trusted on new ones will meet."""
+def tightened(slice: Slice, method: Uncertainty, limit: Limit, confidence: float) -> Limit:
+    """A limit on these rows that only thresholds which can be trusted on new ones will meet."""
     sweep, risk = slice.sweep, 1 - confidence
+    if limit.quantity == "per_day":
+        return limit
+    if limit.judges == "band":
+        return _fewer_reviews(slice, method, limit, risk)
     thresholds = sweep.sign * np.append(sweep.oriented.distinct_scores(), np.inf)
-    found = []
-    for limit in limits:
-        if limit.quantity == "per_day":
-            found.append(limit)
-            continue
-        if limit.judges == "band":
-            found.append(_fewer_reviews(slice, method, limit, risk))
-            continue
-        # From the safe end: everybody flagged for recall, and the fewest cases behind NPV.
-        ordered = thresholds if limit.quantity in ("recall", "npv") else thresholds[::-1]
-        search = _in_sequence if limit.quantity in _NOT_MONOTONE else _until_it_fails
-        found.append(search(slice, method, limit, ordered, risk))
-    return tuple(found)
+    # From the safe end: everybody flagged for recall, and the fewest cases behind NPV.
+    ordered = thresholds if limit.quantity in ("recall", "npv") else thresholds[::-1]
+    search = _in_sequence if limit.quantity in _NOT_MONOTONE else _until_it_fails
+    return search(slice, method, limit, ordered, risk)
 
 
 def times_as_many(
@@ -115,11 +122,13 @@ def _until_it_fails(
 
     if not (safe := bisect_left(thresholds, True, key=fails)):
         return replace(limit, spans=())
-    return replace(limit, wanted=float(limit.value(slice.sweep.counts(thresholds[safe - 1]))))
+    return replace(
+        limit, wanted=float(limit.value(slice.sweep.labelled_counts(thresholds[safe - 1])))
+    )
 
 
 def _fewer_reviews(slice: Slice, method: Uncertainty, limit: Limit, risk: float) -> Limit:
-    total, first = float(slice.sweep.counts(0).total), evidence(slice, method, limit, 0)
+    total, first = slice.sweep.total, evidence(slice, method, limit, 0)
     cases = math.ceil(first.cases)
 
     def fails(reviewed: int) -> bool:
@@ -141,7 +150,7 @@ def _in_sequence(
     places = np.unique(np.geomspace(1, len(thresholds) - 1, steps + 1).round().astype(np.intp))
     found, counts = (
         evidence(slice, method, limit, thresholds[places]),
-        slice.sweep.counts(thresholds[places]),
+        slice.sweep.labelled_counts(thresholds[places]),
     )
     passes = np.append(found.shows(risk / _STARTS), False)
     # The starts lie between a few times the least that could pass and well under the most.

@@ -7,9 +7,9 @@ import numpy as np
 from cutline.analysis.calendar import DateColumn, Periods, days_of, is_dated
 from cutline.analysis.grouping import MISSING, MOST_GROUPS, Grouping, check_column, grouping
 from cutline.analysis.slices import Slice, remembered_briefly
-from cutline.data.dataset import Rows
 from cutline.data.phrases import counted
 from cutline.data.refusal import Refusal
+from cutline.data.rows import Rows
 from cutline.metrics import COUNT, mass_of
 from cutline.settings import Settings
 
@@ -45,11 +45,11 @@ def groups_by_period(whole: Slice, column: str, by: GroupBy) -> Grouping | None:
     """With a period, a column of dates is grouped by it. None for any other column."""
     if by.period is None or not is_dated(whole, column):
         return None
-    days = days_of(whole, DateColumn(column, by.date_order)).labelled
+    days = (found := days_of(whole, DateColumn(column, by.date_order))).every
     if not len(known := days[~np.isnat(days)]):
         return None
     periods = Periods.over(known.min(), known.max(), by.period)
-    return Grouping((*periods.names, MISSING), periods.codes(days))
+    return Grouping.of((*periods.names, MISSING), periods.codes(days), len(found.labelled))
 
 
 def _by_column(whole: Slice, column: str, kind: str | None, by: GroupBy) -> Grouping:
@@ -74,10 +74,21 @@ def by_role(whole: Slice, role: str, most: int) -> dict[str, Rows]:
 @remembered_briefly
 def others(whole: Slice, left_out: Rows) -> Rows:
     """The rest of a slice's rows."""
-    keeps = np.zeros(len(whole.dataset.countable().truth), dtype=np.bool_)
+    rows = whole.dataset.countable()
+    keeps = np.zeros(len(rows.truth), dtype=np.bool_)
     keeps[slice(None) if whole.rows.places is None else whole.rows.places] = True
     keeps[left_out.places] = False
-    return Rows(np.flatnonzero(keeps))
+    incomplete = np.setdiff1d(whole.rows.incomplete_in(rows), left_out.incomplete_in(rows))
+    return Rows(np.flatnonzero(keeps), incomplete)
+
+
+@remembered_briefly
+def every_group(whole: Slice, by: GroupBy) -> dict[str, Rows]:
+    """With those whose cases all lack a label or a score, which a limit must not pass over."""
+    groups = groups_of(whole, by)
+    is_present = groups.sizes(mass_of(whole.sums)) > 0
+    is_present[groups.every[len(groups.codes) :]] = True
+    return groups.rows(whole.rows, np.flatnonzero(is_present))
 
 
 @remembered_briefly

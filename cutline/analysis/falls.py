@@ -6,8 +6,8 @@ from cutline.analysis.choosing import is_flagged
 from cutline.analysis.features import Where, features_of, rows_where
 from cutline.analysis.over_time import OverTime
 from cutline.analysis.weak_spots import cases_of, strongest
-from cutline.data.dataset import Rows
 from cutline.data.refusal import Refusal
+from cutline.data.rows import Rows
 
 
 def behind_fall(time: OverTime, order: str | None) -> Where | None:

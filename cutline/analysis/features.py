@@ -6,15 +6,16 @@ from itertools import combinations_with_replacement
 import numpy as np
 from numpy.typing import NDArray
 
-from cutline.analysis.calendar import Periods, holds_dates
+from cutline.analysis.calendar import Periods
 from cutline.analysis.grouping import band_edges, names_a_code
 from cutline.analysis.slices import Slice, remembered_briefly
 from cutline.data import numerals
-from cutline.data.dataset import Rows
 from cutline.data.refusal import Refusal
+from cutline.data.rows import Rows
 from cutline.metrics import Feature, Floats
 from cutline.reading import arrays
 from cutline.reading.comparing import Compared, text_key
+from cutline.reading.date_columns import holds_dates
 from cutline.reading.dates import read_dates
 from cutline.reading.detect.profile import Profile, profiles_of
 from cutline.reading.table import Table

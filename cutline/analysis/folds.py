@@ -9,9 +9,10 @@ from cutline.analysis.dividing import by_role, others
 from cutline.analysis.measuring import Measurement, score_figure
 from cutline.analysis.slices import Slice, remembered
 from cutline.analysis.two_classes import Analysis
-from cutline.data.dataset import Dataset, Rows
+from cutline.data.dataset import Dataset
 from cutline.data.phrases import quoted
 from cutline.data.refusal import Refusal
+from cutline.data.rows import Rows
 from cutline.metrics import SCORE_METRICS
 
 _MOST_FOLDS = 100
@@ -59,9 +60,8 @@ def cross_validated(analysis: Analysis) -> Measurement:
             fold.slice.rows.of(np.arange(len(predicted)))[is_flagged(fold.slice, fold.rule)]
         ] = whole.target
     decided = Dataset.of(replace(rows, predicted=predicted))
-    slice = replace(
-        whole, dataset=decided, rows=Rows(whole.rows.places), model=None, lower_is_positive=False
-    )
+    own = Rows(whole.rows.places, whole.rows.incomplete)
+    slice = replace(whole, dataset=decided, rows=own, model=None, lower_is_positive=False)
     found = _OutOfFold(slice, FOLLOW_LABELS, analysis.params, analysis.uncertainty)
     found.scored = whole
     return found
@@ -70,8 +70,8 @@ def cross_validated(analysis: Analysis) -> Measurement:
 @remembered
 def _tuned_without(whole: Slice, fold: Rows, goal: Goal) -> float | None:
     # Restated at the whole's size, so that a limit on a count means the same share.
-    population = replace(whole.population, volume=float(whole.sweep.counts(0).total))
-    rest = replace(whole, rows=others(whole.bare, fold), population=population)
+    population = replace(whole.population, volume=whole.sweep.total)
+    rest = replace(whole, rows=others(whole.bare, fold), population=population, workload=None)
     if population.prevalence is not None and not rest.tally.has_both_classes:
         return None
     rule = choose(rest, goal)

@@ -11,9 +11,11 @@ _ROUNDING = 1e-13
 
 @remembered
 def gains(slice: Slice) -> list[Point]:
-    """Step k is the strictest threshold that flags at least k tenths."""
+    """Step k is the strictest threshold that flags at least k tenths. None, if some are unknown."""
+    if slice.unknown:
+        return []
     sweep = slice.sweep
-    wanted = np.arange(1, STEPS + 1) / STEPS * sweep.counts(0).total * (1 - _ROUNDING)
+    wanted = np.arange(1, STEPS + 1) / STEPS * sweep.total * (1 - _ROUNDING)
     cuts = np.full(STEPS, -np.inf)
     for scores in (sweep.oriented.positive.scores, sweep.oriented.negative.scores):
         # Halving, to the number of this class's scores that flag enough.

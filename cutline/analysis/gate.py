@@ -5,9 +5,10 @@ from dataclasses import replace
 from statistics import NormalDist
 from typing import TYPE_CHECKING
 
-from cutline.analysis.dividing import group_slices
+from cutline.analysis.dividing import GroupBy, every_group, group_slices
 from cutline.analysis.limits import Check, check_skipped, limits_of
 from cutline.analysis.measuring import Measurement
+from cutline.analysis.slices import Slice
 from cutline.metrics import Limit
 
 if TYPE_CHECKING:
@@ -21,13 +22,37 @@ def checks_of(analysis: "Analysis") -> tuple[Check, ...]:
     models = [m for m in analysis.models.values() if m is not baseline] if baseline else [analysis]
     for model in models:
         name = model.model if len(analysis.about.scores) > 1 else None
-        found += [replace(each, model=name) for each in _checks(model, model, baseline)]
+        found += [replace(each, model=name) for each in own_checks(model, baseline)]
         if settings.each_group and settings.group:
-            for group, part in group_slices(model.slice, settings).items():
-                old = baseline and baseline.on(replace(baseline.slice, rows=part.rows))
-                own = _checks(model, model.on(part), old)
+            for group, part in _groups(model).items():
+                own = own_checks(model, baseline, part)
                 found += [replace(each, model=name, group=group) for each in own]
     return (*found, *check_skipped(settings, analysis.about))
+
+
+def _groups(analysis: "Analysis") -> dict[str, Slice]:
+    judged, by = analysis.judged, GroupBy.of(analysis.given)
+    group_slices(judged, analysis.given)
+    whole = every_group(analysis.whole.bare, by) if judged.workload else {}
+    return {
+        name: replace(judged.part(rows), workload=whole.get(name))
+        for name, rows in every_group(judged.bare, by).items()
+    }
+
+
+def own_checks(
+    analysis: "Analysis", baseline: "Analysis | None" = None, part: Slice | None = None
+) -> list[Check]:
+    """Of one model, on the rows that its limits are judged on or on a `part` of them."""
+    rows = part or analysis.judged
+    old = baseline and baseline.on(replace(baseline.slice, rows=rows.rows))
+    since = analysis.fall.period if analysis.fall else ""
+    return [
+        replace(each, since=since if each.limit.at_least else "")
+        for each in _checks(
+            analysis, analysis if rows is analysis.slice else analysis.on(rows), old
+        )
+    ]
 
 
 def _checks(
@@ -37,9 +62,13 @@ def _checks(
     confidence = settings.confidence
     found = [measured.check(limit, confidence, analysis.dates) for limit in limits_of(settings)]
     if settings.min_auc is not None:
-        variance = method.auc_variance(measured.slice) if confidence else None
         limit = Limit("min_auc", "roc_auc", settings.min_auc, True)
-        found.append(_of_auc(limit, measured.value("roc_auc"), variance, confidence))
+        own = measured.judging(limit)
+        auc = own.value("roc_auc")
+        variance = method.auc_variance(own.slice) if confidence and auc is not None else None
+        found.append(
+            replace(_of_auc(limit, auc, variance, confidence), reason=own.reason("roc_auc"))
+        )
     if settings.max_auc_drop is not None and baseline:
         old, new = baseline.value("roc_auc"), measured.value("roc_auc")
         drop, variance = None if old is None or new is None else old - new, None
@@ -51,7 +80,8 @@ def _checks(
             paired = method.paired_variances([baseline.slice, measured.slice])
             variance = None if isinstance(paired, str) else paired[0]
         limit = Limit("max_auc_drop", "auc_drop", settings.max_auc_drop, False)
-        found.append(_of_auc(limit, drop, variance, confidence))
+        reason = measured.reason("roc_auc")
+        found.append(replace(_of_auc(limit, drop, variance, confidence), reason=reason))
     return found
 
 
@@ -61,6 +91,5 @@ def _of_auc(
     way, bound = 1 if limit.at_least else -1, None
     if confidence and value is not None and variance is not None:
         bound = value - way * NormalDist().inv_cdf(confidence) * math.sqrt(variance)
-    judged = bound if confidence else value
-    is_met = judged is not None and way * (judged - limit.wanted) >= -1e-12
-    return Check(limit, value, is_met, bound, confidence)
+    holds, is_sure = (x is not None and way * (x - limit.wanted) >= -1e-12 for x in (value, bound))
+    return Check(limit, value, holds, bound, confidence, is_sure or not confidence)

@@ -11,9 +11,9 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from cutline.data import numerals
-from cutline.data.dataset import Rows
 from cutline.data.predictions import Columns, Predictions
 from cutline.data.refusal import Refusal
+from cutline.data.rows import Places, Rows
 from cutline.metrics import COUNT, Floats, shortest_between
 from cutline.reading.vocabulary import may_be_gap
 
@@ -32,26 +32,48 @@ class Grouping:
 
     names: tuple[str, ...]
     codes: NDArray[np.intp]
+    incomplete: NDArray[np.intp] | None = None
+    """The same for the cases that lack a label or a score."""
+
+    @staticmethod
+    def of(names: tuple[str, ...], codes: NDArray[np.intp], usable: int) -> "Grouping":
+        """From the codes of the usable rows, followed by those of any incomplete ones."""
+        return Grouping(names, codes[:usable], codes[usable:])
+
+    @property
+    def every(self) -> NDArray[np.intp]:
+        return self.codes if self.incomplete is None else np.append(self.codes, self.incomplete)
 
     def among(self, rows: Rows) -> "Grouping":
-        return Grouping(self.names, rows.of(self.codes))
+        if rows.places is None:
+            return self
+        if self.incomplete is None or rows.incomplete is None:
+            return Grouping(self.names, self.codes[rows.places])
+        return Grouping(self.names, self.codes[rows.places], self.incomplete[rows.incomplete])
 
     def crossed(self, other: "Grouping") -> "Grouping":
         """Each pair that occurs, named as in "app / DE"."""
-        pairs, codes = np.unique(self.codes * len(other.names) + other.codes, return_inverse=True)
+        pairs, codes = np.unique(self.every * len(other.names) + other.every, return_inverse=True)
         places = (divmod(each, len(other.names)) for each in pairs.tolist())
-        return Grouping(tuple(f"{self.names[a]} / {other.names[b]}" for a, b in places), codes)
+        names = tuple(f"{self.names[a]} / {other.names[b]}" for a, b in places)
+        return Grouping.of(names, codes, len(self.codes))
 
     def sizes(self, each: Floats | None = None) -> NDArray[np.number]:
         return np.bincount(self.codes, each, len(self.names))
 
     def rows(self, within: Rows, wanted: NDArray[np.intp]) -> dict[str, Rows]:
         """The rows of the `wanted` groups, when the codes are those of the rows `within`."""
+        usable = self._dealt(self.codes, within.places)
+        if self.incomplete is None or (within.places is not None and within.incomplete is None):
+            return {self.names[at]: Rows(usable[at]) for at in wanted}
+        others = self._dealt(self.incomplete, within.incomplete)
+        return {self.names[at]: Rows(usable[at], others[at]) for at in wanted}
+
+    def _dealt(self, codes: Places, places: Places | None) -> list[Places]:
         # A stable sort of short integers is a radix sort.
-        order = np.argsort(self.codes.astype(np.min_scalar_type(len(self.names))), kind="stable")
-        places = order if within.places is None else within.places[order]
-        ends = np.concatenate([[0], np.cumsum(self.sizes())])
-        return {self.names[at]: Rows(places[ends[at] : ends[at + 1]]) for at in wanted}
+        order = np.argsort(codes.astype(np.min_scalar_type(len(self.names))), kind="stable")
+        ends = np.cumsum(np.bincount(codes, minlength=len(self.names)))
+        return np.split(order if places is None else places[order], ends[:-1])
 
     def pooled(self, count: Floats | None) -> "Grouping":
         """At most `MOST_SHOWN` groups, the last of which holds all the smallest."""
@@ -63,7 +85,8 @@ class Grouping:
         recoded = np.full(len(self.names), len(kept))
         recoded[kept] = np.arange(len(kept))
         pool = f"({present - len(kept):,} smallest, pooled)"
-        return Grouping((*(self.names[each] for each in kept), pool), recoded[self.codes])
+        names = (*(self.names[each] for each in kept), pool)
+        return Grouping.of(names, recoded[self.every], len(self.codes))
 
 
 def check_column(rows: Predictions, column: str) -> Columns:
@@ -87,10 +110,22 @@ def check_column(rows: Predictions, column: str) -> Columns:
 
 def grouping(rows: Predictions, column: str, kind: str | None = None) -> Grouping:
     """Many numbers are "codes" or are cut into "ranges". With no `kind`, the column decides."""
-    columns, count = check_column(rows, column), rows.sums.get(COUNT)
+    columns, count, places = check_column(rows, column), rows.sums.get(COUNT), rows.kept
+    if rows.incomplete is None:
+        return _grouping(columns, column, places, count, kind)
+    # Incomplete cases fall into the ranges of the usable ones, and do not move their edges.
+    count = np.ones(len(rows.truth)) if count is None else count
+    count = np.append(count, np.zeros(len(rows.incomplete.truth)))
+    found = _grouping(columns, column, np.append(rows.places, rows.incomplete.places), count, kind)
+    return Grouping.of(found.names, found.codes, len(rows.truth))
+
+
+def _grouping(
+    columns: Columns, column: str, places: Places | None, count: Floats | None, kind: str | None
+) -> Grouping:
     text, numbers = columns.text(column), columns.numbers(column)
-    if rows.kept is not None:
-        text, numbers = text.take(rows.kept), None if numbers is None else numbers[rows.kept]
+    if places is not None:
+        text, numbers = text.take(places), None if numbers is None else numbers[places]
     text = pc.utf8_trim_whitespace(text)
     if numbers is None and kind == "ranges":
         raise Refusal(f"“{column}” holds text, which has no ranges. Group it as codes.", "group_as")

@@ -10,11 +10,12 @@ from numpy.typing import ArrayLike
 from cutline.analysis.calendar import DateColumn
 from cutline.analysis.choosing import Rule
 from cutline.analysis.confidence import Evidence, evidence, in_units
+from cutline.analysis.judged import own_rows, with_unscored, work_rows
 from cutline.analysis.limits import Check
 from cutline.analysis.slices import Slice, remembered
 from cutline.analysis.tuning import spread_of
 from cutline.analysis.uncertainty import Uncertainty
-from cutline.analysis.workload import check_work, is_about_work, is_on_reviews
+from cutline.analysis.workload import check_daily
 from cutline.data import numerals
 from cutline.metrics import (
     MATRIX_RESAMPLES,
@@ -22,6 +23,7 @@ from cutline.metrics import (
     PAIR_GOALS,
     SCORE_METRICS,
     TERMS,
+    UNLABELLED,
     Bounds,
     Counts,
     Floats,
@@ -160,31 +162,37 @@ class Measurement:
         threshold = self.judged_point(limit).threshold
         return evidence(self.slice, self.uncertainty, limit, threshold, reviewed)
 
+    def judging(self, limit: Limit) -> "Measurement":
+        """The same rule on the rows that a limit counts."""
+        rows = (own_rows if limit.at_least else work_rows)(self.slice)
+        return self if rows is self.slice else self.on(rows)
+
     def check(
         self, limit: Limit, confidence: float | None = None, dates: DateColumn | None = None
     ) -> Check:
-        if not (dates and is_about_work(self.slice, limit)):
-            return self._check_counts(limit, confidence)
+        judged, limit = self.judging(limit), with_unscored(self.slice, limit)
+        added = judged.sweep.total - self.sweep.total + sum(limit.unscored or ())
+        if limit.quantity != "per_day":
+            return replace(judged._check_counts(limit, confidence), added=added)
         cut, review = (
             self.sweep.sign * (p or self.point).threshold for p in (None, self.review_point)
         )
-        cuts = (cut, review) if is_on_reviews(limit, bool(self.review_point)) else (math.inf, cut)
-        work = check_work(self.slice, dates, limit, cuts, confidence)
-        if confidence is None or limit.quantity == "per_day":
-            return work
-        sure = self._check_counts(limit, confidence)
-        return replace(sure, value=work.value, met=sure.met and work.met)
+        cuts = (cut, review) if self.review_point else (math.inf, cut)
+        return replace(check_daily(self.slice, dates, limit, cuts, confidence), added=added)
 
     def _check_counts(self, limit: Limit, confidence: float | None) -> Check:
         counts = self.ended if limit.judges == "band" else self.judged_point(limit).counts
-        value = float(limit.value(counts))
-        check = Check(limit, value if math.isfinite(value) else None, bool(limit.met(counts)))
+        if not math.isfinite(value := float(limit.value(counts))):
+            metric = METRICS.get(limit.quantity)
+            reason = metric.reason(counts, self.params) if metric else UNLABELLED.reason
+            return Check(limit, None, False, confidence=confidence, reason=reason)
+        check = Check(limit, value, bool(limit.met(counts)))
         if confidence is None:
             return check
         found = self.evidence(limit)
-        lowest, is_shown = found.lowest(confidence), bool(found.shows(1 - confidence)[0])
+        lowest, is_sure = found.lowest(confidence), bool(found.shows(1 - confidence)[0])
         bound = None if lowest is None else in_units(self.slice, limit, lowest)
-        return replace(check, met=is_shown, bound=bound, confidence=confidence)
+        return replace(check, is_sure=is_sure, bound=bound, confidence=confidence)
 
     @property
     def tuned_rule(self) -> Rule:
@@ -257,6 +265,8 @@ class Measurement:
 def why_not_probabilities(slice: Slice) -> str | None:
     if slice.model is None:
         return NO_SCORES
+    if slice.unknown:
+        return UNLABELLED.reason
     if slice.dataset.about.has_ranks:
         return "the scores are ratings, so they are not probabilities"
     if not slice.tally.in_unit_range:
@@ -284,6 +294,8 @@ def _score_figures(slice: Slice, of_probabilities: bool) -> dict[str, float | st
 
 def _score_figure(slice: Slice, id: str, threshold: float) -> float | str:
     metric = SCORE_METRICS[id]
+    if slice.unknown:
+        return UNLABELLED.reason
     needs_more = metric.needs_probabilities or slice.model is None
     if needs_more and (reason := why_not_probabilities(slice)):
         return reason

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from cutline.analysis.calendar import holds_dates
 from cutline.analysis.grouping import Grouping, grouping
 from cutline.analysis.limits import Check, limits_of
 from cutline.analysis.workload import SPARE_SHARE
 from cutline.data.refusal import Refusal
 from cutline.metrics import Floats, Limit
+from cutline.reading.date_columns import holds_dates
 from cutline.reading.dates import read_dates
 from cutline.settings import amount_of
 
@@ -98,6 +98,6 @@ def _groups(applied: "Applied") -> Grouping | None:
     if settings.period and any(holds_dates(cases.table, each) for each in names):
         return None
     labelled = applied.past.slice.dataset.countable()
-    rows = replace(labelled, columns=cases.table, kept=cases.rows, sums={})
+    rows = replace(labelled, columns=cases.table, kept=cases.rows, sums={}, incomplete=None)
     groups = grouping(rows, names[0], settings.group_as)
     return groups.crossed(grouping(rows, names[1])) if names[1:] else groups

@@ -11,8 +11,8 @@ from cutline.analysis.choosing import slider_stops
 from cutline.analysis.grouping import Grouping
 from cutline.analysis.measuring import Measurement
 from cutline.analysis.slices import Slice, remembered, remembered_briefly
-from cutline.data.dataset import Rows
 from cutline.data.refusal import Refusal
+from cutline.data.rows import Rows
 from cutline.metrics import (
     CELLS,
     COUNT,
@@ -39,7 +39,7 @@ class Period:
     rows: Rows | None
     """Those with a label."""
     pending: np.typing.NDArray[np.intp]
-    """Places among the dataset's pending rows."""
+    """Places among the dataset's incomplete cases."""
     pending_cases: float
     is_partial: bool
     """Whether the file begins or ends well inside it."""
@@ -75,7 +75,7 @@ class OverTime:
     def flagged(self, period: Period, thresholds: ArrayLike) -> Floats:
         """The period's work, which needs no labels."""
         own = self.measured(period)
-        labelled = own.sweep.counts(thresholds).flagged if own else 0
+        labelled = own.sweep.labelled_counts(thresholds).flagged if own else 0
         return labelled + self.pending_flagged(period, thresholds)
 
     def reviewed(self, period: Period, thresholds: ArrayLike) -> Floats:
@@ -88,7 +88,10 @@ class OverTime:
         """As when reviews supply the first labels. The labelled rows then overstate recall."""
         if period.is_complete or not (own := self.measured(period)):
             return False
-        counts, waiting = own.point.counts, self._pending(period)[1].sum()
+        counts, waiting = (
+            own.sweep.labelled_counts(own.point.threshold),
+            self._pending(period)[1].sum(),
+        )
         share_waiting = self.pending_flagged(period, own.point.threshold) / waiting
         return bool(counts.flagged / counts.total > max(0.5, 3 * share_waiting))
 
@@ -98,7 +101,7 @@ class OverTime:
         known = [
             (at, own)
             for at, p in enumerate(self.periods)
-            if p.is_complete and (own := self.measured(p))
+            if p.is_complete and (own := self.measured(p)) and not own.slice.unknown
         ]
         if len(known) < 2 or self.whole.uncertainty.obstacle(self.whole.slice):
             return None
@@ -123,6 +126,11 @@ class OverTime:
                 )
                 return Change(known[at][0], metric, before, after)
         return None
+
+    @property
+    def fall(self) -> int | None:
+        """The period in which a change for the worse began, if it has not ended."""
+        return self.change.since if self.change and self.change.after < self.change.before else None
 
     @cached_property
     def recent(self) -> Measurement | None:
@@ -154,16 +162,16 @@ class OverTime:
         counts = expected.counts(self.whole.sweep.sign * np.asarray(thresholds))
         if not (own := self.measured(period)):
             return counts
-        known = own.sweep.counts(thresholds)
+        known = own.sweep.labelled_counts(thresholds)
         return Counts.of(*(getattr(counts, cell) + getattr(known, cell) for cell in CELLS))
 
     def _pending(self, period: Period) -> tuple[Floats, Floats]:
         """Scores turned so that higher means positive, and what each row adds to the counts."""
         whole, places = self.whole.slice, period.pending
-        if not (pending := whole.dataset.countable().pending) or not whole.model:
+        if not (pending := whole.dataset.countable().incomplete) or not whole.model:
             return np.zeros(0), np.zeros(0)
         mass = np.ones(len(places)) if (own := mass_of(pending.sums)) is None else own[places]
-        scale = float(whole.sweep.counts(0).total) / whole.tally.total
+        scale = whole.sweep.total / whole.tally.total
         return whole.sweep.sign * pending.scores[whole.model][places], mass * scale
 
 
@@ -172,22 +180,21 @@ def _periods(
     whole: Slice, column: DateColumn, kind: str | None
 ) -> tuple[Periods, list[Period], int]:
     """The calendar, each of its periods even if empty, and how many rows have no date."""
-    days, pending = days_of(whole, column), whole.dataset.countable().pending
-    dated = [each[~np.isnat(each)] for each in (days.labelled, days.pending)]
-    if not len(known := np.concatenate(dated)):
+    days, cases_of = days_of(whole, column), whole.dataset.countable()
+    every = days.every
+    if not len(known := every[~np.isnat(every)]):
         raise Refusal(
             f"None of these rows has a date in “{column.name}”. Choose another column.", "date"
         )
     first, last = known.min(), known.max()
     calendar = Periods.over(first, last, kind)
     names = (*calendar.names, "")
-    labelled, waiting = (
-        Grouping(names, calendar.codes(each)) for each in (days.labelled, days.pending)
-    )
-    cases = labelled.sizes(whole.sums.get(COUNT))
-    waits = waiting.sizes(pending.sums.get(COUNT) if pending and len(days.pending) else None)
-    rows = labelled.rows(whole.rows, np.flatnonzero(labelled.sizes(mass_of(whole.sums))[:-1] > 0))
-    places = waiting.rows(Rows(), np.arange(len(names) - 1))
+    groups = Grouping.of(names, calendar.codes(every), len(days.labelled))
+    cases, has_rows = groups.sizes(whole.sums.get(COUNT)), groups.sizes(mass_of(whole.sums)) > 0
+    rows = groups.rows(whole.rows, np.arange(len(names)))
+    pending = [rows[name].pending(cases_of) for name in names]
+    count = cases_of.incomplete.sums.get(COUNT) if cases_of.incomplete else None
+    waits = np.array([len(each) if count is None else count[each].sum() for each in pending])
     shares = (waits / np.maximum(cases + waits, 1))[:-1]
     usual = np.quantile(shares[(cases + waits)[:-1] > 0], 0.25) if (cases + waits)[:-1].any() else 0
     starts, ends = calendar.starts[:-1], calendar.starts[1:]
@@ -195,8 +202,8 @@ def _periods(
     periods = [
         Period(
             name,
-            rows.get(name),
-            places[name].of(np.arange(len(days.pending))),
+            rows[name] if has_rows[at] else None,
+            pending[at],
             float(waits[at]),
             # A file of weekdays leaves out a weekend at either end.
             is_partial=bool(covered[at] < 0.7 if calendar.kind == "week" else covered[at] < 0.9),
@@ -209,7 +216,9 @@ def _periods(
 
 @remembered_briefly
 def _together(whole: Slice, parts: tuple[Rows, ...]) -> Rows:
-    return Rows(np.concatenate([each.places for each in parts if each.places is not None]))
+    rows = whole.dataset.countable()
+    places = np.concatenate([each.places for each in parts if each.places is not None])
+    return Rows(places, np.concatenate([each.incomplete_in(rows) for each in parts]))
 
 
 @remembered

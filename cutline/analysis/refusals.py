@@ -2,12 +2,19 @@
 
 from typing import TYPE_CHECKING
 
+import numpy as np
+
+from cutline.analysis.judged import unscored
+from cutline.analysis.limits import limits_of
 from cutline.data import numerals
 from cutline.data.refusal import Refusal
-from cutline.settings import flag_of
+from cutline.metrics import METRICS
+from cutline.settings import OPTIONS, flag_of
 
 if TYPE_CHECKING:
     from cutline.analysis.two_classes import Analysis
+
+_NEED_EVERY_SCORE = ("prevalence", "volume", "weak_spots", "baseline", "folds")
 
 
 def refuse_what_cannot_apply(analysis: "Analysis") -> None:
@@ -22,6 +29,8 @@ def refuse_what_cannot_apply(analysis: "Analysis") -> None:
                 "Leave the prevalence out.",
                 "prevalence",
             )
+    _refuse_without_labels(analysis)
+    _refuse_uncounted_cases(analysis)
     if settings.max_per_day is not None and analysis.sweep.scale != (1.0, 1.0):
         raise Refusal(
             "--max-per-day counts the file's own days, so it cannot go with --prevalence or "
@@ -29,7 +38,7 @@ def refuse_what_cannot_apply(analysis: "Analysis") -> None:
             "max_per_day",
         )
     if settings.confidence is not None and settings.prevalence is not None:
-        for limit in analysis.limits:
+        for limit in limits_of(settings):
             if limit.quantity not in ("recall", "specificity"):
                 raise Refusal(
                     f"With --prevalence, {flag_of(limit.id)} mixes two shares and has no exact "
@@ -47,6 +56,48 @@ def refuse_what_cannot_apply(analysis: "Analysis") -> None:
             "instead, or leave out the folds.",
             "folds",
         )
+
+
+def _refuse_without_labels(analysis: "Analysis") -> None:
+    if not (analysis.slice.unknown or analysis.tuning.unknown):
+        return
+    names = [each for each in analysis.settings.chosen() if each in _NEED_EVERY_SCORE]
+    if (goal := analysis.goal) and analysis.settings.best:
+        is_unknown = np.isnan(goal.metric.formula(analysis.tuning.sweep.candidates, goal.params))
+        names += ["best"] * bool(goal.has_band or is_unknown.all())
+    for name in names:
+        raise Refusal(
+            f"{OPTIONS[name].label} ({flag_of(name)}) needs labels from every range of scores, and "
+            "here one range has none. Label a random sample of the cases in it, or leave that out.",
+            name,
+        )
+
+
+def _refuse_uncounted_cases(analysis: "Analysis") -> None:
+    """A limit must count the cases that lack a label or a score, or be told not to."""
+    limits, about = limits_of(analysis.settings), analysis.about
+    counts, slices = about.row_counts, (analysis.slice, analysis.tuning)
+    if analysis.dataset.predictions is None:
+        for limit in limits:
+            if counts.no_score or (counts.no_label and not limit.at_least):
+                raise Refusal(
+                    f"{flag_of(limit.id)} must count the rows that lack a score or a label, and "
+                    "with several models only the counts of the others were loaded. Choose one.",
+                    "score",
+                    about.scores,
+                )
+    counting = [each for each in limits if each.unscored]
+    if counting and analysis.settings.unscored is None:
+        for slice in (each for each in slices if each.dataset.about.unscored_doubt):
+            if cases := sum(unscored(slice)):
+                raise Refusal(
+                    f"There is no prediction for {numerals.count(cases)} of the labelled cases. "
+                    f"{slice.dataset.about.unscored_doubt} Say whether a limit on "
+                    f"{METRICS[counting[0].quantity].mid_sentence} counts them as missed, or "
+                    "ignores them.",
+                    "unscored",
+                    ("missed", "ignore"),
+                )
 
 
 def _refuse_crossed(analysis: "Analysis", threshold: float, setting: str) -> None:

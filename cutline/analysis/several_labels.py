@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from cutline.analysis.choosing import is_flagged
-from cutline.analysis.limits import Check, check_skipped
+from cutline.analysis.limits import Check, check_skipped, limits_of
 from cutline.analysis.many_classes import ManyClassAnalysis
 from cutline.analysis.measuring import Intervals
 from cutline.analysis.slices import Population, Slice
@@ -14,15 +14,13 @@ from cutline.analysis.two_classes import Analysis
 from cutline.data.dataset import Dataset
 from cutline.data.phrases import quoted
 from cutline.data.refusal import Refusal
-from cutline.metrics import Counts, mass_of, ratio
+from cutline.metrics import UNLABELLED, Counts, mass_of, ratio
 from cutline.settings import Settings
 from cutline.settings.rules import unused, unused_notes
 
-_FOR_ONE_LABEL = (
-    *("group", "group_as", "cross", "each_group", "weak_spots", "baseline", "model_threshold"),
-    *("period", "today", "today_review", "review_threshold", "cost_review", "max_reviewed"),
-    *("prevalence", "folds"),
-)
+_OVERALL = ("micro_f1", "macro_f1", "exact_match", "macro_roc_auc")
+_OF_A_BAND = ("review_threshold", "cost_review", "max_reviewed")
+_FOR_ONE_LABEL = (*_OF_A_BAND, "weak_spots", "baseline", "model_threshold", "today", "today_review")
 
 
 def for_every_label(settings: Settings) -> Settings:
@@ -37,7 +35,9 @@ class LabelsAnalysis(ManyClassAnalysis):
         for name in settings.label_thresholds.keys() - dataset.labels.keys():
             known = self.about.labels
             raise Refusal(f"There is no label called {quoted(name)}.", "label_threshold", known)
-        if (settings.best or "").lower() == "review":
+        # A band changes what each limit means, so it cannot be set aside while they are checked.
+        has_band = any(getattr(settings, each) is not None for each in _OF_A_BAND)
+        if (settings.best or "").lower() == "review" or (has_band and limits_of(settings)):
             raise Refusal(
                 "A review band is for one label. Choose it.", "positive", dataset.about.labels
             )
@@ -100,12 +100,20 @@ class LabelsAnalysis(ManyClassAnalysis):
         total, _, right = self.cases
         none = "no label is true or flagged in any case"
         areas = [a for each in self.labels.values() if (a := each.value("roc_auc")) is not None]
-        return {
+        if any(each.slice.unknown for each in self.labels.values()):
+            return dict.fromkeys(_OVERALL, UNLABELLED.reason)
+        found: dict[str, float | str] = {
             "micro_f1": float(caught.sum() / both) if (both := (caught + wrong).sum()) else none,
             "macro_f1": float(np.nan_to_num(ratio(caught, caught + wrong)).mean()),
             "exact_match": right / total if total else "no case has every label's truth and score",
             "macro_roc_auc": float(np.mean(areas)) if areas else "no label has an AUC",
         }
+        is_scaled = any(
+            each.dataset.countable().strata is not None for each in self.labels.values()
+        )
+        if is_scaled or self.settings.prevalence is not None:
+            found["exact_match"] = "each label's cases are weighted in their own way"
+        return found
 
     @cached_property
     def intervals(self) -> Intervals:

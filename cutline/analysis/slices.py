@@ -1,5 +1,6 @@
 """Some rows, one model and one class: what a rule is chosen on, and measured on."""
 
+import math
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, fields, replace
 from functools import cached_property, wraps
@@ -9,11 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cutline.data.cache import Cache
-from cutline.data.dataset import Dataset, Rows
+from cutline.data.dataset import Dataset
+from cutline.data.rows import Rows
 from cutline.metrics import Floats, Sums, Sweep, Tally
 
 P = ParamSpec("P")
 T = TypeVar("T")
+_LAST_STEPS = 11
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,8 @@ class Slice:
     target: int
     lower_is_positive: bool = False
     population: Population = Population()
+    workload: Rows | None = None
+    """The rows whose flags are work, if more than these. With a split, it is both sides."""
 
     @cached_property
     def tally(self) -> Tally:
@@ -46,9 +51,28 @@ class Slice:
     @cached_property
     def sweep(self) -> Sweep:
         volume, (by_positive, by_negative) = self.population.volume, self.population.scale
-        if by_positive == by_negative != 1:
+        if by_positive == by_negative != 1 and self.tally.total:
             volume = self.tally.total * by_positive
-        return Sweep(self.tally, self.lower_is_positive, self.population.prevalence, volume)
+        prevalence = self.population.prevalence
+        return Sweep(self.tally, self.lower_is_positive, prevalence, volume, self.unknown)
+
+    @cached_property
+    def unknown(self) -> tuple[float, float] | None:
+        """The range of scores, turned so that higher means positive, that nobody has labelled."""
+        rows, about = self.dataset.predictions, self.dataset.about
+        sign = -1 if self.lower_is_positive else 1
+        if self.model is None:
+            return None
+        if about.is_flagged_only:
+            if self.model != about.scores[0]:
+                return -math.inf, math.inf
+            # The list's own threshold lies under its last score, within a few more steps.
+            last = np.sort(sign * self.dataset.tally(self.model).distinct_scores())[:_LAST_STEPS]
+            return -math.inf, math.nextafter(2 * last[0] - last[-1], -math.inf)
+        if not (rows and rows.incomplete and len(hidden := self.rows.hidden(rows))):
+            return None
+        scores = sign * rows.incomplete.scores[self.model][hidden]
+        return float(scores.min()), float(scores.max())
 
     @property
     def may_be_probabilities(self) -> bool:
@@ -79,7 +103,7 @@ class Slice:
         own = self.population
         is_restated = own.prevalence is not None or own.volume is not None
         scale = self.sweep.scale if is_restated else own.scale
-        return replace(self, rows=rows, population=Population(scale=scale))
+        return replace(self, rows=rows, population=Population(scale=scale), workload=None)
 
 
 def _remembering(

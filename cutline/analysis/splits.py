@@ -3,14 +3,12 @@
 import re
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from cutline.analysis.calendar import DateColumn, days_of, is_dated
 from cutline.analysis.dividing import by_role, others
 from cutline.analysis.slices import Slice, remembered_briefly
-from cutline.data.dataset import Rows
 from cutline.data.phrases import listed, quoted
 from cutline.data.refusal import Refusal
+from cutline.data.rows import Rows
 from cutline.metrics import mass_of
 from cutline.reading.dates import ISO_DAY, read_span
 from cutline.reading.detect.class_names import key_of
@@ -40,7 +38,8 @@ def split_of(whole: Slice, tune_on: str | None, date_order: str | None = None) -
         return Split("tuning", whole, {"tuning": tuning, "confirming": whole})
     if column is None:
         return None
-    if tune_on and re.fullmatch(BEFORE + ISO_DAY[1:], tune_on) and is_dated(whole, column):
+    is_by_date = bool(re.fullmatch(BEFORE + ISO_DAY[1:], tune_on or "")) and is_dated(whole, column)
+    if tune_on and is_by_date:
         values = _by_date(whole.bare, DateColumn(column, date_order), tune_on.removeprefix(BEFORE))
     else:
         values = by_role(whole.bare, "split", _MOST_PARTS)
@@ -53,9 +52,11 @@ def split_of(whole: Slice, tune_on: str | None, date_order: str | None = None) -
             "tune_on",
             list(values),
         )
+    whole = replace(whole, workload=whole.rows)
     parts = {each: replace(whole, rows=rows) for each, rows in values.items()}
     rest = [rows for each, rows in values.items() if each != name]
-    confirming = others(whole.bare, values[name]) if rest[1:] else rest[0]
+    is_only_other = not rest[1:] and (is_by_date or not dataset.countable().incomplete)
+    confirming = rest[0] if is_only_other else others(whole.bare, values[name])
     return Split(name, replace(whole, rows=confirming), parts)
 
 
@@ -64,11 +65,12 @@ def _by_date(whole: Slice, column: DateColumn, day: str) -> dict[str, Rows]:
     """A row with no readable date is on neither side."""
     if (span := read_span(day, None)) is None:
         raise Refusal(f"{quoted(day)} is not a day. Write it as 2026-09-01.", "tune_on")
-    days, mass = days_of(whole, column).labelled, mass_of(whole.sums)
+    days, rows = days_of(whole, column).every, whole.dataset.countable()
     sides = {BEFORE + day: days < span[0], f"from {day}": days >= span[0]}
-    for name, side in sides.items():
-        if not (side if mass is None else mass[side]).any():
+    found = {name: whole.rows.where(rows, side) for name, side in sides.items()}
+    for name, side in found.items():
+        assert side.places is not None
+        if not (len(side.places) if (mass := mass_of(side.sums(rows))) is None else mass.any()):
             message = f"{quoted(column.name)} has no labelled row {name}. Choose another day."
             raise Refusal(message, "tune_on")
-    places = whole.rows.of(np.arange(len(whole.dataset.countable().truth)))
-    return {name: Rows(places[side]) for name, side in sides.items()}
+    return found

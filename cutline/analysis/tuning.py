@@ -48,7 +48,8 @@ def spread_of(rule: Rule, method: Uncertainty) -> Spread | None:
     """None if nothing or a pair was tuned, with one class, or if the rows cannot be resampled."""
     if not (rule.tuned_on and rule.goal) or rule.goal.has_band:
         return None
-    if not rule.tuned_on.tally.has_both_classes or method.obstacle(rule.tuned_on):
+    rows = rule.tuned_on
+    if rows.unknown or not rows.tally.has_both_classes or method.obstacle(rows):
         return None
     return _spread(rule.tuned_on, rule.goal, rule.threshold, method)
 

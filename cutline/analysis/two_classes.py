@@ -1,5 +1,6 @@
 """What one set of settings asks of one model. The app, command, library and brief all share it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 
@@ -16,9 +17,9 @@ from cutline.analysis.choosing import (
     dates_of,
     default_rule,
     goal_of,
+    on_counts,
     params_of,
     slider_stops,
-    with_work,
 )
 from cutline.analysis.gate import checks_of
 from cutline.analysis.limits import Check, limits_of
@@ -26,6 +27,7 @@ from cutline.analysis.measuring import Measurement
 from cutline.analysis.naming import words_for
 from cutline.analysis.over_time import OverTime
 from cutline.analysis.refusals import refuse_what_cannot_apply
+from cutline.analysis.since import Fall, fall_of
 from cutline.analysis.slices import Population, Slice
 from cutline.analysis.splits import split_of
 from cutline.analysis.uncertainty import uncertainty_of
@@ -75,10 +77,10 @@ class Analysis(Measurement):
         self.params = params_of(settings)
         self.uncertainty = uncertainty_of(self.dataset)
         self.dates = dates_of(settings)
-        self.goal = goal_of(settings, self.uncertainty)
-        has_band = settings.review_threshold is not None or bool(self.goal and self.goal.has_band)
-        self.limits = with_work(self.slice, limits_of(settings), self.dates, None, has_band)
+        self.goal = goal_of(settings, self.uncertainty, bool(self.tuning.unknown))
         refuse_what_cannot_apply(self)
+        has_band = settings.review_threshold is not None or bool(self.goal and self.goal.has_band)
+        self.limits = on_counts(self.slice, limits_of(settings), self.dates, has_band)
 
     @cached_property
     def rule(self) -> Rule:  # type: ignore[override]
@@ -103,7 +105,38 @@ class Analysis(Measurement):
     @cached_property
     def recommended_rule(self) -> Rule | None:
         """None without a goal, or when no threshold meets it."""
-        return choose(self.tuning, self.goal) if self.goal and self.has_scores else None
+        return choose(self.goal_rows, self.goal) if self.goal and self.has_scores else None
+
+    @cached_property
+    def goal_rows(self) -> Slice:
+        """Where the goal's threshold is chosen. A sure limit must hold since any fall."""
+        return self._goal_fall.narrowed(self.tuning) if self._goal_fall else self.tuning
+
+    @cached_property
+    def judged(self) -> Slice:
+        """Where the limits are checked."""
+        return self.fall.narrowed(self.slice) if self.fall else self.slice
+
+    @cached_property
+    def fall(self) -> Fall | None:
+        """For sure limits. It is sought once, at the given threshold or the whole file's choice."""
+        if self.settings.threshold is None and self.goal:
+            return self._goal_fall
+        return self._fall_at(lambda: self.rule)
+
+    @cached_property
+    def _goal_fall(self) -> Fall | None:
+        def first_choice() -> Rule:
+            assert self.goal
+            goals = (self.goal, replace(self.goal, confidence=None))
+            rules = (choose(self.tuning, each) for each in goals if self.has_scores)
+            return next(filter(None, rules), None) or default_rule(self.tuning)
+
+        return self._fall_at(first_choice) if self.goal else None
+
+    def _fall_at(self, rule: Callable[[], Rule]) -> Fall | None:
+        has_limits = self.limits or self.settings.min_auc is not None
+        return fall_of(self._over_time(rule())) if self.settings.confidence and has_limits else None
 
     @cached_property
     def recommended(self) -> Point | None:
@@ -158,11 +191,14 @@ class Analysis(Measurement):
     @cached_property
     def over_time(self) -> OverTime | None:
         """By the column of dates that was given, or else the table's only one."""
+        return self._over_time(self.rule)
+
+    def _over_time(self, rule: Rule) -> OverTime | None:
         column = self.dates or lone_date_column(self.whole.bare, self.settings.date_order)
         if not isinstance(column, DateColumn):
             return None
         try:
-            return OverTime(self.under(self.rule), column, self.settings.period)
+            return OverTime(self.under(rule), column, self.settings.period)
         except Refusal:
             if self.dates or self.settings.period:
                 raise
@@ -177,7 +213,7 @@ class Analysis(Measurement):
     @property
     def outlook_scale(self) -> float:
         """Turns the outlook's money into that of as many cases as the whole has, as tables show."""
-        return float(self.point.counts.total / self.outlook.point.counts.total)
+        return self.sweep.total / self.outlook.sweep.total
 
     @cached_property
     def notes(self) -> tuple[Note, ...]:

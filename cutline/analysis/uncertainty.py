@@ -25,6 +25,7 @@ from cutline.metrics import (
     mass_of,
     paired_variance,
     placements,
+    ratio,
 )
 
 NO_WEIGHTS = "the weights are too small to work out their spread"
@@ -44,16 +45,19 @@ class Uncertainty:
 
     def seen(self, slice: Slice, thresholds: ArrayLike) -> Seen:
         tally, sign = slice.tally, -1 if slice.lower_is_positive else 1
-        squares = None
-        if tally.weighted:
-            squares = _counts(tally.weighing(WEIGHT_SQUARED), sign, thresholds)
-        return Seen(_counts(tally, sign, thresholds), squares, slice.population.prevalence)
+        seen = Seen(_counts(tally, sign, thresholds), None, slice.population.prevalence)
+        if not tally.weighted:
+            return seen
+        squares = _counts(tally.weighing(WEIGHT_SQUARED), sign, thresholds)
+        rows = slice.dataset.predictions
+        units = _units(seen.counts, squares) if rows and rows.strata is not None else None
+        return replace(seen, squares=squares, units=units)
 
     def seen_in_bands(self, slice: Slice, edges: Floats) -> Seen:
         """As if each band between ascending edges were flagged by itself."""
         seen = Uncertainty.seen(self, slice, edges)
         squares = seen.squares and _bands(seen.squares)
-        return replace(seen, counts=_bands(seen.counts), squares=squares)
+        return replace(seen, counts=_bands(seen.counts), squares=squares, units=None)
 
     def resample(self, slice: Slice, thresholds: ArrayLike, times: int, padded: bool) -> Counts:
         """Counts of shape (times, thresholds). Thresholds go from fewest flagged to most."""
@@ -70,7 +74,7 @@ class Uncertainty:
                 squares=replace(seen.squares or seen.counts, amounts=squares),
             )
         bins = Bins.between(seen)
-        return (bins.padded() if padded else bins).resample(times, _total(slice))
+        return (bins.padded() if padded else bins).resample(times, slice.sweep.total)
 
     def auc_variance(self, slice: Slice) -> float | None:
         return auc_variance(slice.tally)
@@ -115,7 +119,7 @@ class Clustered(Uncertainty):
 
     def resample(self, slice: Slice, thresholds: ArrayLike, times: int, padded: bool) -> Counts:
         cuts = slice.sweep.sign * np.asarray(thresholds, dtype=np.float64)
-        prevalence, total = slice.population.prevalence, _total(slice)
+        prevalence, total = slice.population.prevalence, slice.sweep.total
         return _clusters(slice).resample(cuts, times, padded, prevalence, total)
 
     def auc_variance(self, slice: Slice) -> float | None:
@@ -163,8 +167,13 @@ def _products(slice: Slice) -> CellProducts:
     return _clusters(slice).products()
 
 
-def _total(slice: Slice) -> float:
-    return float(slice.sweep.counts(0).total)
+def _units(counts: Counts, squares: Counts) -> Counts:
+    """The usual weight on each side of the threshold, whatever the class."""
+    flagged, rest = (
+        np.nan_to_num(ratio(getattr(squares, side), getattr(counts, side)))
+        for side in ("flagged", "unflagged")
+    )
+    return Counts.of(flagged, flagged, rest, rest)
 
 
 def _bands(from_each_edge: Counts) -> Counts:

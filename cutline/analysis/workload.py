@@ -1,12 +1,14 @@
-"""Limits on work, when the rows have dates: a daily capacity, and rows that wait for a label."""
+"""Limits on work, which count every scored case: a daily capacity, and cases with no label."""
 
 import math
+from bisect import bisect_left
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cutline.analysis.calendar import DateColumn, days_of
+from cutline.analysis.judged import work_rows
 from cutline.analysis.limits import Check
 from cutline.analysis.slices import Slice, remembered, remembered_briefly
 from cutline.metrics import (
@@ -48,14 +50,11 @@ class Work:
 
 
 @remembered_briefly
-def work_of(slice: Slice, column: DateColumn) -> Work:
-    found, pending = days_of(slice.bare, column), slice.dataset.countable().pending
-    parts = [(slice.scores, slice.sums, found.labelled)]
-    if pending and slice.model and len(found.pending):
-        parts.append((slice.sweep.sign * pending.scores[slice.model], pending.sums, found.pending))
-    scores, days = (np.concatenate([each[at] for each in parts]) for at in (0, 2))
-    masses = (np.ones(len(s)) if (own := mass_of(sums)) is None else own for s, sums, _ in parts)
-    mass = np.concatenate(list(masses))
+def work_of(slice: Slice, column: DateColumn | None) -> Work:
+    every = work_rows(slice)
+    scores = every.scores
+    mass = np.ones(len(scores)) if (own := mass_of(every.sums)) is None else own
+    days = days_of(every.bare, column).labelled if column else np.zeros(len(scores), "M8[D]")
     cases = mass * ~np.isnat(days)
     codes = np.unique(days.astype(np.int64), return_inverse=True)[1]
     order, day_count = np.argsort(-scores), np.count_nonzero(np.bincount(codes, cases))
@@ -63,19 +62,17 @@ def work_of(slice: Slice, column: DateColumn) -> Work:
 
 
 def is_about_work(slice: Slice, limit: Limit) -> bool:
-    """Whether the labelled rows' counts are not enough to judge it."""
-    is_restated = slice.sweep.scale != (1.0, 1.0)
-    has_pending = slice.rows.places is None and slice.dataset.countable().pending is not None
-    return limit.quantity == "per_day" or (not limit.at_least and has_pending and not is_restated)
+    """Whether this slice's own counts are not enough to judge it."""
+    return limit.quantity == "per_day" or (not limit.at_least and work_rows(slice) is not slice)
 
 
 def is_on_reviews(limit: Limit, has_band: bool) -> bool:
     return limit.judges == "band" or (has_band and limit.quantity == "per_day")
 
 
-def check_work(
+def check_daily(
     slice: Slice,
-    column: DateColumn,
+    column: DateColumn | None,
     limit: Limit,
     cuts: tuple[float, float],
     confidence: float | None,
@@ -83,39 +80,38 @@ def check_work(
     """The work is the rows that reach the second of two cuts and not the first."""
     work = work_of(slice, column)
     first, after = map(work.reached, cuts)
-    if limit.quantity != "per_day":
-        value = float(work.mass[first:after].sum())
-        value /= float(work.mass.sum()) if limit.quantity.endswith("share") else 1
-        return Check(limit, value, value <= limit.wanted * (1 + _ROUNDING))
     loads = np.bincount(work.days[first:after], work.cases[first:after], work.day_count + 1)
     busiest = np.sort(loads)[::-1]
     value = float(busiest[work.spare_days(None)])
     if confidence is None:
         return Check(limit, value, value <= limit.wanted)
     bound = float(busiest[spare]) if (spare := work.spare_days(confidence)) >= 0 else None
-    return Check(limit, value, bound is not None and bound <= limit.wanted, bound, confidence)
+    is_sure = bound is not None and bound <= limit.wanted
+    return Check(limit, value, value <= limit.wanted, bound, confidence, is_sure)
 
 
 @remembered
-def as_counts(slice: Slice, column: DateColumn, limit: Limit, confidence: float | None) -> Limit:
-    """The same limit on flags, as the most labelled cases that may be flagged."""
-    work, sweep = work_of(slice, column), slice.sweep
-    low, high = 0, len(work.scores)
-    while low < high:
-        middle = (low + high) // 2
-        cuts = (math.inf, float(work.scores[middle]))
-        is_met = check_work(slice, column, limit, cuts, confidence).met
-        low, high = (middle + 1, high) if is_met else (low, middle)
-    if not low and not check_work(slice, column, limit, (math.inf, math.inf), confidence).met:
-        return replace(limit, spans=())
-    cut = work.scores[low - 1] if low else math.inf
-    most = float(sweep.counts(sweep.sign * cut).flagged)
-    return replace(limit, spans=((0, most),), by_spans_alone=confidence is None)
+def as_counts(
+    slice: Slice, column: DateColumn | None, limit: Limit, confidence: float | None
+) -> Limit:
+    """The same limit on flags, as the most of this slice's own cases that may be flagged."""
+    sweep, every = slice.sweep, work_rows(slice).sweep
+
+    def fails(cut: float) -> bool:
+        if limit.quantity == "per_day":
+            return not check_daily(slice, column, limit, (math.inf, cut), confidence).met
+        return not limit.met(every.counts(sweep.sign * cut))
+
+    cuts = np.append(math.inf, every.oriented.distinct_scores()[::-1])
+    if not (allowed := bisect_left(cuts, True, key=fails)):
+        return replace(limit, spans=(), by_spans_alone=True)
+    most = float(sweep.labelled_counts(sweep.sign * cuts[allowed - 1]).flagged)
+    return replace(limit, spans=((0, most),), by_spans_alone=True)
 
 
 def earliest_flag(
     slice: Slice,
-    column: DateColumn,
+    column: DateColumn | None,
     limits: list[Limit],
     confidence: float | None,
     thresholds: Floats,
@@ -126,7 +122,11 @@ def earliest_flag(
 
 
 def _earliest(
-    slice: Slice, column: DateColumn, limit: Limit, confidence: float | None, thresholds: Floats
+    slice: Slice,
+    column: DateColumn | None,
+    limit: Limit,
+    confidence: float | None,
+    thresholds: Floats,
 ) -> NDArray[np.intp]:
     work, cuts = work_of(slice, column), -slice.sweep.sign * thresholds
     if limit.quantity != "per_day":
@@ -137,7 +137,7 @@ def _earliest(
     return earliest_starts(places, work.days, work.cases, limit.wanted, spare, len(cuts) + 1)[:-1]
 
 
-def past_pending(slice: Slice, column: DateColumn, threshold: float) -> float:
+def past_pending(slice: Slice, column: DateColumn | None, threshold: float) -> float:
     """The shortest threshold that splits the labelled rows alike, and flags no further row."""
     sweep, work = slice.sweep, work_of(slice, column)
     cut, tally = sweep.sign * threshold, sweep.oriented

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from cutline.data import numerals
-from cutline.metrics import CELLS, Counts, Floats, Metric, Params
+from cutline.metrics import CELLS, UNLABELLED, Counts, Floats, Metric, Params
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,8 +52,9 @@ def metric_column(
     values = metric.formula(counts, params)
     reasons = metric.reasons(counts, params)
     if undefined_as_zero:
-        reasons = np.where(np.isnan(values), "0/0 is shown as 0: " + reasons, reasons)
-        values = np.where(np.isnan(values), 0.0, values)
+        is_empty = np.isnan(values) & ~UNLABELLED.holds(counts)
+        reasons = np.where(is_empty, "0/0 is shown as 0: " + reasons, reasons)
+        values = np.where(is_empty, 0.0, values)
     column = Column.of(
         values, (numerals.BY_KIND | {"money": money})[metric.kind], prefix + metric.id
     )

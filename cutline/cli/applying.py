@@ -11,7 +11,7 @@ from cutline.cli.flags import Parser, settings_of
 from cutline.cli.output import complain, refuse_overwriting, refuse_replacing, say
 from cutline.data.messages import printable
 from cutline.data.refusal import Refusal
-from cutline.settings import OPTIONS, Settings, flag_of
+from cutline.settings import OPTIONS, Settings
 
 if TYPE_CHECKING:
     from cutline.analysis import LabelsAnalysis
@@ -35,6 +35,7 @@ def write_list(argv: Sequence[str], statuses: str, load: Load) -> bool:
     from cutline.report.result import Result
     from cutline.report.saving import save
     from cutline.wording.applying import is_too_many, outcome
+    from cutline.wording.limits import unmet
 
     top = top_of(arguments.top)
     if (write := WRITERS.get(Path(output).suffix.lower())) is None:
@@ -66,7 +67,7 @@ def write_list(argv: Sequence[str], statuses: str, load: Load) -> bool:
         if is_too_many(check) and check in job.applied.checks:
             room = job.applied.room(check.limit)
             sentence += f" The list has them all. To flag only the top {room:,}, add --top {room}."
-        complain(f"Broken limit {flag_of(check.limit.id)} ({check.limit.id}). {sentence}")
+        complain(f"{unmet(check)} {sentence}")
     return not broken
 
 
@@ -76,6 +77,7 @@ def _write_labels(analysis: "LabelsAnalysis", jobs: dict[str, "Job"], arguments:
     from cutline.report.saving import save
     from cutline.wording.applying import outcome
     from cutline.wording.labels import cautions
+    from cutline.wording.limits import unmet
 
     path = Path(arguments.output)
     data, notes = WRITERS[path.suffix.lower()](label_list(jobs))
@@ -94,7 +96,7 @@ def _write_labels(analysis: "LabelsAnalysis", jobs: dict[str, "Job"], arguments:
     say(json.dumps(whole, indent=2) if arguments.json else "\n".join(map(printable, lines)))
     broken = [(name, *each) for name, job in jobs.items() for each in job.broken]
     for name, check, sentence in broken:
-        complain(f"Broken limit {flag_of(check.limit.id)} for {name}. {sentence}")
+        complain(f"{unmet(check)} For {name}: {sentence}")
     return not broken
 
 

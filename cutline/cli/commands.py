@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from cutline.report.result import Result
 
 BROKEN_LIMIT, REFUSED, INTERRUPTED = 1, 2, 130
-_STATUSES = "Exit status: 0 when every limit is met, 1 when one is broken, 2 when input is refused."
+_STATUSES = "Exit status: 0 when every limit is met, 1 when one is not, 2 when input is refused."
 _WHERE = "where to write it, or - for standard output (default: %(default)s)"
 
 
@@ -168,11 +168,11 @@ def _write_page(page: str, output: str) -> None:
 
 
 def _status(result: "Result") -> int:
-    from cutline.wording.limits import checked
+    from cutline.wording.limits import checked, unmet
 
     broken = [each for each in result._analysis.checks if not each.met]
     for each in broken:
-        complain(f"Broken limit {flag_of(each.limit.id)} ({each.limit.id}). {checked(each)}")
+        complain(f"{unmet(each)} {checked(each)}")
     return BROKEN_LIMIT if broken else 0
 
 

@@ -6,36 +6,14 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cutline.data.cache import Cache
 from cutline.data.predictions import About, Predictions
 from cutline.data.refusal import Refusal
-from cutline.metrics import Floats, Sums, Tally, against_the_rest
+from cutline.data.rows import BYTES_A_ROW, Rows
+from cutline.metrics import Floats, Tally, against_the_rest
 
 MOST_REMEMBERED_BYTES = 8 * 2**20
-_BYTES_A_ROW = 40
-
-
-class Rows:
-    """Some of a dataset's rows, or all with no `places`, and the tallies made of them so far."""
-
-    def __init__(self, places: NDArray[np.intp] | None = None) -> None:
-        self.places = places
-        self.tallies: dict[tuple[str | None, int], Tally] = {}
-        self.identity = object()
-        """Stands for these rows in a cache, without keeping them in memory."""
-
-    @property
-    def nbytes(self) -> int:
-        """Roughly, once they have a tally."""
-        return 0 if self.places is None else _BYTES_A_ROW * len(self.places)
-
-    def of(self, column: Any) -> Any:
-        return column if self.places is None else column[self.places]
-
-    def sums(self, every: Predictions) -> Sums:
-        return {name: self.of(each) for name, each in every.sums.items()}
 
 
 class Dataset:
@@ -60,11 +38,13 @@ class Dataset:
         self.all.tallies = {(name, self.target): each for name, each in (tallies or {}).items()}
         self.results = Cache(MOST_REMEMBERED_BYTES)
         size = len(predictions.truth) if predictions else 0
-        self.large_results = Cache(MOST_REMEMBERED_BYTES + 4 * _BYTES_A_ROW * size)
+        self.large_results = Cache(MOST_REMEMBERED_BYTES + 4 * BYTES_A_ROW * size)
         self.tuning: Dataset | None = None
         """Another file, on which thresholds are chosen so that this one can confirm them."""
         each = predictions.each if predictions else {}
         self.labels: dict[str, Dataset] = {name: Dataset.of(own) for name, own in each.items()}
+        self.widened: dict[tuple[str | None, bool], Dataset] = {}
+        """Copies that take in some of the incomplete cases, for judging limits."""
         self._tallying = threading.Lock()
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -87,7 +67,9 @@ class Dataset:
 
     @property
     def remembered_bytes(self) -> int:
-        below = sum(each.remembered_bytes for each in self.labels.values())
+        below = sum(
+            each.remembered_bytes for each in (*self.labels.values(), *self.widened.values())
+        )
         return self.results.nbytes + self.large_results.nbytes + below
 
     def rows(self, purpose: str) -> Predictions:

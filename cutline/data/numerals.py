@@ -9,6 +9,8 @@ DASH = "—"
 
 def count(value: float) -> str:
     """Cases or money. Fractions, from weights or another prevalence, show while they matter."""
+    if math.isnan(value):
+        return DASH
     if value >= 100:
         return f"{_half_up(value):,.0f}"
     if value <= -100 or abs(value - round(value)) <= 1e-9 * abs(value):

@@ -8,8 +8,9 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from cutline.data.cases import Cases
+from cutline.data.ledger import RowCounts
 from cutline.data.notes import Note
-from cutline.metrics import Sums
 
 
 @dataclass(frozen=True)
@@ -35,13 +36,16 @@ class About:
     name: str
     sha256: str | None = None
     rows: int
-    rows_skipped: int = 0
+    """How many cases are judged."""
+    row_counts: RowCounts = field(default_factory=RowCounts)
     skipped: tuple[SkippedRow, ...] = ()
     """The first of the skipped rows."""
     where: str = ""
     """The filter in words: region is “north”, and age is at least “35”."""
-    rows_filtered: int = 0
-    """How many rows the filter left out. They are not skipped rows."""
+    unscored_doubt: str = ""
+    """Why the labelled cases that have no score may never have been meant to get one."""
+    is_flagged_only: bool = False
+    """Whether these are only the flagged rows of a list, so that the others are not here at all."""
     label: str
     scores: tuple[str, ...] = ()
     """One name for each model. Empty with predicted labels only, and with many classes."""
@@ -74,6 +78,14 @@ class About:
     notes: tuple[Note, ...] = ()
 
     @property
+    def rows_skipped(self) -> int:
+        return self.row_counts.skipped
+
+    @property
+    def rows_filtered(self) -> int:
+        return self.row_counts.filtered
+
+    @property
     def filter_sentence(self) -> str:
         """What every export says of the filter, or nothing."""
         return f"Only the rows where {self.where}." if self.where else ""
@@ -100,38 +112,17 @@ class Columns(Protocol):
         """Where the user finds these rows in the file, counting from 1."""
 
 
-@dataclass(frozen=True, eq=False)
-class Pending:
-    """Scored rows whose label has not come. They are work, and are in no matrix."""
-
-    scores: Mapping[str, NDArray[np.float64]]
-    sums: Sums
-    places: NDArray[np.intp]
-    """In the table's columns."""
-
-
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Predictions:
-    """The usable rows. Every array has one entry for each, and every score is finite."""
+class Predictions(Cases):
+    """The usable rows: each has a label, and a finite score from every model."""
 
     about: About
-    truth: NDArray[np.integer]
-    """Indices into `about.classes`, which always holds the positive class."""
-    scores: Mapping[str, NDArray[np.float64]] = field(default_factory=dict)
-    """Each model's score for the positive class."""
-    predicted: NDArray[np.integer] | None = None
-    """Indices into `about.classes`. Present whenever `scores` is empty."""
     class_scores: NDArray[np.float64] | None = None
     """With many classes, when the file has them: one column of probabilities for each class."""
-    sums: Sums = field(default_factory=dict)
-    """What each row adds to a tally."""
-    labels: Mapping[str, NDArray[np.float64]] = field(default_factory=dict)
-    """For each role that holds labels, a code that rows with the same label share."""
     columns: Columns | None = None
     """The file's other columns. None when the predictions came as bare arrays."""
-    kept: NDArray[np.intp] | None = None
-    """Each row's place in `columns`. None when no row was left out."""
-    pending: Pending | None = None
+    incomplete: Cases | None = None
+    """The cases that lack a label or a score. They are in no matrix, but limits count them."""
     each: Mapping[str, "Predictions"] = field(default_factory=dict)
     """With several labels and none chosen, each label's own rows."""
 
@@ -139,3 +130,8 @@ class Predictions:
     def is_positive(self) -> NDArray[np.bool_]:
         matches: NDArray[np.bool_] = self.truth == self.about.classes.index(self.about.positive)
         return matches
+
+    @property
+    def with_incomplete(self) -> Cases:
+        """The usable rows, and then the incomplete ones."""
+        return self.plus(self.incomplete) if self.incomplete else self

@@ -38,7 +38,7 @@ class Engine(ABC):
 
     def __init__(self, native: Any, origin: Origin, names: Sequence[str]) -> None:
         check_width(origin.name, len(names))
-        self.origin = origin
+        self.origin, self.is_narrowed = origin, False
         self.aliases = {name: f"c{place}" for place, name in enumerate(column_names(names))}
         self.frame: Frame = nw.from_native(self._renamed(native, list(self.aliases.values())))
 
@@ -72,7 +72,7 @@ class Engine(ABC):
 
     def narrowed(self, keep: nw.Expr, before: Table) -> Table:
         """Drop the other rows from `frame`. Gives a new sample, in place of the one `before`."""
-        self.frame = self.frame.filter(keep)
+        self.frame, self.is_narrowed = self.frame.filter(keep), True
         sample = self._table(before.origin, self._spread())
         sample.marks = before.marks
         return sample

@@ -15,6 +15,7 @@ from cutline.data.phrases import listed, quoted
 from cutline.data.predictions import Predictions
 from cutline.data.refusal import Refusal
 from cutline.data.roles import ROLES, sums_of
+from cutline.data.rows import Rows as AllRows
 from cutline.engines.backends import Engine, Frame, group_by
 from cutline.engines.columns import every, finite
 from cutline.engines.grid import Grid, auc_error
@@ -25,6 +26,7 @@ from cutline.reading.arrays import Cells, Rows
 from cutline.reading.assemble import assemble
 from cutline.reading.counted import CountedTable
 from cutline.reading.detect.roles import Detection
+from cutline.reading.strata import with_strata
 from cutline.reading.table import ArrowTable
 from cutline.reading.values import Values
 from cutline.settings import Settings
@@ -68,8 +70,15 @@ class _Counting(Plan):
                 grid = self._grid(score, survey)
             rows = self._one_model(score, grid)
             notes += rows.about.notes
+            if rows.strata is not None and len(self.scores) > 1:
+                raise Refusal(
+                    f"In {self.sample.name}, which cases have a label depends on the score. With "
+                    "so many distinct rows, that works for one model at a time. Choose one.",
+                    "score",
+                    [each.name for each in self.scores],
+                )
             if score:
-                tally = Tally.of(rows.is_positive, rows.scores[score.name], rows.sums)
+                tally = Tally.of(rows.is_positive, rows.scores[score.name], AllRows().sums(rows))
                 edges = grid.edges(self._thresholds) if grid else None
                 tallies[score.name] = tally = replace(tally, edges=edges)
                 notes += [_rounded(score.name, grid, tally)] if grid else []
@@ -218,7 +227,8 @@ class _Counting(Plan):
         values.load(table.names, ())
         groups = _DividingColumns(table, self.dividing.values())
         found = self.ratings.recorded(assemble(values, self.detector, detected))
-        return replace(found, about=self.filter.recorded(found.about), columns=groups)
+        about = self.filter.recorded(self.training.recorded(found.about))
+        return replace(with_strata(replace(found, about=about), self.settings), columns=groups)
 
     @cached_property
     def _blanks(self) -> int:

@@ -39,7 +39,8 @@ def narrow(engine: Engine, sample: Table, filter: Filter) -> Table:
     with engine.step("Filtering the rows"):
         query = engine.frame.select(**flags).select(*totals, rows=nw.len())
         found = {name: int(n or 0) for name, n in engine.collect(query).to_pylist()[0].items()}
-    engine.check_rows(found["rows"])
+    if not engine.is_narrowed:
+        engine.check_rows(found["rows"])
     for at, each in enumerate(columns.values()):
         if found.get(f"u{at}"):
             raise each.too_varied()

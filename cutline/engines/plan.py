@@ -24,6 +24,7 @@ from cutline.reading.label_counts import count_labels
 from cutline.reading.limits import MAX_SPELLINGS
 from cutline.reading.ratings import find_ratings
 from cutline.reading.stacking import FEWEST_CASES, model_columns
+from cutline.reading.training import TrainingFilter
 from cutline.settings import Settings
 from cutline.settings.reading import NO_COLUMN
 
@@ -57,7 +58,8 @@ class Plan:
         with engine.step("Finding the columns"):
             whole = engine.sample()
         self.filter = Filter(settings)
-        self.sample = narrow(engine, whole, self.filter)
+        self.training = TrainingFilter(settings, self.filter)
+        self.sample = narrow(engine, narrow(engine, whole, self.filter), self.training)
         self.column = cache(lambda name: Column(engine, self.sample, name))
         reading = settings.reading
         self._refuse_several_labels(find_labels(self.sample, reading, {}))
@@ -148,7 +150,7 @@ class Plan:
             table = self.engine.collect(query)
         codes, texts = arrays.encode(self.engine.for_reader({found.label: table["label"]})[0])
         rows = arrays.to_floats(table["rows"])
-        if not self.filter.applied:
+        if not self.engine.is_narrowed:
             self.engine.check_rows(int(rows.sum()))
         count = arrays.to_floats(table["cases"]) if "cases" in sums else None
         seen = arrays.to_floats(table["scored"]) > 0 if scores else None

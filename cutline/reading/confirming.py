@@ -34,6 +34,7 @@ def confirming(tuning: Dataset, settings: S, read: Callable[[S], Dataset]) -> Da
         )
     own = [each for each in first.notes if each not in second.about.notes]
     notes = [Note("{file}: {note}", each.level, file=first.name, note=each) for each in own]
-    second.about = replace(second.about, notes=(*second.about.notes, *notes))
+    counts = second.about.row_counts + first.row_counts
+    second.about = replace(second.about, row_counts=counts, notes=(*second.about.notes, *notes))
     second.tuning = tuning
     return second

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pyarrow.compute as pc
 
+from cutline.data.ledger import RowCounts
 from cutline.data.notes import Note
 from cutline.data.phrases import counted, quoted
 from cutline.data.predictions import About
@@ -67,6 +68,8 @@ class Filter:
             self.observe(column, conditions, int(column.unreadable.sum()))
             blank &= _is_empty(cells[name])
         self.left_out += int((~kept).sum() - table.blank(np.flatnonzero(blank & ~kept)).sum())
+        if isinstance(table, SelectedTable):
+            return SelectedTable(table.base, table.rows[kept])
         return SelectedTable(table, np.flatnonzero(kept))
 
     def observe(self, column: Compared, conditions: Sequence[Condition], unread: int) -> None:
@@ -87,9 +90,8 @@ class Filter:
         words = in_words(self.applied)
         text = "Only the rows where {words} are used. That leaves out {rows}."
         notes = (Note(text, words=words, rows=counted(self.left_out)), *self.notes, *about.notes)
-        return replace(
-            about, where=words, rows_filtered=self.left_out, has_dates=self.has_dates, notes=notes
-        )
+        counts = about.row_counts + RowCounts(filtered=self.left_out)
+        return replace(about, where=words, row_counts=counts, has_dates=self.has_dates, notes=notes)
 
 
 def _is_empty(cells: Cells) -> Mask:

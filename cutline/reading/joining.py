@@ -1,7 +1,7 @@
 """Columns from other files, lined up with the rows of the first."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pyarrow as pa
@@ -9,16 +9,14 @@ import pyarrow.compute as pc
 
 from cutline.data.notes import Note, Private
 from cutline.data.phrases import counted, listed, opening, quoted
-from cutline.data.predictions import SkippedRow
 from cutline.data.refusal import Refusal
 from cutline.reading import arrays
-from cutline.reading.arrays import Cells, Mask, Rows
-from cutline.reading.detect.class_names import key_of
+from cutline.reading.arrays import Rows
 from cutline.reading.detect.profile import Profile, profiles_of
 from cutline.reading.filtering import Filter, has_column
 from cutline.reading.selected import SelectedTable, unselected
 from cutline.reading.table import Table, is_unnamed
-from cutline.reading.vocabulary import ID, ROLES, may_be_gap
+from cutline.reading.vocabulary import ID, ROLES
 from cutline.settings import ReadingSettings
 
 
@@ -30,6 +28,8 @@ class Link:
     rows: Rows
     key: str | None
     notes: tuple[Note, ...]
+    strays: Rows = field(default_factory=lambda: np.zeros(0, np.intp))
+    """The other table's rows that the first does not have."""
 
 
 def link(base: Table, other: Table, settings: ReadingSettings, is_stacked: bool = False) -> Link:
@@ -46,12 +46,6 @@ def link(base: Table, other: Table, settings: ReadingSettings, is_stacked: bool 
         if sure or same:
             return _by_id(base, other, ours, theirs, settings, is_stacked)
     return _by_position(base, other)
-
-
-def joined_in(columns: object) -> "JoinedTable | None":
-    """The join behind some predictions' columns, whichever of its rows are in use."""
-    table = unselected(columns) if isinstance(columns, Table) else None
-    return table if isinstance(table, JoinedTable) else None
 
 
 def _repeats(keys: pa.Array, *, nulls: bool = False) -> bool:
@@ -160,7 +154,9 @@ def _by_id(
                 ids=Private(*ids[:3].to_pylist()),
             )
             notes.append(note)
-    return Link(other, rows, theirs, tuple(notes))
+    strays = np.flatnonzero(unused)
+    no_id = strays[arrays.to_mask(b.is_null())[strays]]
+    return Link(other, rows, theirs, tuple(notes), np.setdiff1d(strays, no_id[other.blank(no_id)]))
 
 
 def _by_position(base: Table, other: Table) -> Link:
@@ -197,89 +193,3 @@ def _by_position(base: Table, other: Table) -> Link:
         base=base.name,
     )
     return Link(other, np.arange(len(base)), None, (note,))
-
-
-class JoinedTable(Table):
-    """The first table's rows. A name that is already taken gains its file's name."""
-
-    def __init__(self, base: Table, links: Sequence[Link]) -> None:
-        self._base, self.links = base, links
-        self.renamed: list[dict[str, str]] = []
-        names, notes = list(base.names), list(base.origin.notes)
-        for each in links:
-            own = {}
-            for name in (name for name in each.table.names if name != each.key):
-                new, file = name, each.table.name
-                while new in names:
-                    new, file = f"{name} (from {file})", f"another {file}"
-                own[name] = new
-                names.append(new)
-            self.renamed.append(own)
-            theirs = each.table.origin.notes
-            notes += [
-                Note("{file}: {note}", note.level, file=each.table.name, note=note)
-                for note in theirs
-            ]
-            notes += each.notes
-        super().__init__(replace(base.origin, notes=tuple(notes)), tuple(names))
-
-    def check_same(self, name: str) -> None:
-        """Refuse files that each hold the true labels `name`, and disagree about them."""
-        for each, own in zip(self.links, self.renamed, strict=True):
-            if own.get(name, name) == name or not profiles_of(each.table)[name].is_categorical:
-                continue
-            cells = self.fetch([name, own[name]])
-            (a, ours), (b, theirs) = (arrays.encode(cells[n]) for n in (name, own[name]))
-            keys = [None if may_be_gap(key_of(text)) else key_of(text) for text in ours + theirs]
-            places = {key: place for place, key in enumerate(keys)}
-            ids = np.array([-1 if key is None else places[key] for key in keys])
-            left, right = ids[a], ids[len(ours) + b]
-            if len(rows := np.flatnonzero((left != right) & (left >= 0) & (right >= 0))):
-                raise Refusal(
-                    f"{opening(self.name)} and {each.table.name} disagree about {quoted(name)} in "
-                    f"{counted(len(rows))}, first on line {self.lines(rows[:1])[0]:,}. They may "
-                    "hold other cases, or be in a different order. Give both an id for each case."
-                )
-
-    def fetch(self, texts: Sequence[str] = (), numbers: Sequence[str] = ()) -> dict[str, Cells]:
-        found = {}
-        parts = [(self._base, {name: name for name in self._base.names}, None)] + [
-            (each.table, own, pa.array(each.rows, mask=each.rows < 0))
-            for each, own in zip(self.links, self.renamed, strict=True)
-        ]
-        for table, own, rows in parts:
-            wanted = [
-                [old for old, new in own.items() if new in names] for names in (texts, numbers)
-            ]
-            for old, cells in table.fetch(*wanted).items() if any(wanted) else ():
-                found[own[old]] = cells if rows is None else cells.take(rows)
-        return found
-
-    def take(self, rows: Rows) -> pa.Table:
-        rows = rows[rows < len(self)]
-        columns = list(self._base.take(rows).columns)
-        for each, own in zip(self.links, self.renamed, strict=True):
-            theirs = each.rows[rows]
-            needed = np.unique(theirs[theirs >= 0])
-            places = pa.array(np.searchsorted(needed, theirs), mask=theirs < 0)
-            columns += each.table.take(needed).select(list(own)).take(places).columns
-        return pa.Table.from_arrays(columns, self.names)
-
-    def batches(self) -> Iterator[pa.Table]:
-        yield self.take(np.arange(len(self)))
-
-    def blank(self, rows: Rows) -> Mask:
-        return self._base.blank(rows)
-
-    def __len__(self) -> int:
-        return len(self._base)
-
-    @property
-    def nbytes(self) -> int:
-        return self._base.nbytes + sum(each.table.nbytes + each.rows.nbytes for each in self.links)
-
-    def lines(self, rows: Rows) -> Rows:
-        return self._base.lines(rows)
-
-    def ragged(self) -> tuple[int, tuple[SkippedRow, ...]]:
-        return self._base.ragged()

@@ -1,5 +1,7 @@
 """The models' scores and predicted labels for every row, with the rows that lack them."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -39,7 +41,7 @@ class ModelOutput:
     def _predicted(self, name: str) -> Places:
         found = self._found
         classes, said = self._values.predicted(name, self.classes, found.codes.get(name, {}))
-        self.faults.append(Fault(said < 0, "no predicted label"))
+        self.faults.append(Fault(said < 0, "no predicted label", kind="no_score"))
         # A class that the scores speak for is a class, though no case belongs to it.
         known = {name for model in found.models for name in model.classes} | {found.positive}
         known |= {name for name, count in zip(classes.names, classes.counts, strict=True) if count}
@@ -74,7 +76,8 @@ class ModelOutput:
     def _read_every_class(self, model: Model) -> None:
         matrix = self._values.class_scores(model, self.classes)
         self.matrix = self._as_meant(model.columns[0], matrix)
-        self.faults.append(Fault(np.asarray(~np.isfinite(matrix).all(axis=1)), "a missing score"))
+        lacking = np.asarray(~np.isfinite(matrix).all(axis=1))
+        self.faults.append(Fault(lacking, "a missing score", kind="no_score"))
 
     def _read_score(self, model: Model, positive: str) -> None:
         values, name, said = self._values, model.name(positive), self.predicted
@@ -85,7 +88,8 @@ class ModelOutput:
         self.scores[name] = score = self._as_meant(name, score)
         self.notes += odd_extremes(values.table, name, score)
         is_alone = len(self._found.models) == 1
-        self.faults.append(values.fault(name, score, "no score" if is_alone else None))
+        fault = values.fault(name, score, "no score" if is_alone else None)
+        self.faults.append(replace(fault, kind="no_score"))
 
     def _recipe(self, model: Model, positive: str, score: Floats) -> Recipe:
         found, classes = self._found, self.classes

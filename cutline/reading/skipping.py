@@ -6,19 +6,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from cutline.data import numerals
+from cutline.data.ledger import RowCounts, Skipped
 from cutline.data.notes import Level, Note
 from cutline.data.phrases import counted, opening, quoted
 from cutline.data.predictions import SkippedRow
 from cutline.data.refusal import Refusal
 from cutline.reading.arrays import Floats, Mask, Rows
 from cutline.reading.counted import CountedTable, rows_in
-from cutline.reading.detect import agreement
 from cutline.reading.detect.profile import lie_within
 from cutline.reading.table import SKIPPED_LISTED, Table
 
 Ends = tuple[float, float]
 _MISSING_VALUE_CODES = (-1, -9, -99, -999, -9999, 99, 999, 9999)
-_ENOUGH_TO_JUDGE = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +27,7 @@ class Fault:
     rows: Mask
     summary: str
     detail: Callable[[int], Note | None] = lambda _: None
+    kind: Skipped = "damaged"
 
     def reason(self, row: int) -> Note:
         return self.detail(row) or Note("it has {fault}", fault=self.summary)
@@ -37,39 +37,46 @@ class Fault:
 class Usable:
     kept: Rows | None
     """None when no row is left out."""
-    rows: int
-    skipped: int = 0
+    counts: RowCounts
     first_skipped: tuple[SkippedRow, ...] = ()
     notes: tuple[Note, ...] = ()
 
 
-def usable_rows(table: Table, faults: list[Fault]) -> Usable:
-    """Each skipped row is counted under its first fault. A wholly blank row is no row."""
+def usable_rows(table: Table, faults: list[Fault], strays: int = 0) -> Usable:
+    """Each skipped row is counted under its first fault. A wholly blank row is no row.
+
+    The last `strays` rows come from a joined file, and so have no line in this one.
+    """
     ragged, first_ragged = table.ragged()
     bad = np.logical_or.reduce([fault.rows for fault in faults])
-    used = rows_in(table, ~bad)
+    used, own = rows_in(table, ~bad), len(bad) - strays
     if not ragged and not bad.any():
-        return Usable(None, used)
+        return Usable(None, RowCounts(used))
     kept, blank = np.flatnonzero(~bad), 0
-    empty = np.flatnonzero(np.logical_and.reduce([fault.rows for fault in faults]))
+    gaps = [fault.rows[:own] for fault in faults if fault.kind in ("no_score", "no_label")]
+    empty = np.flatnonzero(np.logical_and.reduce(gaps))
     if not isinstance(table, CountedTable):
         bad[empty[table.blank(empty)]] = False
     elif len(empty):
         blank = table.count_blank()
-    skipped = ragged + rows_in(table, bad) - blank
-    if not skipped:
+    listed = np.flatnonzero(bad[:own])[:SKIPPED_LISTED]
+    reasons = [next(f for f in faults if f.rows[row]).reason(row) for row in listed.tolist()]
+    counts = RowCounts(used, damaged=ragged)
+    said = [f"{ragged:,} with the wrong number of cells"] if ragged else []
+    for fault in faults:
+        count = rows_in(table, fault.rows & bad)
+        if fault.kind == "no_score":
+            count, blank = count - blank, 0
+        if count:
+            said.append(f"{count:,} with {fault.summary}")
+            counts += RowCounts(**{fault.kind: count})
+        bad = bad & ~fault.rows
+    if not (skipped := counts.skipped):
         if not used:
             raise Refusal(f"{opening(table.name)} has no rows. Add one row for each case.")
-        return Usable(kept, used)
-    listed = np.flatnonzero(bad)[:SKIPPED_LISTED]
-    reasons = [next(f for f in faults if f.rows[row]).reason(row) for row in listed.tolist()]
-    counts = [f"{ragged:,} with the wrong number of cells"] if ragged else []
-    for fault in faults:
-        if count := rows_in(table, fault.rows & bad) - blank:
-            counts.append(f"{count:,} with {fault.summary}")
-        bad, blank = bad & ~fault.rows, 0
-    account, first = Note("{counts}.", counts=", ".join(counts)), list[tuple[int, Note | str]]()
-    if not isinstance(table, CountedTable):
+        return Usable(kept, counts)
+    account, first = Note("{counts}.", counts=", ".join(said)), list[tuple[int, Note | str]]()
+    if not isinstance(table, CountedTable) and (first_ragged or reasons):
         first += [(each.line, each.reason) for each in first_ragged]
         first += zip(table.lines(listed).tolist(), reasons, strict=True)
         first.sort(key=lambda each: each[0])
@@ -82,11 +89,13 @@ def usable_rows(table: Table, faults: list[Fault]) -> Usable:
         raise Refusal(
             f"In {table.name}, {share} be used: {account} Mend them, or choose other columns."
         )
-    serious = ragged or skipped > used / 20 or any(each.level == "warning" for each in reasons)
+    # A label that has not come is ordinary, and a join has a warning of its own.
+    lost = counts.no_score + counts.damaged
+    serious = ragged or lost > used / 20 or any(each.level == "warning" for each in reasons)
     level: Level = "warning" if serious else "info"
     note = Note("Skipped {rows}: {account}", level, rows=counted(skipped), account=account)
     lines = tuple(SkippedRow(line, str(why)) for line, why in first[:SKIPPED_LISTED])
-    return Usable(kept, used, skipped, lines, (note,))
+    return Usable(kept, counts, lines, (note,))
 
 
 def odd_extremes(table: Table, name: str, score: Floats) -> list[Note]:
@@ -131,34 +140,3 @@ def _past_the_ends(table: Table, name: str, score: Floats, ends: Ends) -> list[N
         value = numerals.exact(float(high if high > 1 else low))
         notes.append(Note(text, name=quoted(name), value=value))
     return notes
-
-
-def missing_truth(table: Table, score: Floats, unlabelled: Mask, one_class: bool) -> list[Note]:
-    """Warn when labels are missing mostly at one end, as when only flagged cases were checked."""
-    scored = np.isfinite(score)
-    without, known = (_scores(table, score, each & scored) for each in (unlabelled, ~unlabelled))
-    if not len(without) or not len(known):
-        return []
-    lean, chance = agreement.lean(without, known)
-    if len(without) >= 3 and abs(lean) >= min(0.5, max(0.15, 2.5 * chance)):
-        where = f"mostly among the {'lowest' if lean < 0 else 'highest'} scores"
-        cause = "If only flagged cases were checked"
-    elif one_class:
-        where, cause = "and the rest are all of one class", "If only positives were marked"
-    else:
-        return []
-    text = (
-        "The true label is missing in {rows}, {where}. {cause}, the misses are hidden and recall "
-        "may be overstated. Those rows can be counted as negative instead."
-    )
-    rows = counted(rows_in(table, unlabelled & scored))
-    return [Note(text, "warning", "missing_as_negative", rows=rows, where=where, cause=cause)]
-
-
-def _scores(table: Table, score: Floats, chosen: Mask) -> Floats:
-    """One for each of the user's rows, or from counts, those of enough evenly ranked rows."""
-    if not isinstance(table, CountedTable):
-        return score[chosen]
-    order, total = np.argsort(score[chosen]), rows_in(table, chosen)
-    ranks = np.linspace(1, total, min(total, _ENOUGH_TO_JUDGE))
-    return score[chosen][order[np.searchsorted(table.multiplicity[chosen][order].cumsum(), ranks)]]

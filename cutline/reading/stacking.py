@@ -10,14 +10,17 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from cutline.data.cases import Cases
+from cutline.data.ledger import RowCounts
 from cutline.data.notes import Note
 from cutline.data.phrases import counted, listed, quoted
 from cutline.data.predictions import Predictions
 from cutline.data.refusal import Refusal
 from cutline.data.roles import ROLES
 from cutline.reading import arrays, vocabulary
-from cutline.reading.arrays import Rows
+from cutline.reading.arrays import Floats, Rows
 from cutline.reading.detect.profile import Profile, profiles_of
+from cutline.reading.joined import Unmatched, unmatched_in
 from cutline.reading.joining import id_keys
 from cutline.reading.selected import SelectedTable
 from cutline.reading.table import Table
@@ -59,6 +62,8 @@ class Pairing:
     id: str | None
     rows: Rows
     """A line for each model and a place for each case that all of them have."""
+    partial: Rows
+    """The same for the cases that only some have, with −1 for the others."""
     cases: int
     """With those that only some of the models have."""
     has_repeats: bool
@@ -81,7 +86,7 @@ class Stack:
         self.wanted = [each for each in settings.score if each in self.names] or self.names
         places = {name: at for at, name in enumerate(self.wanted)}
         self._models = np.array([places.get(each, -1) for each in names])[codes]
-        self._unnamed = np.flatnonzero(np.array([vocabulary.is_gap(n) for n in names])[codes])
+        self._is_unnamed = np.array([vocabulary.is_gap(n) for n in names])[codes]
 
     @cached_property
     def by_id(self) -> list[Pairing]:
@@ -117,13 +122,13 @@ class Stack:
         turn[order] = np.arange(len(order)) - np.searchsorted(own[order], own[order])
         _, case, sizes = np.unique(ids * len(rows) + turn, return_inverse=True, return_counts=True)
         is_whole = sizes == len(self.wanted)
-        paired, used = np.empty((len(self.wanted), is_whole.sum()), np.intp), is_whole[case]
-        paired[models[used], (is_whole.cumsum() - 1)[case[used]]] = rows[used]
+        every = np.full((len(self.wanted), len(sizes)), -1)
+        every[models, case] = rows
+        paired = every[:, is_whole]
         without_id = np.count_nonzero(self._models == 0) - np.count_nonzero(models == 0)
         has_repeats = id is not None and bool(turn.any())
-        return Pairing(
-            id, paired[:, np.argsort(paired[0])], len(sizes) + int(without_id), has_repeats
-        )
+        paired, cases = paired[:, np.argsort(paired[0])], len(sizes) + int(without_id)
+        return Pairing(id, paired, every[:, ~is_whole], cases, has_repeats)
 
     def _pairings(self) -> Iterator[Pairing]:
         yield from self.by_id
@@ -139,7 +144,7 @@ class Stack:
             message = f"{quoted(self.column)} has another role, so it cannot also name the models."
             raise Refusal(message, "model_column")
         places = np.full(len(self._models), -1)
-        places[slice(None) if pooled.kept is None else pooled.kept] = np.arange(len(pooled.truth))
+        places[pooled.places] = np.arange(len(pooled.truth))
         for pairing in self._pairings():
             usable = places[pairing.rows]
             usable = usable[:, is_usable := (usable >= 0).all(axis=0)]
@@ -147,7 +152,8 @@ class Stack:
             if usable.size and (truths == truths[0]).all():
                 if not self.is_chosen and not self._is_evident(pairing, truths[0]):
                     return None
-                return self._dealt(pooled, table, pairing, usable, pairing.rows[0, is_usable])
+                lost = np.hstack([pairing.partial, pairing.rows[:, ~is_usable]])
+                return self._dealt(pooled, table, pairing, usable, lost)
         if self.is_chosen:
             raise Refusal(
                 f"The models in {quoted(self.column)} cannot be paired case by case: their true "
@@ -174,7 +180,7 @@ class Stack:
         )
 
     def _dealt(
-        self, pooled: Predictions, table: Table, pairing: Pairing, usable: Rows, shown: Rows
+        self, pooled: Predictions, table: Table, pairing: Pairing, usable: Rows, lost: Rows
     ) -> Predictions:
         about, first, column = pooled.about, usable[0], quoted(self.column)
         if about.positive is None and len(self.wanted) > 1:
@@ -196,22 +202,27 @@ class Stack:
         how = Note("by {id}", id=quoted(pairing.id)) if pairing.id else "in the order of their rows"
         text = "{column} names the models, so they are compared. Their cases were paired {how}."
         notes = [Note(text, column=column, how=how)] if len(self.wanted) > 1 else []
-        if lost := pairing.cases - len(first):
+        if left := pairing.cases - len(first):
             text = "Left out {cases} that not every model in {column} has a usable row for."
-            notes.append(Note(text, "warning", cases=counted(lost, "case"), column=column))
-        if unnamed := len(self._unnamed) - int(self.table.blank(self._unnamed).sum()):
+            notes.append(Note(text, "warning", cases=counted(left, "case"), column=column))
+        if unnamed := int(self._is_unnamed[pooled.places].sum()):
             text = "Skipped {rows} with nothing in {column}."
             notes.append(Note(text, "warning", rows=counted(unnamed), column=column))
-        scores = {}
+        unwanted = int((self._models[pooled.places] < 0).sum()) - unnamed
+        unpaired = len(pooled.truth) - usable.size - unwanted - unnamed
+        cases, incomplete = pooled.some(first), None
         if about.positive is not None:
-            is_flagged = pooled.predicted == about.classes.index(about.positive)
-            score = next(iter(pooled.scores.values()), None)
-            score = np.asarray(is_flagged, np.float64) if score is None else score
-            scores = {name: score[own] for name, own in zip(self.wanted, usable, strict=True)}
+            every = pooled.with_incomplete
+            score = _as_scores(every, about.classes.index(about.positive))
+            scores = dict(zip(self.wanted, score[usable], strict=True))
+            cases = replace(cases, scores=scores, predicted=None)
+            incomplete = self._incomplete(every, score, lost, unmatched_in(table))
+        scores = dict(cases.scores)
         about = replace(
             about,
             rows=len(first),
-            rows_skipped=lost + unnamed + table.ragged()[0],
+            row_counts=replace(about.row_counts, used=usable.size)
+            + RowCounts(filtered=unwanted, unmatched=unpaired, damaged=unnamed),
             scores=tuple(scores),
             predicted=None if scores else about.predicted,
             model_column=self.column,
@@ -223,22 +234,42 @@ class Stack:
             ),
             own_cut=None,
         )
-        own = np.flatnonzero(self._models == 0)
+        own = np.union1d(np.flatnonzero(self._models == 0), incomplete.places if incomplete else [])
+        own = own.astype(np.intp)
+
+        def among_own(some: Cases) -> Cases:
+            kept = np.searchsorted(own, some.places) if len(some.truth) < len(own) else None
+            return replace(some, kept=kept)
+
         return Predictions(
+            **among_own(cases).arrays(),
             about=about,
-            truth=pooled.truth[first],
-            scores=scores,
-            predicted=None if scores or pooled.predicted is None else pooled.predicted[first],
             class_scores=None if pooled.class_scores is None else pooled.class_scores[first],
-            sums={name: each[first] for name, each in pooled.sums.items()},
-            labels={name: each[first] for name, each in pooled.labels.items()},
             columns=SelectedTable(table, own),
-            kept=np.searchsorted(own, shown) if len(shown) < len(own) else None,
+            incomplete=incomplete and among_own(incomplete),
+        )
+
+    def _incomplete(
+        self, every: Cases, score: Floats, lost: Rows, unmatched: Unmatched | None
+    ) -> Cases | None:
+        """`lost` has each model's row in the table for the cases that are not usable, or −1."""
+        length = len(self._models)
+        strays = np.arange(length - (unmatched.strays if unmatched else 0), length)
+        places = np.full(length + 1, -1)
+        places[every.places] = np.arange(len(every.truth))
+        own = places[np.hstack([lost, np.tile(strays, (len(self.wanted), 1))])]
+        if not (own := own[:, (own >= 0).any(axis=0)]).size:
+            return None
+        return replace(
+            every.some(own[(own >= 0).argmax(axis=0), np.arange(own.shape[1])]),
+            truth=np.append(every.truth, -1)[own].max(axis=0),
+            scores=dict(zip(self.wanted, np.append(score, np.nan)[own], strict=True)),
+            predicted=None,
         )
 
     def doubt(self, pooled: Predictions) -> list[Note]:
         """For models whose cases cannot be paired, but are as many, and as many of each class."""
-        models = self._models if pooled.kept is None else self._models[pooled.kept]
+        models = self._models[pooled.places]
         truths = [np.sort(pooled.truth[models == at]) for at in range(len(self.wanted))]
         if len(truths[0]) < FEWEST_CASES or not all(np.array_equal(t, truths[0]) for t in truths):
             return []
@@ -247,6 +278,13 @@ class Stack:
             "rows are pooled here: add an id for each case to compare them, or group by it."
         )
         return [Note(text, "warning", column=quoted(self.column))]
+
+
+def _as_scores(cases: Cases, positive: int) -> Floats:
+    """The one column of scores, or else 1 where the positive class is predicted."""
+    if cases.scores:
+        return next(iter(cases.scores.values()))
+    return np.where(cases.has_output(None), cases.predicted == positive, np.nan)
 
 
 class Stacks:

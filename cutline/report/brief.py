@@ -23,7 +23,7 @@ from cutline.settings.saved import to_flags
 from cutline.wording import sentences
 from cutline.wording.bands import BANDS_TITLE, named_rule
 from cutline.wording.over_time import finding, span
-from cutline.wording.pitch import pitch
+from cutline.wording.pitch import is_proposal
 from cutline.wording.tables import StillTable
 
 FORMAT = 1
@@ -145,7 +145,7 @@ def _table(still: StillTable) -> Child:
 
 def _approval(analysis: Analysis | None) -> View:
     what = "these results"
-    if analysis and analysis.threshold is not None and pitch(analysis).is_proposal:
+    if analysis and analysis.threshold is not None and is_proposal(analysis):
         what = f"flagging when {analysis.words.rule(analysis.threshold)}"
         if review := analysis.review_point:
             what += f", and reviewing when {analysis.words.rule(review.threshold)}"

@@ -129,6 +129,7 @@ def checked(check: Check) -> Json:
         "wanted": whole(check.limit.wanted),
         "value": None if check.value is None else whole(check.value),
         "met": check.met,
+        "verdict": check.verdict,
         "bound": check.bound,
         "model": check.model,
         "group": check.group,

@@ -9,7 +9,7 @@ from cutline.data.phrases import counted, quoted
 from cutline.data.roles import ROLES
 from cutline.metrics import MATRIX_RESAMPLES
 from cutline.wording.decision import goal_in_words
-from cutline.wording.limits import describe
+from cutline.wording.limits import describe, verdict
 
 
 def tuned_for(analysis: Analysis) -> str | None:
@@ -61,6 +61,13 @@ def _rows(dataset: Dataset) -> str:
     if about.where:
         left = counted(about.rows_filtered)
         said.insert(0, f"Only the rows where {about.where} were used, which left out {left}.")
+    if training := about.row_counts.training:
+        said.append(f"It left out {counted(training)} on which the model was trained.")
+    if dataset.predictions and dataset.predictions.strata is not None:
+        said.append(
+            "Which cases had a label depended on the score, so each labelled case was weighted to "
+            "stand for the unlabelled cases of its stratum (Begg and Greenes, 1983)."
+        )
     said += [
         ROLES[role].methods.format(name=quoted(name)) for role, name in sorted(about.roles.items())
     ]
@@ -96,7 +103,7 @@ def _confidence(analysis: Analysis) -> str:
     sure = numerals.exact_percent(analysis.settings.confidence)
     where = " on the confirming rows" * bool(analysis.split)
     each = (
-        f"{describe(check.limit)} was {'' if check.met else 'not '}shown"
+        f"{describe(check.limit)} was {verdict(check).lower()}"
         for check in analysis.checks
         if check.confidence
     )

@@ -14,7 +14,8 @@ from cutline.report.embedding import embedded
 from cutline.report.markup import document, markup, table
 from cutline.report.sections import still_tables
 from cutline.wording import sentences
-from cutline.wording.limits import checked
+from cutline.wording.limits import judged
+from cutline.wording.unknown import what_is_known
 
 _STYLE = """body { margin: 0; padding: 4px 12px 12px; font-family: system-ui, sans-serif; }
 html { background: light-dark(#fff, #12161c); }"""
@@ -34,18 +35,24 @@ def notebook_html(analysis: Analysis | ManyClassAnalysis) -> str:
         f'style="width: 100%; border: 0" srcdoc="{html.escape(page)}"></iframe>'
     )
     # An untrusted notebook, or one shown on a code host, drops the frame and keeps these lines.
-    said = sentences.as_text(sentences.headline(analysis.point.counts, analysis.words))
+    said = (
+        what_is_known(analysis)
+        if analysis.slice.unknown
+        else sentences.as_text(sentences.headline(analysis.point.counts, analysis.words))
+    )
     if analysis.threshold is not None:
         said = f"At {analysis.words.rule(analysis.threshold)}: {said}"
     said = f"{said} {analysis.about.filter_sentence}".strip()
     warnings = [each.text for each in analysis.notes if each.level == "warning"]
-    warnings += [checked(each) for each in analysis.checks if not each.met]
+    warnings += [judged(each) for each in analysis.checks if not each.met]
     return markup(el("p", said), [el("p", el("b", "Warning: "), each) for each in warnings]) + frame
 
 
 def _board(analysis: Analysis) -> Board:
     """The results, then the groups at the same threshold, then the models on their own slider."""
     board = results_board(analysis)
+    if analysis.slice.unknown:
+        return board
     parts, others = [board.root], board.others
     if analysis.settings.group:
         parts.append(_section("Who bears the mistakes?", groups_board(analysis).root))

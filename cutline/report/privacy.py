@@ -15,7 +15,7 @@ from cutline.analysis.two_classes import slice_of
 from cutline.data.dataset import Dataset
 from cutline.data.predictions import Columns
 from cutline.metrics import COUNT
-from cutline.reading.joining import joined_in
+from cutline.reading.joined import joined_in
 from cutline.reading.table import Table
 from cutline.settings import Settings
 

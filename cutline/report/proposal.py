@@ -17,11 +17,11 @@ from cutline.report.markup import table
 from cutline.report.methods import tuned_for
 from cutline.report.paper import measures
 from cutline.report.roc_figure import roc_figure
-from cutline.wording import sentences
+from cutline.wording import sentences, unknown
 from cutline.wording.bands import bands_table
 from cutline.wording.certainty import how_sure, too_few
 from cutline.wording.decision import today_breaks
-from cutline.wording.limits import checked, conflict, keeping
+from cutline.wording.limits import conflict, judged, keeping, verdict
 from cutline.wording.over_time import covered, since
 from cutline.wording.pitch import expectation, options_table, pitch, rule_in_words
 from cutline.wording.tables import StillTable, named
@@ -33,6 +33,8 @@ _PLAIN_AXES = ("Share wrongly flagged", "Share caught")
 
 def proposal(analysis: Analysis, warnings: int) -> View:
     """The first screen, which names no metric. It points to the `warnings`, which follow it."""
+    if analysis.slice.unknown:
+        return _flags_only(analysis)
     said, words, curve = pitch(analysis), analysis.words, choice_curve(analysis)
     options = options_table(analysis)
     alerts = limit_alerts(analysis)
@@ -68,11 +70,21 @@ def proposal(analysis: Analysis, warnings: int) -> View:
     )
 
 
+def _flags_only(analysis: Analysis) -> View:
+    said = pitch(analysis)
+    return el(
+        "section.decision",
+        el("h2.question", said.question),
+        el("p.answer", said.stakes),
+        el("p.origin", el("b", rule_in_words(analysis)), f" {_origin(analysis)}"),
+        [el("p.warning", each) for each in limit_alerts(analysis)],
+        el("p.sure", el("b", "What was missed? "), unknown.why_unknown(analysis)),
+    )
+
+
 def limit_alerts(analysis: Analysis) -> list[str]:
-    alerts = [
-        f"A limit is broken: {_kept(analysis, each)}." for each in analysis.checks if not each.met
-    ]
-    if analysis.goal_is_unmet:
+    alerts = [_alert(analysis, each) for each in analysis.checks if not each.met]
+    if analysis.goal_is_unmet and not analysis.slice.unknown:
         alerts.insert(0, "No threshold meets the goal and its limits together.")
     return list(dict.fromkeys(alerts))
 
@@ -85,7 +97,7 @@ def period_of(analysis: Analysis) -> str:
 
 
 def details(analysis: Analysis) -> View:
-    limits = [f"{'Met' if each.met else 'Broken'}: {checked(each)}" for each in analysis.checks]
+    limits = [judged(each) for each in analysis.checks]
     return el(
         "section.points",
         _point("Limits", [conflict(analysis), *limits, today_breaks(analysis)]),
@@ -111,7 +123,7 @@ def still_results(analysis: Analysis) -> View:
     flattery = None
     if sentences.accuracy_flatters(counts) and not analysis.review_point:
         flattery = el("p.hint", sentences.as_text(sentences.flattery(counts, words)))
-    curve = roc_figure(analysis, _PLAIN_AXES, font=18)
+    curve = None if analysis.slice.unknown else roc_figure(analysis, _PLAIN_AXES, font=18)
     return el(
         "section.still",
         el("div.half", el("h2", f"Where did the {words.case.many} go?"), outcomes),
@@ -141,17 +153,17 @@ def _origin(analysis: Analysis) -> str:
     return "The author set it."
 
 
-def _kept(analysis: Analysis, check: Check) -> str:
+def _alert(analysis: Analysis, check: Check) -> str:
+    """Such as "A limit is broken: catching at least 90% of frauds."."""
     if check.limit.id == "max_skipped":
-        return "too many rows were skipped"
-    if check.limit.quantity in ("roc_auc", "auc_drop"):
-        return "the model does not rank the cases well enough"
-    holds_here = (
-        check.value is not None and (check.value >= check.limit.wanted) == check.limit.at_least
-    )
-    surely = "surely " * bool(check.confidence and holds_here)
+        wanted = "skipping few enough rows"
+    elif check.limit.quantity in ("roc_auc", "auc_drop"):
+        wanted = "ranking the cases well enough"
+    else:
+        wanted = keeping(check.limit, analysis.words)
     where = " in every group" * bool(check.group)
-    return f"it is not {surely}{keeping(check.limit, analysis.words)}{where}"
+    why = " It holds here, but there are too few cases to be sure." * check.holds
+    return f"A limit is {verdict(check).lower()}: {wanted}{where}.{why}"
 
 
 def _caveat(analysis: Analysis) -> str:

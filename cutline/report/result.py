@@ -1,6 +1,6 @@
 """Everything known about one dataset under one set of settings."""
 
-from cutline.analysis import Analysis, ManyClassAnalysis, analyse
+from cutline.analysis import Analysis, LabelsAnalysis, ManyClassAnalysis, analyse
 from cutline.analysis.features import table_of
 from cutline.analysis.folds import by_fold
 from cutline.analysis.groups import by_group
@@ -43,6 +43,7 @@ class Result:
                 "rows": about.rows,
                 "rows_skipped": about.rows_skipped,
                 "rows_filtered": about.rows_filtered,
+                "row_counts": vars(about.row_counts),
                 "label": about.label,
                 "score": analysis.slice.model,
                 "predicted": about.predicted,
@@ -73,11 +74,18 @@ class Result:
 
 def _refuse_what_cannot_apply(analysis: Analysis | ManyClassAnalysis) -> None:
     refuse_unusable(analysis.settings, analysis.about)
+    if isinstance(analysis, LabelsAnalysis):
+        for each in analysis.labels.values():
+            _refuse_missing_columns(each)
     if isinstance(analysis, ManyClassAnalysis):
         return
     is_judged = analysis.model != analysis.settings.baseline or analysis.model is None
     if is_judged and analysis.settings.threshold is None and (reason := conflict(analysis)):
         raise Refusal(reason)
+    _refuse_missing_columns(analysis)
+
+
+def _refuse_missing_columns(analysis: Analysis) -> None:
     by_group(analysis)
     if analysis.dates or analysis.settings.period:
         _ = analysis.over_time

@@ -12,6 +12,7 @@ from cutline.data.dataset import Dataset
 from cutline.data.predictions import Predictions
 from cutline.data.words import OUTCOMES
 from cutline.reading import Table
+from cutline.reading.joined import unmatched_in
 from cutline.report.spreadsheet import csv_bytes
 from cutline.wording.bands import own_names
 
@@ -53,6 +54,8 @@ def _csv(rows: Predictions, decision: pa.Array, outcome: pa.Array, chosen: Any) 
         usable[kept] = np.arange(len(kept))
         left_out = np.flatnonzero(usable < 0)
         places = np.delete(np.arange(len(usable)), left_out[rows.columns.blank(left_out)])
+        if unmatched := unmatched_in(rows.columns):
+            places = places[places < len(usable) - unmatched.strays]
         usable = usable[places]
     else:
         usable, places = np.arange(len(kept)), kept

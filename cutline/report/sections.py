@@ -75,6 +75,13 @@ def gains_steps(analysis: Analysis) -> list[Json]:
     ]
 
 
+def _label(analysis: Analysis) -> Json:
+    own = (s for s in SECTIONS if s.key and s.key != "models" and s.of is Analysis)
+    return model(analysis) | {
+        str(s.key): s.json(analysis) if s.covers(analysis) else s.empty for s in own
+    }
+
+
 def _periods_table(analysis: Analysis) -> StillTable:
     """The group behind a fall is a weak spot, and is named only when those are asked for."""
     table, cause = periods_table(analysis), analysis.settings.weak_spots and fall_in_words(analysis)
@@ -162,7 +169,7 @@ SECTIONS = (
     Section(
         "labels",
         lambda _: True,
-        lambda a: {name: model(each) for name, each in a.labels.items()},
+        lambda a: {name: _label(each) for name, each in a.labels.items()},
         empty={},
         tables=lambda a: [labels_table(a)],
         of=LabelsAnalysis,

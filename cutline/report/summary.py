@@ -10,10 +10,10 @@ from cutline.data.messages import printable
 from cutline.data.words import OUTCOMES, listed, sentence_case
 from cutline.metrics import METRICS, TERMS
 from cutline.report.sections import all_notes, still_tables
-from cutline.wording import confusions, sentences
+from cutline.wording import confusions, sentences, unknown
 from cutline.wording.bands import FLAGS_ALONE
 from cutline.wording.certainty import how_sure
-from cutline.wording.limits import checked, describe
+from cutline.wording.limits import describe, judged
 from cutline.wording.side_by_side import AVERAGES
 from cutline.wording.tables import StillTable
 
@@ -25,7 +25,7 @@ _OVERALL = ("roc_auc", "average_precision", "brier")
 
 def summary(analysis: Analysis | ManyClassAnalysis) -> str:
     settings, notes = analysis.settings, all_notes(analysis)
-    limits = [f"{'Met' if each.met else 'BROKEN'}: {checked(each)}" for each in analysis.checks]
+    limits = [judged(each) for each in analysis.checks]
     blocks = [
         _wrapped(settings.title, settings.note),
         _wrapped(sentences.understood(analysis.slice)),
@@ -41,6 +41,9 @@ def summary(analysis: Analysis | ManyClassAnalysis) -> str:
 
 def _two_classes(analysis: Analysis) -> list[str]:
     counts, words = analysis.point.counts, analysis.words
+    if analysis.slice.unknown:
+        lead = [_rule(analysis), unknown.what_is_known(analysis), unknown.why_unknown(analysis)]
+        return [_wrapped(*lead), _matrix(analysis), _metrics(analysis)]
     lead = [_rule(analysis), sentences.as_text(sentences.headline(counts, words))]
     if analysis.review_point:
         lead.append(FLAGS_ALONE)
@@ -66,6 +69,7 @@ def _rule(analysis: Analysis) -> str:
     if tuned := analysis.rule.goal:
         goal = tuned.metric
         aims = {"cost": "least cost", "profit": "most profit", "review": "fewest reviews"}
+        aims["caught"] = "most catches"
         origin += f" for the {aims.get(goal.id, f'best {goal.name}')}"
         if analysis.limits:
             origin += f", with {listed([describe(each) for each in analysis.limits])}"
@@ -105,7 +109,7 @@ def _metrics(analysis: Analysis) -> str:
         remark = " to ".join(shown) or analysis.reason(id)
         if analysis.settings.undefined_as_zero and id in METRICS and value is None:
             formula = METRICS[id].formula(analysis.point.counts, analysis.params)
-            value = 0.0 if math.isnan(formula) else None
+            value = 0.0 if math.isnan(formula) and not analysis.slice.unknown else None
         name = term.name + (f", β = {numerals.exact(analysis.params.beta)}" * (id == "fbeta"))
         rows.append([f"{term.plain} ({name})", analysis.words.of_kind(term.kind, value), remark])
     return _table(rows, "<><")

@@ -11,7 +11,7 @@ from cutline.data.dataset import MOST_REMEMBERED_BYTES, Dataset
 from cutline.data.refusal import Refusal
 from cutline.reading import Source, Table, open_table, read_predictions
 from cutline.reading.confirming import confirming
-from cutline.reading.joining import joined_in
+from cutline.reading.joined import joined_in
 from cutline.session.samples import Sample
 from cutline.settings import ReadingSettings, Settings
 

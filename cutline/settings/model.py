@@ -79,6 +79,7 @@ _MONEY = Need(
     "there are no costs and no amounts",
 )
 _LIMIT = Need(_given(*_LIMITS), "there is no limit")
+_ON_MISSES = Need(_given("min_recall", "min_npv"), "there is no limit on recall or NPV")
 _SPLIT = Need(_given("split"), "no split column was given")
 _TODAY = Need(_given("today"), "today's threshold for flagging was not given", "today")
 _GROUP = Need(lambda settings, _: settings.group, "no group column was given", "group")
@@ -180,13 +181,17 @@ class Settings(ReadingSettings):
         share, "SHARE", scope=Scope.CLASS, needs=(ONE_CLASS, _BASELINE))
     each_group: bool = option(
         False, GOAL, "Checking each group", "check the limits in every group too", switch,
-        scope=Scope.CLASS, unused_without=(ONE_CLASS, _GROUP, _LIMIT))
+        scope=Scope.CLASS, needs=(ONE_CLASS, _GROUP), unused_without=(_LIMIT,))
     confidence: float | None = option(
         None, GOAL, "The confidence", "each limit must hold on new cases this surely: 95%",
         values.confidence, "SHARE", **_AIM, unused_without=(_LIMIT,))
     tune_on: str | None = option(
         None, GOAL, "The rows to tune on", "a --split value, or: before 2026-09-01", text, "VALUE",
         clears=_THRESHOLDS, describes="split", unused_without=(_SPLIT,))
+    unscored: str | None = option(
+        None, GOAL, "Cases with no score",
+        "missed or ignore: how limits on recall and NPV count a labelled case that has no score",
+        values.OneOf(("missed", "ignore")), "WAY", unused_without=(_ON_MISSES,))
     max_skipped: float | str | None = option(
         None, GOAL, "The most skipped", "skip at most this many rows, or a share", amount, "AMOUNT")
     prevalence: float | None = option(

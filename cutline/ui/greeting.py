@@ -8,7 +8,7 @@ import streamlit as st
 from cutline.analysis import Analysis
 from cutline.session import Data
 from cutline.ui import state
-from cutline.wording.pitch import pitch, rule_in_words
+from cutline.wording.pitch import is_proposal, pitch, rule_in_words
 
 
 def show_greeting(page: str) -> None:
@@ -38,7 +38,7 @@ def _greeting(served: Data) -> str:
         return said
     analysis = Analysis(served.dataset, served.settings)
     decision, sentences = pitch(analysis), []
-    if decision.is_proposal:
+    if is_proposal(analysis):
         sentences += [f"<b>{escape(decision.question)}</b>", escape(decision.stakes)]
     # The slider marks a recommended threshold, but would forget one that the owner has fixed.
     if served.settings.threshold is not None:

@@ -10,6 +10,7 @@ from cutline.session.scopes import with_viewer
 from cutline.ui import state
 from cutline.ui.many_classes import show_way_back
 from cutline.ui.messages import say
+from cutline.wording.unknown import why_unknown
 
 
 def current_analysis(needs_scores: bool = False) -> Analysis:
@@ -24,6 +25,9 @@ def current_analysis(needs_scores: bool = False) -> Analysis:
         st.stop()
     if about.labels:
         show_way_back()
+    if session.analysis.slice.unknown:
+        say(f"This page needs labels from every range of scores. {why_unknown(session.analysis)}")
+        st.stop()
     if needs_scores and not session.analysis.has_scores:
         say(f"This page needs a column of scores, but {NO_SCORES}. Upload one that has them.")
         offer_sample("fraud")

@@ -73,7 +73,7 @@ def show_brief(session: Session) -> None:
         st.checkbox("Name the weak spots, which shows their values", **state.setting("weak_spots"))
     with st.container(horizontal=True, vertical_alignment="center"):
         _download("Download the brief", "brief.html", brief_html, _TYPING_SECONDS, is_primary=True)
-        if not session.data.dataset.has_many_classes:
+        if not (session.data.dataset.has_many_classes or session.analysis.slice.unknown):
             name = exports.file_name(session.data.dataset, "slide.png")
             usable = exports.applicable(session.data.dataset, session.settings)
             slide = slide_svg(Analysis(session.data.dataset, usable))

@@ -6,10 +6,11 @@ from dataclasses import replace
 from cutline.analysis import Analysis
 from cutline.analysis.confidence import USUAL_CONFIDENCE
 from cutline.analysis.folds import by_fold, cross_validated
+from cutline.analysis.gate import own_checks
+from cutline.analysis.limits import Check
 from cutline.data import numerals
 from cutline.data.words import FALSE_ALARM, sentence_case
-from cutline.metrics import Limit
-from cutline.wording.limits import behind, keeping
+from cutline.wording.limits import behind, keeping, verdict
 from cutline.wording.side_by_side import side_by_side
 from cutline.wording.tables import StillTable
 
@@ -17,22 +18,30 @@ TITLE = "Does it hold on other rows?"
 _COLUMNS = ("tp", "fn", "fp", "recall", "precision", "specificity", "cost", "profit")
 
 
-def verdict(analysis: Analysis, limit: Limit) -> str:
-    """Whether the confirming rows confirm a limit, break it, or are too few to show it."""
-    confidence = analysis.settings.confidence or USUAL_CONFIDENCE
-    aim = sentence_case(keeping(limit, analysis.words))
-    if analysis.check(limit, confidence, analysis.dates).met:
-        return f"{aim}: confirmed."
-    if not analysis.check(limit, None, analysis.dates).met:
-        return f"{aim}: broken."
+def verdicts(analysis: Analysis) -> list[str]:
+    """Each limit on the confirming rows, and what it would take to be sure of it."""
+    checks = [each for each in own_checks(analysis) if each.limit.id != "min_auc"]
+    return [
+        f"{sentence_case(keeping(each.limit, analysis.words))}: {verdict(each).lower()}."
+        + _to_be_sure(analysis, each)
+        for each in checks
+    ]
+
+
+def _to_be_sure(analysis: Analysis, check: Check) -> str:
+    confidence, limit = check.confidence or USUAL_CONFIDENCE, check.limit
+    measured = analysis.on(analysis.judged)
+    if not check.holds or measured.check(limit, confidence, analysis.dates).met:
+        return ""
+    sure = f" To be {numerals.exact_percent(confidence)} sure of it on new cases"
     if limit.quantity == "per_day":
-        return f"{aim}: not yet shown. It would take more days."
-    found = analysis.evidence(limit)
+        return f"{sure} would take more days."
+    found = measured.judging(limit).evidence(limit)
     if (needed := found.cases_needed(confidence)) is None:
-        return f"{aim}: not yet shown, and it has no room to spare."
+        return " It has no room to spare."
     short = max(1, math.ceil(needed - float(found.cases)))
     more = f"{numerals.count(short)} more {behind(limit, analysis.words).form(short)}"
-    return f"{aim}: not yet shown. At this rate it would take about {more}."
+    return f"{sure} would take about {more}, at this rate."
 
 
 def origin(analysis: Analysis) -> str:
@@ -46,7 +55,7 @@ def origin(analysis: Analysis) -> str:
 
 
 def splits_table(analysis: Analysis) -> StillTable:
-    said = [origin(analysis), *(verdict(analysis, each) for each in analysis.limits)]
+    said = [origin(analysis), *verdicts(analysis)]
     table = side_by_side("Rows", analysis.parts, (*_COLUMNS, "roc_auc"))
     return replace(table, title=TITLE, sentence=" ".join(said))
 

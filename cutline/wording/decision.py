@@ -35,7 +35,7 @@ def goal_in_words(analysis: Analysis) -> str | None:
         "profit": "earn the most",
         "review": "review the fewest",
         "amount_recall": "catch the most money",
-        "recall": f"catch the most {words.positive.many}",
+        **dict.fromkeys(("recall", "caught"), f"catch the most {words.positive.many}"),
         "specificity": "raise the fewest false alarms",
     }.get(goal.id, f"get the best {name}")
     limits = [keeping(each, words) for each in analysis.limits]
@@ -47,8 +47,11 @@ def nearly_best(analysis: Analysis) -> NearlyBest | None:
     if analysis.goal is None or analysis.goal.has_band or (best := analysis.recommended) is None:
         return None
     goal, stops = analysis.goal.metric, analysis.stops
-    counts, place = analysis.tuning.sweep.counts(stops), int(np.searchsorted(stops, best.threshold))
-    limits = search_limits(analysis.tuning, analysis.goal)
+    counts, place = (
+        analysis.goal_rows.sweep.counts(stops),
+        int(np.searchsorted(stops, best.threshold)),
+    )
+    limits = search_limits(analysis.goal_rows, analysis.goal)
     merits = merit(counts, goal, analysis.params)
     size = abs(float(merits[place]))
     room = size if goal.kind in ("money", "ratio") else min(size, 1 - size)
@@ -68,7 +71,9 @@ def nearly_best(analysis: Analysis) -> NearlyBest | None:
         "specificity": f"it raises at most {FALSE_ALARM.counted(float(worst.fp))}",
     }.get(goal.id, f"{goal.mid_sentence} is no worse than {value}")
     ends = f"from {analysis.words.cut(stops[first])} to {analysis.words.cut(stops[last])}"
-    detail = "" if value == numerals.DASH or analysis.split else f": {stays}"
+    detail = (
+        "" if value == numerals.DASH or analysis.goal_rows is not analysis.slice else f": {stays}"
+    )
     return NearlyBest(run, f"Anything {ends} is nearly as good{detail}.")
 
 

@@ -14,6 +14,8 @@ from cutline.analysis.workload import SPARE_SHARE
 from cutline.data import numerals
 from cutline.data.words import Noun, Words, listed, sentence_case
 from cutline.metrics import METRICS, Limit, cases_to_show, within
+from cutline.settings import flag_of
+from cutline.wording.unknown import why_unknown
 
 _IN_FULL = {
     "per_day": "at most {} a day, on 19 days in 20",
@@ -67,34 +69,56 @@ def behind(limit: Limit, words: Words) -> Noun:
     }.get(limit.quantity, words.case)
 
 
+def verdict(check: Check) -> str:
+    """Every page and message takes its word for a check from here."""
+    return {"met": "Met", "broken": "Broken", "not_shown": "Not shown"}[check.verdict]
+
+
+def unmet(check: Check) -> str:
+    """Such as "Broken limit --min-recall (min_recall).", for a log that someone will search."""
+    kind = "Broken limit" if check.verdict == "broken" else f"Limit {verdict(check).lower()}:"
+    return f"{kind} {flag_of(check.limit.id)} ({check.limit.id})."
+
+
 def checked(check: Check) -> str:
+    """What was wanted, what was found, and on which cases."""
     limit = check.limit
-    if limit.id != "max_skipped" or check.value is None:
-        whose = f" of “{check.model}”" * bool(check.model) + f" in “{check.group}”" * bool(
-            check.group
-        )
-        is_daily = limit.quantity == "per_day"
-        found = ". The lowest limit that holds so often" if is_daily else ", and it"
-        said = f"Wanted{whose} {describe(limit)}{found} is {_shown(limit, check.value)}."
-        if check.confidence is None or check.bound is None:
-            return said
-        return (
-            f"{said} With {numerals.exact_percent(check.confidence)} confidence, on new cases "
-            f"it is at {'least' if limit.at_least else 'most'} {_shown(limit, check.bound)}."
-        )
-    show = numerals.count if limit.quantity == "skipped" else numerals.percent
+    if limit.id == "max_skipped" and check.value is not None:
+        show = numerals.count if limit.quantity == "skipped" else numerals.percent
+        wanted = f"at most {show(limit.wanted)} of the rows skipped"
+        return f"Wanted {wanted}, and it is {show(check.value)}."
+    whose = f" of “{check.model}”" * bool(check.model) + f" in “{check.group}”" * bool(check.group)
+    said = f"Wanted{whose} {describe(limit)}"
+    if check.value is None:
+        return f"{said}, but it has no value{f': {check.reason}' * bool(check.reason)}."
+    said += ". The lowest limit that holds so often" if limit.quantity == "per_day" else ", and it"
+    said += f" is {_shown(limit, check.value)}"
+    if check.since:
+        said += f" since the fall that began in {check.since}"
+    if check.added >= 0.5:
+        kind = "that lack a score" if limit.at_least else "that the results leave out"
+        said += f", counting {numerals.count(check.added)} more {kind}"
+    if check.confidence is None or check.bound is None:
+        return f"{said}."
     return (
-        f"Wanted at most {show(limit.wanted)} of the rows skipped, and it is {show(check.value)}."
+        f"{said}. With {numerals.exact_percent(check.confidence)} confidence, on new cases "
+        f"it is at {'least' if limit.at_least else 'most'} {_shown(limit, check.bound)}."
     )
+
+
+def judged(check: Check) -> str:
+    return f"{verdict(check)}: {checked(check)}"
 
 
 def conflict(analysis: Analysis) -> str | None:
     """Why the goal has no threshold: the limits that clash, and how near each can come."""
     if not (analysis.goal and analysis.goal_is_unmet):
         return None
-    goal, counts = analysis.goal, analysis.tuning.sweep.candidates
-    limits = search_limits(analysis.tuning, replace(goal, confidence=None))
-    if goal.confidence and choose(analysis.tuning, replace(goal, confidence=None)):
+    goal, counts = analysis.goal, analysis.goal_rows.sweep.candidates
+    if analysis.goal_rows.unknown and (unknown := _unknown_limits(analysis, goal)):
+        return unknown
+    limits = search_limits(analysis.goal_rows, replace(goal, confidence=None))
+    if goal.confidence and choose(analysis.goal_rows, replace(goal, confidence=None)):
         return _too_few(analysis, goal, goal.confidence)
     if goal.has_band:
         wanted = listed([keeping(each, analysis.words) for each in limits])
@@ -112,7 +136,7 @@ def conflict(analysis: Analysis) -> str | None:
 
 
 def _nearest_pair(analysis: Analysis, goal: Goal, limit: Limit) -> str:
-    if not (found := nearest(analysis.on(analysis.tuning), goal, limit)):
+    if not (found := nearest(analysis.on(analysis.goal_rows), goal, limit)):
         return ""
     (value, there), words = found, analysis.words
     reach = _REACH.get(limit.quantity.removesuffix("_share"), "the fewest flagged")
@@ -122,11 +146,19 @@ def _nearest_pair(analysis: Analysis, goal: Goal, limit: Limit) -> str:
     return sentence_case(f"{held}{reach} is {_shown(limit, value)} ({rule}).")
 
 
+def _unknown_limits(analysis: Analysis, goal: Goal) -> str:
+    counts = analysis.goal_rows.sweep.candidates
+    unknown = [x for x in goal.limits if x.at_least and np.isnan(x.value(counts)).all()]
+    wanted = listed([keeping(each, analysis.words) for each in unknown])
+    return f"No threshold can be shown to be {wanted}. {why_unknown(analysis)}" if unknown else ""
+
+
 def _too_few(analysis: Analysis, goal: Goal, confidence: float) -> str:
     """When the limits can be met on these rows, but not surely enough."""
-    sure, words, slice = numerals.exact_percent(confidence), analysis.words, analysis.tuning
+    sure, words, slice = numerals.exact_percent(confidence), analysis.words, analysis.goal_rows
     wanted = listed([keeping(each, words) for each in goal.limits])
-    said = [f"The data is too small to be {sure} sure of {wanted} on new cases."]
+    data = "data" if slice is analysis.tuning else "data since the model fell"
+    said = [f"The {data} is too small to be {sure} sure of {wanted} on new cases."]
     for limit in goal.limits:
         if limit.quantity == "per_day":
             days = cases_to_show(1, 1 - SPARE_SHARE, confidence)
@@ -153,7 +185,11 @@ def _too_few(analysis: Analysis, goal: Goal, confidence: float) -> str:
 
 
 def _clash(analysis: Analysis, clash: tuple[Limit, ...], is_first: bool) -> str:
-    sweep, words, counts = analysis.tuning.sweep, analysis.words, analysis.tuning.sweep.candidates
+    sweep, words, counts = (
+        analysis.goal_rows.sweep,
+        analysis.words,
+        analysis.goal_rows.sweep.candidates,
+    )
     named = [keeping(each, words) + (f" ({each.quantity})" * each.at_least) for each in clash]
     wanted = "these together" if len(clash) > 1 else "this"
     opening = "No threshold gives" if is_first else "Nor does any give"

@@ -94,9 +94,8 @@ def since(analysis: Analysis) -> str:
 
 def span(time: OverTime) -> str:
     """Such as "The data runs from 1 January 2026 to 31 March 2026."."""
-    days = days_of(time.whole.slice.bare, time.column)
-    every = np.concatenate([days.labelled, days.pending])
-    first, last = (end(every).item() for end in (np.nanmin, np.nanmax))
+    every = days_of(time.whole.slice.bare, time.column).every
+    first, last = np.array([np.nanmin(every), np.nanmax(every)]).tolist()
     return f"The data runs from {first.day} {first:%B %Y} to {last.day} {last:%B %Y}."
 
 
@@ -109,7 +108,12 @@ def covered(time: OverTime) -> str:
     if time.undated:
         return ""
     first, last = days.labelled.min(), days.labelled.max()
-    if np.count_nonzero(days.pending <= last) > _FEW_WAITING * len(days.labelled):
+    waiting = sum(
+        len(each.pending)
+        for at, each in enumerate(time.periods)
+        if time.calendar.starts[at] <= last
+    )
+    if min(waiting, int(np.sum(days.incomplete <= last))) > _FEW_WAITING * len(days.labelled):
         return ""
     length = int((last - first).astype(int)) + 1
     usual = (name for name, lengths in _LENGTHS.items() if length in lengths)

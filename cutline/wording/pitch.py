@@ -13,6 +13,7 @@ from cutline.wording.bands import named_rule, own_names
 from cutline.wording.decision import more
 from cutline.wording.over_time import since
 from cutline.wording.tables import StillTable
+from cutline.wording.unknown import what_is_known
 
 _REVIEW, _FLAG = Noun("review", "reviews"), Noun("flag", "flags")
 
@@ -21,25 +22,24 @@ _REVIEW, _FLAG = Noun("review", "reviews"), Noun("flag", "flags")
 class Pitch:
     question: str
     stakes: str
-    is_proposal: bool
 
 
 def pitch(analysis: Analysis) -> Pitch:
     """With neither a goal nor a threshold to replace, nothing is proposed."""
     words, today = analysis.words, _today(analysis)
     if not analysis.has_scores:
-        return Pitch("What does the model do?", _what_it_does(analysis), False)
+        return Pitch("What does the model do?", _what_it_does(analysis))
+    if analysis.slice.unknown:
+        return Pitch("What does this threshold do?", what_is_known(analysis))
     one = analysis.review_point is None
     threshold = "threshold" if one else "thresholds"
-    if not _is_proposal(analysis):
+    if not is_proposal(analysis):
         question = "What does this threshold do?" if one else "What do these thresholds do?"
-        return Pitch(question, _what_it_does(analysis), False)
+        return Pitch(question, _what_it_does(analysis))
     if today is None:
-        return Pitch(
-            f"Adopt {'this' if one else 'these'} {threshold}?", _what_it_does(analysis), True
-        )
+        return Pitch(f"Adopt {'this' if one else 'these'} {threshold}?", _what_it_does(analysis))
     if today.bands == analysis.bands:
-        return Pitch(f"Keep the {threshold}?", _what_it_does(analysis), True)
+        return Pitch(f"Keep the {threshold}?", _what_it_does(analysis))
     way = "Lower" if analysis.point.threshold < today.point.threshold else "Raise"
     question = (
         f"{way} the threshold?" if one and not today.review_point else "Change the thresholds?"
@@ -58,7 +58,7 @@ def pitch(analysis: Analysis) -> Pitch:
         said.append(
             _work(sum(analysis.bands["review"]) - sum(today.bands["review"]), _REVIEW, words)
         )
-    return Pitch(question, f"It {listed(said)}.", True)
+    return Pitch(question, f"It {listed(said)}.")
 
 
 def rule_in_words(analysis: Analysis) -> str:
@@ -79,7 +79,7 @@ def rule_in_words(analysis: Analysis) -> str:
 
 def options(analysis: Analysis) -> dict[str, Measurement]:
     """The rule, last, after today's. With no today, after acting on nobody and on everybody."""
-    name = "Proposed" if _is_proposal(analysis) else "This threshold"
+    name = "Proposed" if is_proposal(analysis) else "This threshold"
     if not analysis.has_scores:
         return {"The model": analysis}
     if today := _today(analysis):
@@ -151,7 +151,7 @@ def _prices(analysis: Analysis) -> str:
     return sentence_case(f"{listed(said)}.") if said and analysis.money_metric else ""
 
 
-def _is_proposal(analysis: Analysis) -> bool:
+def is_proposal(analysis: Analysis) -> bool:
     is_chosen = analysis.today is not None and analysis.settings.threshold is not None
     return analysis.has_scores and (is_chosen or analysis.recommended_rule is not None)
 

@@ -136,9 +136,7 @@ def test_a_split_and_a_second_file_confirm_alike():
     assert "chosen on “a”" in str(split)
 
 
-@pytest.mark.parametrize(
-    ("caught", "said"), [(100, "confirmed"), (70, "broken"), (85, "not yet shown")]
-)
+@pytest.mark.parametrize(("caught", "said"), [(100, "met"), (70, "broken"), (85, "met")])
 def test_each_limit_gets_a_verdict_on_the_confirming_rows(caught, said):
     result = cutline.evaluate(
         [1, 0, 1, 1, 0], [1, 0, 1, 0, 0], count=[5, 5, caught, 100 - caught, 50],

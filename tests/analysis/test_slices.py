@@ -14,7 +14,7 @@ from cutline.analysis.choosing import choose
 from cutline.analysis.measuring import Measurement
 from cutline.analysis.slices import remembered
 from cutline.analysis.uncertainty import Uncertainty
-from cutline.data.dataset import Rows
+from cutline.data.rows import Rows
 from cutline.loading import load
 from cutline.report import json_parts
 from cutline.report.result import Result

@@ -36,7 +36,7 @@ def test_unequal_files_without_an_id_are_refused():
 
 def test_unmatched_ids_are_reported_from_both_sides():
     found = read("id,score\n1,0.9\n2,0.1\n33,0.5\n", "id,label,site\n2,0,b\n44,1,c\n1,1,a\n")
-    assert (found.about.rows, found.about.rows_skipped) == (2, 1)
+    assert (found.about.rows, found.about.row_counts.unmatched) == (2, 2)
     assert "“33”" in notes_of(found)
     assert "“44”" in notes_of(found)
     assert found.columns.text("site").take(found.kept).to_pylist() == ["a", "b"]

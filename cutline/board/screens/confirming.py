@@ -58,7 +58,5 @@ def _verdicts(analysis: Analysis) -> list[View]:
         said.append(el("p.cl-broken", moved, when=is_moved))
     if locked.limits and locked.recommended:
         said.append(el("p", f"At {locked.words.cut(locked.point.threshold)}, on the other rows:"))
-        said += [el("p", el("b", confirming.verdict(locked, each))) for each in locked.limits]
-        how = "A limit is confirmed when these rows alone are enough to be sure of it."
-        said.append(el("p.cl-caption", how))
+        said += [el("p", el("b", each)) for each in confirming.verdicts(locked)]
     return said

@@ -88,6 +88,8 @@ def _recommendation(analysis: Analysis, near: decision.NearlyBest | None) -> Vie
     if nothing := decision.nothing_earned(analysis):
         return el("p.cl-verdict.cl-conflict", nothing)
     implied = "" if analysis.settings.best else " With limits and no goal, the best F1 is used."
+    if analysis.goal_rows is not analysis.tuning:
+        implied += " The model has fallen, so only the rows since then were used."
     threshold = analysis.recommended.threshold
     attrs = {"data-field": "recommended", "data-value": repr(threshold)}
     return el(
@@ -116,7 +118,7 @@ def _pair_recommendation(analysis: Analysis) -> View | None:
     rule = f"flag when {words.rule(flag.threshold)}, and review from {words.cut(review.threshold)}"
     rule = named_rule(best) or rule
     aside = [confirming.origin(best)] if best.split else []
-    aside += [confirming.verdict(best, each) for each in best.limits if best.split]
+    aside += confirming.verdicts(best) if best.split else []
     if not sum(best.bands["review"]):
         rule = f"flag when {words.rule(flag.threshold)}, and review nothing"
         is_priced = analysis.goal.metric.kind == "money"

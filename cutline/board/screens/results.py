@@ -7,6 +7,7 @@ from cutline.board.screens import curves
 from cutline.board.screens.bands import bands_board
 from cutline.board.screens.decision import consequences, matrix_section, money_line
 from cutline.board.screens.f_scores import f_scores
+from cutline.board.screens.flags_only import flags_only_board
 from cutline.board.screens.threshold import restatement, threshold_bar, threshold_board
 from cutline.board.spec import Board
 from cutline.board.tiles import Tiles
@@ -19,6 +20,8 @@ _HEADLINE = ("recall", "precision", "accuracy")
 
 
 def results_board(analysis: Analysis, as_proposal: bool = False) -> Board:
+    if analysis.slice.unknown:
+        return flags_only_board(analysis, as_proposal)
     if analysis.review_point:
         return bands_board(analysis, as_proposal=as_proposal)
     counts = analysis.sweep.counts(analysis.stops)

@@ -79,7 +79,7 @@ def on_roles(columns: Iterable[Profile], in_use: Collection[str]) -> Iterator[No
             rows = "some" if len(column.values) > 1 else "all"
             text = (
                 "By {name}, the model was trained on {rows} of these rows, "
-                "which flatters it. Group by that column, or leave those rows out."
+                "which flatters it. Judge it on rows that it has not seen."
             )
             yield Note(text, "warning", name=quoted(column.name), rows=rows)
 
