@@ -1,5 +1,6 @@
 """Settings that are each valid, but cannot go together on this data."""
 
+import math
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -9,6 +10,7 @@ from cutline.analysis.limits import limits_of
 from cutline.data import numerals
 from cutline.data.refusal import Refusal
 from cutline.metrics import METRICS
+from cutline.reading.recipe import recipe_in
 from cutline.settings import OPTIONS, flag_of
 
 if TYPE_CHECKING:
@@ -97,6 +99,23 @@ def _refuse_uncounted_cases(analysis: "Analysis") -> None:
                     "ignores them.",
                     "unscored",
                     ("missed", "ignore"),
+                )
+    _refuse_past_infinity(analysis)
+
+
+def _refuse_past_infinity(analysis: "Analysis") -> None:
+    """A finite number stands in for an infinite score, and a threshold must not pass it."""
+    recipe = recipe_in(analysis.about, analysis.model)
+    for end in recipe.infinite_at if recipe else ():
+        sign = 1 if end >= analysis.whole.tally.range[1] else -1
+        for setting in ("threshold", "review_threshold", "today"):
+            given = getattr(analysis.settings, setting)
+            if given is not None and sign * (given - end) > 0 and given not in analysis.plain_stops:
+                raise Refusal(
+                    f"The scores of {sign * math.inf} are shown as {numerals.exact(end)}, and "
+                    f"{numerals.exact(given)} lies past that. To part them from all the others, "
+                    "give a number between it and the nearest other score.",
+                    setting,
                 )
 
 

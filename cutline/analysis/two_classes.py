@@ -35,6 +35,7 @@ from cutline.data.dataset import Dataset
 from cutline.data.notes import Note
 from cutline.data.refusal import Refusal
 from cutline.metrics import METRICS, Floats, Metric, Params, Point
+from cutline.reading.recipe import shows_lower_is_positive
 from cutline.settings import Settings
 from cutline.settings.rules import refuse_unknown_models, unused_notes
 
@@ -44,7 +45,9 @@ USUAL_BETAS = (0.5, 1.0, 2.0)
 def slice_of(dataset: Dataset, settings: Settings, model: str | None = None) -> Slice:
     """All the rows, as the settings would have them read."""
     model = model or next(iter(dataset.about.scores), None)
-    lower = model is not None and settings.is_lower(model)
+    files = filter(None, (dataset, dataset.tuning))
+    lower = any(shows_lower_is_positive(each.about, model) for each in files)
+    lower = model is not None and (lower or settings.is_lower(model))
     population = Population(settings.prevalence, settings.volume)
     return Slice(dataset, dataset.all, model, dataset.target, lower, population)
 

@@ -36,6 +36,8 @@ class Role:
     checks: tuple[Check, ...] = ()
     is_lenient: bool = False
     """No value skips a row or refuses the column. A gap counts as 0, and a sign is dropped."""
+    is_detected: bool = False
+    """Whether a file can show the column by itself. Then "none" switches the role off."""
     sums: Callable[[Mapping[str, Values]], Mapping[str, Values]] = lambda _: {}
     """What a row adds to a tally, given the numbers of each role in use."""
     methods: str
@@ -57,6 +59,7 @@ ROLES = {
     for role in (
         Role(
             id="weight",
+            is_detected=True,
             checks=(_NOT_NEGATIVE,),
             sums=lambda row: row_sums(row["weight"], row.get("count")),
             methods="Rows were weighted by {name}.",
@@ -66,6 +69,7 @@ ROLES = {
         ),
         Role(
             id="count",
+            is_detected=True,
             checks=(_NOT_NEGATIVE, _WHOLE),
             sums=lambda row: row_sums(count=row["count"]),
             methods="Each row was counted as many times as {name} says.",
@@ -82,6 +86,7 @@ ROLES = {
         ),
         Role(
             id="cluster",
+            is_detected=True,
             holds="labels",
             methods="Rows with the same {name} were treated as one cluster.",
         ),

@@ -59,6 +59,15 @@ class Column:
         plain = nw.when(self._text.str.contains(self._plain)).then(self._text)
         return (plain.str.replace_all(",", ".") if self._sign == "," else plain).cast(nw.Float64())
 
+    def infinity(self, place: int | None = None) -> nw.Expr:
+        """−inf or inf where a cell holds that, and null elsewhere."""
+        if self._is_typed or self.is_list:
+            number = self.number(place)
+            return nw.when(number.abs() == math.inf).then(number)
+        is_infinite = self._text.str.contains(r"(?i)^\s*[-+]?(inf|infinity|∞)\s*$")
+        signed = nw.when(self._text.str.contains("-")).then(-math.inf).otherwise(math.inf)
+        return nw.when(is_infinite).then(signed.cast(nw.Float64()))
+
     def as_read(self, numbers: Floats) -> Floats:
         """What the reader makes of some values of `number`: a float32 of 0.7 is 0.7.
 

@@ -30,6 +30,7 @@ from cutline.reading.strata import with_strata
 from cutline.reading.table import ArrowTable
 from cutline.reading.values import Values
 from cutline.settings import Settings
+from cutline.settings.reading import NO_COLUMN
 
 MOST_DISTINCT_ROWS = 2_000_000
 """The most distinct rows that are brought back unrounded."""
@@ -79,7 +80,8 @@ class _Counting(Plan):
                 )
             if score:
                 tally = Tally.of(rows.is_positive, rows.scores[score.name], AllRows().sums(rows))
-                edges = grid.edges(self._thresholds) if grid else None
+                kept = [*self._thresholds, *rows.about.recipes[score.name].infinite_at]
+                edges = grid.edges(kept) if grid else None
                 tallies[score.name] = tally = replace(tally, edges=edges)
                 notes += [_rounded(score.name, grid, tally)] if grid else []
         about = replace(rows.about, notes=tuple(dict.fromkeys(notes)))
@@ -90,6 +92,14 @@ class _Counting(Plan):
         if self.detected.models and self.detected.positive is None:
             message = f"{many}, too many to keep a score for every class. Choose one class."
             raise Refusal(message, "positive", self.detected.classes.names)
+        if "cluster" in self.detector.detected_roles:
+            raise Refusal(
+                f"{many}, too many to allow for the ids that repeat in "
+                f"{quoted(self.detector.roles['cluster'])}. Keep one row for each id, or choose "
+                f"“{NO_COLUMN}” as the cluster, to take every row for a case of its own.",
+                "cluster",
+                [NO_COLUMN],
+            )
         if self.ratings.columns:
             message = f"{many}, too many to rank ratings in. Add a column with each rating's rank."
             raise Refusal(message, "score")
@@ -184,6 +194,8 @@ class _Counting(Plan):
                 sides[f"side{at}"] = _added(own[score.name] >= cut, own[score.name] > cut)
         elif score:
             keys[score.name] = own[score.name]
+        for each in self.scores:
+            keys[each.name] = nw.coalesce(each.column.infinity(each.place), keys[each.name])
         keys |= {name: self.key(name) for name in self.texts}
         step = f"Counting the scores in {quoted(score.name)}" if score else "Counting the rows"
         columns, table = self._collect(frame, keys, sides, sums, step)
@@ -194,7 +206,7 @@ class _Counting(Plan):
             for cut, side in zip(self._thresholds, (_floats(table, s) for s in sides), strict=True):
                 under, over = np.nextafter(cut, [-np.inf, np.inf])
                 moved = [np.minimum(values, under), cut, np.maximum(values, over)]
-                values = np.select([side == 0, side == 1, side == 2], moved, np.nan)
+                values = np.select([side == 0, side == 1, side == 2], moved, values)
             columns[score.name] = arrays.from_numpy(grid.settled(values, self._thresholds))
         models = (
             replace(s.model, columns=(s.name,), classes=(), vector=False) for s in self.scores

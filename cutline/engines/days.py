@@ -2,10 +2,23 @@
 
 import narwhals as nw
 
-from cutline.engines.backends import Engine
+from cutline.data.phrases import quoted
+from cutline.data.refusal import Refusal
+from cutline.engines.backends import Engine, Polars
 from cutline.engines.columns import Column, finite
 from cutline.reading import Table, arrays
 from cutline.reading.dates import ISO_DAY, TIME_OF_DAY, read_dates
+
+
+def refuse_unseen_zone(engine: Engine, name: str, setting: str) -> None:
+    """DuckDB and Spark keep no zone with a column, and would use the machine's."""
+    kind = engine.schema[engine.aliases[name]]
+    if isinstance(kind, nw.Datetime) and kind.time_zone and not isinstance(engine, Polars):
+        raise Refusal(
+            f"{engine.title} does not keep the time zone of {quoted(name)}, so the days of its "
+            "times cannot be told. Add a column of dates in the zone that you mean, and use that.",
+            setting,
+        )
 
 
 def day_key(engine: Engine, sample: Table, column: Column) -> nw.Expr:

@@ -12,6 +12,7 @@ from cutline.data.phrases import quoted
 from cutline.data.refusal import Refusal
 from cutline.engines.backends import Engine, group_by
 from cutline.engines.columns import Column, every
+from cutline.engines.days import refuse_unseen_zone
 from cutline.reading import Table, arrays
 from cutline.reading.comparing import Bounds, Compared, text_key
 from cutline.reading.dates import ISO_DAY
@@ -66,6 +67,7 @@ class _Tested:
         self._kind = kind = engine.schema[engine.aliases[name]]
         self._text, cells = self.column.raw.cast(nw.String()), sample.sample[name]
         self._listed: pa.Table | None = None
+        refuse_unseen_zone(engine, name, "where")
         if kind.is_nested():
             raise Refusal(f"{quoted(name)} holds lists, which a filter cannot compare.", "where")
         # Typed columns are compared directly, which lets an engine pass over whole files. Parquet's

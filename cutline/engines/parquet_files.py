@@ -1,5 +1,6 @@
 """Parquet files as one table."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -11,13 +12,25 @@ import pyarrow as pa
 from cutline.engines.files import Files, sql_paths, sql_text, union, unlike
 from cutline.engines.paths import Parts, parquet_footer
 from cutline.reading.arrays import Cells
-from cutline.reading.formats.frames import named_columns
+from cutline.reading.formats.frames import is_known_zone, named_columns
 from cutline.reading.limits import check_width
 from cutline.reading.table import SAMPLE_ROWS, Origin, Table, column_names
+from cutline.reading.vocabulary import UNKNOWN_ZONE
 
 _PIECES = 16
 
 Schema = tuple[tuple[str, pa.DataType], ...]
+
+
+def _local_time(column: str, zone: str) -> str:
+    """As a clock in the column's zone shows it. DuckDB would use the machine's zone."""
+    in_utc = f"make_timestamp(epoch_us({column}))"
+    if not is_known_zone(zone):
+        return f"{in_utc}::VARCHAR || {sql_text(UNKNOWN_ZONE + zone)}"
+    if offset := re.fullmatch(r"([-+])(\d\d):?(\d\d)?", zone):
+        minutes = int(offset[2]) * 60 + int(offset[3] or 0)
+        return f"{in_utc} {offset[1]} INTERVAL {minutes} MINUTE"
+    return in_utc if zone == "UTC" else f"timezone({sql_text(zone)}, {column})"
 
 
 class ParquetFiles(Files):
@@ -54,6 +67,8 @@ class ParquetFiles(Files):
             column, kind = own[name]
             # Beside other types, a float32 of 0.7 would become 0.699999988, or round the others.
             widen = len(kinds) > 1 and pa.types.is_float32(kind)
+            if pa.types.is_timestamp(kind) and kind.tz:
+                column = _local_time(column, kind.tz)
             columns.append(f"{column}::VARCHAR::DOUBLE" if widen else column)
         for key in self._partitions:
             values = ", ".join(sql_text(self._parts.partitions(path).get(key)) for path in paths)

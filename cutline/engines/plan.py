@@ -12,8 +12,9 @@ from cutline.data.phrases import listed, quoted
 from cutline.data.refusal import Refusal
 from cutline.engines.backends import Engine, group_by
 from cutline.engines.columns import Column, finite
-from cutline.engines.days import day_key
+from cutline.engines.days import day_key, refuse_unseen_zone
 from cutline.engines.narrowing import narrow
+from cutline.engines.whole_columns import EngineColumns
 from cutline.reading import arrays
 from cutline.reading.detect.class_names import too_many
 from cutline.reading.detect.labels import Label, find_labels
@@ -63,13 +64,17 @@ class Plan:
         self.column = cache(lambda name: Column(engine, self.sample, name))
         reading = settings.reading
         self._refuse_several_labels(find_labels(self.sample, reading, {}))
-        self.ratings = find_ratings(self.sample, reading, self._values)
-        self.detector = found = Detector(self.ratings.ranked(self.sample), self.ratings.settings)
+        asked = EngineColumns(engine, self.sample)
+        self.ratings = find_ratings(self.sample, reading, asked.values)
+        ranked = self.ratings.ranked(self.sample)
+        self.detector = found = Detector(ranked, self.ratings.settings, whole=asked)
         self._refuse_stacked(model_columns(self.sample, reading))
         named = {each: getattr(settings, each) for each in ("group", "cross", "date")}
         named |= {each: found.roles.get(each) for each in ("split", "folds")}
         self.dividing = {each: self.sample.find(n, each) for each, n in named.items() if n}
         """For each setting that divides the rows, its column, which comes back with the counts."""
+        for setting, name in self.dividing.items():
+            refuse_unseen_zone(engine, name, setting)
         self.detected = detected = found.detect(self._label_counts())
         texts = (
             detected.label,
@@ -94,9 +99,6 @@ class Plan:
         with self.engine.step(f"Listing the values in {quoted(names[0])}"):
             query = group_by(self.engine.frame, keys, {}).head(MAX_SPELLINGS)
             return self.engine.collect(query)
-
-    def _values(self, name: str) -> arrays.Cells:
-        return self.engine.for_reader({name: self._counted(name)["k0"]})[0]
 
     def _refuse_several_labels(self, labels: Sequence[Label]) -> None:
         if not labels or not (labels[0].is_listed or self.settings.each_label):

@@ -43,7 +43,10 @@ def _assemble(
     table, settings = values.table, detector.settings
     classes, positive, notes = found.classes, found.positive, [*table.origin.notes, *found.notes]
     values.load(found.predicted_columns, [name for model in found.models for name in model.columns])
-    roles = {role: values.in_role(name, ROLES[role]) for role, name in detector.roles.items()}
+    roles = {
+        role: values.in_role(name, ROLES[role], role in detector.detected_roles)
+        for role, name in detector.roles.items()
+    }
     codes, texts = values.labels(found.label, "label")
     truth: NDArray[np.integer]
     truth = np.array([classes.index(cell) for cell in texts], np.int16).take(codes, mode="clip")

@@ -40,15 +40,20 @@ def leading_pair(text: str) -> tuple[int, int] | None:
     return (int(found[1]), int(found[2])) if found else None
 
 
+def has_short_year(text: str) -> bool:
+    """As 26-02-19 has, at one end or the other."""
+    return bool((found := _YEAR_LAST.fullmatch(_tidy(text))) and len(found[1]) == len(found[3]))
+
+
 def span_of(text: str, order: str) -> Span | None:
-    """The day, week, month, quarter or year that a text names. `order` is "dmy" or "mdy"."""
+    """The day, week, month, quarter or year that a text names. `order` is such as "dmy"."""
     text = _tidy(text)
     try:
         if found := _YEAR_FIRST.fullmatch(text) or _COMPACT.fullmatch(text):
             return _span(*(int(each) for each in found.groups() if each))
         if found := _YEAR_LAST.fullmatch(text):
-            day, month = (found[1], found[2]) if order == "dmy" else (found[2], found[1])
-            return _span(_year(found[3]), int(month), int(day))
+            part = dict(zip(order, found.groups(), strict=True))
+            return _span(_year(part["y"]), int(part["m"]), int(part["d"]))
         if found := _MONTH_YEAR.fullmatch(text):
             return _span(int(found[2]), int(found[1]))
         if found := _PERIOD.fullmatch(text):

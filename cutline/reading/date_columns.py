@@ -2,6 +2,7 @@
 
 import re
 
+from cutline.data.refusal import Refusal
 from cutline.reading import arrays
 from cutline.reading.arrays import Cells
 from cutline.reading.dates import read_dates
@@ -21,4 +22,8 @@ def are_dates(name: str, some: Cells) -> bool:
         return False
     is_named = not {"date", "day", "time", "timestamp"}.isdisjoint(words_of(name))
     tries = (read_dates(name, some, order) for order in ("dmy", "mdy"))
-    return any(each.are_dates and (is_named or not each.numbering) for each in tries)
+    try:
+        return any(each.are_dates and (is_named or not each.numbering) for each in tries)
+    except Refusal:
+        # Times in an unknown zone matter only to someone who asks for their days.
+        return False

@@ -1,7 +1,8 @@
 """A column's cells to days, however they were saved.
 
-A time counts as it is written: 23:30 on 1 March is on 1 March, whatever zone follows it. Unix
-times are in UTC. Each distinct day is parsed once, so a million rows cost little more than 365.
+A time counts as it is written: 23:30 on 1 March is on 1 March, whatever zone follows it. A typed
+time counts in its column's zone, and a Unix time in UTC. Each distinct day is parsed once, so a
+million rows cost little more than 365.
 """
 
 import re
@@ -17,15 +18,17 @@ from cutline.data.phrases import quoted
 from cutline.data.refusal import Refusal
 from cutline.reading import arrays
 from cutline.reading.arrays import Cells, Floats, Mask
-from cutline.reading.calendar_text import leading_pair, span_of
+from cutline.reading.calendar_text import has_short_year, leading_pair, span_of
 from cutline.reading.numbers import BLANKS, Marks, try_numbers
-from cutline.reading.vocabulary import may_be_gap
+from cutline.reading.vocabulary import UNKNOWN_ZONE, may_be_gap
 
 Moments = NDArray[np.datetime64]
 ORDERS = ("dmy", "mdy")
 ISO_DAY = r"^\d{4}-\d\d-\d\d"
 _PROBE = 200
 _DAY = 86_400
+_MANY_DAYS = 20
+"""So many values in the last of three fields are days of a month, rather than years."""
 _NAT = np.iinfo(np.int64).min
 _CLOCK = (
     r"(?i)(?:^|\D)(?P<h>\d\d?):(?P<m>\d\d)(?::(?P<s>\d\d))?(?:[.,]\d+)?\s*(?P<half>[ap]\.?m\b)?"
@@ -155,8 +158,16 @@ def _filled(codes: NDArray[np.int32], texts: list[str]) -> Mask:
 def _written(
     name: str, cells: Cells, order: str | None, with_times: bool
 ) -> tuple[NDArray[np.int64], Mask, str | None]:
-    some = [re.sub(TIME_OF_DAY, " ", each) for each in _probe(cells)]
-    if len(some) > _PROBE / 4 and not any(span_of(t, each) for t in set(some) for each in ORDERS):
+    some = _probe(cells)
+    if some and UNKNOWN_ZONE in some[0]:
+        raise Refusal(
+            f"The times in {quoted(name)} are in the unknown zone "
+            f"{quoted(some[0].partition(UNKNOWN_ZONE)[2])}, so their days cannot be told. "
+            "Save them with a zone such as Europe/Paris, or add a column of dates.",
+            "date",
+        )
+    some, orders = [re.sub(TIME_OF_DAY, " ", each) for each in some], (*ORDERS, "ymd")
+    if len(some) > _PROBE / 4 and not any(span_of(t, each) for t in set(some) for each in orders):
         # Trying every cell of a long column of words would be slow, and for nothing.
         return np.full(len(cells), _NAT), arrays.to_mask(cells.is_valid()), None
     codes, texts = _days_as_text(cells, all(re.match(ISO_DAY, each) for each in some))
@@ -201,7 +212,33 @@ def _clock(cells: Cells) -> NDArray[np.int64]:
     return np.asarray(hour * 3600 + minute * 60 + second)
 
 
+def _has_year_first(where: str, short: list[str]) -> bool:
+    """26-02-19 and 26-02-20 lie a day apart with the year first, and a year apart with it last."""
+    starts = {order: _starts(short, order) for order in (*ORDERS, "ymd")}
+    read = {order: each[each != _NAT] for order, each in starts.items()}
+    most = max(map(len, read.values()))
+    spreads = {
+        order: np.ptp(np.quantile(each, [0.05, 0.95]))
+        for order, each in read.items()
+        if len(each) > 0.9 * most
+    }
+    if (own := spreads.pop("ymd", None)) is None or not spreads:
+        return own is not None
+    is_closer = 4 * own < min(spreads.values())
+    if is_closer and len({each.strip()[-2:] for each in short}) >= _MANY_DAYS:
+        return True
+    # With slashes or points the year is usually last, but hyphens suggest the ISO order.
+    if is_closer or ("-" in short[0] and own < 1.1 * min(spreads.values())):
+        doubt = f"In {where}, {quoted(short[0].strip())} could have the year first or last"
+        raise Refusal(f"{doubt}. Say which part comes first.", "date_order", [*spreads, "ymd"])
+    return False
+
+
 def _order(where: str, texts: list[str], given: str | None) -> str | None:
+    short = list(filter(has_short_year, texts))
+    if short and (given == "ymd" or (not given and _has_year_first(where, short))):
+        return "ymd"
+    given = None if given == "ymd" else given
     pairs = {text: pair for text in texts if (pair := leading_pair(text)) and pair[0] != pair[1]}
     if given or not pairs:
         return given if pairs else None

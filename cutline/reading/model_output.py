@@ -12,9 +12,11 @@ from cutline.reading.arrays import Floats, Rows
 from cutline.reading.counted import rows_in
 from cutline.reading.detect.class_names import key_of
 from cutline.reading.detect.model import Model
+from cutline.reading.detect.profile import lie_within
 from cutline.reading.detect.roles import Detection
 from cutline.reading.recipe import Recipe
-from cutline.reading.skipping import Fault, odd_extremes
+from cutline.reading.skipping import Fault
+from cutline.reading.special_scores import note_on_rounding, with_finite_ends
 from cutline.reading.values import Values, from_percent
 
 Places = NDArray[np.int16]
@@ -27,6 +29,7 @@ class ModelOutput:
         self, values: Values, found: Detection, truth: Places, meaning: str | None
     ) -> None:
         self._values, self._found, self._truth, self._meaning = values, found, truth, meaning
+        values.codes = "never" if meaning == "raw" else values.codes
         self.classes, self.faults, self.notes = found.classes, list[Fault](), list[Note]()
         self.predicted = self._predicted(found.predicted) if found.predicted else None
         self.scores: dict[str, Floats] = {}
@@ -84,9 +87,15 @@ class ModelOutput:
         if model.predicted and model.predicted != self._found.predicted:
             said = self._predicted(model.predicted)
         score = values.score(model, self.classes, positive, said, self._meaning)
-        self.recipes[name] = self._recipe(model, positive, score)
-        self.scores[name] = score = self._as_meant(name, score)
-        self.notes += odd_extremes(values.table, name, score)
+        recipe, score = self._recipe(model, positive, score), self._as_meant(name, score)
+        ends = np.array([np.fmin.reduce(score), np.fmax.reduce(score)])
+        has_codes = values.codes != "never" and (name in values.coded or lie_within(ends, 0, 1))
+        self.notes += note_on_rounding(name, *ends) if lie_within(ends, 0, 1) else []
+        score, infinite, notes = with_finite_ends(name, score)
+        self.scores[name], self.notes = score, self.notes + notes
+        self.recipes[name] = replace(
+            recipe, missing_codes="sure" if has_codes else "never", infinite_at=infinite
+        )
         is_alone = len(self._found.models) == 1
         fault = values.fault(name, score, "no score" if is_alone else None)
         self.faults.append(replace(fault, kind="no_score"))

@@ -1,6 +1,7 @@
 """Cases that have a score and no label yet."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,15 +13,17 @@ from cutline.data.refusal import Refusal
 from cutline.data.roles import ROLES
 from cutline.reading.arrays import Floats, Rows
 from cutline.reading.dates import read_dates
+from cutline.reading.detect.direction import BY_NAME, negated, turned
 from cutline.reading.detect.profile import profiles_of
 from cutline.reading.detect.ranking import likely_scores
 from cutline.reading.filtering import Filter, condition_on, has_column
 from cutline.reading.ratings import find_ratings
-from cutline.reading.recipe import Recipe
+from cutline.reading.recipe import Recipe, recipe_in
 from cutline.reading.selected import unselected
+from cutline.reading.special_scores import with_finite_ends
 from cutline.reading.table import Table
 from cutline.reading.values import Values
-from cutline.reading.vocabulary import CONFIDENCE, words_of
+from cutline.reading.vocabulary import CONFIDENCE, SOUGHT, words_of
 from cutline.settings import ReadingSettings
 from cutline.settings.conditions import Condition
 
@@ -55,9 +58,7 @@ class NewCases:
 
 
 def recipe_of(about: About, model: str | None) -> Recipe:
-    recipe: Recipe | None = about.recipes.get(model or "")
-    if about.model_column:
-        recipe = next(iter(about.recipes.values()), None)
+    recipe = recipe_in(about, model)
     if recipe is None or model is None:
         raise Refusal(
             f"There is no score for one class in {about.name}, and so no threshold to apply. "
@@ -68,9 +69,16 @@ def recipe_of(about: About, model: str | None) -> Recipe:
 
 
 def read_new_cases(
-    table: Table, settings: ReadingSettings, like: About | None = None, model: str | None = None
+    table: Table,
+    settings: ReadingSettings,
+    like: About | None = None,
+    model: str | None = None,
+    cuts: Sequence[float] = (),
 ) -> NewCases:
-    """Scored as `model` was in the data that `like` describes, or else by the settings alone."""
+    """Scored as `model` was in the data that `like` describes, or else by the settings alone.
+
+    An infinite score is put past the `cuts` that may be applied, as well as past the other scores.
+    """
     table, notes = _filtered(table, settings, like, model)
     recipe = recipe_of(like, model) if like else None
     if recipe is None or (recipe.column == _OF_ARRAYS and _OF_ARRAYS not in table.names):
@@ -82,9 +90,11 @@ def read_new_cases(
             raise
         how = f"New cases need their scores as {like.name} has them."
         raise Refusal(f"{refusal.message.removesuffix(' Choose another column.')} {how}") from None
-    scores, counts = np.where(np.isfinite(scores), scores, np.nan), _counts(table, settings)
+    scores, _, on_infinity = with_finite_ends(recipe.column, scores, cuts)
+    notes += on_infinity
+    counts = _counts(table, like.roles.get("count") if like else settings.count)
     if counts is not None:
-        scores[np.isnan(counts)], counts = np.nan, np.nan_to_num(counts, nan=1)
+        scores, counts = np.where(np.isnan(counts), np.nan, scores), np.nan_to_num(counts, nan=1)
     gaps = np.flatnonzero(np.isnan(scores))
     if len(gaps) == len(scores):
         raise Refusal(
@@ -181,12 +191,19 @@ def _found(table: Table, settings: ReadingSettings, notes: list[Note]) -> Recipe
         notes.append(Note("{name} was taken as the score.", name=quoted(names[0])))
     if names[1:]:
         notes.append(Note("The list follows the first score, {name}.", name=quoted(names[0])))
-    return Recipe.of(names[0], is_percent=settings.score_means == "percent", ratings=ratings.order)
+    meaning = settings.score_means
+    recipe = Recipe.of(names[0], is_percent=meaning == "percent", ratings=ratings.order)
+    denied = negated(words_of(names[0]))
+    if denied and denied <= SOUGHT and not settings.positive and meaning in (None, "percent"):
+        model = turned(recipe.model, names[0], " ".join(sorted(denied)), BY_NAME)
+        recipe = replace(recipe, model=model)
+        notes += model.notes
+    return replace(recipe, missing_codes="never" if meaning == "raw" else "likely")
 
 
-def _counts(table: Table, settings: ReadingSettings) -> Floats | None:
-    if settings.count not in table.names:
+def _counts(table: Table, name: str | None) -> Floats | None:
+    if name is None or name not in table.names:
         return None
     values = Values(table)
-    values.load([], [settings.count])
-    return values.in_role(settings.count, ROLES["count"])
+    values.load([], [name])
+    return values.in_role(name, ROLES["count"])

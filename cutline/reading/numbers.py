@@ -3,15 +3,15 @@
 import contextlib
 import math
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from itertools import compress
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from cutline.data.notes import Note, Private
-from cutline.data.phrases import counted, listed, quoted
+from cutline.data.phrases import counted, quoted
 from cutline.data.refusal import Refusal
 from cutline.reading import arrays
 from cutline.reading.arrays import Cells, Floats, Mask
@@ -33,8 +33,19 @@ WRAPPER = re.compile(
 QUOTES = re.compile(r"""[b=]?(["'])(.*)\1|[“‘](.*)[”’]""", re.DOTALL)
 _CODES = (
     "USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SGD|HKD|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR|KRW|TRY"
+    "|AED|ARS|CLP|COP|EGP|IDR|ILS|KES|MYR|NGN|PHP|PKR|RON|RUB|SAR|THB|TWD|UAH|VND"
 )
 CURRENCY = re.compile(rf"(?<![^\W\d])(?:{_CODES}|kr\.?|zł|Kč)(?![^\W\d])|[A-Z]{{0,2}}\$|[€£¥₹₩₽₺]")
+_ANY_CURRENCY = re.compile(rf"{CURRENCY.pattern}|^[A-Z]{{3}}(?= ?-?\d)|(?<=\d) ?[A-Z]{{3}}$")
+_STANDS_FOR = {
+    sign: frozenset(codes.split("/"))
+    for sign, codes in re.findall(
+        r"(\S+)=(\S+)",
+        "$=USD/CAD/AUD/NZD/SGD/HKD/MXN US$=USD C$=CAD CA$=CAD A$=AUD AU$=AUD NZ$=NZD S$=SGD "
+        "HK$=HKD R$=BRL €=EUR £=GBP ¥=JPY/CNY ₹=INR ₩=KRW ₽=RUB ₺=TRY kr=SEK/NOK/DKK "
+        "kr.=SEK/NOK/DKK zł=PLN Kč=CZK",
+    )
+}
 BLANKS = " \t\r\n\xa0\u2009\u202f\u200b\u200e\u200f\ufeff\u3000"
 TIDY = str.maketrans("−–‐＜＞≤≥％．０１２３４５６７８９", "---<><>%.0123456789", "*" + BLANKS[4:])
 
@@ -135,9 +146,13 @@ def marks_shown(cells: Cells) -> list[str]:
     return [mark for mark in SIGNS if _first(cells, _sure(mark))]
 
 
-def _decimal_mark(name: str, cells: Cells, marks: Marks) -> tuple[str, list[Note]]:
+def _decimal_mark(
+    name: str, cells: Cells, marks: Marks, is_money: bool = False
+) -> tuple[str, list[Note]]:
     if marks.chosen:
-        return marks.chosen, []
+        # A comma chosen for the amounts must not turn a probability of 1.000 into a thousand.
+        are_shares = _first(cells[:1000], r"^-?0\.\d") and not _first(cells[:1000], ",")
+        return "point" if are_shares else marks.chosen, []
     shown, column = marks_shown(cells), quoted(name)
     if shown == ["comma"]:
         return "comma", [Note("{column} was read with decimal commas.", column=column)]
@@ -148,9 +163,18 @@ def _decimal_mark(name: str, cells: Cells, marks: Marks) -> tuple[str, list[Note
             "{column} mixes decimal points and decimal commas. Both were read.", column=column
         )
         return "point", [mixed] if shown else []
-    if not shown and "," not in doubt and marks.points_are_safe:
+    thousands_under = "point" if "," in doubt else "comma"
+    if is_money and not shown and _first(cells, r"^[^\d.,]*[1-9]\d{0,2}[^\d.,]*$"):
+        # Whoever writes 85 € with no decimals does not write 1.234 € with three.
+        text = (
+            "In {column}, the mark in {cell} was read as a thousands mark. "
+            "If it is a decimal mark, use --decimal {other}."
+        )
+        other = "comma" if "," in doubt else "point"
+        return thousands_under, [Note(text, column=column, cell=Private(doubt), other=other)]
+    if not shown and not is_money and "," not in doubt and marks.points_are_safe:
         return "point", []
-    if not shown and marks.elsewhere:
+    if not shown and marks.elsewhere and (not is_money or marks.elsewhere == thousands_under):
         note = Note(
             "{column} was read with a decimal {mark}, like the other columns.",
             column=column,
@@ -177,20 +201,10 @@ def _without_unit(name: str, cells: Cells) -> tuple[Cells, list[Note]]:
     return pc.replace_substring_regex(cells, f" {re.escape(units[0])}$", ""), [note]
 
 
-def read_numbers(name: str, cells: Cells, marks: Marks) -> Numbers:
-    numbers = _read_numbers(name, cells, marks)
-    if pa.types.is_floating(cells.type) or not _has_false_ties(cells, numbers.values):
-        return numbers
-    tied = Note(
-        "{column} has whole numbers of 16 digits or more, too long to keep exactly, so some that "
-        "differ count as tied. Subtract the smallest from all of them to keep them apart.",
-        "warning",
-        column=quoted(name),
-    )
-    return replace(numbers, notes=(*numbers.notes, tied))
-
-
-def _has_false_ties(cells: Cells, values: Floats) -> bool:
+def has_false_ties(cells: Cells, values: Floats) -> bool:
+    """Whether whole numbers that differ became one double."""
+    if pa.types.is_floating(cells.type) or values.ndim > 1:
+        return False
     if not len(rows := np.flatnonzero(np.abs(values) >= EXACT_INTEGERS)):
         return False
     texts = pc.utf8_trim(arrays.as_text(cells.take(arrays.from_numpy(rows))), BLANKS)
@@ -213,7 +227,7 @@ def _with_decimal_commas(cells: Cells) -> Floats | None:
     return None
 
 
-def _read_numbers(name: str, cells: Cells, marks: Marks) -> Numbers:
+def read_numbers(name: str, cells: Cells, marks: Marks) -> Numbers:
     if arrays.is_number(cells) or pa.types.is_boolean(cells.type):
         return Numbers(arrays.to_floats(cells))
     cells = arrays.as_text(cells)
@@ -231,9 +245,9 @@ def _read_numbers(name: str, cells: Cells, marks: Marks) -> Numbers:
         probe = read_numbers(name, cells[:: len(cells) // PROBE], replace(marks, chosen="point"))
         if len(probe.unreadable) > PROBE * 0.9:
             return Numbers(np.full(len(cells), np.nan), probe.unreadable)
-    with_units = cells[:50].drop_null().to_pylist()
+    is_money = any(map(CURRENCY.search, cells[:50].drop_null().to_pylist()))
     cells, units = _without_unit(name, cells)
-    mark, notes = _decimal_mark(name, cells, marks)
+    mark, notes = _decimal_mark(name, cells, marks, is_money)
     notes += units
     sign = SIGNS[mark][0]
     values = np.full(len(cells), np.nan)
@@ -251,7 +265,6 @@ def _read_numbers(name: str, cells: Cells, marks: Marks) -> Numbers:
     values[rest] = np.array([each[0] if each else np.nan for each in read])[codes]
     kinds = np.array([each[1] if each else "" for each in read], "U1")[codes]
     percent[rest] = kinds == "%"
-    notes += _mixed_currencies(name, [*with_units, *compress(texts, read)])
     if percent.any():
         notes.append(_percent_note(name, values[~percent & np.isfinite(values)]))
     for limit in "<>":
@@ -277,14 +290,12 @@ def try_numbers(name: str, cells: Cells, marks: Marks) -> Numbers | None:
     return numbers if numbers.is_numeric else None
 
 
-def currencies_in(texts: list[str]) -> list[str]:
-    return sorted({found[0] for each in texts if (found := CURRENCY.search(each))})
-
-
-def _mixed_currencies(name: str, texts: list[str]) -> list[Note]:
-    signs = currencies_in(texts)
-    text = "{column} mixes {signs}. Nothing was converted, so put it in one currency first."
-    return [Note(text, "warning", column=quoted(name), signs=listed(signs))] if signs[1:] else []
+def currencies_in(texts: Iterable[str]) -> list[str]:
+    """The signs and codes among some cells, or the first alone if all may be one, as € and EUR."""
+    found = (_ANY_CURRENCY.search(each.strip()) for each in texts)
+    signs = sorted({each[0].strip() for each in found if each})
+    meant = [_STANDS_FOR.get(each, frozenset([each])) for each in signs]
+    return signs[:1] if signs and frozenset.intersection(*meant) else signs
 
 
 def _percent_note(name: str, others: Floats) -> Note:

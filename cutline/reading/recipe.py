@@ -6,11 +6,13 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from cutline.data.notes import Note
+from cutline.data.predictions import About
 from cutline.data.scales import rank_in
 from cutline.reading import arrays
 from cutline.reading.arrays import Floats
 from cutline.reading.detect.class_names import Classes
 from cutline.reading.detect.model import Model
+from cutline.reading.special_scores import Codes
 from cutline.reading.table import Table
 from cutline.reading.values import Values, from_percent
 
@@ -31,6 +33,9 @@ class Recipe:
     ratings: tuple[str, ...] = ()
     spellings: tuple[str, ...] = ()
     """How the file wrote its ratings, or the positive class among its predicted labels."""
+    missing_codes: Codes = "likely"
+    infinite_at: tuple[float, ...] = ()
+    """The finite scores that stand in for the file's −inf and inf."""
 
     @staticmethod
     def of(column: str, *, is_percent: bool = False, ratings: tuple[str, ...] = ()) -> "Recipe":
@@ -48,7 +53,8 @@ class Recipe:
     def on(self, table: Table) -> "Recipe":
         """With the names as this table spells them. A missing column is refused."""
         if not self.is_worked_out:
-            return replace(self, model=Model(columns=(table.find(self.column),)))
+            own = replace(self.model, columns=(table.find(self.column),), classes=())
+            return replace(self, model=own)
         columns, ranked = (
             tuple(map(table.find, each)) for each in (self.model.columns, self.model.ranked)
         )
@@ -56,12 +62,12 @@ class Recipe:
         return replace(self, model=model, predicted=self.predicted and table.find(self.predicted))
 
     def scores(self, table: Table) -> tuple[Floats, list[Note]]:
-        """A score for each row, which is not finite where the row has none."""
+        """A score for each row, which is NaN where the row has none."""
         own = self.on(table)
         if self.ratings:
             codes, texts = arrays.encode(table.text(own.column))
             return np.array([rank_in(self.ratings, each) for each in texts], float)[codes], []
-        values, model = Values(table), own.model
+        values, model = Values(table, self.missing_codes), own.model
         values.load([*model.ranked, *filter(None, [own.predicted])], model.columns)
         if own.is_worked_out and self.classes and self.positive:
             said = None
@@ -75,3 +81,13 @@ class Recipe:
             score = values.numbers(own.column, "score")
         score = from_percent(own.column, score) if self.is_percent else score
         return score, values.notes(model.columns)
+
+
+def recipe_in(about: About, model: str | None) -> Recipe | None:
+    """Stacked models share one column, and so one recipe."""
+    name = next(iter(about.recipes), "") if about.model_column else model
+    return about.recipes.get(name or "")
+
+
+def shows_lower_is_positive(about: About, model: str | None) -> bool:
+    return bool((recipe := recipe_in(about, model)) and recipe.model.lower_is_positive)

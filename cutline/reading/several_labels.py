@@ -12,13 +12,16 @@ from numpy.typing import NDArray
 from cutline.data.notes import Note
 from cutline.data.phrases import listed, quoted
 from cutline.data.predictions import Predictions, SkippedRow
-from cutline.data.roles import ROLES
 from cutline.reading import arrays
 from cutline.reading.arrays import Cells, Mask, Rows
 from cutline.reading.detect.class_names import key_of
 from cutline.reading.detect.labels import Label, left_out, spelled
+from cutline.reading.detect.profile import profiles_of
+from cutline.reading.detect.remarks import case_ids
+from cutline.reading.detect.roles import chosen_roles
+from cutline.reading.detect.row_meaning import weight_column
 from cutline.reading.table import ArrowTable, Table
-from cutline.reading.vocabulary import polarity
+from cutline.reading.vocabulary import yes_or_no
 from cutline.settings import ReadingSettings
 
 Read = Callable[[Table, ReadingSettings], Predictions]
@@ -72,10 +75,13 @@ def read_labels(
     if chosen and how.score:
         chosen = [replace(chosen[0], output=table.find(how.score[0], "score"), is_scored=True)]
     wanted = chosen or labels
-    roles = {role: table.find(name, role) for role in ROLES if (name := getattr(how, role))}
+    # Each label finds the weight and the cluster for itself, so it needs the likely columns.
+    free = list(profiles_of(table).values())
+    likely = filter(None, [weight_column(free), *case_ids(free)])
+    shared = dict.fromkeys([*chosen_roles(table, how).values(), *(each.name for each in likely)])
     texts = {x.truth for x in wanted} | {x.output for x in wanted if not x.is_scored}
     scores = {x.output for x in wanted if x.is_scored}
-    cells = table.fetch([*texts, *(set(roles.values()) - texts - scores)], list(scores - texts))
+    cells = table.fetch([*texts, *(shared.keys() - texts - scores)], list(scores - texts))
     lists = cache(lambda column: spelled(cells[column]))
 
     def answers(label: Label, column: str, is_listed: bool) -> pa.Array:
@@ -86,12 +92,13 @@ def read_labels(
             said = [label.name.casefold() in map(str.casefold, each) for each in held]
         else:
             codes, spellings = arrays.encode(arrays.as_text(cells[column]))
-            said = [polarity(key_of(each)) for each in spellings]
+            keys = list(map(key_of, spellings))
+            said = [yes_or_no(each, keys) for each in keys]
         classes = {True: "1", False: "0", None: None}
         return pa.array([classes[each] for each in said], pa.string()).take(codes)
 
     def one(label: Label) -> Predictions:
-        columns = {name: cells[name] for name in roles.values()}
+        columns = {name: cells[name] for name in shared}
         columns[label.truth] = answers(label, label.truth, label.is_listed)
         own = replace(how, label=label.truth, positive="1", each_label=(), score=(), predicted=None)
         if label.is_scored:

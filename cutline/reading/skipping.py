@@ -5,19 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cutline.data import numerals
 from cutline.data.ledger import RowCounts, Skipped
 from cutline.data.notes import Level, Note
-from cutline.data.phrases import counted, opening, quoted
+from cutline.data.phrases import counted, opening
 from cutline.data.predictions import SkippedRow
 from cutline.data.refusal import Refusal
-from cutline.reading.arrays import Floats, Mask, Rows
+from cutline.reading.arrays import Mask, Rows
 from cutline.reading.counted import CountedTable, rows_in
-from cutline.reading.detect.profile import lie_within
 from cutline.reading.table import SKIPPED_LISTED, Table
-
-Ends = tuple[float, float]
-_MISSING_VALUE_CODES = (-1, -9, -99, -999, -9999, 99, 999, 9999)
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,47 +91,3 @@ def usable_rows(table: Table, faults: list[Fault], strays: int = 0) -> Usable:
     note = Note("Skipped {rows}: {account}", level, rows=counted(skipped), account=account)
     lines = tuple(SkippedRow(line, str(why)) for line, why in first[:SKIPPED_LISTED])
     return Usable(kept, counts, lines, (note,))
-
-
-def odd_extremes(table: Table, name: str, score: Floats) -> list[Note]:
-    """What the lowest and the highest score may really mean."""
-    ends = np.fmin.reduce(score), np.fmax.reduce(score)
-    return _missing_value_code(table, name, score, ends) + _past_the_ends(table, name, score, ends)
-
-
-def _missing_value_code(table: Table, name: str, score: Floats, ends: Ends) -> list[Note]:
-    """Warn of a code such as −999 among probabilities, which some systems write for no value."""
-    for code in ends:
-        if code in _MISSING_VALUE_CODES:
-            rest = score[(score != code) & np.isfinite(score)]
-            if len(np.unique(rest[:1000])) > 3 and rest.min() >= 0 and rest.max() <= 1:
-                text = (
-                    "{name} lies between 0 and 1, except for {code:g} in {rows}. That was read "
-                    "as a score. If it means no score, empty those cells."
-                )
-                rows = counted(rows_in(table, score == code))
-                return [Note(text, "warning", name=quoted(name), code=code, rows=rows)]
-    return []
-
-
-def _past_the_ends(table: Table, name: str, score: Floats, ends: Ends) -> list[Note]:
-    """Mention a probability that rounding took just past 0 or 1, and warn of a skipped −inf."""
-    (low, high), notes = ends, []
-    if low == -np.inf:
-        text = (
-            "{name} is −inf in {rows}, which is usually the logarithm of a probability of 0. "
-            "Leaving out those rows flatters the model if any is a positive case that it ruled "
-            "out. To keep them, write a number below every other score."
-        )
-        rows = counted(rows_in(table, score == low))
-        notes.append(Note(text, "warning", name=quoted(name), rows=rows))
-    if np.isinf([low, high]).any() and np.isfinite(score).any():
-        low, high = (end(score[np.isfinite(score)]) for end in (np.min, np.max))
-    if (low < 0 or high > 1) and lie_within(np.array([low, high]), 0, 1):
-        text = (
-            "{name} reaches {value}, which was put down to rounding. It is read as a probability. "
-            "Such a score is counted as it is, and taken as 0 or 1 in the Brier score and its like."
-        )
-        value = numerals.exact(float(high if high > 1 else low))
-        notes.append(Note(text, name=quoted(name), value=value))
-    return notes

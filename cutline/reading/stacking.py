@@ -267,17 +267,25 @@ class Stack:
             predicted=None,
         )
 
-    def doubt(self, pooled: Predictions) -> list[Note]:
+    def ask_if_models(self, pooled: Predictions) -> None:
         """For models whose cases cannot be paired, but are as many, and as many of each class."""
         models = self._models[pooled.places]
         truths = [np.sort(pooled.truth[models == at]) for at in range(len(self.wanted))]
-        if len(truths[0]) < FEWEST_CASES or not all(np.array_equal(t, truths[0]) for t in truths):
-            return []
-        text = (
-            "Each value of {column} has as many cases of each class. If they are models, their "
-            "rows are pooled here: add an id for each case to compare them, or group by it."
+        if (
+            len(truths) < 2
+            or len(truths[0]) < FEWEST_CASES
+            or self.column == pooled.about.predicted
+        ):
+            return
+        if not all(np.array_equal(each, truths[0]) for each in truths):
+            return
+        raise Refusal(
+            f"Each value of {quoted(self.column)} has as many cases of each class. If they are "
+            "models, add an id for each case to compare them, or group by that column. If every "
+            f"row is a case of its own, choose “{NO_COLUMN}” as the model column.",
+            "model_column",
+            [NO_COLUMN],
         )
-        return [Note(text, "warning", column=quoted(self.column))]
 
 
 def _as_scores(cases: Cases, positive: int) -> Floats:
@@ -313,5 +321,6 @@ class Stacks:
         for stack in self._stacks:
             if found := stack.compared(pooled, table):
                 return found
-        notes = [note for each in self._stacks[:1] for note in each.doubt(pooled)]
-        return replace(pooled, about=replace(pooled.about, notes=(*notes, *pooled.about.notes)))
+        for stack in self._stacks[:1]:
+            stack.ask_if_models(pooled)
+        return pooled

@@ -12,7 +12,7 @@ from cutline.data.refusal import Refusal
 from cutline.data.roles import Role
 from cutline.reading import arrays
 from cutline.reading.arrays import Cells, Floats, Mask
-from cutline.reading.counted import CountedTable
+from cutline.reading.counted import CountedTable, rows_in
 from cutline.reading.detect.class_names import (
     Classes,
     are_replies,
@@ -25,8 +25,9 @@ from cutline.reading.detect.confidence import doubtful_meaning
 from cutline.reading.detect.model import Model
 from cutline.reading.detect.profile import lie_within, looks_like_confidence
 from cutline.reading.limits import MAX_CLASSES, MAX_SPELLINGS
-from cutline.reading.numbers import Numbers, read_numbers, read_vectors
+from cutline.reading.numbers import Numbers, has_false_ties, read_numbers, read_vectors
 from cutline.reading.skipping import Fault
+from cutline.reading.special_scores import Codes, missing_codes, note_on_codes
 from cutline.reading.table import Table
 from cutline.reading.vocabulary import ABSTENTIONS, IGNORE, may_be_gap
 
@@ -39,8 +40,10 @@ SATURATED = 30
 class Values:
     """Parses each column of one reading once."""
 
-    def __init__(self, table: Table) -> None:
-        self.table = table
+    def __init__(self, table: Table, codes: Codes = "likely") -> None:
+        self.table, self.codes = table, codes
+        self.coded: dict[str, Note] = {}
+        """The score columns in which a code stands for no score."""
         self._cells: dict[str, Cells] = {}
         self._numbers: dict[str, Numbers] = {}
         self._labels: dict[str, tuple[NDArray[np.int32], list[str]]] = {}
@@ -115,27 +118,46 @@ class Values:
 
     def is_scored(self, name: str) -> Mask:
         values = self._read(name).values
-        return np.isfinite(values if values.ndim == 1 else values[:, 0])
+        return ~np.isnan(values if values.ndim == 1 else values[:, 0])
 
     def numbers(self, name: str, setting: str, *, vector: bool = False) -> Floats:
         numbers = self._read(name)
         if not numbers.is_numeric or (numbers.values.ndim == 2) != vector:
             examples = list(dict.fromkeys(list(numbers.unreadable.values())[:50]))[:3]
-            held = f"text such as {listed(examples)}" if examples else "no usable values"
+            errors = [each for each in arrays.encode(self._cells[name][:50])[1] if each.strip()]
+            held = f"only {listed(errors[:3])}" if errors else "nothing: it is empty"
+            held = f"text such as {listed(examples)}" if examples else held
             raise Refusal(
                 f"The {setting} column {quoted(name)} needs a number for each case, but holds "
                 f"{held}. Choose another column.",
                 setting,
                 [each for each in self.table.names if each != name],
             )
-        return numbers.values
+        values = numbers.values
+        if setting == "score" and has_false_ties(self._cells[name], values):
+            raise Refusal(
+                f"{quoted(name)} has whole numbers of 16 digits or more, too long to keep exactly, "
+                "so some that differ would count as tied. Subtract the smallest from all of them."
+            )
+        if setting != "score" or (is_code := missing_codes(name, values, self.codes)) is None:
+            return values
+        self.coded[name] = note_on_codes(name, values[is_code], rows_in(self.table, is_code))
+        return np.where(is_code, np.nan, values)
 
-    def in_role(self, name: str, role: Role) -> Floats:
+    def in_role(self, name: str, role: Role, is_detected: bool = False) -> Floats:
         """Numbers, or a code for each label. A row with neither has NaN."""
         if role.holds == "labels":
+            self.load([name], ())
             codes, texts = arrays.encode(self._cells[name])
+            if is_detected:
+                texts = [t if t[-1:].isdigit() or not may_be_gap(t) else "" for t in texts]
             known: dict[str, float] = {"": np.nan}
-            return np.array([known.setdefault(each.strip(), len(known)) for each in texts])[codes]
+            labels = np.array([known.setdefault(each.strip(), len(known)) for each in texts])[codes]
+            if is_detected:
+                # Nobody asked for this column, so a gap in it must not cost the row.
+                gaps = np.isnan(labels)
+                labels[gaps] = len(known) + np.arange(np.count_nonzero(gaps))
+            return labels
         values = self.numbers(name, role.id)
         for check in role.checks:
             with np.errstate(invalid="ignore"):
@@ -146,7 +168,7 @@ class Values:
                     where = f" on line {self.table.lines(row)[0]:,}: {values[row[0]]:g}"
                 raise Refusal(
                     f"{quoted(name)} has a {check.fault} {role.id}{where}. "
-                    f"A {role.id} must {check.must}.",
+                    f"A {role.id} must {check.must}. If the column is no {role.id}, choose “none”.",
                     role.id,
                 )
         return values
@@ -228,8 +250,8 @@ class Values:
         notes = [note for name in names[:5] for note in self._read(name).notes]
         if isinstance(self.table, CountedTable):
             # How many values a repair touched is not known, only how many distinct rows.
-            return [n.with_arguments(values="values") if n.arguments else n for n in notes]
-        return notes
+            notes = [n.with_arguments(values="values") if n.arguments else n for n in notes]
+        return [*notes, *(self.coded[name] for name in names[:5] if name in self.coded)]
 
 
 def from_percent(name: str, score: Floats) -> Floats:

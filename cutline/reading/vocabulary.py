@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
 from functools import lru_cache
 from typing import Literal
 
@@ -104,6 +105,8 @@ ROLES = SURELY_TRUTH | TRUTH | MAYBE_TRUTH | PREDICTED | PROBABILITY | CONFIDENC
 
 # Cells
 MIDNIGHT = " 00:00:00"
+UNKNOWN_ZONE = " UTC, for the unknown zone "
+"""Stands between a time and its zone, in the text that such a column is turned into."""
 OPPOSITES = dict(
     pair.split("/")
     for pair in plain(
@@ -164,6 +167,11 @@ def date_spellings(cell: str) -> list[str]:
         return []
     time, zone = found[1], (found[2] or "").replace("Z", "+0000")
     return [f"{time}{zone[:3]}:{zone[3:]}"] if zone else [time, time.removesuffix(MIDNIGHT)]
+
+
+def yes_or_no(key: str, column: Collection[str]) -> bool | None:
+    """Like `polarity`, but −1 is yes in a column without 1, which is how Access writes it."""
+    return True if key == "-1" and not any(map(polarity, column)) else polarity(key)
 
 
 def polarity(key: str) -> bool | None:

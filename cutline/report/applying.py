@@ -65,7 +65,8 @@ class Job:
 
 
 def ranking_for(analysis: Analysis, table: Table) -> Ranking:
-    cases = read_new_cases(table, analysis.settings.reading, analysis.about, analysis.model)
+    cuts = (*analysis.whole.tally.range, analysis.rule.threshold)
+    cases = read_new_cases(table, analysis.settings.reading, analysis.about, analysis.model, cuts)
     return Ranking(cases, analysis.slice.lower_is_positive)
 
 
@@ -143,7 +144,9 @@ def job_alone(
         raise Refusal("--max-per-day needs the date of each new case.", "date")
     if (settings.each_label or settings.label_threshold) and not settings.score:
         raise Refusal("With several labels, give the labelled file too, with --from.")
-    cases = read_new_cases(table, settings.reading)
+    given = (settings.threshold, settings.review_threshold)
+    cuts = [each for each in given if isinstance(each, float)]
+    cases = read_new_cases(table, settings.reading, cuts=cuts)
     model, ratings = cases.recipe.column, cases.recipe.ratings
     settings = settings.ranked(ratings)
     own = settings.threshold_for(model)
@@ -153,7 +156,7 @@ def job_alone(
             "There is no threshold to apply. Give one with --threshold, the labelled file to "
             "choose it on with --from, or a number of cases with --top."
         )
-    ranking = Ranking(cases, settings.is_lower(model))
+    ranking = Ranking(cases, settings.is_lower(model) or cases.recipe.model.lower_is_positive)
     rule = Rule(threshold or 0.0, review=settings.review_threshold if own is None else None)
     if None not in (threshold, rule.review) and (
         ranking.sign * (rule.threshold - (rule.review or 0)) < 0

@@ -9,6 +9,7 @@ import numpy as np
 
 from cutline.analysis import Analysis, LabelsAnalysis
 from cutline.analysis.groups import by_group
+from cutline.analysis.two_classes import slice_of
 from cutline.data.dataset import Dataset
 from cutline.data.predictions import Predictions
 from cutline.data.refusal import Refusal
@@ -99,6 +100,10 @@ def pinned(dataset: Dataset, settings: Settings) -> Settings:
     are_columns = (
         rows and len(about.classes) <= 2 and all(_is_column(rows, n) for n in about.scores)
     )
+    if not settings.lower_is_positive:
+        # New cases have no labels to show the direction by.
+        lower = [n for n in about.scores if slice_of(dataset, settings, n).lower_is_positive]
+        settings = settings.changed(lower_is_positive_for=lower or settings.lower_is_positive_for)
     return settings.changed(
         label=settings.label or about.label,
         positive=about.positive,

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from cutline.analysis.two_classes import slice_of
 from cutline.data.phrases import listed
 from cutline.reading import Source
+from cutline.reading.recipe import shows_lower_is_positive
 from cutline.session.data import Files, Progress
 from cutline.session.notices import Notice
 from cutline.session.scopes import directions
@@ -64,13 +66,20 @@ def show(session: Session, name: str, progress: Progress | None = None) -> bool:
     return compare(session, [name, *(scores if name in scores else scores[1:])], progress)
 
 
+def reads_lower(session: Session, model: str) -> bool:
+    """Whether low scores mean positive, by the settings or by what the file shows."""
+    return slice_of(session.data.dataset, session.settings, model).lower_is_positive
+
+
 def set_direction(session: Session, model: str, is_lower: bool) -> bool:
     about, settings = session.data.dataset.about, session.settings
-    lower = [m for m in about.scores if (is_lower if m == model else settings.is_lower(m))]
+    lower = [m for m in about.scores if (is_lower if m == model else reads_lower(session, m))]
     session.aside.forget(["threshold"], about.positive, model)
     threshold = None if model == about.scores[0] else settings.threshold
     own = [each for each in settings.model_threshold if each.rpartition("=")[0] != model]
     changes = directions(lower, about.scores)
+    if not is_lower and shows_lower_is_positive(about, model):
+        changes["score_means"] = "positive"
     return session.change(threshold=threshold, model_threshold=own, **changes)
 
 

@@ -1,7 +1,7 @@
 """The settings that decide how a file becomes predictions. Changing one reads the file again."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cutline.settings.conditions import conditions
 from cutline.settings.options import EVERY_COLUMN, ONE_CLASS, SCORES, Need, option, parse_fields
@@ -11,7 +11,7 @@ COLUMNS = "columns (detected when left out)"
 ROWS = "reading the rows"
 
 NO_COLUMN = "none"
-"""As the model column, it says that every row is a case of its own."""
+"""It switches off a column that would be detected: the model column, weight, count or cluster."""
 
 _OF_MODELS = re.compile(
     r"(?i)model|modèle|classifier|algo|estimator|learner|method|workflow|wflow|architecture"
@@ -30,7 +30,12 @@ _TWO_CLASSES = Need(
     lambda settings, about: len(about.classes) <= 2 or settings.score_means != "confidence",
     "a confidence gives a score only when there are two classes",
 )
-
+_CLUSTERS = replace(
+    ONE_CLASS,
+    is_met=lambda settings, about: (
+        "cluster" not in about.roles or ONE_CLASS.is_met(settings, about)
+    ),
+)
 
 SEVERAL_LABELS = Need(
     lambda _, about: about.labels, "the data was not read as having several labels", "each_label"
@@ -76,17 +81,18 @@ class ReadingSettings:
         "use only the rows that meet this, as in region=north or age>=35; may be repeated",
         conditions, "CONDITION", with_arrays="refused", reveals_values=True)
     weight: str | None = option(
-        None, ROWS, "The weight column", "how much each row weighs", text, "COLUMN",
+        None, ROWS, "The weight column", "how much each row weighs; or none", text, "COLUMN",
         with_arrays="array")
     count: str | None = option(
-        None, ROWS, "The count column", "how many cases each row stands for", text, "COLUMN",
-        with_arrays="array")
+        None, ROWS, "The count column", "how many cases each row stands for; or none", text,
+        "COLUMN", with_arrays="array")
     amount: str | None = option(
         None, ROWS, "The amount column", "the money at stake in each case", text, "COLUMN",
         needs=(ONE_CLASS,), with_arrays="array")
     cluster: str | None = option(
-        None, ROWS, "The cluster column", "rows with one value belong together, as a patient's do",
-        text, "COLUMN", needs=(ONE_CLASS,), with_arrays="array")
+        None, ROWS, "The cluster column",
+        "rows with one value belong together, as a patient's do; or none",
+        text, "COLUMN", needs=(_CLUSTERS,), with_arrays="array")
     split: str | None = option(
         None, ROWS, "The split column", "choose on the --tune-on rows, confirm on the rest",
         text, "COLUMN", needs=(ONE_CLASS, SCORES), with_arrays="array")
@@ -101,13 +107,14 @@ class ReadingSettings:
         "point or comma, when numbers such as 1,234 could be read both ways",
         OneOf(("point", "comma")), "MARK", clears=("threshold", "today"))
     date_order: str | None = option(
-        None, ROWS, "The order of dates", "dmy or mdy, when 03/04/2026 could be read both ways",
-        OneOf(("dmy", "mdy")), "ORDER", unused_without=(_DATES,))
+        None, ROWS, "The order of dates",
+        "dmy, mdy or ymd, when 03/04/26 could be read several ways",
+        OneOf(("dmy", "mdy", "ymd")), "ORDER", unused_without=(_DATES,))
     score_means: str | None = option(
         None, ROWS, "The score's meaning",
-        "positive (higher means positive), confidence (in the predicted class) or percent "
-        "(a probability of 0 to 100)",
-        OneOf(("positive", "confidence", "percent")), "MEANING", describes="score",
+        "positive (higher means positive), confidence (in the predicted class), percent "
+        "(a probability of 0 to 100) or raw (like positive, and −999 is a score too)",
+        OneOf(("positive", "confidence", "percent", "raw")), "MEANING", describes="score",
         clears=("threshold", "today"), unused_without=(_TWO_CLASSES, SCORES))
     score_order: tuple[str, ...] = option(
         (), ROWS, "The order of ratings", "ratings or classes, lowest first: low,medium,high",

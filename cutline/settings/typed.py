@@ -31,8 +31,8 @@ class Options(TypedDict, total=False):
     folds: PerRow
     sheet: str | None
     decimal: Literal["point", "comma"] | None
-    date_order: Literal["dmy", "mdy"] | None
-    score_means: Literal["positive", "confidence"] | None
+    date_order: Literal["dmy", "mdy", "ymd"] | None
+    score_means: Literal["positive", "confidence", "percent", "raw"] | None
     score_order: str | Sequence[str] | None
     missing_as_negative: bool | None
     lower_is_positive: bool | None

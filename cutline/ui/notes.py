@@ -66,7 +66,7 @@ def show_switch(
     if is_direction:
         model = model or models[0]
         label += f" in {literal(str(model))}" if models[1:] and is_named else ""
-        is_on = session.settings.is_lower(str(model))
+        is_on = compared_models.reads_lower(session, str(model))
 
     def change(on: bool) -> None:
         if is_direction:

@@ -20,7 +20,11 @@ from cutline.ui.slow_changes import with_progress
 from cutline.wording.failures import fall_in_words
 from cutline.wording.over_time import finding, periods_table, time_notes
 
-_ORDERS = {"dmy": "Day first: 03/04 is 3 April", "mdy": "Month first: 03/04 is 4 March"}
+_ORDERS = {
+    "dmy": "Day first: 03/04 is 3 April",
+    "mdy": "Month first: 03/04 is 4 March",
+    "ymd": "Year first: 26-03-04 is 4 March",
+}
 
 
 def ask_for_dates(analysis: Analysis) -> None:
@@ -51,7 +55,7 @@ def ask_for_dates(analysis: Analysis) -> None:
 
 def _ask_order(date: str | None) -> None:
     if state.session().data.table is None:
-        say_how_to_add("--date-order dmy or mdy")
+        say_how_to_add("--date-order dmy, mdy or ymd")
         return
     with st.container(horizontal=True):
         for order, label in _ORDERS.items():

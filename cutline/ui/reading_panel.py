@@ -59,8 +59,10 @@ _MEANINGS = {
     "positive": "Higher means positive",
     "confidence": "Confidence in the prediction",
     "percent": "Probability in percent",
+    "raw": "Raw number, even −999",
     "dmy": "Day first",
     "mdy": "Month first",
+    "ymd": "Year first",
 }
 
 
@@ -141,7 +143,7 @@ def _details(session: Session, about: About, notes: Sequence[Note]) -> None:
             for name in SWITCHES if data.files else ["lower_is_positive"]:
                 show_switch(session, name, f"switch-{name}")
             for place, model in enumerate(about.scores[1:]):
-                if session.settings.is_lower(model):
+                if compared_models.reads_lower(session, model):
                     show_switch(session, "lower_is_positive", f"switch-lower-{place}", model)
             if data.kind == "upload":
                 _truth_file(session)
@@ -186,7 +188,11 @@ def _choices(
         "score_means": _FIXED_CHOICES["score_means"] if about and about.scores else (),
     }
     roles = [name for name in ROLES if name in _QUESTIONS]
-    usual |= {name: columns for name in roles if _is_called_for(name, settings, columns)}
+    usual |= {
+        name: [*columns, *[NO_COLUMN] * ROLES[name].is_detected]
+        for name in roles
+        if (about and name in about.roles) or _is_called_for(name, settings, columns)
+    }
     files = session.draft.files if session.draft else session.data.files
     split = session.analysis.split if about and settings.split else None
     usual |= {"tune_on": list(split.parts)} if split else {}
@@ -253,6 +259,8 @@ def _current(name: str, settings: Settings, about: About | None, table: Table | 
         return scores[0] if scores else None
     if name == "predicted" and about and about.scores:
         return None
+    if about and name in about.roles:
+        return about.roles[name]
     found = table.sheet if name == "sheet" and table else getattr(about, name, None)
     return getattr(settings, name) if found is None else found
 
@@ -261,9 +269,13 @@ def _choice(session: Session, name: str, choices: Sequence[str], current: str | 
     def choose(value: str | None) -> None:
         if name == "score" and value and not session.draft:
             with_progress(compared_models.show, session, value)
+        elif value is None and name in ROLES and ROLES[name].is_detected and is_detected:
+            # Merely clearing the setting would bring the same column back.
+            with_progress(session.answer, **{name: NO_COLUMN})
         else:
             with_progress(session.answer, **{name: value})
 
+    is_detected = current is not None and getattr(session.settings, name) is None
     is_asked = session.draft is not None and session.draft.refusal.setting == name
     is_optional = OPTIONS[name].with_arrays == "array"
     options = dict.fromkeys([*choices, *([] if current is None else [current])])

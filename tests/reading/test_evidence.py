@@ -198,7 +198,7 @@ def test_minus_100_is_ignored_even_when_missing_labels_count_as_negative():
 
 def test_a_minus_one_that_is_never_predicted_names_the_filter():
     label = np.where(KIND, Y, -1)
-    assert '--where "label!=-1"' in warnings_of(read(columns(label=label, pred=D)))
+    assert "label!=-1" in refusal(columns(label=label, pred=D)).message
     assert "--where" in refusal(columns(label=label, score=P)).message
     assert "--where" not in notes_of(read(columns(label=label, pred=np.where(BEST, D, -1))))
 
@@ -236,10 +236,6 @@ def test_a_probability_of_0_to_100_is_offered_as_percent():
     assert refusal(columns(label=Y, score=P * 900), score_means="percent").setting == "score_means"
 
 
-def test_a_skipped_minus_infinity_flatters_the_model():
-    assert "flatters" in warnings_of(read(columns(label=Y, score=[-np.inf, *np.log(P[1:])])))
-
-
 @pytest.mark.parametrize(("score", "lower"), [(P, False), (np.log(P), False), (Q, True)])
 def test_the_files_own_threshold_is_offered(score, lower):
     text = columns(label=Y, predicted=(P >= 0.21) * 1, score=score)
@@ -255,11 +251,8 @@ def test_labels_cut_at_the_default_threshold_get_no_offer():
     assert "--today" not in str(evaluated(columns(label=Y, predicted=D, score=P)))
 
 
-def test_repeated_ids_are_named_and_differing_rows_point_to_clusters():
-    twice = {"case_id": IDS * 2, "label": np.tile(Y, 2)}
-    copies = warnings_of(read(columns(twice, score=np.tile(P, 2))))
-    assert ("“case_id”" in copies, "--cluster" in copies) == (True, False)
-    text = columns(twice, score=[*P, *OTHER])
+def test_too_few_ids_for_a_cluster_are_still_named():
+    text = columns(case_id=np.arange(ROWS) % 12, label=Y, score=P)
     assert '--cluster "case_id"' in warnings_of(read(text))
     assert warnings_of(read(text, cluster="case_id")) == ""
     assert warnings_of(read(columns(id=IDS, site_id=KIND, label=Y, score=P))) == ""

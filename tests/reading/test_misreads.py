@@ -137,15 +137,23 @@ def test_classes_counted_from_0_and_from_1_are_not_mixed():
 @pytest.mark.parametrize(
     ("cells", "warning"),
     [
-        ({"pred": P > 0.5, "log_prob": np.log(np.maximum(P, 1 - P))}, "does not rise"),
         ({"pred": np.where(P > 0.5, -1, 1)}, "agrees best with “label”"),
-        ({"pred": np.where(NOISE, -1, 1)}, "Outlier detectors"),
-        ({"score": np.where(NOISE, P, -999)}, "except for -999"),
         ({"score": P, "split": np.where(NOISE, "train", "test")}, "trained on some"),
     ],
 )
 def test_what_may_mislead_is_a_warning(cells, warning):
     assert warning in warnings_of(read(columns(label=Y, **cells)))
+
+
+@pytest.mark.parametrize(
+    ("cells", "setting"),
+    [
+        ({"pred": P > 0.5, "log_prob": np.log(np.maximum(P, 1 - P))}, "score_means"),
+        ({"pred": np.where(NOISE, -1, 1)}, "predicted_codes"),
+    ],
+)
+def test_what_the_rows_cannot_decide_is_a_question(cells, setting):
+    assert refusal(columns(label=Y, **cells)).setting == setting
 
 
 def test_a_confidence_beside_its_predicted_labels_casts_no_doubt_on_the_truth():

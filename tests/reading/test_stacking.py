@@ -88,11 +88,13 @@ def test_a_phones_model_is_only_a_column():
         assert (found["rows"], found["model_column"]) == (N, None)
 
 
-def test_doubtful_layouts_get_a_question_or_a_warning():
+def test_doubtful_layouts_get_a_question():
     with pytest.raises(ValueError, match="model_column="):
         result(LONG.drop(columns="case_id").sort_values(["model", "label"]))
     unpaired = SHUFFLED.drop(columns="case_id")
-    assert "pooled" in notes(result(unpaired))
+    with pytest.raises(ValueError, match="as many cases of each class"):
+        result(unpaired)
+    assert result(unpaired, model_column="none")["input"]["rows"] == len(unpaired)
     with pytest.raises(ValueError, match="cannot be paired"):
         result(unpaired, model_column="model")
 

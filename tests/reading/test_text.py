@@ -138,10 +138,10 @@ def test_unquoted_decimal_commas_are_not_taken_for_row_names():
 
 def test_skipped_rows_have_their_lines_and_reasons():
     rows = ["Title", "label,score,note", '1,0.9,"a\nb"', "", "0,oops,", "0,0.1", "?,0.5,"]
-    about = read("\n".join([*rows, "1,inf,", ",,", "0,0.2,", "1,0.3,"])).about
+    about = read("\n".join([*rows, "1,,", ",,", "0,0.2,", "1,0.3,"])).about
     assert (about.rows, about.rows_skipped) == (3, 4)
     assert [each.line for each in about.skipped] == [6, 7, 8, 9]
-    for each, word in zip(about.skipped, ["oops", "2 cells", "“?”", "infinite"], strict=True):
+    for each, word in zip(about.skipped, ["oops", "2 cells", "“?”", "no score"], strict=True):
         assert word in each.reason
 
 

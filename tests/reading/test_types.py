@@ -5,6 +5,7 @@ import io
 import subprocess
 import sys
 import warnings
+from contextlib import nullcontext
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ import pyarrow as pa
 import pytest
 
 import cutline
+from cutline.data.refusal import Refusal
 from cutline.reading import arrays, from_arrays, read_predictions, table_from_frame
 from cutline.reading.precision import widened
 from cutline.settings import ReadingSettings
@@ -20,7 +22,6 @@ from tests.reading.support import (
     SCORES,
     TRUTH,
     assert_the_seven,
-    notes_of,
     read,
     scores_of,
     table,
@@ -87,10 +88,10 @@ def test_polars_types_that_arrow_lacks_are_read():
 
 @pytest.mark.parametrize("source", ["pandas", "parquet", "csv"])
 @pytest.mark.parametrize(("step", "tied"), [(1, True), (4096, False)])
-def test_long_integers_that_become_ties_get_a_note(source, step, tied):
+def test_long_integers_that_become_ties_are_refused(source, step, tied):
     frame = FRAME.assign(score=2**60 + step * np.arange(7))
-    found = read_predictions(SOURCES[source](frame), ReadingSettings(score=("score",)))
-    assert ("count as tied" in notes_of(found)) == tied
+    with pytest.raises(Refusal, match="count as tied") if tied else nullcontext():
+        read_predictions(SOURCES[source](frame), ReadingSettings(score=("score",)))
 
 
 DAYS = pd.to_datetime(["2020-01-01", "2020-02-01"])

@@ -193,7 +193,11 @@ def _table(figures: _Figures) -> View:
             days = np.array([float(np.ptp(known).astype(np.int64) + 1)])
             lines["A day, on average"] = [_paired(share(b, None, days)) for b in bands]
     settings, key = analysis.settings, f"Press a count to list its {words.case.many}."
-    if settings.weight or settings.cluster or settings.prevalence or settings.volume:
+    if (
+        analysis.about.roles.keys() & {"weight", "cluster"}
+        or settings.prevalence
+        or settings.volume
+    ):
         del lines[_INTERVAL]
         key += " Bands have no interval with weights, clusters, or another rate or volume."
     head = el("tr", el("td"), [el("th", names[b], attrs={"scope": "col"}) for b in bands])

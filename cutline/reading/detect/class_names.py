@@ -12,7 +12,15 @@ from cutline.data.refusal import NoTruth, Refusal
 from cutline.reading import vocabulary
 from cutline.reading.limits import MAX_CLASSES, MAX_SPELLINGS
 from cutline.reading.numbers import unwrapped
-from cutline.reading.vocabulary import IGNORE, is_gap, may_be_gap, plain, polarity, words_of
+from cutline.reading.vocabulary import (
+    IGNORE,
+    is_gap,
+    may_be_gap,
+    plain,
+    polarity,
+    words_of,
+    yes_or_no,
+)
 
 NUMBER = re.compile(r"[-+]?\d{1,30}([.,]\d{0,30})?([eE][-+]?\d{1,2})?", re.ASCII)
 _SIGNS = {"+": 1, "-": -1, "−": -1, "–": -1}
@@ -67,8 +75,8 @@ class Classes:
                 return place
         if len(self.names) > 2:
             return -1
-        side = polarity(key_of(cell))
-        alike = [i for i, name in enumerate(self.names) if polarity(name) is side]
+        side, names = polarity(key_of(cell)), self.names
+        alike = [i for i, name in enumerate(names) if yes_or_no(name, names) is side]
         return alike[0] if side is not None and len(alike) == 1 else -1
 
     def adding(self, name: str) -> "Classes":
@@ -216,7 +224,8 @@ def usual_positive(names: Sequence[str]) -> int | None:
     if len(names) != 2:
         return None
     if all(NUMBER.fullmatch(name) for name in names):
-        return names.index("1") if set(names) in ({"0", "1"}, {"-1", "1"}) else None
+        sides = [yes_or_no(name, names) for name in names]
+        return sides.index(True) if set(sides) == {True, False} else None
     # A lone letter means yes or no only beside its opposite: F is female beside M.
     polar = all(polarity(name) is not None for name in names)
     first, second = (leaning(name) if len(name) > 1 or polar else 0 for name in names)

@@ -66,7 +66,12 @@ def is_unrelated(column: Profile, predicted: Profile, classes: Classes) -> bool:
 
 
 def with_meaning(
-    model: Model, column: Profile, classes: Classes, hard: list[Profile], settings: ReadingSettings
+    model: Model,
+    column: Profile,
+    label: Profile,
+    classes: Classes,
+    hard: list[Profile],
+    settings: ReadingSettings,
 ) -> Model:
     """`column` is the model's own, and `hard` may hold the predicted labels."""
     meaning = None if settings.score_means == "percent" else settings.score_means
@@ -107,6 +112,8 @@ def with_meaning(
     is_prediction = settings.predicted or says_predicted(hard[0])
     is_enough = min(map(len, sides)) >= _FEWEST_ON_A_SIDE
     if is_prediction and is_enough and abs(lean(sides[1], sides[0]).size) < _FOLLOWS:
+        if lean(*_sides(column, label, classes)).is_absent:
+            raise doubtful_meaning(column.name, f"does not rise with {quoted(hard[0].name)}")
         doubt = Note(
             "{score} does not rise with {predicted}. If it says how sure the model was of the "
             "class that it predicted, it is no score, and the results mislead.",

@@ -165,7 +165,8 @@ def _is_copy(label: Label, columns: Mapping[str, Profile]) -> bool:
 
 
 def _says_yes(column: Profile) -> arrays.Mask:
-    return np.array([bool(words.polarity(key)) for key in column.keys], np.bool_)
+    yes = [key for key in column.values if words.yes_or_no(key, column.values)]
+    return np.isin(column.keys, yes)
 
 
 def _is_cut_from(says_yes: arrays.Mask, scores: arrays.Floats | None) -> bool:

@@ -34,6 +34,8 @@ class Model:
     """Whether the score is the confidence in the predicted class."""
     predicted: str | None = None
     """The column of that class."""
+    lower_is_positive: bool = False
+    """Whether the file shows that low scores mean positive."""
     rank: Rank = Rank.NONE
     notes: tuple[Note, ...] = ()
 

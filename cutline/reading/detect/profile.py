@@ -9,12 +9,14 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from cutline.data.phrases import listed
 from cutline.metrics import ROUNDING
 from cutline.reading import arrays, vocabulary
 from cutline.reading.arrays import Cells, Floats
 from cutline.reading.detect.class_names import Classes, is_fraction, key_of, means_ignore, spelling
 from cutline.reading.limits import MAX_CLASSES
 from cutline.reading.numbers import CURRENCY, Marks, read_vectors, try_numbers
+from cutline.reading.special_scores import missing_codes
 from cutline.reading.table import Table, is_unnamed
 from cutline.reading.vocabulary import IGNORE, may_be_gap, polarity, words_of
 
@@ -120,6 +122,14 @@ class Profile:
         return may_be_gap((first and first[0]) or "") and not self.values
 
     @property
+    def content(self) -> str:
+        """For a message about a column that holds no numbers."""
+        texts = [each.strip() for each in self._encoded[1] if each.strip()]
+        if len(texts) == 1:
+            return f"it holds only {listed(texts)}"
+        return f"it holds text such as {listed(texts[:3])}" if texts else "it is empty"
+
+    @property
     def spellings(self) -> list[str]:
         return [spelling(text) for text in self._encoded[1] if key_of(text) in self.values]
 
@@ -171,7 +181,10 @@ class Profile:
         if self.vectors is not None:
             return None
         numbers = try_numbers(self.name, self._cells, self._marks)
-        return None if numbers is None else numbers.values
+        if numbers is None:
+            return None
+        codes = missing_codes(self.name, numbers.values)
+        return numbers.values if codes is None else np.where(codes, np.nan, numbers.values)
 
     @cached_property
     def vectors(self) -> Floats | None:

@@ -65,6 +65,8 @@ class Search:
             alone = len(found) == 1
             nameless = not any(each.words for each in self.free.values())
             share = top == Rank.UNNAMED_SHARE and len(best) == 1
+            if self._unusable():
+                raise self._no_score(found)
             if not ((alone and (share or nameless)) or (nameless and share)):
                 raise self._no_score(found)
         elif len(best) > 1:
@@ -178,8 +180,9 @@ class Search:
 
     def _unusable(self) -> list[str]:
         """The columns that are called scores, but hold no numbers."""
-        named = (c for c in self.free.values() if c.says_only(words.SCORE | words.PROBABILITY))
-        return [each.name for each in named if not len(each.finite)]
+        scoring = words.SCORE | words.PROBABILITY
+        named = (c for c in self.free.values() if c.says(scoring) and not len(c.finite))
+        return [c.name for c in named if c.says_only(scoring) or (c.is_empty and not self.hard)]
 
     def _distinct(self, models: list[Model]) -> list[Model]:
         """Without the columns that are worked out from another."""
@@ -236,10 +239,16 @@ class Search:
         return enough and higher_side(column, self.guide, self.classes) is not None
 
     def _no_score(self, found: list[Model]) -> Refusal:
-        if names := self._names(found):
+        names = self._names(found)
+        if unusable := self._unusable():
+            return Refusal(
+                f"There are no usable numbers in {listed(unusable)} of {self.name}: "
+                f"{self.free[unusable[0]].content}. Fill in the scores, or choose another column.",
+                "score",
+                names or list(self.free),
+            )
+        if names:
             seen = f"{listed(names)} could be a score, or only something known about each case."
-        elif unusable := self._unusable():
-            seen = f"There are no usable numbers in {listed(unusable)}."
         elif said := [c for c in self.free.values() if c.says(words.PREDICTED) and c.values]:
             return Refusal(
                 f"{quoted(said[0].name)} holds {listed(sorted(said[0].values), 4)}, but the true "

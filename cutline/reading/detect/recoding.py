@@ -76,7 +76,7 @@ def recoding(column: Profile, label: Profile, classes: Classes) -> Recoding | No
     # Counting from 1 in place of 0 keeps the order. Reversing it would flip a bad model.
     if seen and support(seen).is_clear and (is_outliers or not known):
         return _matched(column, label, seen, is_usual=False)
-    if is_outliers and len(known) == len(keys):
+    if is_outliers and len(known) == len(keys) and as_written.size > 0:
         text = (
             "−1 in {name} was read as the class {negative}. Outlier detectors mean the opposite "
             "by it: if this is one, say so with --predicted-codes {positive}=-1."

@@ -6,13 +6,14 @@ import numpy as np
 
 from cutline.data.notes import Level, Note
 from cutline.data.phrases import listed, quoted
+from cutline.data.refusal import Refusal
 from cutline.data.roles import ROLES
 from cutline.reading import vocabulary as words
 from cutline.reading.detect.class_names import Classes
 from cutline.reading.detect.model import Model, Rank
 from cutline.reading.detect.predicted import says_predicted
 from cutline.reading.detect.profile import Profile
-from cutline.reading.detect.score_rules import SCORING, is_negated, rank_of
+from cutline.reading.detect.score_rules import SCORING, rank_of
 
 _MONEY = frozenset(
     {"amount", "amt", "price", "revenue", "balance", "usd", "eur", "gbp", "betrag", "montant"}
@@ -28,6 +29,8 @@ _MOST_REPEATS_OF_A_CASE = 100
 def on_model(model: Model, column: Profile, positive: str | None) -> list[Note]:
     """`column` is the model's first."""
     level: Level = "info"
+    if model.lower_is_positive:
+        return [*model.notes]
     if model.confidence:
         text = (
             "{name} is the model's confidence in its predicted class. It was turned into the "
@@ -37,8 +40,6 @@ def on_model(model: Model, column: Profile, positive: str | None) -> list[Note]:
         text = "The raw scores in {name} were weighed against each other class's."
     elif positive is not None and model.classes and positive not in model.classes:
         text, level = "{name} scores {classes}, not the positive {positive}.", "warning"
-    elif not model.classes and is_negated(column):
-        text, level = "By its name, {name} may rise as {positive} grows less likely.", "warning"
     elif not model.classes and column.is_whole and set(np.unique(column.finite)) == {0, 1}:
         text = "{name} holds only 0 and 1, like predicted labels."
     else:
@@ -105,8 +106,15 @@ def on_unused(
 
 def on_minus_one(label: Profile, classes: Classes, hard: Sequence[Profile]) -> Iterator[Note]:
     if classes.names == ("-1", "0", "1") and not any("-1" in each.values for each in hard):
+        if hard:
+            raise Refusal(
+                f"{quoted(label.name)} has −1 beside 0 and 1, and it is never predicted. If it "
+                f'means "no label", leave those rows out with the filter {label.name}!=-1. If it '
+                "is a class, give the classes' order as -1,0,1.",
+                "score_order",
+            )
         text = (
-            "{name} has −1 beside 0 and 1, and it is never predicted. It was counted as a class. "
+            "{name} has −1 beside 0 and 1, and it was counted as a class. "
             'If it means "no label", leave those rows out with --where "{column}!=-1".'
         )
         yield Note(text, "warning", "where", name=quoted(label.name), column=label.name)

@@ -1,6 +1,6 @@
 """The role of each column, from a sample of the rows and the counts of the true labels.
 
-Nothing here needs a whole column, so a database can supply both.
+A database can supply both, and the little that `WholeColumns` asks.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,7 +12,8 @@ from cutline.data.phrases import listed, quoted
 from cutline.data.refusal import Refusal
 from cutline.data.roles import ROLES
 from cutline.reading import vocabulary as words
-from cutline.reading.detect import remarks
+from cutline.reading.amounts import refuse_several_currencies
+from cutline.reading.detect import remarks, row_meaning
 from cutline.reading.detect.class_names import Classes, group_classes, key_of, usual_positive
 from cutline.reading.detect.model import Model
 from cutline.reading.detect.outputs import Outputs
@@ -24,13 +25,15 @@ from cutline.reading.detect.ranking import likely_scores
 from cutline.reading.detect.scoring import Scoring
 from cutline.reading.detect.truth import Truth, find_truth
 from cutline.reading.detect.truth_checks import Contest
+from cutline.reading.detect.whole_columns import WholeColumns
 from cutline.reading.limits import MAX_CLASSES
 from cutline.reading.table import Table
 from cutline.settings import ReadingSettings
+from cutline.settings.reading import NO_COLUMN, may_name_models
 
-_MOST_ROWS_SEARCHED = 50_000
-"""In a longer file, repeated ids are looked for only in the sample."""
 _MOST_IDS = 4
+_LABEL_NAMES = frozenset({"label", "tag", "task", "target", "class", "category", "topic"})
+"""In a file with a row for each case and label, the column that says which label it is."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,6 +57,16 @@ class Detection:
         return list(dict.fromkeys(filter(None, (self.predicted, self.decisions, *own))))
 
 
+def chosen_roles(table: Table, settings: ReadingSettings) -> dict[str, str]:
+    """The column that the user gave each role. "none" keeps a role from being detected."""
+    chosen = {role: name for role in ROLES if (name := getattr(settings, role)) is not None}
+    return {
+        role: table.find(name, role)
+        for role, name in chosen.items()
+        if name in table.names or name.casefold() != NO_COLUMN or not ROLES[role].is_detected
+    }
+
+
 class Detector:
     """Finds `label` at once, and the other roles when told the labels' counts.
 
@@ -67,14 +80,15 @@ class Detector:
         settings: ReadingSettings,
         sources: Sequence[Sequence[str]] = (),
         truths: Sequence[str] = (),
+        whole: WholeColumns | None = None,
     ) -> None:
-        self.settings, self._table = settings, table
+        self.settings, self._table, self._whole = settings, table, whole or WholeColumns(table)
         self.scores = [table.find(name, "score") for name in settings.score]
         self.predicted = (
             None if settings.predicted is None else table.find(settings.predicted, "predicted")
         )
-        chosen = {role: getattr(settings, role) for role in ROLES}
-        self.roles = {r: table.find(name, r) for r, name in chosen.items() if name is not None}
+        self.roles = chosen_roles(table, settings)
+        self.detected_roles: set[str] = set()
         self.columns = profiles_of(table)
         self._sources = sources or [table.names]
         taken = {*self.roles.values(), settings.id, settings.label, self.predicted}
@@ -93,6 +107,28 @@ class Detector:
                 [name for name in table.names if name != self.label],
             )
         self._free = {c.name: c for c in free if c.name not in (self.label, *self.scores)}
+        if settings.weight is None:
+            self._take("weight", row_meaning.weight_column(list(self._free.values())))
+        if settings.count is None:
+            rest = [c for c in self.columns.values() if c.name != self.label]
+            self._take("count", row_meaning.count_column(rest, self.columns[self.label]))
+
+    def _take(self, role: str, column: Profile | None) -> None:
+        if column and self._free.pop(column.name, None):
+            self.roles[role] = column.name
+            self.detected_roles.add(role)
+
+    def _find_cluster(self) -> Profile | None:
+        ids = remarks.case_ids(self._free.values())[:_MOST_IDS]
+        ids += [c for c in self.columns.values() if c.name == self.settings.id]
+        layers = [
+            each
+            for each in self._free.values()
+            if each.name == self.settings.model_column
+            or (may_name_models(each.name) and each.is_categorical)
+            or (each.says(_LABEL_NAMES) and not says_predicted(each) and each.is_categorical)
+        ]
+        return row_meaning.cluster_column(self._table, self._whole, ids, layers[:_MOST_IDS])
 
     def _find_truth(self, free: list[Profile], truths: Sequence[str]) -> Truth:
         if len(truths) == 1:
@@ -150,7 +186,9 @@ class Detector:
         label = self.columns[self.label]
         scoring = Scoring(
             self._table.name,
-            self.settings,
+            replace(self.settings, score_means="positive")
+            if self.settings.score_means == "raw"
+            else self.settings,
             label,
             classes,
             self._free,
@@ -161,7 +199,7 @@ class Detector:
         )
         models, hard, guide = scoring.models(), scoring.hard(), scoring.guide
         notes = [*self._truth.notes, *classes.notes]
-        notes += remarks.on_minus_one(label, classes, hard)
+        notes += () if self.settings.score_order else remarks.on_minus_one(label, classes, hard)
         extra = [name for model in models for name in model.classes]
         if not models and guide and usual_positive(classes.names) is None:
             extra = scoring.only_predicted(guide)[:MAX_CLASSES]
@@ -188,6 +226,11 @@ class Detector:
             decisions=None if needed else scoring.decisions(models[0], classes, positive),
             notes=(),
         )
+        if amount := self.roles.get("amount"):
+            refuse_several_currencies(self.columns[amount], self._free.values(), self._whole)
+        if positive and self.settings.cluster is None and "count" not in self.roles:
+            self._take("cluster", self._find_cluster())
+        notes += [row_meaning.note_on(r, self.roles[r]) for r in sorted(self.detected_roles)]
         codes = scoring.codes()
         notes += [*scoring.notes, *why, *self._remarks(found, scoring)]
         return replace(found, codes=codes, notes=tuple(notes))
@@ -219,16 +262,11 @@ class Detector:
             unused = (self._free[name] for name in own if name in self._free)
             chosen = [self.columns[name] for model in found.models for name in model.columns]
             yield from remarks.on_unused(unused, self.columns[self.label], chosen)
-        yield from remarks.on_roles(self._free.values(), self.roles)
+        decided = {*self.roles, *(role for role in ROLES if getattr(self.settings, role))}
+        yield from remarks.on_roles(self._free.values(), decided)
         if "weight" in self.roles and "amount" not in self.roles:
             yield from remarks.on_money(self.columns[self.roles["weight"]])
-        if not self.roles.keys() & {"cluster", "count"}:
-            yield from self._repeated_ids(outputs[:1])
-
-    def _repeated_ids(self, outputs: list[str]) -> Iterator[Note]:
-        ids = [each.name for each in remarks.case_ids(self._free.values())][:_MOST_IDS]
-        columns, table, beside = self.columns, self._table, [self.label, *outputs]
-        if ids and len(table.sample) + 1 < table.rows_roughly() <= _MOST_ROWS_SEARCHED:
-            cells = table.fetch([*ids, *beside])
-            columns = {name: Profile(name, each, table.marks) for name, each in cells.items()}
-        return remarks.on_repeated_ids([columns[n] for n in ids], [columns[n] for n in beside])
+        if "cluster" not in decided and "count" not in self.roles:
+            ids = remarks.case_ids(self._free.values())[:_MOST_IDS]
+            beside = [self.columns[name] for name in (self.label, *outputs[:1])]
+            yield from remarks.on_repeated_ids(ids, beside)

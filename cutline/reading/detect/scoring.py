@@ -11,6 +11,7 @@ from cutline.data.refusal import Refusal
 from cutline.reading.detect.class_columns import families, single_model
 from cutline.reading.detect.class_names import Classes, are_replies, key_of
 from cutline.reading.detect.confidence import scored_high, with_meaning
+from cutline.reading.detect.direction import with_direction
 from cutline.reading.detect.model import Model
 from cutline.reading.detect.other_targets import other_target
 from cutline.reading.detect.positive import Clues
@@ -183,7 +184,11 @@ class Scoring:
             may_be = meaning != "positive" and not model.classes
             if meaning == "confidence" or (may_be and looks_like_confidence(column.finite)):
                 self._ask_about_codes(source)
-            settled.append(with_meaning(model, column, classes, self.hard(source), self.settings))
+            own = with_meaning(model, column, self.label, classes, self.hard(source), self.settings)
+            if positive and meaning != "positive":
+                decisions = self._decided_from(column)
+                own = with_direction(own, column, self.label, classes, positive, decisions)
+            settled.append(own)
         return settled
 
     def _among_many(
@@ -195,6 +200,14 @@ class Scoring:
             return whole
         is_needed = bool(self.scores) or not self.hard()
         if positive is not None and is_needed:
+            for model in () if self.scores else models:
+                if model.classes and positive not in model.classes:
+                    raise Refusal(
+                        f"{listed(model.columns)} scores {listed(model.classes)}, and not the "
+                        f"positive class {quoted(positive)}. Choose its score, or another class.",
+                        "score",
+                        list(self.free),
+                    )
             return models
         if positive is None and is_needed:
             self._ask_about_codes(0)
@@ -217,21 +230,24 @@ class Scoring:
     def decisions(self, model: Model, classes: Classes, positive: str | None) -> str | None:
         """The file's own predicted labels, unless the sample shows them to be the cut at 0.5."""
         column = self._column(model.name(positive))
-        hard = self.hard(self._source_of(column.name))
-        hard = [c for c in hard if says_predicted(c) or says_machine(c) or c.echoes(self.label)]
-        if len(hard) > 1:
-            hard = [each for each in hard if each.subject == column.subject]
-        if len(hard) != 1 or len(classes.names) > 2:
+        if (own := self._decided_from(column)) is None or len(classes.names) > 2:
             return None
-        score, said = column.numbers, hard[0].places_in(classes)
+        score, said = column.numbers, own.places_in(classes)
         if score is not None and column.is_share and not model.ranked:
             known = (said >= 0) & np.isfinite(score)
             if ((said == classes.names.index(positive)) == (score >= 0.5))[known].all():
                 text = "The predicted labels in {name} agree with a threshold of 0.5."
-                self.notes.append(Note(text, name=quoted(hard[0].name)))
-                self.accounted_for.add(hard[0].name)
+                self.notes.append(Note(text, name=quoted(own.name)))
+                self.accounted_for.add(own.name)
                 return None
-        return hard[0].name
+        return own.name
+
+    def _decided_from(self, score: Profile) -> Profile | None:
+        hard = self.hard(self._source_of(score.name))
+        hard = [c for c in hard if says_predicted(c) or says_machine(c) or c.echoes(self.label)]
+        if len(hard) > 1:
+            hard = [each for each in hard if each.subject == score.subject]
+        return hard[0] if len(hard) == 1 else None
 
     def codes(self) -> dict[str, Codes]:
         """For the columns that spell the classes another way. Each gets its note."""

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from cutline.reading import arrays
 from cutline.reading.arrays import Cells
 from cutline.reading.limits import MAX_CLASSES, check_gaps, check_width
 from cutline.reading.table import ArrowTable, Origin, Table
-from cutline.reading.vocabulary import CONFIDENCE, PROBABILITY, SCORE, words_of
+from cutline.reading.vocabulary import CONFIDENCE, PROBABILITY, SCORE, UNKNOWN_ZONE, words_of
 
 _PROBE = 100
 CLASS_LISTS = ("labels", "classes", "names")
@@ -89,6 +90,8 @@ def to_cells(name: str, values: Any) -> Cells:
             return pa.FixedSizeListArray.from_arrays(flat, matrix.shape[1])
         values = matrix.ravel() if matrix.shape[1:] in ((), (1,)) else matrix.tolist()
     values = values if isinstance(values, np.ndarray) else list(values)
+    if _has_several_zones(values):
+        values = [each.isoformat() if isinstance(each, datetime) else None for each in values]
     try:
         return pa.array(values, from_pandas=True)
     except MemoryError:
@@ -96,6 +99,21 @@ def to_cells(name: str, values: Any) -> Cells:
     except (pa.ArrowException, ValueError, TypeError, OverflowError):
         texts = (None if each is None else str(each) for each in values)
         return pa.array([t and t.encode(errors="replace").decode() for t in texts], pa.string())
+
+
+def _has_several_zones(values: Any) -> bool:
+    """Arrow would move all such times to the first one's zone, and some to another day."""
+    if not any(getattr(each, "tzinfo", None) for each in values[:_PROBE]):
+        return False
+    return len({str(each.tzinfo) for each in values if getattr(each, "tzinfo", None)}) > 1
+
+
+def is_known_zone(zone: str) -> bool:
+    try:
+        pc.local_timestamp(arrays.from_numpy(np.zeros(1, np.int64)).cast(pa.timestamp("s", zone)))
+    except pa.ArrowInvalid:
+        return False
+    return True
 
 
 def flat_columns(columns: Sequence[tuple[str, Cells]]) -> list[tuple[str, Cells]]:
@@ -123,6 +141,10 @@ def _flatten(name: str, cells: Cells) -> Iterator[tuple[str, Cells]]:
     elif pa.types.is_float16(kind):
         # Few of Arrow's functions take these.
         yield name, arrays.from_numpy(arrays.to_floats(cells))
+    elif pa.types.is_timestamp(kind) and kind.tz and not is_known_zone(kind.tz):
+        # Such times cannot even be printed, which must not matter unless their days are needed.
+        in_utc = cells.cast(pa.timestamp(kind.unit)).cast(pa.string())
+        yield name, pc.binary_join_element_wise(in_utc, kind.tz, UNKNOWN_ZONE)
     elif pa.types.is_struct(kind):
         fields = {field.name: part for field, part in zip(kind, cells.flatten(), strict=True)}
         if {"type", "values"} <= fields.keys() <= {"type", "size", "indices", "values"}:
