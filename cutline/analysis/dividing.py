@@ -93,14 +93,29 @@ def every_group(whole: Slice, by: GroupBy) -> dict[str, Rows]:
 
 @remembered_briefly
 def _divide(whole: Slice, by: GroupBy, pooled: bool) -> dict[str, Rows]:
-    groups, sums, column = groups_of(whole, by), whole.sums, by.column
+    groups, sums = groups_of(whole, by), whole.sums
     if pooled:
         groups = groups.pooled(sums.get(COUNT))
     parts = groups.sizes(mass_of(sums)) > 0
     if (present := np.count_nonzero(groups.sizes())) > MOST_GROUPS:
-        raise Refusal(
-            f"“{column}” has {present:,} different values, so it is probably an id. "
-            f"Group by a column with at most {MOST_GROUPS:,}.",
-            "group",
-        )
+        raise _too_many(whole, by, int(present))
     return groups.rows(whole.rows, np.flatnonzero(parts))
+
+
+def _too_many(whole: Slice, by: GroupBy, groups: int) -> Refusal:
+    """Blames a column only if it has too many values by itself."""
+    sizes = []
+    for setting, column, kind in (("group", by.column, by.kind), ("cross", by.cross, None)):
+        sizes.append(np.count_nonzero(_by_column(whole, str(column), kind, by).sizes()))
+        if sizes[-1] > MOST_GROUPS:
+            return Refusal(
+                f"“{column}” has {sizes[-1]:,} different values, so it is probably an id. "
+                f"Group by a column with at most {MOST_GROUPS:,}.",
+                setting,
+            )
+    return Refusal(
+        f"The {sizes[0]:,} values of “{by.column}” and the {sizes[1]:,} of “{by.cross}” make "
+        f"{groups:,} pairs, and at most {MOST_GROUPS:,} groups can be compared. Group by one of "
+        "them alone, or by a column with fewer values.",
+        "cross",
+    )

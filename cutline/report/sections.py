@@ -16,6 +16,7 @@ from cutline.report import json_parts
 from cutline.report.json_parts import Json, measured, model, whole
 from cutline.wording import confirming, side_by_side, tables
 from cutline.wording.bands import bands_table
+from cutline.wording.calibration import certainty_notes
 from cutline.wording.failures import changes_table, fall_in_words, weak_spots_table
 from cutline.wording.labels import labels_table
 from cutline.wording.over_time import periods_table, time_notes
@@ -187,8 +188,10 @@ SECTIONS = (
 
 
 def all_notes(analysis: Analysis | ManyClassAnalysis) -> list[Note]:
-    """With those that take a pass over the dates, for which the first board does not wait."""
-    return [*analysis.notes, *(time_notes(analysis) if isinstance(analysis, Analysis) else ())]
+    """With those that take a fit or a pass over the dates, which the first board does without."""
+    if not isinstance(analysis, Analysis):
+        return list(analysis.notes)
+    return [*analysis.notes, *time_notes(analysis), *certainty_notes(analysis)]
 
 
 def section_json(analysis: Analysis | ManyClassAnalysis) -> Json:

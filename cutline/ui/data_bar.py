@@ -120,12 +120,14 @@ def _refusal(session: Session, message: str) -> None:
 
 
 def _paste() -> None:
+    box = f"cells-{state.recall('pastes', 0)}"
+
     def read() -> None:
-        source = Source("pasted cells", (state.widget_value("pasted") or "").encode())
+        source = Source("pasted cells", (state.widget_value(box) or "").encode())
         # Open, the box would cover the result, or on a phone the reason why there is none.
         state.set_widget("paste-open", False)
-        # The next paste would be added to these cells.
-        state.set_widget("pasted", "")
+        # A new box, or the next paste would be added to these cells.
+        state.keep("pastes", state.recall("pastes", 0) + 1)
         state.defer(lambda: _read(source))
 
     def read_vast(source: Source) -> None:
@@ -134,8 +136,6 @@ def _paste() -> None:
 
     # The browser sends a vast paste at once, as a file.
     offered().uploads["pasted"] = read_vast
-    with st.form("paste", border=False):
-        st.text_area(
-            "Cells copied from a spreadsheet, with their headings", key="pasted", width=380
-        )
+    with st.form("paste", border=False), st.container(key="pasted"):
+        st.text_area("Cells copied from a spreadsheet, with their headings", key=box, width=380)
         st.form_submit_button("Read these cells", on_click=read)

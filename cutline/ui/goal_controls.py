@@ -29,7 +29,7 @@ from cutline.ui import state
 from cutline.ui.adding import added, adder
 from cutline.ui.confirming import confirming_controls
 from cutline.ui.messages import say
-from cutline.ui.popover import popover
+from cutline.ui.popover import is_open, popover
 
 _SHARES = [name for name, each in OPTIONS.items() if each.metavar == "SHARE"]
 
@@ -51,7 +51,7 @@ def goal_controls(analysis: Analysis) -> None:
         switch_goal(session, goal, new, limits)
         state.keep("limits-before-goal", [each.id for each in session.analysis.limits])
 
-    elsewhere = set_elsewhere(goal, settings)
+    elsewhere = _out_of_more(set_elsewhere(goal, settings))
     has_boxes = elsewhere or settings.chosen().keys() & {"today", *LIMITS, *goal.blanks}
     if not (picked or analysis.goal or has_boxes):
         _questions(offered, choose)
@@ -75,8 +75,8 @@ def goal_controls(analysis: Analysis) -> None:
             _metric_choice(analysis, goal)
         elif session.data.sample and session.data.sample.suggests(settings):
             say("Example figures. Type your own.", "caption")
-    if others := [each for each in elsewhere if each.setting not in goal.needs]:
-        with _line("also"):
+    with _line("also"):
+        if others := [each for each in elsewhere if each.setting not in goal.needs]:
             say("Also", "label")
             for blank in others:
                 _sentence(analysis, goal, blank)
@@ -89,7 +89,18 @@ def goal_controls(analysis: Analysis) -> None:
             return
         with _line("today", "content"):
             _sentence(analysis, goal, TODAY, example=False)
-            popover("More", lambda: _more(analysis, goal))
+            popover("More", lambda: _more(analysis, goal, elsewhere))
+
+
+def _out_of_more(in_force: list[Blank]) -> list[Blank]:
+    """A box that is filled under More stays there, beside the cursor, until More is closed."""
+    if not is_open("More"):
+        state.keep("out-of-more", in_force)
+    return [
+        each
+        for each in in_force
+        if each in state.recall("out-of-more", in_force) or each not in MORE
+    ]
 
 
 def _questions(offered: list[str], choose: Callable[[str], None]) -> None:
@@ -159,13 +170,13 @@ def _metric_choice(analysis: Analysis, goal: Goal) -> None:
         say(analysis.words.adapt(METRIC_GOALS[current].question), "caption")
 
 
-def _more(analysis: Analysis, goal: Goal) -> None:
+def _more(analysis: Analysis, goal: Goal, elsewhere: list[Blank]) -> None:
     session = state.session()
 
     def pin() -> None:
         session.change(today=session.analysis.threshold)
 
-    for blank in (each for each in MORE if each not in set_elsewhere(goal, session.settings)):
+    for blank in (each for each in MORE if each not in elsewhere):
         if blank.setting not in goal.blanks and blank.applies(session.settings):
             _sentence(analysis, goal, blank)
     st.button("Pin the slider's threshold as today's", on_click=pin)

@@ -4,6 +4,12 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from cutline.ui import state
+
+
+def is_open(label: str) -> bool:
+    return bool(state.widget_value(f"popover-{label}"))
+
 
 def popover(label: str, fill: Callable[[], object]) -> None:
     """Its widgets exist only while it is open.

@@ -54,7 +54,9 @@ _QUESTIONS = {
     "date_order": "Order of dates",
     "score_means": "What the score means",
 }
-_FIXED_CHOICES = {n: each.parse for n, each in OPTIONS.items() if isinstance(each.parse, OneOf)}
+_FIXED_CHOICES = {
+    n: each.parse for n in _QUESTIONS if isinstance((each := OPTIONS[n]).parse, OneOf)
+}
 _MEANINGS = {
     "positive": "Higher means positive",
     "confidence": "Confidence in the prediction",

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 import cutline
@@ -140,3 +141,15 @@ def test_postcodes_are_codes_and_either_reading_can_be_asked_for(name, kind, gro
 def test_text_has_no_ranges():
     with pytest.raises(Refusal, match="holds text"):
         sizes(["a", "b"], group_as="ranges")
+
+
+@pytest.mark.parametrize(
+    ("cross", "said"),
+    [("shop", "80 values of “town” and the 75 of “shop” make 6,000 pairs"), ("ref", "“ref” has")],
+)
+def test_too_many_crossed_groups_are_blamed_on_the_pair_or_on_the_column_at_fault(cross, said):
+    n = np.arange(6000)
+    table = {"label": n % 2, "score": n / 6000, "town": n % 80, "shop": n // 80, "ref": n}
+    table |= {name: [f"x{each}" for each in table[name]] for name in ("town", "shop", "ref")}
+    with pytest.raises(ValueError, match=said):
+        cutline.evaluate(pd.DataFrame(table), group="town", cross=cross)

@@ -107,7 +107,7 @@ def test_opening_a_popover_after_a_drag_keeps_its_settings(page, server):
         settled(page)
         if popover:
             page.get_by_role("button", name=popover).click()
-            page.get_by_test_id("stPopoverBody").get_by_role("textbox").first.wait_for()
+            page.get_by_test_id("stPopoverBody").get_by_role("button").first.wait_for()
             page.keyboard.press("Escape")
             settled(page)
     expect(page.get_by_text("for 1,000 payments, as if 1 in 500 were frauds")).to_be_visible()

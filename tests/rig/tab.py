@@ -4,7 +4,7 @@ import gzip
 import json
 from contextlib import closing
 from http.client import HTTPConnection
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qs, quote, urlsplit
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
@@ -74,16 +74,24 @@ class Tab:
 
     def paste(self, text):
         """At the end of whatever the box holds."""
-        box = next(each for kind, each in self.widgets if each.id.endswith("-pasted"))
+        box = next(each for kind, each in self.widgets if each.label.startswith("Cells copied"))
         self.values[box.id] += text
         self.set("Read these cells")
 
     def upload(self, source, button="predictions"):
-        headers = {"Cutline-Key": self._key, "Cutline-File": source.name}
-        with closing(HTTPConnection(HOST, self._port, timeout=PATIENCE_SECONDS)) as connection:
-            connection.request("PUT", f"/{FILES}/{button}", source.data, headers)
-            assert connection.getresponse().status == 204
+        assert self._transfer("PUT", button, source.data, {"Cutline-File": source.name}) == 204
         self._run()
+
+    def download(self, button):
+        """The answer's status."""
+        return self._transfer("GET", button, None, {})
+
+    def _transfer(self, method, button, body, headers):
+        with closing(HTTPConnection(HOST, self._port, timeout=PATIENCE_SECONDS)) as connection:
+            path = f"/{FILES}/{quote(button, safe='')}"
+            connection.request(method, path, body, {"Cutline-Key": self._key, **headers})
+            (answer := connection.getresponse()).read()
+            return answer.status
 
     def tell(self, name, value):
         """What the first board sends: a drag if it is a number."""

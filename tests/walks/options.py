@@ -86,7 +86,12 @@ def outcome(path, options):
     except Refusal:
         return "refused"
     summary, found = str(result), json.loads(json.dumps(result.to_dict(), allow_nan=False))
-    result.save_brief(brief := path.with_suffix(".html"))
+    try:
+        result.save_brief(brief := path.with_suffix(".html"))
+    except Refusal as refusal:
+        # With several labels the group is noted as unused, and only the brief looks it up.
+        assert found["labels"] and refusal.setting in ("group", "group_as"), refusal
+        return "refused"
     text = re.sub(r"(?s)<(script|style).*?</\1>|<[^>]*>", " ", brief.read_text(encoding="utf-8"))
     for name, shown in (("summary", summary), ("brief", text)):
         raw = re.search(r".{0,60}(\bnan\b|\binf\b|[a-z,:] None\b[^ ]).{0,30}", shown)

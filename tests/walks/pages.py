@@ -12,7 +12,7 @@ import random
 import re
 import sys
 from collections import Counter
-from contextlib import closing, redirect_stdout
+from contextlib import closing, redirect_stderr, redirect_stdout
 from io import StringIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -22,7 +22,7 @@ import pytest
 import cutline
 from cutline.cli import main
 from cutline.data.refusal import Refusal
-from cutline.session.goals import EARNINGS, LIMITS, MORE, TODAY
+from cutline.session.goals import EARNINGS, GOALS, LIMITS, MORE, TODAY
 from cutline.session.samples import SAMPLES
 from cutline.settings import OPTIONS, Scope, Settings
 from cutline.settings.saved import from_query, to_file
@@ -63,6 +63,10 @@ class Walk:
             moves += [self.join] * 4
         if tab.boards and tab.boards[0][0]["values"] and before:
             moves += [self.use_board] * 4
+        if tab.find("Goal") or tab.find(GOALS["cost"].question):
+            moves += [self.change_goal] * 6
+        if "data-download=" in tab.html:
+            moves += [self.download] * 3
         move = pick(moves)
         self.history.append(move.__name__)
         self.counts[move.__name__] += 1
@@ -98,6 +102,17 @@ class Walk:
     def paste(self):
         self.files["pasted cells"] = (text := self.chosen(PASTED)).encode()
         self.tab.paste(text)
+
+    def change_goal(self):
+        tab = self.tab
+        goal = self.chosen([each for n, each in GOALS.items() if n != "review"], lambda g: g.title)
+        tab.set("Goal", goal.title) if tab.find("Goal") else tab.set(goal.question)
+        for blank in (each for each in goal.sentence if tab.find(each.label)):
+            tab.set(blank.label, self.chosen(TYPED[OPTIONS[blank.setting].metavar]))
+
+    def download(self):
+        button = self.chosen(re.findall('data-download="([^"]*)"', self.tab.html))
+        assert self.tab.download(html.unescape(button)) in (200, 422)
 
     def use_board(self):
         stops = _resolved(board := self.tab.board, board["spec"]["controls"][0]["values"])
@@ -213,7 +228,7 @@ class Walk:
 
 def _evaluate(path, rival, saved):
     """By the library, or by the command where there is a file to join."""
-    with few_resamples(), redirect_stdout(StringIO()) as printed:
+    with few_resamples(), redirect_stdout(StringIO()) as printed, redirect_stderr(StringIO()):
         if rival:
             status = main(["evaluate", str(path), str(rival), "--settings", str(saved), "--json"])
             return "refused with a joined file" if status == 2 else json.loads(printed.getvalue())

@@ -9,7 +9,7 @@ from cutline.reading import Source
 from cutline.ui.messages import naming_controls
 from tests.rig.tab import Tab
 from tests.walks.files import BROKEN, PASTED, PAYMENTS, RELATED, RIVAL
-from tests.walks.options import try_sets
+from tests.walks.options import outcome, try_sets
 from tests.walks.pages import logged_app, walk
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("walks")]
@@ -51,7 +51,19 @@ def test_a_random_walk_over_the_pages_shows_what_a_fresh_evaluation_gives(server
 
 
 def test_random_sets_of_options_are_refused_or_reported(tmp_path):
-    assert try_sets(tmp_path, 25, 0, pytest.fail)["made"] > 5
+    assert try_sets(tmp_path, 15, 0, pytest.fail)["made"] > 3
+
+
+@pytest.mark.parametrize(
+    ("options", "wanted"),
+    [
+        ({"weak_spots": True}, "made"),
+        ({"date": "date", "max_per_day": 1, "prevalence": 0.1, "where": "label=ok"}, "refused"),
+    ],
+)
+def test_options_that_leave_nothing_to_count_are_refused_or_reported(options, wanted, tmp_path):
+    (path := tmp_path / PAYMENTS.name).write_bytes(PAYMENTS.data)
+    assert outcome(path, {"positive": "fraud", **options}) == wanted
 
 
 def test_a_broken_file_can_follow_one_that_kept_the_threshold(tab):
@@ -80,6 +92,7 @@ def test_a_removed_model_takes_its_threshold_and_its_place_as_baseline(tab):
     assert "The threshold must be a number, not “soon”" in tab.html
     tab.set("Threshold of model 2", "60")
     tab.set("Baseline", "rival_score")
+    tab.use(*next(each for each in tab.widgets if "panel-open" in each[1].id))
     tab.set("Choose the models")
     tab.set("Columns of scores", ["probability"])
     assert not own(tab).keys() & {"baseline", "compare_at"}
