@@ -57,12 +57,12 @@ class Evaluation(Result):
 
         return frame_of(self.to_dict(), part)
 
-    def save_brief(self, path: str | os.PathLike[str]) -> None:
-        """Write the brief, as `cutline report` does."""
+    def save_brief(self, path: str | os.PathLike[str], *, show_rows: bool = False) -> None:
+        """Write the brief, as `cutline report` does. With `show_rows`, cases are not pooled."""
         from cutline.report.brief import brief_html
         from cutline.report.saving import save
 
-        save(Path(path), brief_html(self._dataset, self._settings).encode())
+        save(Path(path), brief_html(self._dataset, self._settings, show_rows=show_rows).encode())
 
     def show(self, *, port: int | None = None, browser: bool = True) -> None:
         """Open the app on this result, on this computer only, and wait until interrupted."""

@@ -1,6 +1,6 @@
 """The mathematics, in numpy alone. Only `sweep` is public; the rest may change in any release."""
 
-from .bootstrap import MATRIX_RESAMPLES, TUNING_RESAMPLES, Bins, middle_95, retune
+from .bootstrap import MATRIX_RESAMPLES, TUNING_RESAMPLES, Bins, middle_95, pair_flattery, retune
 from .calibration import Reliability, logistic, logistic_line, net_benefit, reliability
 from .chance import cases_behind, share_strays, shares_differ
 from .clustered import CellProducts, Clusters
@@ -113,6 +113,7 @@ __all__ = [
     "middle_95",
     "net_benefit",
     "outer_edges",
+    "pair_flattery",
     "paired_variance",
     "placements",
     "plain_average",

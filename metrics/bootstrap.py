@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from .counts import Counts, Floats, ratio
 from .intervals import Seen
 from .metric import Metric, Params
+from .pairs import best_places
 from .search import Limit, best_index, merit, within
 from .table import METRICS
 
@@ -118,12 +119,38 @@ def retune(
     breaks = ~within(resamples[:, tuned], limits if checked is None else checked)
     optimism = float(known.mean()) if len(known) else None
     won, fixed = (resamples[rows, chosen], real[chosen]), (resamples[:, tuned], real[tuned])
-    flattery = {
+    return Retuned(chosen, optimism, float(breaks.mean()), _flattery(won, fixed, params))
+
+
+def pair_flattery(
+    real: Counts,
+    resamples: Counts,
+    tuned: tuple[int, int],
+    goal: Metric,
+    params: Params,
+    limits: Sequence[Limit] = (),
+) -> tuple[dict[str, float], dict[str, float]]:
+    """`Retuned.flattery` at the flag and at the review threshold. Money is that of the pair."""
+    found = (best_places(resamples[row], goal, params, limits) for row in range(len(resamples.tp)))
+    triples = [(row, *places) for row, places in enumerate(found) if places]
+    rows, *chosen = np.array(triples, dtype=np.intp).reshape(-1, 3).T
+    flag, review = (
+        (resamples[rows, won], real[won], resamples[:, fixed], real[fixed])
+        for won, fixed in zip(chosen, tuned, strict=True)
+    )
+    ended = [a.after_review(b) for a, b in zip(flag, review, strict=True)]
+    at_flag, at_review, at_end = (_flattery(c[:2], c[2:], params) for c in (flag, review, ended))
+    money = {id: each for id, each in at_end.items() if METRICS[id].kind == "money"}
+    return at_flag | money, at_review | money
+
+
+def _flattery(won: Sequence[Counts], fixed: Sequence[Counts], params: Params) -> dict[str, float]:
+    """Each is the counts in the resamples, and those at the same thresholds in the real data."""
+    return {
         id: _SHORTFALL * (_mean_gap(each, params, *won) - _mean_gap(each, params, *fixed))
         for id, each in METRICS.items()
-        if not each.lacks(real, params)
+        if not each.lacks(fixed[1], params)
     }
-    return Retuned(chosen, optimism, float(breaks.mean()), flattery)
 
 
 def _mean_gap(metric: Metric, params: Params, drawn: Counts, real: Counts) -> float:

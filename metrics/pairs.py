@@ -28,9 +28,26 @@ def best_pair(
     """The threshold to flag at and the one to review from, or None if no pair is within limits.
 
     Given every threshold, `earliest` says for each how far back a band that ends there may start.
-    Among equal pairs it takes the fewest false alarms, then misses, then reviews.
     """
     thresholds, every = sweep.every_split()
+    first = earliest(thresholds) if earliest else None
+    if (places := best_places(every, metric, params, limits, first)) is None:
+        return None
+    flag, review = thresholds[list(places)].tolist()
+    return sweep.shortest(flag), sweep.shortest(review)
+
+
+def best_places(
+    every: Counts,
+    metric: Metric,
+    params: Params,
+    limits: Sequence[Limit] = (),
+    earliest: Places | None = None,
+) -> tuple[int, int] | None:
+    """Among counts that run from flagging nobody to flagging everybody.
+
+    Among equal pairs it takes the fewest false alarms, then misses, then reviews.
+    """
     nobody = every[0]
     of = {role: [each for each in limits if each.judges == role] for role in _ROLES}
     flag_term = merit(every.after_review(nobody), metric, params)
@@ -44,8 +61,8 @@ def best_pair(
         return None
     review_term = merit(nobody.after_review(every[ends]), metric, params)
     starts = _window_starts(every, ends, of["band"])
-    if earliest:
-        starts = np.maximum(starts, earliest(thresholds)[ends])
+    if earliest is not None:
+        starts = np.maximum(starts, earliest[ends])
     totals = review_term + _window_maxima(flag_term, starts, ends)
     if (best := totals.max()) == -np.inf:
         return None
@@ -61,8 +78,7 @@ def best_pair(
     flag_term[np.searchsorted(every.fp, alarms, "right") :] = -np.inf
     totals = review_term[equals] + _window_maxima(flag_term, starts[equals], ends[equals])
     last = int(equals[totals >= floor][-1])
-    flag, review = thresholds[[flag_places(last)[-1], ends[last]]].tolist()
-    return sweep.shortest(flag), sweep.shortest(review)
+    return int(flag_places(last)[-1]), int(ends[last])
 
 
 def _window_starts(every: Counts, ends: Places, limits: Sequence[Limit]) -> Places:

@@ -10,6 +10,7 @@ from cutline.analysis.slices import Slice, remembered, remembered_briefly
 from cutline.data.notes import Note
 from cutline.data.phrases import listed, quoted
 from cutline.data.refusal import Refusal
+from cutline.metrics import Floats
 from cutline.reading.date_columns import MOST_COLUMNS_TRIED, are_dates, holds_dates
 from cutline.reading.dates import read_dates
 from cutline.reading.table import Table
@@ -74,12 +75,30 @@ class Periods:
 
     @property
     def names(self) -> list[str]:
-        """Such as 2026-03-01, 2026-W09, 2026-03, 2026-Q1 or 2026."""
+        """Such as 2026-03-01, 2026-W09, 2026-03, 2026-Q1, 2026, or 2026-03 to 2026-05."""
         forms = {"day": "%Y-%m-%d", "week": "%G-W%V", "month": "%Y-%m", "year": "%Y"}
-        return [
-            each.strftime(forms.get(self.kind, f"%Y-Q{(each.month + 2) // 3}"))
-            for each in self.starts[:-1].tolist()
-        ]
+        firsts, lasts = (
+            [each.strftime(forms.get(self.kind, f"%Y-Q{(each.month + 2) // 3}")) for each in days]
+            for days in (self.starts[:-1].tolist(), (self.starts[1:] - 1).tolist())
+        )
+        return [a if a == b else f"{a} to {b}" for a, b in zip(firsts, lasts, strict=True)]
+
+    def is_pooled(self, place: int) -> bool:
+        first, last = self.starts[place], self.starts[place + 1] - 1
+        return len(Periods.over(first, last, self.kind).starts) > 2
+
+    def pooled(self, days: Days, cases: Floats, fewest: int) -> "Periods":
+        """A period with too few cases runs on into the next, and the last into the one before."""
+        sizes = np.bincount(self.codes(days), cases, len(self.starts))[:-1]
+        stays, held, opened, closed = np.ones(len(self.starts), np.bool_), 0.0, 0, 0
+        for at in np.flatnonzero(sizes).tolist():
+            opened = opened if held else at
+            stays[opened + 1 : at + 1] = False
+            if (held := held + sizes[at]) >= fewest:
+                held, closed = 0.0, at
+        if held:
+            stays[closed + 1 : opened + 1] = False
+        return Periods(self.kind, self.starts[stays])
 
     def in_words(self, place: int) -> str:
         """Such as "in August 2026" or "in the week of 3 August 2026"."""

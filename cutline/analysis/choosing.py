@@ -154,12 +154,19 @@ def is_reviewed(slice: Slice, rule: Rule) -> NDArray[np.bool_]:
 @remembered
 def slider_stops(slice: Slice) -> Floats:
     """Ascending, and before any that the settings add."""
+    if (stops := slice.pooled_stops) is not None:
+        return stops
     stops = stop_thresholds(slice.sweep)
     return np.union1d(stops, [last_known(slice)]) if slice.unknown else stops
 
 
 @remembered
 def _best_thresholds(slice: Slice, goal: Goal) -> tuple[float, float | None] | None:
+    if (stops := slice.pooled_stops) is not None:
+        # Where the file's own answer is a stop, a brief must give that very number.
+        exact = _best_thresholds(slice.unpooled, goal)
+        if not exact or all(each is None or each in stops for each in exact):
+            return exact
     slice = own_rows(slice) if goal.limits else slice
     limits, sweep = search_limits(slice, goal), slice.sweep
     work = [each for each in limits if is_about_work(slice, each)]

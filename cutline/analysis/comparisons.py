@@ -14,7 +14,7 @@ def comparisons(analysis: Analysis) -> list[dict[str, Any]]:
     """Of every pair. Where the test has no result, `reason` says why."""
     if len(analysis.about.scores) < 2:
         return []
-    first, *others = (each.slice for each in analysis.models.values())
+    first, *others = (each.slice.unpooled for each in analysis.models.values())
     return [dict(each) for each in _compare(first, tuple(others), analysis.uncertainty)]
 
 

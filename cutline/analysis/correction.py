@@ -40,7 +40,8 @@ def correction(slice: Slice) -> Correction | str:
         return slope
     if slope <= 0:
         return "higher probabilities do not go with more positives"
-    return Correction(logistic_line(slice.sweep, slope), slope, margin_of(slice))
+    exact = slice.unpooled
+    return Correction(logistic_line(exact.sweep, slope), slope, margin_of(exact))
 
 
 def corrected_bands(slice: Slice, method: Uncertainty, fix: Correction) -> Floats:
@@ -54,14 +55,16 @@ def corrected_bands(slice: Slice, method: Uncertainty, fix: Correction) -> Float
 
 
 def corrected_brier(slice: Slice, fix: Correction) -> float:
-    errors = sum(mass @ (fix.of(scores) - y) ** 2 for y, scores, mass in _classes(slice))
-    return float(errors / sum(mass.sum() for *_, mass in _classes(slice)))
+    classes = _classes(slice.unpooled)
+    errors = sum(mass @ (fix.of(scores) - y) ** 2 for y, scores, mass in classes)
+    return float(errors / sum(mass.sum() for *_, mass in classes))
 
 
 @remembered
 def fit_intervals(slice: Slice, method: Uncertainty) -> dict[str, tuple[float, float]]:
     """95% sandwich intervals, which hold with weights, clusters and a curve that is no line."""
     found: dict[str, tuple[float, float]] = {}
+    slice = slice.unpooled
     if method.obstacle(slice):
         return found
     if isinstance(shift := score_figure(slice, "calibration_intercept"), float):

@@ -5,12 +5,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from cutline.analysis.calendar import DateColumn, Periods, days_of, is_dated
-from cutline.analysis.grouping import MISSING, MOST_GROUPS, Grouping, check_column, grouping
+from cutline.analysis.grouping import (
+    MISSING,
+    MOST_GROUPS,
+    MOST_SHOWN,
+    Grouping,
+    check_column,
+    grouping,
+)
 from cutline.analysis.slices import Slice, remembered_briefly
 from cutline.data.phrases import counted
 from cutline.data.refusal import Refusal
 from cutline.data.rows import Rows
-from cutline.metrics import COUNT, mass_of
+from cutline.metrics import mass_of
 from cutline.settings import Settings
 
 
@@ -72,6 +79,14 @@ def by_role(whole: Slice, role: str, most: int) -> dict[str, Rows]:
 
 
 @remembered_briefly
+def pooled_values(whole: Slice, column: str) -> dict[str, Rows]:
+    """The rows of each value in a column, with those of too few cases together."""
+    values = grouping(whole.dataset.countable(), column, "codes").among(whole.rows)
+    values = values.pooled(whole.cases, MOST_GROUPS, whole.fewest)
+    return values.rows(whole.rows, np.flatnonzero(values.sizes(whole.cases) > 0))
+
+
+@remembered_briefly
 def others(whole: Slice, left_out: Rows) -> Rows:
     """The rest of a slice's rows."""
     rows = whole.dataset.countable()
@@ -94,8 +109,8 @@ def every_group(whole: Slice, by: GroupBy) -> dict[str, Rows]:
 @remembered_briefly
 def _divide(whole: Slice, by: GroupBy, pooled: bool) -> dict[str, Rows]:
     groups, sums = groups_of(whole, by), whole.sums
-    if pooled:
-        groups = groups.pooled(sums.get(COUNT))
+    if pooled or whole.fewest:
+        groups = groups.pooled(whole.cases, MOST_SHOWN if pooled else MOST_GROUPS, whole.fewest)
     parts = groups.sizes(mass_of(sums)) > 0
     if (present := np.count_nonzero(groups.sizes())) > MOST_GROUPS:
         raise _too_many(whole, by, int(present))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from cutline.analysis.choosing import default_rule
+from cutline.analysis.choosing import default_rule, slider_stops
 from cutline.data import numerals
 from cutline.data.notes import Note, Private
 from cutline.data.phrases import quoted
@@ -57,7 +57,7 @@ def thresholds(analysis: "Analysis") -> Iterator[Note]:
         given = getattr(analysis.settings, name)
         if given is None or not is_outside(analysis, given):
             continue
-        low, high = analysis.tally.range
+        low, high = analysis.slice.unpooled.tally.range
         point = analysis.sweep.at(given)
         # A percentage typed for a share, or a share for a percentage.
         near = [float(f"{given * each:.12g}") for each in (0.01, 100) if low < given * each < high]
@@ -100,7 +100,7 @@ def splits(analysis: "Analysis") -> Iterator[Note]:
 
 def own_threshold(analysis: "Analysis") -> Iterator[Note]:
     """Offer the threshold behind the file's own predicted labels, unless it is the default."""
-    cut, whole = analysis.about.own_cut, analysis.whole
+    cut, whole = analysis.about.own_cut, analysis.whole.unpooled
     if cut is None or analysis.settings.today is not None:
         return
     if (cut.model, cut.lower_is_positive) != (whole.model, whole.lower_is_positive):
@@ -142,6 +142,7 @@ def models(analysis: "Analysis") -> Iterator[Note]:
 
 def is_outside(analysis: "Analysis", threshold: float) -> bool:
     """The slider's own ends lie just past the scores, and are meant."""
-    low, high = analysis.tally.range
+    exact = analysis.slice.unpooled
+    low, high = exact.tally.range
     is_past = analysis.has_scores and not low <= threshold <= high
-    return is_past and threshold not in analysis.plain_stops
+    return is_past and threshold not in slider_stops(exact)

@@ -50,6 +50,13 @@ def by_fold(analysis: Analysis) -> dict[str, Measurement]:
     return found
 
 
+def shown_folds(analysis: Analysis) -> dict[str, Measurement]:
+    """None of them if one is too small to show, since the others and the total would give it."""
+    folds = by_fold(analysis)
+    is_small = (each.slice.cases.sum() < each.slice.fewest for each in folds.values())
+    return {} if any(is_small) else folds
+
+
 def cross_validated(analysis: Analysis) -> Measurement:
     """The folds together, as predicted labels that no row's own truth helped to make."""
     whole = analysis.tuning

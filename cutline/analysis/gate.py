@@ -14,6 +14,8 @@ from cutline.metrics import Limit
 if TYPE_CHECKING:
     from cutline.analysis.two_classes import Analysis
 
+_POOLED = "(smallest groups)"
+
 
 def checks_of(analysis: "Analysis") -> tuple[Check, ...]:
     """With a baseline the limits check every other model, and otherwise the first."""
@@ -24,10 +26,24 @@ def checks_of(analysis: "Analysis") -> tuple[Check, ...]:
         name = model.model if len(analysis.about.scores) > 1 else None
         found += [replace(each, model=name) for each in own_checks(model, baseline)]
         if settings.each_group and settings.group:
-            for group, part in _groups(model).items():
-                own = own_checks(model, baseline, part)
+            for group, own in _group_checks(model, baseline).items():
                 found += [replace(each, model=name, group=group) for each in own]
     return (*found, *check_skipped(settings, analysis.about))
+
+
+def _group_checks(analysis: "Analysis", baseline: "Analysis | None") -> dict[str, list[Check]]:
+    """Pooled groups are still checked one by one, but only their worst verdict is told."""
+    found = {name: own_checks(analysis, baseline, part) for name, part in _groups(analysis).items()}
+    if analysis.judged.fewest:
+        shown = group_slices(analysis.judged, analysis.given)
+        if pooled := [found.pop(name) for name in list(found) if name not in shown]:
+            found[_POOLED] = [_withheld(each) for each in zip(*pooled, strict=True)]
+    return found
+
+
+def _withheld(checks: tuple[Check, ...]) -> Check:
+    worst = min(checks, key=lambda each: ("broken", "not_shown", "met").index(each.verdict))
+    return replace(worst, value=None, bound=None, added=0, is_withheld=worst.value is not None)
 
 
 def _groups(analysis: "Analysis") -> dict[str, Slice]:
@@ -65,7 +81,9 @@ def _checks(
         limit = Limit("min_auc", "roc_auc", settings.min_auc, True)
         own = measured.judging(limit)
         auc = own.value("roc_auc")
-        variance = method.auc_variance(own.slice) if confidence and auc is not None else None
+        variance = (
+            method.auc_variance(own.slice.unpooled) if confidence and auc is not None else None
+        )
         found.append(
             replace(_of_auc(limit, auc, variance, confidence), reason=own.reason("roc_auc"))
         )
@@ -77,7 +95,7 @@ def _checks(
             and drop is not None
             and min(measured.tally.positive.cases, measured.tally.negative.cases) > 1
         ):
-            paired = method.paired_variances([baseline.slice, measured.slice])
+            paired = method.paired_variances([baseline.slice.unpooled, measured.slice.unpooled])
             variance = None if isinstance(paired, str) else paired[0]
         limit = Limit("max_auc_drop", "auc_drop", settings.max_auc_drop, False)
         reason = measured.reason("roc_auc")

@@ -75,13 +75,17 @@ class Grouping:
         ends = np.cumsum(np.bincount(codes, minlength=len(self.names)))
         return np.split(order if places is None else places[order], ends[:-1])
 
-    def pooled(self, count: Floats | None) -> "Grouping":
-        """At most `MOST_SHOWN` groups, the last of which holds all the smallest."""
+    def pooled(self, count: Floats | None, most: int = MOST_SHOWN, fewest: int = 0) -> "Grouping":
+        """At `most` so many groups, each with the `fewest` cases. The last holds the smallest."""
         sizes = self.sizes(count)
-        present = int(np.count_nonzero(sizes))
-        if present <= MOST_SHOWN:
+        present, largest = int(np.count_nonzero(sizes)), np.argsort(-sizes, kind="stable")
+        alone = int(np.count_nonzero(sizes >= fewest)) if fewest else present
+        if alone == present <= most:
             return self
-        kept = np.sort(np.argsort(-sizes, kind="stable")[: MOST_SHOWN - 1])
+        alone = min(alone, most - 1)
+        if alone and sizes[largest[alone:]].sum() < fewest:
+            alone -= 1
+        kept = np.sort(largest[:alone])
         recoded = np.full(len(self.names), len(kept))
         recoded[kept] = np.arange(len(kept))
         pool = f"({present - len(kept):,} smallest, pooled)"

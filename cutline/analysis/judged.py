@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cutline.analysis.slices import Slice, remembered, remembered_briefly
-from cutline.data.dataset import Dataset
 from cutline.data.predictions import Predictions
 from cutline.data.rows import Rows
 from cutline.metrics import Limit, mass_of
@@ -62,7 +61,7 @@ def _widened(slice: Slice, for_work: bool) -> Slice:
             wider = replace(wider, strata=None, truth=np.maximum(wider.truth, 0))
         else:
             wider = replace(wider, incomplete=rows.incomplete.some(~added))
-        slice.dataset.widened[key] = Dataset(slice.dataset.about, wider)
+        slice.dataset.widened[key] = slice.dataset.with_rows(wider, slice.model)
     dataset = slice.dataset.widened[key]
 
     def within(some: Rows) -> Rows:

@@ -32,10 +32,12 @@ class Check:
     """How many cases it counts that are not in the matrix."""
     since: str = ""
     """The period from which it was judged, after a fall."""
+    is_withheld: bool = False
+    """Whether it had a value, which would have told of too few cases."""
 
     @property
     def verdict(self) -> Verdict:
-        if self.value is None or (self.holds and not self.is_sure):
+        if (self.value is None and not self.is_withheld) or (self.holds and not self.is_sure):
             return "not_shown"
         return "met" if self.holds else "broken"
 

@@ -21,6 +21,10 @@ class Matching:
     points: dict[str, list[Point]]
 
 
+def usual_way(analysis: Analysis) -> str:
+    return analysis.settings.compare_at or (OWN_BEST if analysis.goal else RECALL)
+
+
 def matching(analysis: Analysis, by: str) -> Matching:
     """The data must have both classes and at least two models."""
     if by == OWN:

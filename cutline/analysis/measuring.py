@@ -13,7 +13,7 @@ from cutline.analysis.confidence import Evidence, evidence, in_units
 from cutline.analysis.judged import own_rows, with_unscored, work_rows
 from cutline.analysis.limits import Check
 from cutline.analysis.slices import Slice, remembered
-from cutline.analysis.tuning import spread_of
+from cutline.analysis.tuning import flattery_of, widened
 from cutline.analysis.uncertainty import Uncertainty
 from cutline.analysis.workload import check_daily
 from cutline.data import numerals
@@ -152,7 +152,9 @@ class Measurement:
                 counts = counts.after_review(drawn[:, at.index(of.review_point.threshold)])
             return merit(counts, metric, self.params)
 
-        return middle_95(merits(self) - merits(other))
+        if (ends := middle_95(merits(self) - merits(other))) is None:
+            return None
+        return ends[0] - abs(float(self._flattery(metric, self.point.threshold))), ends[1]
 
     def judged_point(self, limit: Limit) -> Point:
         return (limit.judges == "review" and self.review_point) or self.point
@@ -195,19 +197,24 @@ class Measurement:
         return replace(check, is_sure=is_sure, bound=bound, confidence=confidence)
 
     @property
-    def tuned_rule(self) -> Rule:
-        """The rule that may have been tuned on these rows, which it then flatters."""
-        return self.rule
+    def tuned_rule(self) -> Rule | None:
+        """The rule that was tuned on these rows, which it therefore flatters."""
+        return self.rule if self.rule.tuned_on is self.slice else None
+
+    def _flattery(self, metric: Metric, thresholds: ArrayLike) -> Floats:
+        """How far tuning has raised a metric at each threshold: 0 but where it was tuned."""
+        rule, sweep, found = self.tuned_rule, self.sweep, np.zeros(np.shape(thresholds))
+        if not (rule and rule.tuned_on):
+            return found
+        scale = sweep.total / rule.tuned_on.sweep.total if metric.kind == "money" else 1
+        flagged = sweep.counts(thresholds).flagged
+        for at, each in flattery_of(rule, self.uncertainty).items():
+            is_tuned = flagged == sweep.counts(at).flagged
+            found = np.where(is_tuned, scale * each.get(metric.id, 0), found)
+        return found
 
     def _allowing_for_tuning(self, id: str, bounds: Bounds, thresholds: ArrayLike) -> Bounds:
-        rule, sweep = self.tuned_rule, self.sweep
-        if rule.tuned_on is not self.slice:
-            return bounds
-        is_tuned = sweep.counts(thresholds).flagged == sweep.counts(rule.threshold).flagged
-        if not (is_tuned.any() and (spread := spread_of(rule, self.uncertainty))):
-            return bounds
-        low, high = spread.widened(METRICS[id], bounds)
-        return np.where(is_tuned, low, bounds[0]), np.where(is_tuned, high, bounds[1])
+        return widened(METRICS[id], bounds, self._flattery(METRICS[id], thresholds))
 
     def _resampled(self, id: str, resamples: Counts) -> tuple[float, float] | None:
         if (ends := middle_95(METRICS[id].formula(resamples, self.params))) is None:
@@ -243,7 +250,7 @@ class Measurement:
         for id, value in values.items():
             found: tuple[float, float] | str | None
             if id == "roc_auc":
-                found = _auc_interval(self.ranked, self.uncertainty, value)
+                found = _auc_interval(self.ranked.unpooled, self.uncertainty, value)
             elif id in formulas:
                 found = float(formulas[id][0][0]), float(formulas[id][1][0])
             elif id == "prevalence":
@@ -269,8 +276,8 @@ def why_not_probabilities(slice: Slice) -> str | None:
         return UNLABELLED.reason
     if slice.dataset.about.has_ranks:
         return "the scores are ratings, so they are not probabilities"
-    if not slice.tally.in_unit_range:
-        low, high = map(numerals.exact, slice.tally.range)
+    if not (tally := slice.unpooled.tally).in_unit_range:
+        low, high = map(numerals.exact, tally.range)
         return f"the scores run from {low} to {high}, so they are not probabilities"
     if slice.lower_is_positive:
         return "lower scores mean positive, so they are not probabilities of the positive class"
@@ -279,7 +286,7 @@ def why_not_probabilities(slice: Slice) -> str | None:
 
 def score_figure(slice: Slice, id: str) -> float | str:
     """A metric that needs no threshold, or the reason why it has no value."""
-    return _score_figures(slice, SCORE_METRICS[id].needs_probabilities)[id]
+    return _score_figures(slice.unpooled, SCORE_METRICS[id].needs_probabilities)[id]
 
 
 @remembered

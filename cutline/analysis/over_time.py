@@ -188,6 +188,8 @@ def _periods(
         )
     first, last = known.min(), known.max()
     calendar = Periods.over(first, last, kind)
+    if whole.fewest:
+        calendar = calendar.pooled(days.labelled, whole.cases, whole.fewest)
     names = (*calendar.names, "")
     groups = Grouping.of(names, calendar.codes(every), len(days.labelled))
     cases, has_rows = groups.sizes(whole.sums.get(COUNT)), groups.sizes(mass_of(whole.sums)) > 0

@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 
 from cutline.data.cache import Cache
 from cutline.data.dataset import Dataset
+from cutline.data.pooled import FEWEST, Pooled
 from cutline.data.rows import Rows
-from cutline.metrics import Floats, Sums, Sweep, Tally
+from cutline.metrics import COUNT, WEIGHT, Floats, Sums, Sweep, Tally
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -45,6 +46,8 @@ class Slice:
     @cached_property
     def tally(self) -> Tally:
         tally = self.dataset.tally(self.model, self.target, self.rows)
+        if (stops := self.pooled_stops) is not None:
+            tally = replace(tally, edges=stops)
         by_positive, by_negative = self.population.scale
         return tally if by_positive == by_negative else tally.reweighted(by_positive, by_negative)
 
@@ -67,7 +70,8 @@ class Slice:
             if self.model != about.scores[0]:
                 return -math.inf, math.inf
             # The list's own threshold lies under its last score, within a few more steps.
-            last = np.sort(sign * self.dataset.tally(self.model).distinct_scores())[:_LAST_STEPS]
+            tally = self.unpooled.dataset.tally(self.model)
+            last = np.sort(sign * tally.distinct_scores())[:_LAST_STEPS]
             return -math.inf, math.nextafter(2 * last[0] - last[-1], -math.inf)
         if not (rows and rows.incomplete and len(hidden := self.rows.hidden(rows))):
             return None
@@ -75,9 +79,38 @@ class Slice:
         return float(scores.min()), float(scores.max())
 
     @property
+    def pooled_stops(self) -> Floats | None:
+        """Where the scores are pooled, the only thresholds that there are."""
+        if isinstance(self.dataset, Pooled) and self.model in self.dataset.pools:
+            return self.dataset.pools[self.model].stops_for(self.lower_is_positive)
+        return None
+
+    @property
+    def unpooled(self) -> "Slice":
+        """With each case's own score, for a figure of all the scores that singles nobody out."""
+        if not isinstance(dataset := self.dataset, Pooled):
+            return self
+        rows, work = dataset.exact_rows(self.rows), self.workload
+        return replace(
+            self, dataset=dataset.exact, rows=rows, workload=work and dataset.exact_rows(work)
+        )
+
+    @property
+    def fewest(self) -> int:
+        """How many cases a part of these rows must have, to be shown by itself."""
+        return FEWEST if isinstance(self.dataset, Pooled) else 0
+
+    @property
+    def cases(self) -> Floats:
+        """How many cases each row stands for in the results, whatever they weigh."""
+        sums = self.sums
+        count = sums.get(COUNT, np.ones(len(self.is_positive)))
+        return count * (sums[WEIGHT] > 0) if WEIGHT in sums else count
+
+    @property
     def may_be_probabilities(self) -> bool:
         """A rank is none, even when every case has the rank 1."""
-        return self.tally.in_unit_range and not self.dataset.about.has_ranks
+        return self.unpooled.tally.in_unit_range and not self.dataset.about.has_ranks
 
     @property
     def is_positive(self) -> NDArray[np.bool_]:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from cutline.analysis.calendar import DateColumn, days_of, is_dated
-from cutline.analysis.dividing import by_role, others
+from cutline.analysis.dividing import by_role, others, pooled_values
 from cutline.analysis.slices import Slice, remembered_briefly
 from cutline.data.phrases import listed, quoted
 from cutline.data.refusal import Refusal
@@ -53,10 +53,12 @@ def split_of(whole: Slice, tune_on: str | None, date_order: str | None = None) -
             list(values),
         )
     whole = replace(whole, workload=whole.rows)
-    parts = {each: replace(whole, rows=rows) for each, rows in values.items()}
     rest = [rows for each, rows in values.items() if each != name]
     is_only_other = not rest[1:] and (is_by_date or not dataset.countable().incomplete)
     confirming = rest[0] if is_only_other else others(whole.bare, values[name])
+    if whole.fewest and rest[1:]:
+        values = {name: values[name], **pooled_values(replace(whole.bare, rows=confirming), column)}
+    parts = {each: replace(whole, rows=rows) for each, rows in values.items()}
     return Split(name, replace(whole, rows=confirming), parts)
 
 

@@ -4,11 +4,20 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from cutline.analysis.choosing import Goal, Rule, search_limits, slider_stops
 from cutline.analysis.slices import Slice, remembered
 from cutline.analysis.uncertainty import Uncertainty
-from cutline.metrics import TUNING_RESAMPLES, Bounds, Floats, Metric, middle_95, retune
+from cutline.metrics import (
+    TUNING_RESAMPLES,
+    Bounds,
+    Floats,
+    Metric,
+    middle_95,
+    pair_flattery,
+    retune,
+)
 
 if TYPE_CHECKING:
     from cutline.analysis.two_classes import Analysis
@@ -30,28 +39,51 @@ class Spread:
     flattery: dict[str, float]
     """For every metric, about how far its value here lies above what new data will give."""
 
-    def widened(self, metric: Metric, bounds: Bounds) -> Bounds:
-        """An interval for a threshold fixed in advance, stretched the way that tuning misleads."""
-        by, (low, high) = self.flattery.get(metric.id, 0.0), bounds
-        least, most = _LEAST.get(metric.id, 0), 1 if metric.kind in ("share", "index") else np.inf
-        return np.maximum(low - max(by, 0), least), np.minimum(high - min(by, 0), most)
-
 
 def recommendation_spread(analysis: "Analysis") -> Spread | None:
-    """For the goal's threshold, or the best-F1 default, wherever the user has dragged since."""
-    if analysis.goal_is_unmet:
+    """For the goal's threshold, or the best-F1 default, wherever the user has dragged since.
+
+    None when nothing or a pair was tuned, and when the rows cannot be resampled.
+    """
+    rule, method = analysis.default_rule, analysis.uncertainty
+    if analysis.goal_is_unmet or not (rule.goal and (rows := _resampled_rows(rule, method))):
         return None
-    return spread_of(analysis.default_rule, analysis.uncertainty)
+    return None if rule.goal.has_band else _spread(rows, rule.goal, rule.threshold, method)
 
 
-def spread_of(rule: Rule, method: Uncertainty) -> Spread | None:
-    """None if nothing or a pair was tuned, with one class, or if the rows cannot be resampled."""
-    if not (rule.tuned_on and rule.goal) or rule.goal.has_band:
-        return None
+def flattery_of(rule: Rule, method: Uncertainty) -> dict[float, dict[str, float]]:
+    """`Spread.flattery` at each of a rule's tuned thresholds."""
+    if not (rule.goal and (rows := _resampled_rows(rule, method))):
+        return {}
+    if rule.review is None:
+        return {rule.threshold: _spread(rows, rule.goal, rule.threshold, method).flattery}
+    return _of_pair(rows, rule.goal, (rule.threshold, rule.review), method)
+
+
+def widened(metric: Metric, bounds: Bounds, flattery: ArrayLike) -> Bounds:
+    """An interval for a threshold fixed in advance, stretched the way that tuning misleads."""
+    low, high = bounds[0] - np.maximum(flattery, 0), bounds[1] - np.minimum(flattery, 0)
+    most = 1 if metric.kind in ("share", "index") else np.inf
+    return np.maximum(low, _LEAST.get(metric.id, 0)), np.minimum(high, most)
+
+
+def _resampled_rows(rule: Rule, method: Uncertainty) -> Slice | None:
     rows = rule.tuned_on
-    if rows.unknown or not rows.tally.has_both_classes or method.obstacle(rows):
+    if not rows or rows.unknown or not rows.tally.has_both_classes or method.obstacle(rows):
         return None
-    return _spread(rule.tuned_on, rule.goal, rule.threshold, method)
+    return rows.unpooled
+
+
+@remembered
+def _of_pair(
+    slice: Slice, goal: Goal, tuned: tuple[float, float], method: Uncertainty
+) -> dict[float, dict[str, float]]:
+    at = np.union1d(*(_thresholds(slice, each) for each in tuned))[:: -int(slice.sweep.sign)]
+    resamples = method.resample(slice, at, TUNING_RESAMPLES, padded=False)
+    flag, review = (int(np.flatnonzero(at == each)[0]) for each in tuned)
+    real, limits = slice.sweep.counts(at), search_limits(slice, goal)
+    found = pair_flattery(real, resamples, (flag, review), goal.metric, goal.params, limits)
+    return dict(zip(tuned, found, strict=True))
 
 
 @remembered

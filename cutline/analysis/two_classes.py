@@ -10,6 +10,7 @@ from cutline.analysis import doubts
 from cutline.analysis.calendar import DateColumn, lone_date_column
 from cutline.analysis.choosing import (
     FOLLOW_LABELS,
+    TUNED,
     TUNED_ELSEWHERE,
     Goal,
     Rule,
@@ -50,6 +51,18 @@ def slice_of(dataset: Dataset, settings: Settings, model: str | None = None) -> 
     lower = model is not None and (lower or settings.is_lower(model))
     population = Population(settings.prevalence, settings.volume)
     return Slice(dataset, dataset.all, model, dataset.target, lower, population)
+
+
+class _Recent(Measurement):
+    """Some of an analysis's rows, which tuning flatters as it does the whole."""
+
+    def __init__(self, whole: "Analysis", rows: Slice) -> None:
+        super().__init__(rows, whole.on(rows).rule, whole.params, whole.uncertainty)
+        self._tuned_rule = whole.tuned_rule
+
+    @property
+    def tuned_rule(self) -> Rule | None:
+        return self._tuned_rule
 
 
 class Analysis(Measurement):
@@ -101,9 +114,10 @@ class Analysis(Measurement):
         return replace(rule, origin=TUNED_ELSEWHERE) if self.split and rule.tuned_on else rule
 
     @property
-    def tuned_rule(self) -> Rule:
+    def tuned_rule(self) -> Rule | None:
         """A threshold typed or dragged to where the goal puts it is still a tuned one."""
-        return self.default_rule if self.settings.best else self.rule
+        rule = self.default_rule if self.settings.best else self.rule
+        return rule if rule.origin == TUNED else None
 
     @cached_property
     def recommended_rule(self) -> Rule | None:
@@ -139,7 +153,11 @@ class Analysis(Measurement):
 
     def _fall_at(self, rule: Callable[[], Rule]) -> Fall | None:
         has_limits = self.limits or self.settings.min_auc is not None
-        return fall_of(self._over_time(rule())) if self.settings.confidence and has_limits else None
+        if not (self.settings.confidence and has_limits):
+            return None
+        # Pooling small periods must not move the fall, and with it the threshold and the verdict.
+        fall = fall_of(self._over_time(self.under(rule()).on(self.slice.unpooled)))
+        return fall and replace(fall, dataset=self.dataset)
 
     @cached_property
     def recommended(self) -> Point | None:
@@ -194,14 +212,14 @@ class Analysis(Measurement):
     @cached_property
     def over_time(self) -> OverTime | None:
         """By the column of dates that was given, or else the table's only one."""
-        return self._over_time(self.rule)
+        return self._over_time(self.under(self.rule))
 
-    def _over_time(self, rule: Rule) -> OverTime | None:
+    def _over_time(self, measured: Measurement) -> OverTime | None:
         column = self.dates or lone_date_column(self.whole.bare, self.settings.date_order)
         if not isinstance(column, DateColumn):
             return None
         try:
-            return OverTime(self.under(rule), column, self.settings.period)
+            return OverTime(measured, column, self.settings.period)
         except Refusal:
             if self.dates or self.settings.period:
                 raise
@@ -211,7 +229,7 @@ class Analysis(Measurement):
     def outlook(self) -> Measurement:
         """What to expect of new cases: the rows since a change, if there was one."""
         time = self.over_time
-        return (time and time.change and time.recent) or self
+        return _Recent(self, time.recent.slice) if time and time.change and time.recent else self
 
     @property
     def outlook_scale(self) -> float:

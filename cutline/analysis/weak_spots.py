@@ -33,7 +33,8 @@ def find_weak_spots(
     tried, spots = 2 * looks(features_of(whole.slice, order).found), []
     for where, metric in _search(whole.slice, searched.point.threshold, order):
         parts = [whole.slice.part(rows) for rows in rows_where(whole.slice.bare, where, order)]
-        if all(each.tally.total for each in parts) and _holds(searched, parts, metric, tried):
+        is_large = all(each.cases.sum() >= max(each.fewest, 1) for each in parts)
+        if is_large and _holds(searched, parts, metric, tried):
             spots.append(WeakSpot(where, metric, *map(whole.on, parts)))
     return spots[:MOST_SPOTS]
 

@@ -121,6 +121,11 @@ def report(argv: Sequence[str]) -> int:
         _STATUSES,
     )
     parser.add_output("FILE", _WHERE, "brief.html")
+    parser.add_argument(
+        "--show-rows",
+        action="store_true",
+        help="stop the slider at every score, and pool no small group or period",
+    )
     arguments = parser.read(argv)
     settings, output = settings_of(arguments), arguments.output
     dataset = _load(arguments, settings, output)
@@ -130,8 +135,8 @@ def report(argv: Sequence[str]) -> int:
     from cutline.report.result import Result
 
     # Making the result refuses whatever `evaluate` would refuse.
-    result, page = Result(dataset, settings), brief_html(dataset, settings)
-    _write_page(page, output)
+    result = Result(dataset, settings)
+    _write_page(brief_html(dataset, settings, show_rows=arguments.show_rows), output)
     return _status(result)
 
 

@@ -36,5 +36,9 @@ class Cache:
     def nbytes(self) -> int:
         return int(self._entries.currsize)
 
+    def emptied(self) -> "Cache":
+        """Another of the same size."""
+        return Cache(int(self._entries.maxsize))
+
     def get(self, key: Hashable, make: Callable[[], T]) -> T:
         return cast(T, self._entry(key, make)[1])

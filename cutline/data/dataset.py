@@ -60,6 +60,10 @@ class Dataset:
     def of(predictions: Predictions) -> "Dataset":
         return Dataset(predictions.about, predictions)
 
+    def with_rows(self, rows: Predictions, model: str | None) -> "Dataset":
+        """A dataset of this kind, with other rows that this model has scored."""
+        return Dataset(self.about, rows)
+
     @property
     def has_many_classes(self) -> bool:
         """True when no class is the positive one, so that there is no threshold to analyse."""

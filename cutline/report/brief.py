@@ -7,11 +7,13 @@ from pathlib import Path
 
 from cutline import __version__
 from cutline.analysis import Analysis, ManyClassAnalysis, analyse
+from cutline.analysis.pooling import pooled
 from cutline.board.screens.results import results_board
 from cutline.board.still import scrolling
 from cutline.board.views import Child, View, el
 from cutline.data.dataset import Dataset
 from cutline.data.notes import Note
+from cutline.data.pooled import FEWEST, Pooled
 from cutline.report.embedding import embedded
 from cutline.report.markup import document, markup, table
 from cutline.report.methods import many_class_methods, methods
@@ -28,11 +30,17 @@ from cutline.wording.tables import StillTable
 
 FORMAT = 1
 _MOST_ROWS = 200
+_POOLED = f"Cases are counted at least {FEWEST} at a time, so that none can be singled out."
+_NOT_POOLED = "Cases are not pooled, so the counts may show a single case's score and label."
 # What fits on two pages beside everything else, and the characters across a matrix's cells.
 _PRINTED_ROWS, _PRINTED_WIDTH = 52, 115
 
 
-def brief_html(dataset: Dataset, settings: Settings, day: date | None = None) -> str:
+def brief_html(
+    dataset: Dataset, settings: Settings, day: date | None = None, show_rows: bool = False
+) -> str:
+    """With `show_rows` the slider has every stop, which on a small file gives each case away."""
+    dataset = dataset if show_rows else pooled(dataset, settings)
     day = day or date.today()
     record = _record(dataset, settings, day)
     whole = analyse(dataset, settings)
@@ -196,7 +204,8 @@ def _record(dataset: Dataset, settings: Settings, day: date) -> View:
         "Date": day.isoformat(),
         "Made with": f"Cutline {__version__}, brief format {FORMAT}",
         "Settings": el("code", flags) if flags else "All at their defaults.",
-        "Holds": "Counts and curves. It has no id and no row of the data.",
+        "Holds": "Counts and curves. It has no id and no row of the data. "
+        + (_POOLED if isinstance(dataset, Pooled) else _NOT_POOLED),
     }
     facts += made.items()
     rows = [el("tr", el("th", k, attrs={"scope": "row"}), el("td", v)) for k, v in facts]

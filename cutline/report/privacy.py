@@ -13,13 +13,12 @@ from cutline.analysis.grouping import MOST_SHOWN
 from cutline.analysis.slices import Slice
 from cutline.analysis.two_classes import slice_of
 from cutline.data.dataset import Dataset
+from cutline.data.pooled import FEWEST
 from cutline.data.predictions import Columns
 from cutline.metrics import COUNT
 from cutline.reading.joined import joined_in
 from cutline.reading.table import Table
 from cutline.settings import Settings
-
-_FEWEST_IN_A_GROUP = 5
 
 
 def groups_are_ids(slice: Slice, settings: Settings) -> bool:
@@ -27,7 +26,7 @@ def groups_are_ids(slice: Slice, settings: Settings) -> bool:
     slice.dataset.countable("Checking groups")
     sizes = groups_of(slice.bare, GroupBy.of(settings)).sizes(slice.sums.get(COUNT))
     sizes = sizes[sizes > 0]
-    mostly_tiny = len(sizes) > MOST_SHOWN and np.median(sizes) < _FEWEST_IN_A_GROUP
+    mostly_tiny = len(sizes) > MOST_SHOWN and np.median(sizes) < FEWEST
     return bool(mostly_tiny or sizes.max() <= 1)
 
 

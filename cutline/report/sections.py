@@ -6,7 +6,7 @@ from typing import Any
 
 from cutline.analysis import Analysis, LabelsAnalysis, ManyClassAnalysis
 from cutline.analysis.comparisons import comparisons
-from cutline.analysis.folds import by_fold, cross_validated
+from cutline.analysis.folds import cross_validated, shown_folds
 from cutline.analysis.gains import gains, lift
 from cutline.analysis.groups import by_group
 from cutline.analysis.measuring import Measurement, why_not_probabilities
@@ -111,7 +111,7 @@ SECTIONS = (
     Section(
         "folds",
         _has_folds,
-        lambda a: {name: _at_threshold(each) for name, each in by_fold(a).items()},
+        lambda a: {name: _at_threshold(each) for name, each in shown_folds(a).items()},
         empty={},
         tables=lambda a: [confirming.folds_table(a)],
     ),

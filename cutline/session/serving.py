@@ -2,11 +2,14 @@
 
 import ipaddress
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from urllib.parse import urlsplit
 
+from cutline.analysis.pooling import pooled
 from cutline.data.dataset import Dataset
+from cutline.data.refusal import Refusal
 from cutline.report.privacy import without_rows
 from cutline.session.data import Data
 from cutline.settings import Settings
@@ -34,14 +37,18 @@ class Serving:
         if (data := self.data) is None:
             return None
         files, settings = data.files, data.settings
-        dataset = without_rows(data.dataset, settings)
+        dataset = pooled(without_rows(data.dataset, settings), settings)
 
         @lru_cache(_CLASSES_KEPT)
         def for_class(positive: str | None) -> Dataset:
             if files is None or positive == settings.positive:
                 return dataset
-            reading = settings.changed(positive=positive).reading
-            return without_rows(files.read(reading), settings)
+            own = settings.changed(positive=positive)
+            hidden = without_rows(files.read(own.reading), settings)
+            with suppress(Refusal):
+                return pooled(hidden, own)
+            # The owner's goal cannot apply to this class, so it has no threshold to keep exact.
+            return pooled(hidden, Settings(tune_on=own.tune_on, date_order=own.date_order))
 
         offered = for_class if files else None
         return replace(data, dataset=dataset, files=None, shows_rows=False, for_class=offered)

@@ -6,15 +6,18 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
 from cutline.analysis import Analysis
+from cutline.analysis.pooling import pooled
 from cutline.board import assets
 from cutline.board.screens.images import images_board
 from cutline.data.dataset import Dataset
+from cutline.data.pooled import FEWEST
 from cutline.data.refusal import Refusal
 from cutline.reading import Source
 from cutline.reading.new_cases import recipe_of
@@ -71,19 +74,34 @@ def show_brief(session: Session) -> None:
             st.text_input("The data covers one", placeholder="month", **state.setting("covers"))
     if session.data.table and not session.data.dataset.has_many_classes:
         st.checkbox("Name the weak spots, which shows their values", **state.setting("weak_spots"))
+    show_rows = _shows_rows(session)
     with st.container(horizontal=True, vertical_alignment="center"):
-        _download("Download the brief", "brief.html", brief_html, _TYPING_SECONDS, is_primary=True)
+        brief = partial(brief_html, show_rows=show_rows)
+        _download("Download the brief", "brief.html", brief, _TYPING_SECONDS, is_primary=True)
         if not (session.data.dataset.has_many_classes or session.analysis.slice.unknown):
             name = exports.file_name(session.data.dataset, "slide.png")
             usable = exports.applicable(session.data.dataset, session.settings)
-            slide = slide_svg(Analysis(session.data.dataset, usable))
-            _browser_button("Picture for a slide", svg=slide, name=name)
+            shown = session.data.dataset if show_rows else pooled(session.data.dataset, usable)
+            _browser_button(
+                "Picture for a slide", svg=slide_svg(Analysis(shown, usable)), name=name
+            )
     groups = " It names the groups, unless they look like ids." * bool(session.settings.group)
+    pooling = f"It counts cases at least {FEWEST} at a time, so that nobody is singled out."
+    if show_rows:
+        pooling = "On a small file, the counts reveal each score's label."
     say(
-        f"The brief holds counts and curves, never ids or other columns.{groups} "
-        "On a small file, the counts reveal each score's label.",
+        f"The brief holds counts and curves, never ids or other columns.{groups} {pooling}",
         "caption",
     )
+
+
+def _shows_rows(session: Session) -> bool:
+    """Asked again for each file, since a choice made for one says nothing about the next."""
+    data = session.data
+    if not data.shows_rows or data.dataset.has_many_classes:
+        return False
+    choice = state.kept(f"show-rows:{data.dataset.about.sha256}", data.kind == "sample")
+    return st.checkbox("Stop the slider at every score, which shows single cases", **choice)
 
 
 def show_link(session: Session) -> None:

@@ -49,7 +49,7 @@ def verdict(analysis: Analysis) -> str:
 
 def certainty_notes(analysis: Analysis) -> list[Note]:
     """When a probability of 0 or 1 was moved, because log loss would be infinite."""
-    if why_not_probabilities(analysis.slice) or not (margin := margin_of(analysis.slice)):
+    if why_not_probabilities(analysis.slice) or not (margin := margin_of(analysis.slice.unpooled)):
         return []
     text = (
         "{cases} had a probability of exactly 0 or 1 and went the other way. So for log loss and "

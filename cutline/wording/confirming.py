@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from cutline.analysis import Analysis
 from cutline.analysis.confidence import USUAL_CONFIDENCE
-from cutline.analysis.folds import by_fold, cross_validated
+from cutline.analysis.folds import by_fold, cross_validated, shown_folds
 from cutline.analysis.gate import own_checks
 from cutline.analysis.limits import Check
 from cutline.data import numerals
@@ -72,5 +72,6 @@ def folds_table(analysis: Analysis) -> StillTable:
             f"Judged that way it catches {caught} of "
             f"{analysis.words.positive.many}, with {FALSE_ALARM.counted(together.point.fp)}."
         )
-    table = side_by_side("Fold", {**folds, "All folds": together}, ("threshold", *_COLUMNS))
+    rows = {**shown_folds(analysis), "All folds": together}
+    table = side_by_side("Fold", rows, ("threshold", *_COLUMNS))
     return replace(table, title="Does it hold from fold to fold?", sentence=said)

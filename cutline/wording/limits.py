@@ -89,6 +89,8 @@ def checked(check: Check) -> str:
         return f"Wanted {wanted}, and it is {show(check.value)}."
     whose = f" of “{check.model}”" * bool(check.model) + f" in “{check.group}”" * bool(check.group)
     said = f"Wanted{whose} {describe(limit)}"
+    if check.is_withheld:
+        return f"{said}. They have too few cases for their figures to be shown."
     if check.value is None:
         return f"{said}, but it has no value{f': {check.reason}' * bool(check.reason)}."
     said += ". The lowest limit that holds so often" if limit.quantity == "per_day" else ", and it"

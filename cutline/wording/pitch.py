@@ -110,10 +110,12 @@ def options_table(analysis: Analysis) -> StillTable:
 def expectation(analysis: Analysis) -> str:
     """What to expect of new cases, in one sentence. Empty when no range can be given."""
     words, outlook, said = analysis.words, analysis.outlook, []
-    caught = outlook.under(Rule((outlook.review_point or outlook.point).threshold))
-    if recall := caught.intervals.bounds.get("recall"):
+    caught = outlook.intervals_at((outlook.review_point or outlook.point).threshold)
+    if caught and math.isfinite(sum(recall := tuple(map(float, caught["recall"])))):
         step = 0.01 if 0.01 < recall[0] <= recall[1] < 0.99 else 0
-        low, high = (numerals.percent(n).replace(".0%", "%") for n in _outwards(*recall, step))
+        low, high = (
+            numerals.percent(n).replace(".0%", "%") for n in _outwards(recall[0], recall[1], step)
+        )
         said.append(f"to catch {low} to {high} of {words.positive.many}")
     money, today, times = analysis.money_metric, _today(analysis), analysis.outlook_scale
     gain = outlook.gain_over(outlook.under(today.rule), money) if money and today else None

@@ -9,7 +9,7 @@ from cutline.analysis import Analysis, ManyClassAnalysis
 from cutline.analysis.comparisons import comparisons
 from cutline.analysis.correction import fit_intervals
 from cutline.analysis.groups import RATES, GroupRates
-from cutline.analysis.matching import OWN_BEST, RECALL, matching
+from cutline.analysis.matching import matching, usual_way
 from cutline.data import numerals
 from cutline.data.words import OUTCOMES, sentence_case
 from cutline.metrics import CELLS, METRICS, SCORE_METRICS, TERMS
@@ -121,9 +121,7 @@ def pairs_table(analysis: Analysis) -> StillTable:
 
 
 def _matched_table(analysis: Analysis) -> StillTable:
-    matched = matching(
-        analysis, analysis.settings.compare_at or (OWN_BEST if analysis.goal else RECALL)
-    )
+    matched = matching(analysis, usual_way(analysis))
     points = {name: own[matched.start] for name, own in matched.points.items()}
     return StillTable(
         "Which model does the same job better?",

@@ -1,10 +1,14 @@
 """Intervals where the plain ones mislead: at a tuned threshold, and with a few large clusters."""
 
+import re
+
 import numpy as np
 import pytest
 from scipy import stats
 
 import cutline
+from cutline.metrics import METRICS
+from cutline.wording.pitch import expectation
 from tests.built_data import two_classes
 
 
@@ -58,3 +62,26 @@ def test_large_clusters_give_the_interval_of_their_own_recalls(apart):
     recalls = (scores[truth] >= 0.5).reshape(12, -1).mean(axis=1)
     width = 2 * stats.t.ppf(0.975, 11) * stats.sem(recalls)
     assert np.ptp(found.intervals.bounds["recall"]) == pytest.approx(width, rel=0.15)
+
+
+def test_the_range_in_a_brief_is_widened_too():
+    costs = {"cost_fn": 20, "cost_fp": 1, "today": 2.5}
+    tuned = two_classes(*few_positives(1), best="cost", **costs)
+    fixed = two_classes(*few_positives(1), threshold=tuned.threshold, **costs)
+    least = [int(re.search(r"catch (\d+)%", expectation(each))[1]) for each in (tuned, fixed)]
+    assert least[0] < least[1]
+    gains = [
+        each.gain_over(each.under(each.today_rule), METRICS["cost"]) for each in (tuned, fixed)
+    ]
+    assert gains[0][0] < gains[1][0] and gains[0][1] == gains[1][1]
+
+
+def test_a_tuned_pair_may_cost_more_and_catch_less():
+    costs = {"cost_fn": 100, "cost_fp": 10, "cost_review": 2}
+    tuned = two_classes(*few_positives(1), best="cost", **costs)
+    review = tuned.review_point.threshold
+    fixed = two_classes(
+        *few_positives(1), threshold=tuned.threshold, review_threshold=review, **costs
+    )
+    assert tuned.intervals.bounds["cost"][1] > fixed.intervals.bounds["cost"][1]
+    assert tuned.intervals_at(review)["recall"][0] < fixed.intervals_at(review)["recall"][0]

@@ -21,11 +21,11 @@ from tests.built_data import several_classes, two_classes
 FILE = b"id,label,score\na,1,0.9\nb,0,0.6\nc,1,0.4\nd,0,0.1\ne,1,0.3\n"
 
 
-def brief(data=FILE, labels=None, **settings):
+def brief(data=FILE, labels=None, show_rows=False, **settings):
     settings = Settings(**settings)
     labels = labels and Source("truth.csv", labels)
     dataset = load(Source("mine.csv", data), settings, labels)
-    return brief_html(dataset, settings, date(2030, 1, 2))
+    return brief_html(dataset, settings, date(2030, 1, 2), show_rows)
 
 
 def words(page):
@@ -105,8 +105,9 @@ def test_its_size_does_not_follow_the_data():
     ids=range(7),
 )
 def test_unusual_data_gets_a_brief_and_a_paper_that_say_so(data, settings, said):
-    text = words(brief(data, **settings))
+    text = words(brief(data, show_rows=True, **settings))
     assert said in text
+    text += words(brief(data, **settings))
     settings = Settings(**settings)
     text += words(paper_html(Analysis(load(Source("a.csv", data), settings), settings)))
     assert not re.search(r"\b(nan|inf)\b", text)

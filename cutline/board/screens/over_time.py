@@ -75,6 +75,8 @@ def _column(time: OverTime, at: int, first: int, since: int | None, can_filter: 
     if place % step == 0:
         form = _LABELS.get(time.calendar.kind)
         label.append(el("span", form.format(starts[at]) if form else period.name))
+        if time.calendar.is_pooled(at):
+            label.append(el("small", "onwards"))
         if form and (place == 0 or starts[at].year != starts[at - step].year):
             label.append(el("small", str(starts[at].year)))
         elif step == 1 and (period.is_partial or not period.is_complete):
