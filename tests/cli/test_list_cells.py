@@ -84,6 +84,11 @@ def test_an_id_keeps_every_digit(ending, ids, kind):
     assert found == dict.fromkeys(found, spelled(ids))
 
 
+def test_a_data_frames_long_ids_keep_their_digits_beside_a_gap():
+    frame = pd.DataFrame({"id": pd.array(INTEGERS, "Int64"), "score": SCORES, "truth": TRUTH})
+    assert csv_ids(rows_csv(cutline.evaluate(frame)._analysis)) == spelled(INTEGERS)
+
+
 def test_an_id_held_as_a_double_joins_to_the_same_id_as_text():
     ids = [123456789012345 + each for each in range(4)]
     scores = pd.DataFrame({"id": np.array(ids, float), "score": SCORES})

@@ -74,6 +74,9 @@ def to_cells(name: str, values: Any) -> Cells:
         return values
     if str(getattr(values, "dtype", "")) in ("Int128", "UInt128"):
         return _from_polars(values)
+    if hasattr(values, "hasnans") and values.dtype.kind in "iu" and values.hasnans:
+        # Beside a gap, numpy would make doubles of them and round a long id.
+        return pa.array(values.array)
     if hasattr(values, "detach"):
         values = values.detach().cpu().numpy()
     if isinstance(values, str | bytes | Mapping | set) or not hasattr(values, "__iter__"):
