@@ -81,7 +81,7 @@ class Slice:
     @property
     def pooled_stops(self) -> Floats | None:
         """Where the scores are pooled, the only thresholds that there are."""
-        if isinstance(self.dataset, Pooled) and self.model in self.dataset.pools:
+        if isinstance(self.dataset, Pooled) and self.model and self.model in self.dataset.pools:
             return self.dataset.pools[self.model].stops_for(self.lower_is_positive)
         return None
 

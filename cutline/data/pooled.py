@@ -85,7 +85,7 @@ class Pooled(Dataset):
         return Pooled(self.exact.with_rows(rows, model), pools)
 
     def scores(self, model: str | None, target: int | None = None) -> Floats:
-        if model not in self.pools:
+        if model is None or model not in self.pools:
             return super().scores(model, target)
         if model not in self._scores:
             self._scores[model] = self.pools[model].of(super().scores(model, target))

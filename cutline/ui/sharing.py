@@ -81,10 +81,8 @@ def show_brief(session: Session) -> None:
         if not (session.data.dataset.has_many_classes or session.analysis.slice.unknown):
             name = exports.file_name(session.data.dataset, "slide.png")
             usable = exports.applicable(session.data.dataset, session.settings)
-            shown = session.data.dataset if show_rows else pooled(session.data.dataset, usable)
-            _browser_button(
-                "Picture for a slide", svg=slide_svg(Analysis(shown, usable)), name=name
-            )
+            rows = session.data.dataset if show_rows else pooled(session.data.dataset, usable)
+            _browser_button("Picture for a slide", svg=slide_svg(Analysis(rows, usable)), name=name)
     groups = " It names the groups, unless they look like ids." * bool(session.settings.group)
     pooling = f"It counts cases at least {FEWEST} at a time, so that nobody is singled out."
     if show_rows:
