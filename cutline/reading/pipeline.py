@@ -167,6 +167,7 @@ def from_arrays(
         score_means=settings.score_means or "positive",
         score_order=settings.score_order,
         missing_as_negative=settings.missing_as_negative,
+        tune_on=settings.tune_on,
         **chosen,
     )
     found = read_predictions(table, reading)

@@ -50,7 +50,7 @@ class TrainingFilter(Filter):
             for value in _training_values(column)
             if not (
                 _is_named(column, how.split)
-                and key_of(getattr(how, "tune_on", None) or value) == key_of(value)
+                and key_of(how.tune_on or value) == key_of(value)
             )
         ]
         self.applied += found

@@ -80,7 +80,6 @@ _MONEY = Need(
 )
 _LIMIT = Need(_given(*_LIMITS), "there is no limit")
 _ON_MISSES = Need(_given("min_recall", "min_npv"), "there is no limit on recall or NPV")
-_SPLIT = Need(_given("split"), "no split column was given")
 _TODAY = Need(_given("today"), "today's threshold for flagging was not given", "today")
 _GROUP = Need(lambda settings, _: settings.group, "no group column was given", "group")
 _DATE = Need(_given("date"), "no column of dates was given", "date")
@@ -185,9 +184,6 @@ class Settings(ReadingSettings):
     confidence: float | None = option(
         None, GOAL, "The confidence", "each limit must hold on new cases this surely: 95%",
         values.confidence, "SHARE", **_AIM, unused_without=(_LIMIT,))
-    tune_on: str | None = option(
-        None, GOAL, "The rows to tune on", "a --split value, or: before 2026-09-01", text, "VALUE",
-        clears=_THRESHOLDS, describes="split", unused_without=(_SPLIT,))
     unscored: str | None = option(
         None, GOAL, "Cases with no score",
         "missed or ignore: how limits on recall and NPV count a labelled case that has no score",

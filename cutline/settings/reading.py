@@ -20,6 +20,7 @@ _OF_MODELS = re.compile(
 _JOIN = Need(
     lambda _, about: about.is_joined or about.model_column, "there is no second file to join"
 )
+_SPLIT = Need(lambda settings, _: settings.split, "no split column was given")
 _WORKBOOK = Need(lambda _, about: about.has_sheets, "the data is not a workbook")
 _DATES = Need(
     lambda _, about: about.has_dates or about.positive is not None, "no column was read as dates"
@@ -96,6 +97,9 @@ class ReadingSettings:
     split: str | None = option(
         None, ROWS, "The split column", "choose on the --tune-on rows, confirm on the rest",
         text, "COLUMN", needs=(ONE_CLASS, SCORES), with_arrays="array")
+    tune_on: str | None = option(
+        None, ROWS, "The rows to tune on", "a --split value, or: before 2026-09-01", text, "VALUE",
+        clears=("threshold", "review_threshold"), describes="split", unused_without=(_SPLIT,))
     folds: str | None = option(
         None, ROWS, "The fold column", "judge each fold at the threshold tuned on the others", text,
         "COLUMN", needs=(ONE_CLASS, SCORES), with_arrays="array")

@@ -65,6 +65,7 @@ class Options(TypedDict, total=False):
     each_group: bool | None
     confidence: Number
     tune_on: object
+    unscored: str | None
     max_skipped: Number
     prevalence: Number
     volume: Number

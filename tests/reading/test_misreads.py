@@ -138,7 +138,7 @@ def test_classes_counted_from_0_and_from_1_are_not_mixed():
     ("cells", "warning"),
     [
         ({"pred": np.where(P > 0.5, -1, 1)}, "agrees best with “label”"),
-        ({"score": P, "split": np.where(NOISE, "train", "test")}, "trained on some"),
+        ({"score": P, "split": ["train"] * len(P)}, "trained on all"),
     ],
 )
 def test_what_may_mislead_is_a_warning(cells, warning):

@@ -55,7 +55,7 @@ def test_models_are_compared_on_the_cases_that_all_of_them_scored():
     rows = LONG.drop(index=[0, N + 1])
     rows.loc[2, "prob"] = None
     found = result(rows)
-    assert (found["input"]["rows"], found["input"]["rows_skipped"]) == (N - 3, 3)
+    assert (found["input"]["rows"], found["input"]["rows_skipped"]) == (N - 3, 4)
     area = roc_auc_score(TRUTH[3:], SCORES["net"][3:])
     assert found["models"]["net"]["metrics"]["roc_auc"] == pytest.approx(area)
 

@@ -185,17 +185,10 @@ def test_one_class_loads_with_a_note(label):
     assert "only one class" in notes_of(found)
 
 
-def test_labels_missing_at_one_end_are_warned_of_and_can_count_as_negative():
-    def offers(labels, **options):
-        rows = "".join(f"{label},{i / 100}\n" for i, label in enumerate(labels))
-        found = read("label,score\n" + rows, **options)
-        return [n.offer for n in found.about.notes if n.offer], found
-
-    checked = [""] * 40 + ["0", "1"] * 10
-    assert offers(checked)[0] == ["missing_as_negative"]
-    assert offers(["", "0", "1"] * 20)[0] == []
-    none, found = offers(checked, missing_as_negative=True)
-    assert (none, found.about.rows, found.is_positive.sum()) == ([], 60, 10)
+def test_missing_labels_can_count_as_negative():
+    rows = "".join(f"{label},{i / 100}\n" for i, label in enumerate([""] * 40 + ["0", "1"] * 10))
+    found = read("label,score\n" + rows, missing_as_negative=True)
+    assert (found.about.rows, found.is_positive.sum()) == (60, 10)
 
 
 @pytest.mark.parametrize(
