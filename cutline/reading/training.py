@@ -48,10 +48,7 @@ class TrainingFilter(Filter):
             if column.name not in decided
             and not any(_is_named(column, each) for each in (how.label, how.predicted, *how.score))
             for value in _training_values(column)
-            if not (
-                _is_named(column, how.split)
-                and key_of(how.tune_on or value) == key_of(value)
-            )
+            if not (_is_named(column, how.split) and key_of(how.tune_on or value) == key_of(value))
         ]
         self.applied += found
         return found
