@@ -26,6 +26,7 @@ from cutline.reading.arrays import Cells, Rows
 from cutline.reading.assemble import assemble
 from cutline.reading.counted import CountedTable
 from cutline.reading.detect.roles import Detection
+from cutline.reading.special_scores import CODES
 from cutline.reading.strata import with_strata
 from cutline.reading.table import ArrowTable
 from cutline.reading.values import Values
@@ -195,6 +196,11 @@ class _Counting(Plan):
         elif score:
             keys[score.name] = own[score.name]
         for each in self.scores:
+            may_have_codes = each is not score and self.settings.score_means != "raw"
+            if may_have_codes and self.detector.columns[each.name].is_share:
+                # The reader sees only whether another model has a score, and a code is none.
+                is_code = own[each.name].is_in([float(code) for code in CODES])
+                keys[each.name] = nw.when(~is_code).then(keys[each.name])
             keys[each.name] = nw.coalesce(each.column.infinity(each.place), keys[each.name])
         keys |= {name: self.key(name) for name in self.texts}
         step = f"Counting the scores in {quoted(score.name)}" if score else "Counting the rows"

@@ -15,7 +15,7 @@ from cutline.reading.arrays import Floats, Mask
 
 Codes = Literal["likely", "sure", "never"]
 """Whether −999 among probabilities means no score: if the column shows it, always, or never."""
-_CODES = (-1, -9, -99, -999, -9999, -99999, 99, 999, 9999, 99999)
+CODES = (-1, -9, -99, -999, -9999, -99999, 99, 999, 9999, 99999)
 _FEWEST_VALUES = 4
 
 
@@ -27,7 +27,7 @@ def missing_codes(name: str, values: Floats, codes: Codes = "likely") -> Mask | 
         return None
     is_named = not vocabulary.PROBABILITY.isdisjoint(vocabulary.words_of(name))
     for top in (1, 100) if is_named else (1,):
-        is_code = np.isin(values, [each for each in _CODES if not 0 <= each <= top])
+        is_code = np.isin(values, [each for each in CODES if not 0 <= each <= top])
         rest = values[~is_code & np.isfinite(values)] if is_code.any() else None
         if rest is None or (rest < -ROUNDING).any() or (rest > top * (1 + ROUNDING)).any():
             continue

@@ -43,6 +43,13 @@ def test_special_scores_survive_rounding(held, as_if_large, columns, skipped):
     assert counted["metrics"]["roc_auc"] > 0.8
 
 
+@pytest.mark.parametrize("held", ["duckdb", "polars"], indirect=True)
+def test_a_code_is_a_gap_beside_another_model_too(held, as_if_large):
+    columns = {"old": SCORE, "new": np.where(EVERY % 50, SCORE**2, -999)}
+    counted, loaded = both(held, columns, score=["old", "new"], threshold=0.4)
+    assert counted["counts"] == loaded["counts"]
+
+
 def test_one_row_in_another_currency_is_refused(held):
     columns = {"score": SCORE, "amount": EVERY, "currency": np.where(EVERY == 17, "JPY", "USD")}
     for each in held(pa.table({"label": TRUTH} | columns)):

@@ -58,15 +58,21 @@ def test_in_memory(tmp_path):
 
 def test_in_an_engine(held, monkeypatch):
     data, _ = held(pa.Table.from_pandas(FRAME))
+    # Only files and Polars keep a column's zone.
+    has_zones = not hasattr(data, "sparkSession") and not hasattr(data, "sql_query")
+    filters = [
+        ([each if has_zones else each.replace("zoned", "when") for each in where], kept)
+        for where, kept in FILTERS
+    ]
     if hasattr(data, "sparkSession"):
         # Each of Spark's queries takes seconds, so it gets only words, numbers and typed dates.
-        check(data, [FILTERS[0], FILTERS[3]])
+        check(data, [filters[0], filters[3]])
         return
-    check(data, FILTERS)
+    check(data, filters)
     with pytest.raises(ValueError, match=r"west.*“east”"):
         cutline.evaluate(data, where="region=west")
     monkeypatch.setattr("cutline.engines.narrowing.MOST_LISTED", 3)
-    check(data, FILTERS[:-1])
+    check(data, filters[:-1])
     with pytest.raises(ValueError, match="dates written as"):
         cutline.evaluate(data, where=FILTERS[-1][0])
 
