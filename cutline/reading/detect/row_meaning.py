@@ -20,16 +20,23 @@ _SHARES = words.PERCENT | {"share", "prop", "proportion", "total", "unnamed", "i
 _COUNTING = frozenset({"num", "number", "row", "rows", "case", "sample", "samples", "record"})
 _LOOSE_IDS = frozenset({"index", "idx", "key", "row"})
 """A body mass index repeats, and identifies nobody."""
-_DONE = {
-    "weight": "The rows are weighted by {name}.",
-    "count": "This is a table of counts, so each row stands for as many cases as {name} says.",
-    "cluster": "Ids in {name} repeat, so the intervals treat the rows of one id as a cluster. "
-    "Every row still counts as a case.",
-}
 
 
-def note_on(role: str, name: str) -> Note:
-    return Note(f"{_DONE[role]} To undo that, use --{role} none.", name=quoted(name))
+def note_on(role: str, column: str) -> Note:
+    name = quoted(column)
+    done = {
+        "weight": Note("The rows are weighted by {name}.", name=name),
+        "count": Note(
+            "This is a table of counts, so each row stands for as many cases as {name} says.",
+            name=name,
+        ),
+        "cluster": Note(
+            "Ids in {name} repeat, so the intervals treat the rows of one id as a cluster. "
+            "Every row still counts as a case.",
+            name=name,
+        ),
+    }
+    return Note("{done} To undo that, use --{role} none.", done=done[role], role=role)
 
 
 def weight_column(columns: Sequence[Profile]) -> Profile | None:
