@@ -69,7 +69,7 @@ def with_finite_ends(
     ends = tuple(low if each < 0 else high for each in signs)
     note = Note(
         "In {name}, {signs} ranks past every other score, and is shown as {ends}. "
-        'To leave those rows out, use --where "{column}!={sign}".',
+        'To leave out the rows with {sign}, use --where "{column}!={sign}".',
         name=quoted(name),
         signs=" or ".join(map(str, signs)),
         ends=" or ".join(map(numerals.exact, ends)),
