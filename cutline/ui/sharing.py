@@ -99,7 +99,7 @@ def _shows_rows(session: Session) -> bool:
     if not data.shows_rows or data.dataset.has_many_classes:
         return False
     choice = state.kept(f"show-rows:{data.dataset.about.sha256}", data.kind == "sample")
-    return st.checkbox("Stop the slider at every score, which shows single cases", **choice)
+    return st.checkbox("Stop at every score, showing single cases", **choice)
 
 
 def show_link(session: Session) -> None:
