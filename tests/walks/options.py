@@ -80,7 +80,7 @@ def random_options(random):
 
 
 def outcome(path, options):
-    """ "refused" or "made". Anything else raises."""
+    """Returns "refused" or "made". A fault raises."""
     try:
         result = cutline.evaluate(path, **options)
     except Refusal:
@@ -103,7 +103,7 @@ def outcome(path, options):
 
 def try_sets(folder, sets, seed, on_fault):
     pick, counts = random.Random(seed), Counter()
-    for _ in range(sets):
+    for number in range(1, sets + 1):
         file = pick.choice([*[PAYMENTS] * 12, RATINGS, ANIMALS, LABELS, GUESSES])
         (path := folder / file.name).write_bytes(file.data)
         options = random_options(pick)
@@ -112,10 +112,12 @@ def try_sets(folder, sets, seed, on_fault):
                 counts[outcome(path, options)] += 1
         except Exception:
             on_fault(f"{file.name} with {options}\n{traceback.format_exc(-3)}")
+        if number % 50 == 0:
+            print(f"{number} sets: {dict(counts)}", flush=True)
     return counts
 
 
 if __name__ == "__main__":
     sets, seed = map(int, [*sys.argv[1:], 0][:2])
     with TemporaryDirectory() as folder:
-        print(try_sets(Path(folder), sets, seed, lambda said: print(said, flush=True)))
+        try_sets(Path(folder), sets, seed, lambda said: print(said, flush=True))
