@@ -25,7 +25,7 @@ def read_new(
             try:
                 if _try(held, files, attempt, progress):
                     return True
-                attempt = None
+                break
             except Refusal as refusal:
                 why = drafts.bare(refusal)
                 draft = Draft(files, attempt.settings, why, True, attempt.notice, tries=tries)
