@@ -144,8 +144,9 @@ def _width(still: StillTable) -> int:
 
 def _table(still: StillTable) -> Child:
     more = len(still.rows) - _MOST_ROWS
+    shown = table(replace(still, rows=still.rows[:_MOST_ROWS]))
     return [
-        scrolling(still.title, table(replace(still, rows=still.rows[:_MOST_ROWS]))),
+        scrolling(still.title, shown) if shown else None,
         el("p.hint", still.key) if still.key else None,
         el("p.hint", f"{more:,} more rows are in the JSON export.") if more > 0 else None,
     ]

@@ -26,7 +26,7 @@ class Attempt(NamedTuple):
     def without(self, name: str, why: str) -> "Attempt":
         """For a file that cannot take one of the settings."""
         gone = [name, *(self.settings.chosen(Scope.CLASS | Scope.MODEL) if name == "score" else ())]
-        said = f"{OPTIONS[name].label} was left out. {why}"
+        said = f"{notices.left_out(gone)} {why}"
         notice = self.notice or Notice("")
         return self._replace(
             settings=self.settings.changed(**dict.fromkeys(gone)),

@@ -42,6 +42,10 @@ def dropped(file: str, values: Mapping[str, Any]) -> Notice:
     return _offering(f"{file} is another kind of file, so it starts without {what}.", values)
 
 
+def left_out(names: Collection[str]) -> str:
+    return sentence_case(f"{_named(names)} {'were' if len(names) > 1 else 'was'} left out.")
+
+
 def set_aside(owner: str, values: Mapping[str, Any], can_apply: bool) -> Notice:
     text = sentence_case(f"{_named(values)} will be back when you return to {quoted(owner)}.")
     # One class's name or one model's unit is never right for another.
