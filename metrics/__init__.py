@@ -2,11 +2,11 @@
 
 from .bootstrap import MATRIX_RESAMPLES, TUNING_RESAMPLES, Bins, middle_95, pair_flattery, retune
 from .calibration import Reliability, logistic, logistic_line, net_benefit, reliability
-from .chance import cases_behind, share_strays, shares_differ
+from .chance import cases_behind, share_strays, shares_differ, surprise_needed
 from .clustered import CellProducts, Clusters
 from .counts import CELLS, Counts, Floats, Point, ratio
 from .delong import auc_variance
-from .drift import earliest_starts, first_after_change, isotonic
+from .drift import earliest_starts, isotonic
 from .engine import Sweep, sweep
 from .exact import cases_to_show, lower_bound, shows_at_least, upper_tail
 from .imagined import bell_counts, f1_contour, from_precision, from_rates, plain_average, two_bells
@@ -23,6 +23,15 @@ from .multiclass import (
 from .paired import Difference, paired_variance, placements
 from .pairs import best_pair
 from .search import Limit, best_index, merit, within
+from .shifts import (
+    Shift,
+    confined_surprise,
+    ended_fall,
+    fall_surprise,
+    lasting_fall,
+    likeliest_to_fall,
+    slope_start,
+)
 from .shortest import outer_edges, shortest_between
 from .spots import MOST_PAIRED, Feature, looks, weak_spots
 from .steps import rate_steps
@@ -79,6 +88,7 @@ __all__ = [
     "Point",
     "Reliability",
     "Seen",
+    "Shift",
     "Sums",
     "Sweep",
     "Tally",
@@ -95,14 +105,18 @@ __all__ = [
     "class_matrix",
     "class_summary",
     "closed_form",
+    "confined_surprise",
     "confused_pairs",
     "earliest_starts",
+    "ended_fall",
     "f1_contour",
-    "first_after_change",
+    "fall_surprise",
     "from_precision",
     "from_rates",
     "goal_named",
     "isotonic",
+    "lasting_fall",
+    "likeliest_to_fall",
     "logistic",
     "logistic_line",
     "looks",
@@ -129,7 +143,9 @@ __all__ = [
     "shares_differ",
     "shortest_between",
     "shows_at_least",
+    "slope_start",
     "stop_thresholds",
+    "surprise_needed",
     "sweep",
     "two_bells",
     "upper_tail",

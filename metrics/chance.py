@@ -22,7 +22,7 @@ def shares_differ(
     a: Floats, cases_a: Floats, b: Floats, cases_b: Floats, looks: int
 ) -> NDArray[np.bool_]:
     """The likelihood-ratio test of two independent shares, at 5% over all the `looks`."""
-    return gap_surprise(a, cases_a, b, cases_b) > _bar(looks)
+    return gap_surprise(a, cases_a, b, cases_b) > surprise_needed(looks)
 
 
 def gap_surprise(a: Floats, cases_a: Floats, b: Floats, cases_b: Floats) -> Floats:
@@ -33,10 +33,10 @@ def gap_surprise(a: Floats, cases_a: Floats, b: Floats, cases_b: Floats) -> Floa
 
 def share_strays(share: Floats, cases: Floats, expected: Floats, looks: int) -> NDArray[np.bool_]:
     """The same test, of one share against a stated one."""
-    return _surprise(share, cases, expected) > _bar(looks)
+    return _surprise(share, cases, expected) > surprise_needed(looks)
 
 
-def _bar(looks: int) -> float:
+def surprise_needed(looks: float) -> float:
     """Bonferroni's: the more gaps are looked at, the wider one must be."""
     return NormalDist().inv_cdf(0.025 / looks) ** 2
 

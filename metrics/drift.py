@@ -1,30 +1,9 @@
-"""Rates that change over time, and chances for cases whose truth is not yet known."""
+"""Chances for cases whose truth is not yet known, and work that must fit into each day."""
 
 import numpy as np
 
-from .chance import gap_surprise, shares_differ
 from .counts import Floats, ratio
 from .pairs import Places
-
-
-def first_after_change(shares: Floats, cases: Floats, rates: int) -> tuple[int, float] | None:
-    """The period from which a share differs beyond chance, and the strength of the evidence.
-
-    Every way to cut the periods in two is tried, for each of so many `rates`, at 5% in all.
-    """
-    if len(shares) < 2:
-        return None
-    cases = np.where(np.isfinite(shares), np.nan_to_num(cases), 0)
-    hits = np.nan_to_num(shares) * cases
-    sides = []
-    for own_hits, own_cases in ((hits, cases), (hits[::-1], cases[::-1])):
-        among = np.cumsum(own_cases)[:-1]
-        sides.append((np.minimum(ratio(np.cumsum(own_hits)[:-1], among), 1), among))
-    both = (*sides[0], sides[1][0][::-1], sides[1][1][::-1])
-    if not shares_differ(*both, looks=rates * (len(shares) - 1)).any():
-        return None
-    surprise = np.nan_to_num(gap_surprise(*both))
-    return int(surprise.argmax()) + 1, float(surprise.max())
 
 
 def isotonic(hits: Floats, cases: Floats) -> Floats:

@@ -15,8 +15,7 @@ analysis = current_analysis()
 
 if time := analysis.over_time:
     over_time.show_finding(analysis, time)
-    since = time.change.since if time.change else None
-    show_threshold_board(analysis, over_time_board, since, can_filter(state.session()))
+    show_threshold_board(analysis, over_time_board, time.since, can_filter(state.session()))
     over_time.show_figures(analysis, time)
 else:
     over_time.ask_for_dates(analysis)

@@ -10,7 +10,7 @@ from cutline.analysis.slices import Slice, remembered, remembered_briefly
 from cutline.data.notes import Note
 from cutline.data.phrases import listed, quoted
 from cutline.data.refusal import Refusal
-from cutline.metrics import Floats
+from cutline.metrics import COUNT, Floats
 from cutline.reading.date_columns import MOST_COLUMNS_TRIED, are_dates, holds_dates
 from cutline.reading.dates import read_dates
 from cutline.reading.table import Table
@@ -20,6 +20,8 @@ PERIODS = ("day", "week", "month", "quarter", "year")
 MOST_PERIODS = 1000
 # The longest span, in days, for which each period is the usual one.
 _SUITS = {"day": 35, "week": 125, "month": 1200, "quarter": 4000}
+_NEAREST_STRAY, _DECADES = 90, 20 * 365
+_MOST_STRAY, _FEWEST_FOR_A_STRAY = 0.02, 20
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,8 @@ class RowDays:
     labelled: Days
     incomplete: Days
     """Of the cases that lack a label or a score."""
+    strays: float = 0
+    """How many cases had their date set aside."""
 
     @property
     def every(self) -> Days:
@@ -141,6 +145,35 @@ def days_of(slice: Slice, column: DateColumn) -> RowDays:
     others = slice.rows.incomplete_in(rows)
     others = rows.incomplete.places[others] if rows.incomplete else others
     return RowDays(slice.rows.of(labelled), dates.values[others])
+
+
+@remembered_briefly
+def usual_days(slice: Slice, column: DateColumn) -> RowDays:
+    """With NaT for strays such as 1900-01-01: a few cases far from the rest, or any decades off."""
+    days, rows = days_of(slice, column), slice.dataset.countable()
+    every = days.every
+    distinct = np.unique(every[~np.isnat(every)].astype(np.int64))
+    if len(distinct) < 3:
+        return days
+    low = -(-(len(distinct) - 1) // 10)
+    high = len(distinct) - 1 - low
+    gaps, far = np.diff(distinct), max(3 * int(distinct[high] - distinct[low]), _NEAREST_STRAY)
+    if gaps.max() <= far:
+        return days
+    cases = np.append(
+        slice.sums.get(COUNT, np.ones(len(days.labelled))), np.ones(len(days.incomplete))
+    )
+    if rows.incomplete and COUNT in rows.incomplete.sums:
+        cases[len(days.labelled) :] = rows.incomplete.sums[COUNT][slice.rows.incomplete_in(rows)]
+    few = max(_MOST_STRAY * cases.sum(), cases.sum() >= _FEWEST_FOR_A_STRAY)
+    is_stray = np.zeros(len(every), np.bool_)
+    for at in np.flatnonzero(gaps > far).tolist():
+        if not low <= at < high:
+            edge = np.datetime64(int(distinct[at]), "D")
+            beyond = every <= edge if at < low else every > edge
+            is_stray |= beyond & (gaps[at] > _DECADES or cases[beyond].sum() <= few)
+    kept = np.where(is_stray, np.datetime64("NaT", "D"), every)
+    return RowDays(kept[: len(days.labelled)], kept[len(days.labelled) :], cases[is_stray].sum())
 
 
 @remembered

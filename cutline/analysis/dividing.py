@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cutline.analysis.calendar import DateColumn, Periods, days_of, is_dated
+from cutline.analysis.calendar import DateColumn, Periods, is_dated, usual_days
 from cutline.analysis.grouping import (
     MISSING,
     MOST_GROUPS,
@@ -52,7 +52,7 @@ def groups_by_period(whole: Slice, column: str, by: GroupBy) -> Grouping | None:
     """With a period, a column of dates is grouped by it. None for any other column."""
     if by.period is None or not is_dated(whole, column):
         return None
-    days = (found := days_of(whole, DateColumn(column, by.date_order))).every
+    days = (found := usual_days(whole, DateColumn(column, by.date_order))).every
     if not len(known := days[~np.isnat(days)]):
         return None
     periods = Periods.over(known.min(), known.max(), by.period)

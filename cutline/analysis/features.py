@@ -1,29 +1,34 @@
 """A table's other columns, cut into the values and ranges that a filter could name."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import combinations_with_replacement
+from itertools import chain, combinations_with_replacement
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cutline.analysis.calendar import Periods
 from cutline.analysis.grouping import band_edges, names_a_code
-from cutline.analysis.slices import Slice, remembered_briefly
+from cutline.analysis.slices import Slice, remembered, remembered_briefly
 from cutline.data import numerals
+from cutline.data.predictions import Columns
 from cutline.data.refusal import Refusal
 from cutline.data.rows import Rows
 from cutline.metrics import Feature, Floats
 from cutline.reading import arrays
 from cutline.reading.comparing import Compared, text_key
-from cutline.reading.date_columns import holds_dates
+from cutline.reading.date_columns import are_dates, holds_dates
 from cutline.reading.dates import read_dates
 from cutline.reading.detect.profile import Profile, profiles_of
+from cutline.reading.detect.remarks import looks_like_money
+from cutline.reading.numbers import try_numbers
 from cutline.reading.table import Table
 from cutline.settings.conditions import Condition
 
 Where = tuple[Condition, ...]
 MOST_CELLS, MOST_COLUMNS = 20_000_000, 200
 _MOST_VALUES, _FEW_NUMBERS, _MOST_PERIODS, _LONGEST = 40, 12, 24, 80
+_MOST_CELLS_FOLLOWED, _COST_OF_RANGES = 10_000_000, 3
 _RESTATES = 0.1
 
 
@@ -40,17 +45,76 @@ class Features:
 @remembered_briefly
 def features_of(slice: Slice, order: str | None) -> Features:
     """Without ids, free text, and columns that restate the truth or the score."""
-    table, about = table_of(slice), slice.dataset.about
+    table, places = table_of(slice), _places(slice)
+    names, profiles = _other_columns(slice, table), profiles_of(table)
+    most = max(2, min(MOST_COLUMNS, MOST_CELLS // slice.dataset.about.rows))
+    cuts = (_cut(table, profiles[n], places, order) for n in names[:most] if not profiles[n].is_id)
+    return _features(slice, cuts, len(names[most:]))
+
+
+@remembered_briefly
+def groups_to_follow(slice: Slice) -> Features:
+    """The same for every file with dates, so with less work: few values first, in one pass.
+
+    Columns are searched even where the rows are hidden, so that every viewer has one finding.
+    """
+    rows = slice.dataset.countable()
+    # An audit's labels stand for a period's cases, but not for those of each group in it.
+    if (table := getattr(rows.columns, "every", rows.columns)) is None or rows.strata is not None:
+        return Features([], [], 0)
+    names, places = _other_columns(slice, table), _places(slice)
+    if not isinstance(table, Table):
+        kept = {name: table.text(name) for name in names}
+        undated = (name for name in kept if not are_dates(name, kept[name][:2000]))
+        return _features(slice, (_by_value(name, kept[name], places) for name in undated), 0)
+    profiles = profiles_of(table)
+    names, past = names[:MOST_COLUMNS], len(names[MOST_COLUMNS:])
+    names = [n for n in names if not (profiles[n].is_id or holds_dates(table, n))]
+    ranged = [n for n in names if _has_ranges(profiles[n])]
+    valued = [n for n in names if n not in ranged and 2 * profiles[n].distinct < profiles[n].rows]
+    valued.sort(key=lambda name: profiles[name].numbers is not None)
+    most = max(2, min(MOST_COLUMNS, _MOST_CELLS_FOLLOWED // slice.dataset.about.rows))
+    texts, numbers = valued[:most], ranged[: max(0, most - len(valued)) // _COST_OF_RANGES]
+    cells = table.fetch(texts, numbers) if texts or numbers else {}
+    read = ((name, try_numbers(name, cells.pop(name), table.marks)) for name in numbers)
+    cuts = chain(
+        (_by_value(name, cells.pop(name), places) for name in texts),
+        (_by_range(name, each.values[places]) for name, each in read if each is not None),
+    )
+    return _features(slice, cuts, past + len(valued) + len(ranged) - len(texts) - len(numbers))
+
+
+def may_name(slice: Slice, column: str) -> bool:
+    """Where rows are hidden, whether the owner grouped by it or asked for weak spots."""
+    columns = slice.dataset.countable().columns
+    return bool(columns and (column in columns.names or getattr(columns, "searched", None)))
+
+
+@remembered
+def money_column(slice: Slice) -> str | None:
+    """A column that could be the amount, when none is."""
+    table = slice.dataset.countable().columns
+    if not isinstance(table, Table) or "amount" in slice.dataset.about.roles:
+        return None
+    columns = map(profiles_of(table).__getitem__, _other_columns(slice, table))
+    return next((each.name for each in columns if looks_like_money(each)), None)
+
+
+def _other_columns(slice: Slice, columns: Columns) -> list[str]:
+    about = slice.dataset.about
     used = {about.label, about.predicted, *about.scores, *about.roles.values()}
-    names = [n for n in table.names if n not in used - {about.roles.get("amount")}]
-    most = max(2, min(MOST_COLUMNS, MOST_CELLS // about.rows))
-    places, truth, scores = _places(slice), slice.is_positive, slice.scores
-    by_score, profiles = np.argsort(scores), profiles_of(table)
-    result = Features([], [], max(0, len(names) - most))
-    for name in names[:most]:
-        if profiles[name].is_id or not (cut := _cut(table, profiles[name], places, order)):
-            continue
-        codes, spans = cut
+    return [name for name in columns.names if name not in used - {about.roles.get("amount")}]
+
+
+def _has_ranges(column: Profile) -> bool:
+    is_measure = column.numbers is not None and not names_a_code(column.name)
+    return is_measure and column.distinct > _FEW_NUMBERS
+
+
+def _features(slice: Slice, cuts: Iterable["Cut | None"], untried: int) -> Features:
+    result, truth, by_score = Features([], [], untried), slice.is_positive, None
+    for codes, spans in filter(None, cuts):
+        by_score = np.argsort(slice.scores) if by_score is None else by_score
         size = int(codes.max()) + 1
         if not _restates(codes, size, truth, by_score):
             result.found.append(Feature(codes.astype(np.int16), size, np.array(list(spans))))

@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cutline.analysis.calendar import DateColumn, Periods, days_of
+from cutline.analysis.calendar import DateColumn, Periods, usual_days
+from cutline.analysis.change import Change, find_change
 from cutline.analysis.choosing import slider_stops
 from cutline.analysis.grouping import Grouping
 from cutline.analysis.measuring import Measurement
@@ -16,20 +17,15 @@ from cutline.data.rows import Rows
 from cutline.metrics import (
     CELLS,
     COUNT,
-    METRICS,
     WEIGHT,
     Counts,
     Floats,
     Sweep,
     Tally,
-    first_after_change,
     isotonic,
     mass_of,
-    share_of,
 )
 
-# Precision also moves with the share of positives, so it is named only when the others hold.
-_RATES = (("recall", "specificity"), ("precision",))
 _MORE_WAITING = 0.05
 
 
@@ -45,14 +41,6 @@ class Period:
     """Whether the file begins or ends well inside it."""
     is_complete: bool
     """Whether its labels have come, as far as they do in the other periods."""
-
-
-@dataclass(frozen=True)
-class Change:
-    since: int
-    metric: str
-    before: float
-    after: float
 
 
 class OverTime:
@@ -98,44 +86,23 @@ class OverTime:
     @cached_property
     def change(self) -> Change | None:
         """Among the complete periods, at the threshold in force."""
-        known = [
-            (at, own)
-            for at, p in enumerate(self.periods)
-            if p.is_complete and (own := self.measured(p)) and not own.slice.unknown
-        ]
-        if len(known) < 2 or self.whole.uncertainty.obstacle(self.whole.slice):
-            return None
-        seen = [own.uncertainty.seen(own.slice, own.point.threshold) for _, own in known]
-        counts = Counts.at([own.point for _, own in known])
-        for metrics in _RATES:
-            found = []
-            for metric in metrics:
-                shares = [share_of(metric, each) for each in seen]
-                values, cases = (
-                    np.array([getattr(s, n) for s in shares]) for n in ("value", "cases")
-                )
-                if cut := first_after_change(values, cases, sum(map(len, _RATES))):
-                    found.append((cut[1], cut[0], metric))
-            if found:
-                _, at, metric = max(found)
-                parts = METRICS[metric].parts
-                assert parts
-                top, bottom = parts(counts)
-                before, after = (
-                    float(top[s].sum() / bottom[s].sum()) for s in (slice(at), slice(at, None))
-                )
-                return Change(known[at][0], metric, before, after)
-        return None
+        own = (self.measured(each) if each.is_complete else None for each in self.periods)
+        return find_change(self.whole, [m if m and not m.slice.unknown else None for m in own])
+
+    @property
+    def since(self) -> int | None:
+        """The period in which a change began, if it has not ended."""
+        return self.change.since if self.change and self.change.until is None else None
 
     @property
     def fall(self) -> int | None:
-        """The period in which a change for the worse began, if it has not ended."""
-        return self.change.since if self.change and self.change.after < self.change.before else None
+        """The same for a change for the worse, in all the rows or in a group."""
+        return self.since if self.change and self.change.is_fall else None
 
     @cached_property
     def recent(self) -> Measurement | None:
-        """The complete periods since the change, or all of them when there was none."""
-        return self.complete_from(self.change.since if self.change else 0)
+        """The complete periods since a change that has not ended."""
+        return None if self.since is None else self.complete_from(self.since)
 
     def complete_from(self, since: int) -> Measurement | None:
         parts = tuple(p.rows for p in self.periods[since:] if p.is_complete and p.rows)
@@ -147,10 +114,10 @@ class OverTime:
         self, period: Period, thresholds: ArrayLike, calibrated_on: Measurement | None = None
     ) -> Counts | None:
         """Its labelled rows, with each waiting row shared between the classes by its chance."""
-        recent = calibrated_on or self.recent
-        if period.is_complete or not (
-            recent and recent.has_scores and recent.tally.has_both_classes
-        ):
+        if period.is_complete:
+            return None
+        recent = calibrated_on or self.recent or self.complete_from(0)
+        if not (recent and recent.has_scores and recent.tally.has_both_classes):
             return None
         (edges, chances), (scores, mass) = _chances(recent.slice), self._pending(period)
         positive = mass * chances[np.searchsorted(edges, scores, "right").clip(1, len(chances)) - 1]
@@ -180,7 +147,7 @@ def _periods(
     whole: Slice, column: DateColumn, kind: str | None
 ) -> tuple[Periods, list[Period], int]:
     """The calendar, each of its periods even if empty, and how many rows have no date."""
-    days, cases_of = days_of(whole, column), whole.dataset.countable()
+    days, cases_of = usual_days(whole, column), whole.dataset.countable()
     every = days.every
     if not len(known := every[~np.isnat(every)]):
         raise Refusal(

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cutline.analysis.calendar import DateColumn, days_of
+from cutline.analysis.calendar import DateColumn, usual_days
 from cutline.analysis.over_time import OverTime
 from cutline.analysis.slices import Slice, remembered_briefly
 from cutline.data.dataset import Dataset
@@ -36,4 +36,4 @@ def fall_of(time: OverTime | None) -> Fall | None:
 
 @remembered_briefly
 def _rows_since(whole: Slice, column: DateColumn, day: np.datetime64) -> Rows:
-    return whole.rows.where(whole.dataset.countable(), days_of(whole, column).every >= day)
+    return whole.rows.where(whole.dataset.countable(), usual_days(whole, column).every >= day)

@@ -48,7 +48,7 @@ def brief_html(
     if isinstance(whole, Analysis) and (period := period_of(whole)):
         whole = analyse(dataset, settings := settings.changed(covers=period))
     analysis = whole if isinstance(whole, Analysis) else None
-    in_proposal = finding(time).text if time else None
+    in_proposal = finding(whole).text if isinstance(whole, Analysis) and time else None
     notes = [each.redacted() for each in all_notes(whole) if each.text != in_proposal]
     warnings = [el("p.warning", each.text) for each in notes if each.level == "warning"]
     shown = whole

@@ -11,6 +11,7 @@ from cutline.analysis.measuring import Intervals, Measurement
 from cutline.analysis.weak_spots import find_weak_spots
 from cutline.metrics import CELLS, METRICS, SCORE_METRICS, TERMS
 from cutline.wording.limits import conflict
+from cutline.wording.over_time import shown_where
 from cutline.wording.side_by_side import AVERAGES
 
 Json = dict[str, Any]
@@ -79,7 +80,17 @@ def periods(analysis: Analysis) -> Json:
 def change(analysis: Analysis) -> Json | None:
     if not ((time := analysis.over_time) and (found := time.change)):
         return None
-    return vars(found) | {"since": time.periods[found.since].name}
+    return {
+        "since": time.periods[found.since].name,
+        "until": None if found.until is None else time.periods[found.until].name,
+        "where": [str(each) for each in shown_where(analysis)],
+        "metric": found.metric,
+        "before": found.before,
+        "after": found.after,
+        "gradual": found.is_gradual,
+        "extra_mistakes": found.extra_mistakes,
+        "extra_amount": found.extra_amount,
+    }
 
 
 def weak_spots(analysis: Analysis) -> list[Json]:

@@ -1,7 +1,7 @@
 """The parts of a result beyond its headline. The JSON, summary and brief all read this list."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from cutline.analysis import Analysis, LabelsAnalysis, ManyClassAnalysis
@@ -17,7 +17,7 @@ from cutline.report.json_parts import Json, measured, model, whole
 from cutline.wording import confirming, side_by_side, tables
 from cutline.wording.bands import bands_table
 from cutline.wording.calibration import certainty_notes
-from cutline.wording.failures import changes_table, fall_in_words, weak_spots_table
+from cutline.wording.failures import changes_table, weak_spots_table
 from cutline.wording.labels import labels_table
 from cutline.wording.over_time import periods_table, time_notes
 from cutline.wording.tables import StillTable
@@ -83,12 +83,6 @@ def _label(analysis: Analysis) -> Json:
     }
 
 
-def _periods_table(analysis: Analysis) -> StillTable:
-    """The group behind a fall is a weak spot, and is named only when those are asked for."""
-    table, cause = periods_table(analysis), analysis.settings.weak_spots and fall_in_words(analysis)
-    return replace(table, sentence=f"{table.sentence} {cause}") if cause else table
-
-
 def _has_folds(analysis: Analysis) -> bool:
     return "folds" in analysis.about.roles
 
@@ -122,7 +116,7 @@ SECTIONS = (
         lambda a: a.over_time,
         json_parts.periods,
         empty={},
-        tables=lambda a: [_periods_table(a)],
+        tables=lambda a: [periods_table(a)],
     ),
     Section("change", lambda a: a.over_time, json_parts.change),
     Section(

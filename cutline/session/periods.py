@@ -56,8 +56,8 @@ def show_period(session: Session, name: str, progress: Progress | None = None) -
 
 def tune_on_recent(session: Session, progress: Progress | None = None) -> None:
     time = session.analysis.over_time
-    if time and time.change:
-        start = Condition(time.column.name, ">=", str(time.calendar.starts[time.change.since]))
+    if time and time.since is not None:
+        start = Condition(time.column.name, ">=", str(time.calendar.starts[time.since]))
         session.change(progress, where=(*session.settings.where, str(start)), **_tuning(session))
 
 

@@ -6,6 +6,7 @@ import streamlit as st
 
 from cutline.analysis import Analysis
 from cutline.analysis.calendar import PERIODS, DateColumn, days_of
+from cutline.analysis.features import money_column
 from cutline.analysis.over_time import OverTime
 from cutline.board.still import still_table
 from cutline.data.phrases import quoted
@@ -14,11 +15,10 @@ from cutline.report.markup import markup
 from cutline.session import periods
 from cutline.ui import state
 from cutline.ui.comparing import say_how_to_add
-from cutline.ui.messages import say
+from cutline.ui.messages import literal, say
 from cutline.ui.needs import offer_sample
 from cutline.ui.slow_changes import with_progress
-from cutline.wording.failures import fall_in_words
-from cutline.wording.over_time import finding, periods_table, time_notes
+from cutline.wording.over_time import finding, periods_table, time_notes, unsearched
 
 _ORDERS = {
     "dmy": "Day first: 03/04 is 3 April",
@@ -65,10 +65,9 @@ def _ask_order(date: str | None) -> None:
 
 def show_finding(analysis: Analysis, time: OverTime) -> None:
     """It follows the slider's release, since a change is tested at one threshold."""
-    session, found = state.session(), finding(time)
+    session, found = state.session(), finding(analysis)
     with st.container(key="finding", gap="xsmall"):
-        where = fall_in_words(analysis) if session.data.table is not None else ""
-        say(f"{found.text} {where}".rstrip(), "answer")
+        say(found.text, "answer")
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             if session.data.table is not None:
                 _choices(time)
@@ -82,6 +81,13 @@ def show_finding(analysis: Analysis, time: OverTime) -> None:
                     args=[session.change],
                     kwargs=undo,
                 )
+            if session.data.table is not None and (money := money_column(analysis.whole.bare)):
+                st.button(
+                    literal(f"Count the money in {quoted(money)}"),
+                    on_click=with_progress,
+                    args=[session.change],
+                    kwargs={"amount": money},
+                )
         if analysis.split:
             say("These are only the rows that confirm the threshold.", "caption")
 
@@ -89,7 +95,11 @@ def show_finding(analysis: Analysis, time: OverTime) -> None:
 def show_figures(analysis: Analysis, time: OverTime) -> None:
     """Below the board, so that a note that comes or goes does not move the slider."""
     for note in time_notes(analysis)[bool(time.change) :]:
-        say(note.text, "warning" if note.level == "warning" else "caption")
+        # The amount has its button above.
+        if "amount" not in note.arguments:
+            say(note.text, "warning" if note.level == "warning" else "caption")
+    if left_out := unsearched(time):
+        say(left_out, "caption")
     with st.expander("The figures as a table"):
         st.html(f"<div class='cl-board'>{markup(still_table(periods_table(analysis)))}</div>")
 
@@ -111,7 +121,7 @@ def _choices(time: OverTime) -> None:
 
 
 def _offers(time: OverTime) -> None:
-    if time.change:
+    if time.since is not None:
         _offer("Tune on the rows since then", periods.tune_on_recent)
     if periods.first_confirming(time) is not None and not state.session().settings.folds:
         _offer("Tune on earlier rows, confirm on later", periods.confirm_on_later)

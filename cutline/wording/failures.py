@@ -1,10 +1,10 @@
 """Weak spots, and what a new model changes, in words."""
 
+from itertools import groupby
 from typing import TypeVar
 
 from cutline.analysis import Analysis
 from cutline.analysis.baseline import Changes, changes_of
-from cutline.analysis.falls import behind_fall
 from cutline.analysis.features import Where, features_of
 from cutline.analysis.weak_spots import WeakSpot, find_weak_spots
 from cutline.data import numerals
@@ -20,9 +20,11 @@ T = TypeVar("T")
 
 
 def where_in_words(where: Where) -> str:
-    """Such as "channel is app and country is DE"."""
-    said = (f"{each.column} {each.verb} {each.value or 'empty'}" for each in where)
-    return " and ".join(said)
+    """Such as "channel is app or web and country is DE"."""
+    runs = groupby(where, lambda each: f"{each.column} {each.verb} ")
+    return " and ".join(
+        start + " or ".join(each.value or "empty" for each in run) for start, run in runs
+    )
 
 
 def spot_sentence(spot: WeakSpot, words: Words, here: T, there: T) -> list[T | str]:
@@ -37,13 +39,6 @@ def spot_sentence(spot: WeakSpot, words: Words, here: T, there: T) -> list[T | s
 def spot_in_words(spot: WeakSpot, words: Words) -> str:
     rates = (each.value(WRONG[spot.metric]) for each in (spot.inside, spot.elsewhere))
     return "".join(spot_sentence(spot, words, *(numerals.of_kind("share", r) for r in rates)))
-
-
-def fall_in_words(analysis: Analysis) -> str:
-    """Empty unless one group accounts for most of a change for the worse. It reveals its values."""
-    time = analysis.over_time
-    where = time and behind_fall(time, analysis.settings.date_order)
-    return f"Most of that is where {where_in_words(where)}." if where else ""
 
 
 def searched(analysis: Analysis) -> str:

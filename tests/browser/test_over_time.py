@@ -18,14 +18,15 @@ IS_CAUGHT = FRAUDS.fraud_probability >= 0.5
 
 def test_from_the_sample_to_a_brief_that_names_the_fall_takes_five_actions(page, server):
     # December is still waiting for labels, so it is left out of the comparison.
-    before, after = IS_CAUGHT[FRAUDS.date < "2025-12"].groupby(FRAUDS.date >= "2025-08").mean()
-    fall = f"Catching fell from {before:.0%} to {after:.0%} in August 2025."
+    is_compared = (FRAUDS.date < "2025-12") & (FRAUDS.channel == "app")
+    before, after = IS_CAUGHT[is_compared].groupby(FRAUDS.date >= "2025-08").mean()
+    fall = f"catching fell from {before:.1%} to {after:.1%} in August 2025."
     page.goto(server.url)
     expect(answer(page)).to_contain_text("emails")
     expect(page.get_by_role("link", name="Over time")).to_have_count(0)
     choose(page, "Data", "Sample: A year of payments")
     go_to(page, "Over time")
-    expect(page.locator(".st-key-finding")).to_contain_text(fall)
+    expect(page.locator(".st-key-finding")).to_contain_text(f"Where channel is app, {fall}")
     go_to(page, "Share")
     brief = download(page, "Download the brief").decode()
     assert fall in brief

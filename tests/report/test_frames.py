@@ -1,6 +1,5 @@
 import shlex
 
-import numpy as np
 import pandas as pd
 import pytest
 
@@ -8,7 +7,6 @@ import cutline
 from cutline.cli import main
 from cutline.report.exports import command
 from cutline.session.samples import SAMPLES
-from cutline.wording.failures import fall_in_words
 
 LOANS = SAMPLES["loans"].path
 
@@ -38,17 +36,3 @@ def test_the_offered_command_repeats_the_analysis(monkeypatch, capsys):
     monkeypatch.chdir(LOANS.parent)
     main(shlex.split(command(result._dataset, result._settings))[1:])
     assert capsys.readouterr().out.strip() == repr(result).strip()
-
-
-@pytest.mark.parametrize("fails", [["app"], ["app", "shop", "web", "phone"]])
-def test_a_fall_is_put_down_to_a_group_only_when_one_accounts_for_it(fails):
-    random = np.random.default_rng(0)
-    table = pd.DataFrame({"channel": random.choice(["app", "shop", "web", "phone"], 12_000)})
-    table["date"] = pd.Timestamp("2025-01-01") + pd.to_timedelta(
-        random.integers(0, 365, 12_000), "D"
-    )
-    table["label"] = random.random(12_000) < 0.3
-    is_broken = table["channel"].isin(fails) & (table["date"] >= "2025-08-01")
-    table["score"] = 0.6 * random.random(12_000) + 0.4 * (table["label"] & ~is_broken)
-    said = fall_in_words(cutline.evaluate(table, date="date")._analysis)
-    assert said == ("" if fails[1:] else "Most of that is where channel is app.")

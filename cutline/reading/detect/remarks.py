@@ -58,6 +58,10 @@ def on_percent(column: Profile) -> Iterator[Note]:
         yield Note(text, "info", "score_means", name=quoted(column.name), score_means="percent")
 
 
+def looks_like_money(column: Profile) -> bool:
+    return column.says(_MONEY) and column.numbers is not None
+
+
 def on_money(weight: Profile) -> Iterator[Note]:
     if weight.says(_MONEY) and not weight.says(ROLES["weight"].words):
         text = (
