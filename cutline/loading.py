@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from cutline import reading
 from cutline.data.dataset import Dataset
+from cutline.data.notes import Note, Private
 from cutline.data.predictions import About
 from cutline.data.refusal import Refusal
 from cutline.engines.paths import Parts, is_parquet, parts_of, size_of
@@ -20,6 +21,13 @@ from cutline.reading.table import Origin
 from cutline.settings import ReadingSettings, Settings
 
 _LAZY = ("LazyFrame", "DuckDBPyRelation")
+
+
+class _Reason(Private):
+    """An engine's refusal, in full. It may quote a cell."""
+
+    def __str__(self) -> str:
+        return str(self.cells[0])
 
 
 def load(
@@ -38,7 +46,7 @@ def load(
     if confirm is not None:
         tuning = load(data, settings, labels, others, progress)
         return confirming(tuning, settings, lambda how: load(confirm, how, progress=progress))
-    alone = labels is None and not others
+    alone, notes = labels is None and not others, []
     if _is_lazy(data):
         if not alone:
             raise _no_join("a lazy frame")
@@ -61,8 +69,12 @@ def load(
                     message = f"{path.name} is too large: it is over {allowed}. {refusal.message}"
                     raise refusal.reworded(message) from None
                 # The reader can mend more than an engine can, and this file is within its limit.
+                text = "{name} was loaded into memory, since it could not be counted on disk. {why}"
+                notes.append(Note(text, name=path.name, why=_Reason(refusal.message)))
     how = settings.reading
     table = _table(data, how, "the table")
+    if notes:
+        table.origin = table.origin.noting(*notes)
     truth = None if labels is None else _table(labels, how, "the labels")
     more = [_table(each, how, "another table") for each in others]
     try:

@@ -36,8 +36,7 @@ class Files(DuckDB):
 
     @contextlib.contextmanager
     def step(self, doing: str) -> Iterator[None]:
-        # Older versions cannot say how far a query has got.
-        share = getattr(self.connection, "query_progress", lambda: -1)
+        share = self.connection.query_progress
         shown = showing(doing, share) if self._progress else contextlib.nullcontext()
         try:
             with shown, super().step(doing):

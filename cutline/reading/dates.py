@@ -30,11 +30,14 @@ _DAY = 86_400
 _MANY_DAYS = 20
 """So many values in the last of three fields are days of a month, rather than years."""
 _NAT = np.iinfo(np.int64).min
+_SPACE = "[\\s\xa0\u2009\u202f]"
+"""Spelt out, since Arrow's patterns know only ASCII spaces. Browsers put a narrow one before AM."""
 _CLOCK = (
-    r"(?i)(?:^|\D)(?P<h>\d\d?):(?P<m>\d\d)(?::(?P<s>\d\d))?(?:[.,]\d+)?\s*(?P<half>[ap]\.?m\b)?"
+    r"(?i)(?:^|\D)(?P<h>\d\d?):(?P<m>\d\d)(?::(?P<s>\d\d))?(?:[.,]\d+)?"
+    rf"{_SPACE}*(?P<half>[ap]\.?m\b)?"
 )
 TIME_OF_DAY = (
-    r"(?i)(?:[T\s,:]+|\s+at\s+)\d\d?:\d\d(?::\d\d)?(?:[.,]\d+)?(?:\s*[ap]\.?m\b\.?)?"
+    rf"(?i)(?:(?:[T,:]|{_SPACE})+|\s+at\s+)\d\d?:\d\d(?::\d\d)?(?:[.,]\d+)?(?:{_SPACE}*[ap]\.?m\b\.?)?"
     r"\s*[a-z/_]*\s*(?:[-+]\d\d(?::?\d\d)?)?|T\d{6}Z?$"
 )
 
@@ -48,6 +51,8 @@ class Numbering:
     per_day: float = 0
     """Zero for numbers that spell the date, as 20260301 does."""
     in_1970: float = 0
+    clock_digits: int = 0
+    """How many digits follow a spelt date: 6 in 20260301043000."""
 
     def seconds(self, numbers: Floats) -> NDArray[np.int64]:
         inside = (numbers >= self.low) & (numbers < self.high)
@@ -56,12 +61,17 @@ class Numbering:
             # A spreadsheet's fraction of a day may fall a hair short of its second.
             exact = (numbers - self.in_1970) * (_DAY / self.per_day)
             return np.where(inside, np.floor(exact + 1e-4).astype(np.int64), _NAT)
-        codes, texts = arrays.encode(arrays.from_numpy(numbers.astype(np.int64)))
-        return np.where(inside, _starts(texts, ORDERS[0])[codes], _NAT)
+        days, clock = np.divmod(numbers.astype(np.int64), 10**self.clock_digits)
+        codes, texts = arrays.encode(arrays.from_numpy(days))
+        starts, clock = _starts(texts, ORDERS[0])[codes], clock * 10 ** (6 - self.clock_digits)
+        since = clock // 10_000 * 3600 + clock // 100 % 100 * 60 + clock % 100
+        return np.where(inside & (starts != _NAT), starts + since, _NAT)
 
     def number(self, moment: np.datetime64) -> float:
         if self.per_day:
             return _seconds(moment) * self.per_day / _DAY + self.in_1970
+        if self.clock_digits:
+            return float(re.sub(r"\D", "", str(moment.astype("M8[s]")))[: 8 + self.clock_digits])
         return float(str(moment + np.timedelta64(_DAY - 1, "s"))[:10].replace("-", ""))
 
 
@@ -69,6 +79,8 @@ _EXCEL = Numbering(10_000, 80_000, 1, 25_569)
 _NUMBERINGS = (
     _EXCEL,
     Numbering(1900_01_01, 2200_01_01),
+    Numbering(1900_01_01e6, 2200_01_01e6, clock_digits=6),
+    Numbering(1990_01_01e4, 2100_01_01e4, clock_digits=4),
     *(Numbering(1e8 * each, 5e9 * each, _DAY * each) for each in (1, 1e3, 1e6, 1e9)),
 )
 
@@ -143,9 +155,9 @@ def _probe(cells: Cells) -> list[str]:
 def _numbers(name: str, cells: Cells) -> Floats | None:
     if not arrays.is_number(cells):
         some = _probe(cells := arrays.as_text(cells))
-        if sum(bool(re.fullmatch(r"\d{5,}([.,]\d*)?|[\d.]+[eE]\+?\d+", t)) for t in some) <= (
-            0.9 * len(some)
-        ):
+        plain = [t for t in some if re.fullmatch(r"\d+|\d{5,}[.,]\d*|[\d.]+[eE]\+?\d+", t)]
+        # Four digits alone are a year.
+        if len(plain) <= 0.9 * len(some) or max(map(len, plain)) < 5:
             return None
     numbers = try_numbers(name, cells, Marks())
     return None if numbers is None else numbers.values

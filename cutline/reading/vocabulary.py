@@ -155,20 +155,6 @@ def may_be_gap(cell: str) -> bool:
     return is_gap(cell) or cell.strip().casefold() in GAPS_OR_CLASSES
 
 
-def date_spellings(cell: str) -> list[str]:
-    """Other names of a date as Arrow prints it, which is how saved settings may hold it.
-
-    2020-02-01 00:00:00.000 may be 2020-02-01, and 601 is pandas' number for the month 2020-02.
-    """
-    if re.fullmatch(r"-?\d{1,4}", cell):
-        year, month = divmod(int(cell), 12)
-        return [f"{1970 + year}-{month + 1:02}"]
-    if not (found := re.fullmatch(r"([-\d]{10} [:\d]{8})(?:\.0+)?(Z|[-+]\d{4})?", cell)):
-        return []
-    time, zone = found[1], (found[2] or "").replace("Z", "+0000")
-    return [f"{time}{zone[:3]}:{zone[3:]}"] if zone else [time, time.removesuffix(MIDNIGHT)]
-
-
 def yes_or_no(key: str, column: Collection[str]) -> bool | None:
     """Like `polarity`, but −1 is yes in a column without 1, which is how Access writes it."""
     return True if key == "-1" and not any(map(polarity, column)) else polarity(key)

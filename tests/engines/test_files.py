@@ -107,6 +107,7 @@ def test_a_file_past_the_upload_limit_is_counted_or_else_loaded(folder, capsys, 
     (counted, progress), (loaded, silence) = run(capsys, plain), run(capsys, wide)
     assert counted["counts"] == loaded["counts"] == TWICE
     assert (bool(progress), silence) == (True, "")
+    assert "loaded into memory" in " ".join(loaded["input"]["notes"])
 
 
 def test_without_duckdb_the_refusal_names_the_extra(folder, capsys, monkeypatch):

@@ -5,6 +5,7 @@ import pyarrow as pa
 import pytest
 
 from cutline.data.refusal import Refusal
+from cutline.reading.date_columns import are_dates
 from cutline.reading.dates import read_dates
 
 MOMENTS = [datetime(2025, 12, 28, 23, 30, 5) + timedelta(hours=31 * n) for n in range(120)]
@@ -65,3 +66,14 @@ def test_an_order_that_nothing_settles_is_asked_for(cells):
 @pytest.mark.parametrize("cells", [["north", "south"] * 100, [0.2, 0.7], ["1", "2026"], [True]])
 def test_other_columns_are_no_dates(cells):
     assert not read_dates("other", pa.array(cells)).are_dates
+
+
+@pytest.mark.parametrize(
+    "cell", ["2/19/2026 4:30\u202fPM", "2/19/2026\xa016:30", "20260219163000", "202602191630"]
+)
+def test_a_time_with_a_narrow_space_or_none_is_read(cell):
+    assert str(read_dates("time", pa.array([cell]), unit="s").values[0]) == "2026-02-19T16:30:00"
+
+
+def test_shuffled_row_numbers_are_no_dates():
+    assert not are_dates("column 1", pa.array(["31207", "845", "40112", "9921", "27733"]))

@@ -226,3 +226,10 @@ def test_a_clean_file_is_read_without_pandas():
     )
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert run.stdout.strip() == "False"
+
+
+@pytest.mark.parametrize("lines", [3, 40, 300])
+@pytest.mark.parametrize("step", ["Step {} of it", "one; two; {}", "| a | {} |", "x,{}"])
+def test_replies_over_many_lines_do_not_decide_the_separator(lines, step):
+    reply = "\n".join(step.format(each) for each in range(lines))
+    assert_the_seven(read(written("reply,label,score", f'"{reply}",{{y}},{{p}}')))

@@ -96,20 +96,18 @@ def test_long_integers_that_become_ties_are_refused(source, step, tied):
 
 DAYS = pd.to_datetime(["2020-01-01", "2020-02-01"])
 NAMED = {
-    "booleans": ([False, True], ["False", "True"], "true"),
-    "days": (DAYS, ["2020-01-01", "2020-02-01"], "2020-02-01 00:00:00.000000"),
-    "dates": (DAYS.date, ["2020-01-01", "2020-02-01"], "2020-02-01"),
+    "booleans": ([False, True], ["False", "True"]),
+    "days": (DAYS, ["2020-01-01", "2020-02-01"]),
+    "dates": (DAYS.date, ["2020-01-01", "2020-02-01"]),
     "times": (
         DAYS + datetime.timedelta(hours=9),
         ["2020-01-01 09:00:00", "2020-02-01 09:00:00"],
-        "2020-02-01 09:00:00.000000",
     ),
     "zoned": (
         DAYS.tz_localize("UTC"),
         ["2020-01-01 00:00:00+00:00", "2020-02-01 00:00:00+00:00"],
-        "2020-02-01 00:00:00.000000Z",
     ),
-    "months": (DAYS.to_period("M"), ["2020-01", "2020-02"], "601"),
+    "months": (DAYS.to_period("M"), ["2020-01", "2020-02"]),
 }
 NOT_HELD = {("months", "polars"), ("months", "workbook"), ("zoned", "workbook")}
 
@@ -117,11 +115,11 @@ NOT_HELD = {("months", "polars"), ("months", "workbook"), ("zoned", "workbook")}
 @pytest.mark.parametrize(
     ("kind", "source"), [(k, s) for k in NAMED for s in SOURCES if (k, s) not in NOT_HELD]
 )
-def test_names_do_not_depend_on_the_source_and_saved_spellings_still_work(kind, source):
-    values, names, saved = NAMED[kind]
+def test_names_do_not_depend_on_the_source(kind, source):
+    values, names = NAMED[kind]
     found = SOURCES[source](FRAME.assign(label=pd.Series(values)[TRUTH].reset_index(drop=True)))
     assert found.text("label").to_pylist() == [names[each] for each in TRUTH]
-    about = read_predictions(found, ReadingSettings(label="label", positive=saved)).about
+    about = read_predictions(found, ReadingSettings(label="label", positive=names[1])).about
     assert (about.classes, about.positive) == (tuple(names), names[1])
 
 

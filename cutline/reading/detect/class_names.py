@@ -70,11 +70,8 @@ class Classes:
 
     def meant_by(self, cell: str) -> int:
         """Like `index`, but 1 may also stand for yes or true, and 0 for no or false."""
-        for each in (cell, *vocabulary.date_spellings(cell)):
-            if (place := self.index(each)) >= 0:
-                return place
-        if len(self.names) > 2:
-            return -1
+        if (place := self.index(cell)) >= 0 or len(self.names) > 2:
+            return place
         side, names = polarity(key_of(cell)), self.names
         alike = [i for i, name in enumerate(names) if yes_or_no(name, names) is side]
         return alike[0] if side is not None and len(alike) == 1 else -1

@@ -19,9 +19,12 @@ from cutline.reading.table import Table
 from cutline.settings import ReadingSettings
 
 MOST_LABELS = 1000
+_QUOTED = "'[^']*'|\"[^\"]*\""
+_QUOTED_LIST = re.compile(rf"(?:(?:{_QUOTED})[,\s]*+)++")
 _TRUTH = words.SURELY_TRUTH | words.TRUTH
 _LISTS = _TRUTH | {"tags", "categories", "classes", "findings", "topics", "genres"}
 _OUTPUT = words.PROBABILITY | words.SCORE | words.PREDICTED | words.CONFIDENCE | words.LOGIT
+BySubject = Mapping[frozenset[str], Sequence[Profile]]
 
 
 @dataclass(frozen=True)
@@ -36,13 +39,13 @@ class Label:
 
 
 def labels_in(cell: str) -> list[str]:
-    """From `hate;spam`, `spam, hate` or `["hate", "spam"]`. An empty cell or `none` has none."""
-    parts = (
-        each.strip(" \t\"'")
-        for each in re.split(
-            r"[;,|\n]", cell.strip().strip("[]{}()" if cell.lstrip().startswith("(") else "[]{}")
-        )
-    )
+    """From `hate;spam`, `["hate", "spam"]` or `['hate' 'spam']`. `none` or nothing has none."""
+    text = cell.strip()
+    text = text.strip("[]{}()" if text.startswith("(") else "[]{}")
+    if _QUOTED_LIST.fullmatch(text := re.sub(r"np\.str_\((.*?)\)", r"\1", text)):
+        parts = [each[1:-1].strip() for each in re.findall(_QUOTED, text)]
+    else:
+        parts = [each.strip(" \t\r\"'") for each in re.split(r"[;,|\n]", text)]
     return [each for each in parts if each and each.casefold() not in ("none", "nan")]
 
 
@@ -55,23 +58,29 @@ def spelled(cells: Cells) -> tuple[arrays.Rows, list[list[str]]]:
 def find_labels(table: Table, how: ReadingSettings, truths: Mapping[str, str]) -> list[Label]:
     """Empty for ordinary classes. `truths` has each column of a file of labels, by its new name."""
     columns = profiles_of(table)
+    _check_number(len(how.each_label))
     if how.each_label:
-        return [_named(table, each, truths) for each in dict.fromkeys(how.each_label)]
+        outputs = _outputs(columns)
+        return [_named(table, each, outputs, truths) for each in how.each_label]
     found = _from_lists(table, how)
     if not (found or how.label or how.score or how.predicted):
         found = _from_columns(columns, truths)
-    if len(found) > MOST_LABELS:
-        many = f"{len(found):,} labels, and at most {MOST_LABELS:,} can be judged"
-        raise Refusal(f"The data has {many}. Keep the commonest, or choose another truth.", "label")
+    _check_number(len(found))
     is_one = how.positive is None or how.positive.casefold() in (x.name.casefold() for x in found)
     return found if is_one and (how.positive or not how.score) else []
+
+
+def _check_number(labels: int) -> None:
+    if labels > MOST_LABELS:
+        many = f"{labels:,} labels, and at most {MOST_LABELS:,} can be judged"
+        raise Refusal(f"The data has {many}. Keep the commonest, or choose another truth.", "label")
 
 
 def _is_yes_or_no(column: Profile) -> bool:
     return 0 < len(column.values) <= 2 and all(words.polarity(v) is not None for v in column.values)
 
 
-def _outputs(columns: Mapping[str, Profile]) -> dict[frozenset[str], list[Profile]]:
+def _outputs(columns: Mapping[str, Profile]) -> BySubject:
     """The scores and predictions, by what their names say they are of. Scores come first."""
     found = defaultdict(list)
     for each in columns.values():
@@ -83,7 +92,7 @@ def _outputs(columns: Mapping[str, Profile]) -> dict[frozenset[str], list[Profil
 def _paired(
     truth: Profile,
     columns: Mapping[str, Profile],
-    outputs: Mapping[frozenset[str], Sequence[Profile]],
+    outputs: BySubject,
     truths: Mapping[str, str],
 ) -> Label | None:
     name = truths.get(truth.name, truth.name)
@@ -124,7 +133,7 @@ def _pairs(columns: Mapping[str, Profile], truths: Mapping[str, str]) -> list[La
     return [x for x in found if x not in guesses or (known and named[x].subject not in known)]
 
 
-def _named(table: Table, name: str, truths: Mapping[str, str]) -> Label:
+def _named(table: Table, name: str, outputs: BySubject, truths: Mapping[str, str]) -> Label:
     columns, renamed = profiles_of(table), {old: new for new, old in truths.items()}
     truth = columns[renamed.get(name) or table.find(name, "each_label")]
     if not _is_yes_or_no(truth):
@@ -133,7 +142,7 @@ def _named(table: Table, name: str, truths: Mapping[str, str]) -> Label:
             "Leave it out, or filter out its other values.",
             "each_label",
         )
-    if label := _paired(truth, columns, _outputs(columns), truths):
+    if label := _paired(truth, columns, outputs, truths):
         return label
     example = quoted(f"{name}_score")
     raise Refusal(f"No column holds the scores of {quoted(name)}. Name it {example}.", "each_label")
@@ -184,7 +193,7 @@ def _from_lists(table: Table, how: ReadingSettings) -> list[Label]:
         _refuse_unnamed(truth.name, table.sample[truth.name])
         if not _holds_words(table.sample[truth.name]):
             continue
-        cells = [labels_in(each) for each in truth.spellings]
+        cells = [labels_in(each) for each in truth.texts]
         together = {name.casefold() for each in cells if each[1:] for name in each}
         if not any(re.search(r"[^\W\d_e]", each) for each in together):
             continue

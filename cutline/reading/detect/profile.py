@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Set
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -130,8 +131,13 @@ class Profile:
         return f"it holds text such as {listed(texts[:3])}" if texts else "it is empty"
 
     @property
+    def texts(self) -> list[str]:
+        """The distinct cells as they were written, without the gaps."""
+        return [text for text in self._encoded[1] if key_of(text) in self.values]
+
+    @property
     def spellings(self) -> list[str]:
-        return [spelling(text) for text in self._encoded[1] if key_of(text) in self.values]
+        return list(map(spelling, self.texts))
 
     @cached_property
     def _encoded(self) -> tuple[NDArray[np.int32], list[str]]:
@@ -232,7 +238,14 @@ def _side(key: str) -> bool | str:
     return key if (side := polarity(key)) is None else side
 
 
-def profiles_of(table: Table) -> dict[str, Profile]:
-    sample = table.sample
-    columns = zip(table.names, sample.columns, strict=True)
-    return {name: Profile(name, cells, table.marks) for name, cells in columns}
+_PROFILES: WeakKeyDictionary[Table, tuple[object, dict[str, Profile]]] = WeakKeyDictionary()
+
+
+def profiles_of(table: Table) -> Mapping[str, Profile]:
+    """Made once for each table's sample, and shared by every step that asks."""
+    sample, (known, profiles) = table.sample, _PROFILES.get(table, (None, {}))
+    if known is not sample:
+        columns = zip(table.names, sample.columns, strict=True)
+        profiles = {name: Profile(name, cells, table.marks) for name, cells in columns}
+        _PROFILES[table] = sample, profiles
+    return profiles

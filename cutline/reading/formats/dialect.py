@@ -3,8 +3,11 @@
 import csv
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import pairwise
+
+import numpy as np
 
 from cutline.data.notes import Note
 from cutline.data.phrases import counted
@@ -40,7 +43,7 @@ class Dialect:
     notes: list[Note]
 
 
-def _records(lines: list[bytes], separator: str) -> tuple[list[Row], list[int]]:
+def _records(lines: Iterable[bytes], separator: str) -> tuple[list[Row], list[int]]:
     """The rows in some lines, and the line on which each begins, then the end."""
     texts = (line.decode(errors="replace") for line in lines)
     reader = csv.reader(texts, delimiter=separator)
@@ -106,23 +109,26 @@ def _with_names_quoted(data: bytes, lines: list[bytes]) -> bytes:
 def _separator(lines: list[bytes]) -> str:
     """The one that cuts the most lines alike and leaves the most numbers whole."""
     found = {}
-    filled = [line for line in lines if line.strip()][:HEAD_ROWS] or [b""]
+    every = [line for line in lines if line.strip()]
+    filled = every[:HEAD_ROWS] or [b""]
     text = b"".join(filled)
     for each in (each for each in SEPARATORS if each.encode() in text):
-        rows, _ = _records([*map(_single_spaced, filled)] if each == " " else filled, each)
+        rows, starts = _records(map(_single_spaced, every) if each == " " else every, each)
         width, alike = _width(rows)
+        # A quoted cell may run over many lines, so lines are counted and not rows.
+        cut = sum(n for row, n in zip(rows, np.diff(starts), strict=True) if len(row) == width)
         cells = (cell.strip() for row in rows if len(row) == width for cell in row[:WIDEST])
         digits = sum(len(cell) for cell in cells if NUMBER.fullmatch(cell))
         single = sum(len(row) == 1 for row in rows[len(rows) // 2 :])
         sure = each != " " or digits or alike == len(rows)
         if alike and sure and single * 4 <= len(rows):
-            found[each] = (digits, alike)
+            found[each] = (digits, cut / starts[-1])
     if not found or all(re.fullmatch(rb"-?\d+,\d+%?\s*", line) for line in filled[1:]):
         # One column with decimal commas has a header without a comma, or begins 0,25.
         lone = b"," not in filled[0] or all(re.match(rb"0,\d\d", line) for line in filled[:5])
         if not found or lone:
             return NO_SEPARATOR
-    spaced = found.keys() == {",", " "} and found[" "][1] == len(filled)
+    spaced = found.keys() == {",", " "} and found[" "][1] == 1
     if spaced and b"," not in filled[0] and not re.search(rb"\D,|,\D", text):
         return " "
     most = max(alike for _, alike in found.values())

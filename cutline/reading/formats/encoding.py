@@ -7,20 +7,21 @@ from cutline.data.notes import Note
 from cutline.data.refusal import Refusal
 
 CODE_PAGES = [f"cp{page}" for page in (1252, 1250, 1251, 1253, 1254, 1255, 1256, 932, 949, 950)]
-ENCODINGS = [*CODE_PAGES, "gb18030", "mac_roman", "utf-16", "utf-32"]
+UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+ENCODINGS = [*UNICODE, *CODE_PAGES, "gb18030", "mac_roman"]
+_WITHOUT_NUMBERS = bytes.maketrans(b"0123456789.,;-\r\n", b" " * 16)
+"""A table is mostly numbers, which say nothing about its language."""
 
 
 def as_utf8(name: str, data: bytes) -> tuple[bytes, list[Note]]:
     """The text without what editors leave around it, and a note if its encoding was a guess."""
     notes = []
-    even, odd = data[:2000:2].count(0), data[1:2000:2].count(0)
-    if max(even, odd) > len(data[:2000]) / 4 > 5 * min(even, odd):
-        # chardet takes UTF-16 that is mostly digits for binary, unless it has a byte-order mark.
-        data = data.decode("utf-16-be" if even > odd else "utf-16-le", "replace").encode()
-    elif sample := _evidence(data):
+    if not data.isascii() or 0 in data[:100]:
         import chardet
 
-        encoding = chardet.detect(sample, include_encodings=ENCODINGS)["encoding"] or "utf-8"
+        words = data.translate(_WITHOUT_NUMBERS)
+        found = chardet.detect(words, include_encodings=ENCODINGS, max_bytes=len(words))
+        encoding = found["encoding"] or "utf-8"
         data = data.decode(encoding, "replace").encode()
         if not encoding.lower().startswith("utf"):
             notes.append(Note("The text is not UTF-8, and was read as {name}.", name=encoding))
@@ -36,16 +37,3 @@ def as_utf8(name: str, data: bytes) -> tuple[bytes, list[Note]]:
             "or JSON."
         )
     return data, notes
-
-
-def _evidence(data: bytes) -> bytes:
-    """What to show the detector, which a table's digits would mislead. Nothing for UTF-8."""
-    try:
-        data.isascii() or data.decode()
-    except UnicodeDecodeError as error:
-        if 0 in data[:100]:
-            return data[:100]
-        words = re.findall(rb"[@-\xff]+", data[max(0, error.start - 40) : error.start + 100_000])
-        distinct = enumerate(dict.fromkeys(words))
-        return b"\n".join(word for place, word in distinct if place < 8 or not word.isascii())
-    return b""

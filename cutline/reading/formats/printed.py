@@ -45,7 +45,9 @@ def with_cells_opened(table: Table) -> Table:
     scores = [name for name in lists if SCORING.intersection(words_of(name)) and name not in labels]
     if len(labels) == len(scores) == 1 and labels != scores:
         sample = [_value(cell) for cell in table.sample[labels[0]].unique()[:PROBE].to_pylist()]
-        if _name_classes(sample) and isinstance(_value(first[scores[0]]), list):
+        numbers = _value(first[scores[0]])
+        # Lists of words beside lists of words are a case's true and predicted labels.
+        if _name_classes(sample) and numbers and not isinstance(numbers[0], str):
             chosen += [*labels, *scores]
     return OpenedTable(table, chosen) if chosen else table
 
