@@ -54,7 +54,7 @@ def ended_fall(hits: Floats, cases: Floats, looks: float) -> Shift | None:
     # Both the fall and the recovery must show, or a plain step would pass.
     weaker = np.minimum(fall_surprise(*before, *inside), fall_surprise(*after, *inside))
     step = max(_cuts(hits, cases).max(), _cuts(cases - hits, cases).max())
-    surprise *= weaker > np.where(surprise > step, surprise_needed(2), needed)
+    surprise *= weaker > np.where(surprise > step, surprise_needed(len(known) / 4), needed)
     if surprise[at := surprise.argmax()] <= needed:
         return None
     return Shift(int(known[starts[at]]), int(known[stops[at] - 1]) + 1, float(surprise[at]))

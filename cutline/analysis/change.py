@@ -112,8 +112,11 @@ class _Search:
             return None
         search = self.groups.get(best.metric)
         if search and (group := search.confined(*best.sides)):
-            narrowed = replace(best, group=group)
-            if self._holds(narrowed, search.looks):
+            # The group's own series is the clearer, and may show that its fall has not ended.
+            hits, cases = search.series(group[1]) * kept
+            if not (shift := test(hits, cases, 1)):
+                return None if lasting_fall(hits, cases, 1) else _strongest(overall) or best
+            if self._holds(narrowed := replace(best, shift=shift, group=group), search.looks):
                 return narrowed
         return _strongest(overall) or best
 

@@ -23,6 +23,7 @@ from cutline.reading.detect.profile import Profile, profiles_of
 from cutline.reading.detect.remarks import looks_like_money
 from cutline.reading.numbers import try_numbers
 from cutline.reading.table import Table
+from cutline.reading.vocabulary import SCORE
 from cutline.settings.conditions import Condition
 
 Where = tuple[Condition, ...]
@@ -70,6 +71,8 @@ def groups_to_follow(slice: Slice) -> Features:
     profiles = profiles_of(table)
     names, past = names[:MOST_COLUMNS], len(names[MOST_COLUMNS:])
     names = [n for n in names if not (profiles[n].is_id or holds_dates(table, n))]
+    # Another score falls with this one, and would pass for the cause.
+    names = [n for n in names if not (profiles[n].is_share or profiles[n].says(SCORE))]
     ranged = [n for n in names if _has_ranges(profiles[n])]
     valued = [n for n in names if n not in ranged and 2 * profiles[n].distinct < profiles[n].rows]
     valued.sort(key=lambda name: profiles[name].numbers is not None)

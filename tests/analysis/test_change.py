@@ -95,6 +95,20 @@ def test_a_gradual_decline_is_dated_from_its_start():
     assert "fell gradually" in str(cutline.evaluate(table))
 
 
+def test_days_give_the_cost_that_months_do():
+    by_day, by_month = (change(payments(kiosk), period=each) for each in ("day", "month"))
+    assert by_day["until"] is None
+    assert by_day["extra_mistakes"] == pytest.approx(by_month["extra_mistakes"], rel=0.05)
+
+
+def test_each_label_has_its_own_fall_and_no_score_is_a_group():
+    table = payments(kiosk).rename(columns={"label": "spam", "score": "spam_score"})
+    table = table.assign(rude=table.spam, rude_score=payments(outage).score)
+    found = {n: each["change"] for n, each in cutline.evaluate(table).to_dict()["labels"].items()}
+    assert (found["spam"]["where"], found["spam"]["until"]) == (["channel=kiosk"], None)
+    assert (found["rude"]["where"], found["rude"]["until"]) == ([], "2025-06")
+
+
 def test_a_lasting_rise_is_no_outage():
     table = payments(lambda t: (t.month < 6) & (t.label == 1) & (t.luck < 0.5))
     found = change(table)
