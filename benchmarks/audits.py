@@ -12,7 +12,7 @@ import numpy as np
 from benchmarks.coverage import GAP, RATE, true_counts
 from benchmarks.measure import Result
 from cutline import reading
-from cutline.analysis import Analysis
+from cutline.core import Analysis
 from cutline.data.dataset import Dataset
 from cutline.metrics import METRICS, Floats, Params
 from cutline.settings import ReadingSettings, Settings
@@ -39,7 +39,7 @@ def _coverage(size: int, threshold: float) -> Iterator[Result]:
         bounds = Analysis(_read(truth, scores), Settings(threshold=threshold)).intervals.bounds
         for id in _RATES:
             low, high = bounds.get(id, (np.nan, np.nan))
-            held[id] += low <= METRICS[id].formula(true, Params()) <= high
+            held[id] += bool(low <= METRICS[id].formula(true, Params()) <= high)
     for id, count in held.items():
         work = f"{id} with a 5% audit, {size:,} cases, true recall {float(true.tp / RATE):.0%}"
         yield Result(work, 100 * count / FILES, "% coverage", at_least=92)

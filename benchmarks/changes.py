@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 
 from benchmarks.measure import Result
-from cutline.analysis import Analysis
-from cutline.analysis.change import Change
+from cutline.core import Analysis
+from cutline.core.change import Change
 from cutline.loading import load
 from cutline.metrics import Floats
 from cutline.settings import Settings

@@ -14,9 +14,9 @@ from numpy.typing import ArrayLike
 
 import cutline
 from benchmarks.measure import Result
-from cutline.analysis import Analysis
-from cutline.analysis.choosing import Rule
-from cutline.analysis.tuning import recommendation_spread
+from cutline.core import Analysis
+from cutline.core.choosing import Rule
+from cutline.core.tuning import recommendation_spread
 from cutline.data.dataset import Dataset
 from cutline.data.predictions import About
 from cutline.metrics import METRICS, Counts, Params, Tally, row_sums

@@ -12,8 +12,8 @@ from benchmarks.coverage import ABOUT
 from benchmarks.frames import drag_budget
 from benchmarks.measure import Result
 from benchmarks.plain import give, serve_plain, settle
-from cutline.analysis import Analysis
 from cutline.board.screens.results import results_board
+from cutline.core import Analysis
 from cutline.data.dataset import Dataset
 from cutline.metrics import Tally
 from cutline.settings import Settings

@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from benchmarks.measure import Result, seconds
 from benchmarks.peers import run_peer
-from cutline.analysis import Analysis
+from cutline.core import Analysis
 from cutline.data.dataset import Dataset
 from cutline.data.predictions import Predictions
 from cutline.loading import load

@@ -15,8 +15,8 @@ import cutline
 from benchmarks.coverage import ABOUT, GAP, RATE, true_counts
 from benchmarks.measure import Result, seconds
 from benchmarks.peers import run_peer
-from cutline.analysis import Analysis
-from cutline.analysis.limits import limits_of
+from cutline.core import Analysis
+from cutline.core.limits import limits_of
 from cutline.data.dataset import Dataset
 from cutline.metrics import METRICS, Params, Tally
 from cutline.settings import Settings

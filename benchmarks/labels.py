@@ -7,7 +7,7 @@ import pandas as pd
 from sklearn.metrics import precision_recall_curve, roc_auc_score
 
 from benchmarks.measure import Result, seconds
-from cutline.analysis import LabelsAnalysis
+from cutline.core import Labels
 from cutline.data.dataset import Dataset
 from cutline.loading import load
 from cutline.settings import Settings
@@ -24,7 +24,7 @@ def run() -> Iterator[Result]:
     table = pd.DataFrame(columns | {f"tag{at}_score": scores[at] for at in range(LABELS)})
     settings = Settings(best="f1")
     rows = load(table, settings).countable()
-    ours = seconds(lambda: labels_table(LabelsAnalysis(Dataset.of(rows), settings)), 3)
+    ours = seconds(lambda: labels_table(Labels(Dataset.of(rows), settings)), 3)
     pairs = list(zip(truth, scores, strict=True))
     theirs = seconds(lambda: [(precision_recall_curve(*p), roc_auc_score(*p)) for p in pairs], 3)
     detail = f"{ours:.2f} s, after {seconds(lambda: load(table, settings), 1):.1f} s of reading"

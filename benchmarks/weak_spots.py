@@ -11,8 +11,8 @@ import pandas as pd
 
 from benchmarks.measure import Result, seconds
 from benchmarks.peers import run_peer
-from cutline.analysis import Analysis
-from cutline.analysis.weak_spots import find_weak_spots
+from cutline.core import Analysis
+from cutline.features.weak_spots.measure import find_weak_spots
 from cutline.loading import load
 from cutline.settings import Settings
 

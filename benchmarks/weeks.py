@@ -14,7 +14,7 @@ from benchmarks.measure import Result, seconds
 from cutline.board.screens.results import results_board
 from cutline.loading import load
 from cutline.session import Data, Session
-from cutline.session.periods import dated_columns
+from cutline.session.dates import dated_columns
 from cutline.settings import Settings
 from tests.rig.simulated import simulated
 from tests.rig.stage import chromium, serve, watched_page

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from cutline import reading
-from cutline.analysis import LabelsAnalysis
+from cutline.core import Labels
 from cutline.data.dataset import Dataset
 from cutline.data.messages import remedies, suggestion
 from cutline.data.refusal import Refusal, refusing_unreadable_files
 from cutline.loading import load, new_table
-from cutline.report.result import Result
+from cutline.render.result import Result
 from cutline.settings import OPTIONS, ReadingSettings, Settings
 from cutline.settings.options import options_of
 from cutline.settings.saved import with_file
@@ -39,28 +39,30 @@ class Evaluation(Result):
         threshold. The command's JSON is in the frame's `attrs`. A broken limit, or scores unlike
         the labelled ones, give a Python warning.
         """
-        from cutline.report.applying import job_from, top_of
-        from cutline.report.label_list import label_jobs
-        from cutline.report.list_frame import labels_frame, list_frame
+        from cutline.features.new_cases.job import job_from, top_of
+        from cutline.features.new_cases.label_list import label_jobs
+        from cutline.features.new_cases.list_frame import labels_frame, list_frame
 
         if isinstance(table, list | tuple) or getattr(table, "ndim", 2) == 1:
-            table = {self._analysis.slice.model or "score": table}
+            table = {
+                self._dataset.about.scores[0] if self._dataset.about.scores else "score": table
+            }
         with refusing_unreadable_files():
             cases = new_table(table, self._settings, self._dataset.about)
-        if isinstance(self._analysis, LabelsAnalysis):
-            return labels_frame(label_jobs(self._analysis, cases, top_of(top)))
-        return list_frame(job_from(self._analysis, cases, top_of(top)), table)
+        if isinstance(self._targets, Labels):
+            return labels_frame(label_jobs(self._targets, cases, top_of(top)))
+        return list_frame(job_from(self._targets.first, cases, top_of(top)), table)
 
     def to_frame(self, part: str) -> "pd.DataFrame":
         """One of the JSON's tables, such as "groups", "models", "periods" or "gains"."""
-        from cutline.report.frames import frame_of
+        from cutline.render.frames import frame_of
 
         return frame_of(self.to_dict(), part)
 
     def save_brief(self, path: str | os.PathLike[str], *, show_rows: bool = False) -> None:
         """Write the brief, as `cutline report` does. With `show_rows`, cases are not pooled."""
-        from cutline.report.brief import brief_html
-        from cutline.report.saving import save
+        from cutline.render.brief import brief_html
+        from cutline.render.saving import save
 
         save(Path(path), brief_html(self._dataset, self._settings, show_rows=show_rows).encode())
 

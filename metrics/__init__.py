@@ -9,7 +9,6 @@ from .delong import auc_variance
 from .drift import earliest_starts, isotonic
 from .engine import Sweep, sweep
 from .exact import cases_to_show, lower_bound, shows_at_least, upper_tail
-from .imagined import bell_counts, f1_contour, from_precision, from_rates, plain_average, two_bells
 from .intervals import FEW_CASES, Bounds, Seen, Z, closed_form, share_of, wilson
 from .metric import UNLABELLED, Metric, Params, Term
 from .money import CAUGHT
@@ -33,6 +32,7 @@ from .shifts import (
     slope_start,
 )
 from .shortest import outer_edges, shortest_between
+from .simulated import bell_counts, f1_contour, from_precision, from_rates, plain_average, two_bells
 from .spots import MOST_PAIRED, Feature, looks, weak_spots
 from .steps import rate_steps
 from .stops import MOST_STOPS, stop_thresholds

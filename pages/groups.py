@@ -2,12 +2,14 @@
 
 import streamlit as st
 
-from cutline.session.suggestions import suggested_group
-from cutline.ui.comparing import group_choice, group_columns, say_how_to_add, shown_model_choice
+from cutline.features.groups.board import groups_board
+from cutline.features.groups.controls import group_choice, group_columns, suggested_group
+from cutline.ui.board import show_threshold_board
+from cutline.ui.comparing import say_how_to_add, shown_model_choice
 from cutline.ui.messages import say
 from cutline.ui.needs import current_analysis, offer_sample
+from cutline.ui.panels import board_parts, show_panels
 from cutline.ui.suggesting import start_from
-from cutline.ui.weak_spots import show_with_weak_spots
 
 start_from(suggested_group)
 analysis = current_analysis()
@@ -17,7 +19,9 @@ with st.container(horizontal=True):
     if is_grouped and len(analysis.about.scores) > 1:
         shown_model_choice()
 
-show_with_weak_spots(analysis, is_grouped)
+if (parts := board_parts("groups", analysis)) or is_grouped:
+    show_threshold_board(analysis, groups_board, is_grouped, parts)
+show_panels("groups", analysis)
 if not (is_grouped or group_columns()):
     say(
         "One overall figure can hide who bears the mistakes. Checking that needs a column that "

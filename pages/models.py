@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from cutline.analysis.matching import OWN, OWN_BEST, RECALL, WORKLOAD
-from cutline.board.screens.models import models_board
 from cutline.board.screens.threshold import packed
+from cutline.features.models.board import models_board
+from cutline.features.models.controls import model_choice, own_thresholds, show_changes
+from cutline.features.models.measure import OWN, OWN_BEST, RECALL, WORKLOAD
 from cutline.ui import state
 from cutline.ui.board import show_board
-from cutline.ui.changes import show_changes
-from cutline.ui.comparing import model_choice, own_thresholds, say_how_to_add
+from cutline.ui.comparing import say_how_to_add
 from cutline.ui.messages import say
 from cutline.ui.needs import current_analysis, offer_sample
 from cutline.ui.popover import popover

@@ -2,15 +2,16 @@
 
 import streamlit as st
 
-from cutline.board.screens.over_time import over_time_board
-from cutline.session.periods import can_filter
-from cutline.ui import over_time, state
+from cutline.features.over_time import controls as over_time
+from cutline.features.over_time.actions import can_filter
+from cutline.features.over_time.board import over_time_board
+from cutline.ui import state
 from cutline.ui.board import show_threshold_board
-from cutline.ui.navigation import page_file
+from cutline.ui.navigation import page_at
 from cutline.ui.needs import current_analysis
 
 if over_time.is_off_to_tune():
-    st.switch_page(page_file("choose"))
+    st.switch_page(page_at("choose"))
 analysis = current_analysis()
 
 if time := analysis.over_time:

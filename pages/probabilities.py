@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from cutline.analysis.measuring import why_not_probabilities
-from cutline.board.screens.probabilities import correction_board, probabilities_board
+from cutline.core.measuring import why_not_probabilities
+from cutline.features.probabilities.board import correction_board, probabilities_board
 from cutline.ui import state
 from cutline.ui.board import show_board, show_threshold_board
 from cutline.ui.comparing import shown_model_choice

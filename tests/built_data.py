@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
-from cutline.analysis import Analysis
+from cutline.core import Analysis
 from cutline.data.dataset import Dataset
 from cutline.data.predictions import About, Predictions
 from cutline.metrics import row_sums

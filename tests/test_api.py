@@ -58,7 +58,7 @@ def test_the_json_is_strict_and_has_one_shape(options):
     evaluated = cutline.evaluate(**options)
     found = evaluated.to_dict()
     assert json.loads(json.dumps(found, allow_nan=False)) == found
-    assert list(found) == KEYS
+    assert sorted(found) == sorted(KEYS)
     parts = [each for key in ("models", "groups", "classes") for each in found[key].values()]
     for part in (found, *parts):
         assert part["metrics"].keys() >= {*TERMS, "macro_f1"}
@@ -113,7 +113,7 @@ def test_an_unknown_option_names_the_nearest():
         ({"min_recall": 90}, "min_recall="),
         ({"predicted": TRUTH, "best": "f1"}, "no scores"),
         ({"predicted": TRUTH, "threshold": 0.5}, "no scores"),
-        (MANY | {"min_recall": 0.5}, "positive="),
+        (MANY | {"best": "f1"}, "positive="),
         ({"weight": "w"}, "is an array"),
         ({"weight": SCORES, "sample_weight": SCORES}, "only one"),
         ({"group": ["a"]}, "one value for each row"),

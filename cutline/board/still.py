@@ -7,7 +7,7 @@ import numpy as np
 from cutline.board.columns import Column
 from cutline.board.spec import Board, Control
 from cutline.board.views import Child, View, el
-from cutline.wording.tables import StillTable
+from cutline.document.table import ResultTable
 
 
 def still_board(*children: Child, spoken: str = "") -> Board:
@@ -15,11 +15,11 @@ def still_board(*children: Child, spoken: str = "") -> Board:
     return Board(Control("", np.zeros(1), Column.words([spoken])), el("div", *children), 0.0)
 
 
-def still_table(table: StillTable, row_name: Callable[[str], Child] = str) -> View:
+def still_table(table: ResultTable, row_name: Callable[[str], Child] = str) -> View:
     head = el("tr", [el("th", each, attrs={"scope": "col"}) for each in table.header])
     rows = [
         el("tr", el("th", row_name(name), attrs={"scope": "row"}), [el("td", c) for c in cells])
-        for name, *cells in table.rows
+        for name, *cells in table.texts
     ]
     body = el("table.cl-table.cl-still", el("thead", head), el("tbody", rows))
     return scrolling(table.title, body)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from cutline.analysis import Analysis
 from cutline.charts.style import Figure, color, figure, guide, label, line, share_axis
+from cutline.core import Analysis
 from cutline.data import numerals
 from cutline.data.words import Words, sentence_case
 from cutline.metrics import METRICS, Floats

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from cutline.analysis import Analysis
 from cutline.charts.curves import mark_named_points
 from cutline.charts.scores import score_axis, steps, threshold_shapes
 from cutline.charts.style import Figure, axis, color, figure, guide, label, line, share_axis
+from cutline.core import Analysis
 from cutline.metrics import Floats
 
 _HEADROOM = 2.2

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from cutline.analysis import Analysis
 from cutline.charts.style import Figure, Part, axis, color, figure, label, line, literal, share_axis
+from cutline.core import Analysis
 from cutline.data import numerals
 from cutline.data.words import sentence_case
 from cutline.metrics import ClassTally, Floats, Sweep, within

@@ -10,21 +10,30 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cutline import __version__
-from cutline.cli.applying import write_list
 from cutline.cli.flags import BareParser, Parser, settings_of
-from cutline.cli.output import complain, refuse_overwriting, refuse_replacing, say, tolerate_console
+from cutline.cli.inputs import load_named
+from cutline.cli.output import (
+    BROKEN_LIMIT,
+    INTERRUPTED,
+    REFUSED,
+    STATUSES,
+    complain,
+    refuse_replacing,
+    say,
+    tolerate_console,
+)
 from cutline.data import budget
 from cutline.data.messages import printable, remedies, suggestion
 from cutline.data.refusal import Refusal, refusing_unreadable_files
+from cutline.registry import Hook
 from cutline.settings import Settings, flag_of
 from cutline.settings.values import switch
 
 if TYPE_CHECKING:
     from cutline.data.dataset import Dataset
-    from cutline.report.result import Result
+    from cutline.render.result import Result
 
-BROKEN_LIMIT, REFUSED, INTERRUPTED = 1, 2, 130
-_STATUSES = "Exit status: 0 when every limit is met, 1 when one is not, 2 when input is refused."
+_OF_FEATURES = Hook[dict[str, Callable[[Sequence[str]], int]]]("command", "COMMANDS")
 _WHERE = "where to write it, or - for standard output (default: %(default)s)"
 
 
@@ -59,7 +68,7 @@ def read_app_arguments(argv: Sequence[str]) -> tuple[Namespace, "Dataset | None"
     for word in arguments.files[:1]:
         if word.isalpha() and not Path(word).exists() and (hint := suggestion(word, COMMANDS)):
             parser.error(f"there is no file or command called “{word}”.{hint}")
-    dataset = _load(arguments, settings) if arguments.files or arguments.labels_file else None
+    dataset = load_named(arguments, settings) if arguments.files or arguments.labels_file else None
     return arguments, dataset, settings
 
 
@@ -97,14 +106,14 @@ def evaluate(argv: Sequence[str]) -> int:
         "cutline evaluate",
         "FILE [FILE ...] [options]",
         "Print the results for a file of predictions, in words or as JSON.",
-        _STATUSES,
+        STATUSES,
     )
     parser.add_argument("--json", action="store_true", help="print JSON in place of the summary")
     arguments = parser.read(argv)
     settings = settings_of(arguments)
-    dataset = _load(arguments, settings)
+    dataset = load_named(arguments, settings)
 
-    from cutline.report.result import Result
+    from cutline.render.result import Result
 
     result = Result(dataset, settings)
     # ASCII JSON survives any console's encoding.
@@ -118,7 +127,7 @@ def report(argv: Sequence[str]) -> int:
         "cutline report",
         "FILE [FILE ...] -o brief.html [options]",
         "Write the brief: one HTML file, for the person who signs off the threshold.",
-        _STATUSES,
+        STATUSES,
     )
     parser.add_output("FILE", _WHERE, "brief.html")
     parser.add_argument(
@@ -128,21 +137,16 @@ def report(argv: Sequence[str]) -> int:
     )
     arguments = parser.read(argv)
     settings, output = settings_of(arguments), arguments.output
-    dataset = _load(arguments, settings, output)
+    dataset = load_named(arguments, settings, output)
     refuse_replacing(output, arguments.force)
 
-    from cutline.report.brief import brief_html
-    from cutline.report.result import Result
+    from cutline.render.brief import brief_html
+    from cutline.render.result import Result
 
     # Making the result refuses whatever `evaluate` would refuse.
     result = Result(dataset, settings)
     _write_page(brief_html(dataset, settings, show_rows=arguments.show_rows), output)
     return _status(result)
-
-
-def apply(argv: Sequence[str]) -> int:
-    """Write new cases as a ranked list, with a decision on each."""
-    return 0 if write_list(argv, _STATUSES, _load) else BROKEN_LIMIT
 
 
 def lessons(argv: Sequence[str]) -> int:
@@ -156,14 +160,14 @@ def lessons(argv: Sequence[str]) -> int:
     arguments = parser.parse_args(argv)
     refuse_replacing(arguments.output, arguments.force)
 
-    from cutline.report.course import course_html
+    from cutline.render.course import course_html
 
     _write_page(course_html(), arguments.output)
     return 0
 
 
 def _write_page(page: str, output: str) -> None:
-    from cutline.report.saving import save
+    from cutline.render.saving import save
 
     if output == "-":
         say(page.encode("ascii", "xmlcharrefreplace").decode())
@@ -175,7 +179,7 @@ def _write_page(page: str, output: str) -> None:
 def _status(result: "Result") -> int:
     from cutline.wording.limits import checked, unmet
 
-    broken = [each for each in result._analysis.checks if not each.met]
+    broken = [each for each in result._targets.checks if not each.met]
     for each in broken:
         complain(f"{unmet(each)} {checked(each)}")
     return BROKEN_LIMIT if broken else 0
@@ -184,7 +188,7 @@ def _status(result: "Result") -> int:
 COMMANDS: dict[str, Callable[[Sequence[str]], int]] = {
     "evaluate": evaluate,
     "report": report,
-    "apply": apply,
+    **{name: each for own in _OF_FEATURES.each() for name, each in own.items()},
     "lessons": lessons,
 }
 
@@ -214,21 +218,6 @@ def main(argv: Sequence[str] | None = None) -> int:
             "Set PYTHONDEVMODE=1 to see where it happened."
         )
     return REFUSED
-
-
-def _load(arguments: Namespace, settings: Settings, output: str | None = None) -> "Dataset":
-    if not arguments.files:
-        raise Refusal("Name a file of predictions, or write - to read standard input.")
-    given = [*arguments.files, arguments.labels_file, arguments.confirm_file]
-    if given.count("-") > 1:
-        raise Refusal("Standard input can be read only once. Save the other data to a file.")
-
-    from cutline.loading import load, standard_input
-
-    data, *others, labels, confirm = (standard_input() if each == "-" else each for each in given)
-    if output:
-        refuse_overwriting(output, [data, *others, labels, confirm, arguments.settings])
-    return load(data, settings, labels=labels, others=others, progress=True, confirm=confirm)
 
 
 def _port(typed: str | None) -> int | None:

@@ -18,6 +18,8 @@ from cutline.data.refusal import Refusal
 
 if TYPE_CHECKING:
     from cutline.reading import Source
+BROKEN_LIMIT, REFUSED, INTERRUPTED = 1, 2, 130
+STATUSES = "Exit status: 0 when every limit is met, 1 when one is not, 2 when input is refused."
 
 
 def refuse_overwriting(output: str, inputs: Iterable["str | Source | None"]) -> None:
@@ -64,7 +66,7 @@ def _is_page(path: Path) -> bool:
 
 
 def _is_list(path: Path) -> bool:
-    from cutline.analysis.applying import DECISIONS
+    from cutline.data.words import DECISIONS
     from cutline.reading import Source, open_table
     from cutline.settings import ReadingSettings
 

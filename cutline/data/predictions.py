@@ -51,6 +51,8 @@ class About:
     """One name for each model. Empty with predicted labels only, and with many classes."""
     recipes: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
     """For each score, the reader's `Recipe` for making it from another file's columns."""
+    has_class_scores: bool = False
+    """With many classes, whether each has scores of its own."""
     predicted: str | None = None
     classes: tuple[str, ...]
     positive: str | None

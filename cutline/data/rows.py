@@ -64,14 +64,14 @@ class Rows:
             waits &= own.has_output(model)
         if own.strata is not None:
             waits &= np.append(self._stratum_sizes(every)[0] == 0, True)[own.strata]
-        return np.asarray(places[waits])
+        return np.compress(waits, places)
 
     def hidden(self, every: Predictions) -> Places:
         """The pending cases that lack a label because of their score, and not by chance."""
         if every.incomplete is None or every.incomplete.strata is None:
             return np.zeros(0, np.intp)
         pending = self.pending(every)
-        return pending[every.incomplete.strata[pending] != NO_STRATUM]
+        return np.compress(every.incomplete.strata[pending] != NO_STRATUM, pending)
 
     def _stratum_sizes(self, every: Predictions) -> tuple[Floats, Floats]:
         """The mass of each stratum's labelled cases, and of its unlabelled ones."""

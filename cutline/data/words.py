@@ -17,6 +17,7 @@ _IRREGULAR = {
 }
 _DAYS = {"day": 1, "week": 7, "month": 365.25 / 12, "quarter": 365.25 / 4, "year": 365.25}
 _UNCOUNTED = {"spam", "malware", "phishing", "churn", "sepsis", "diabetes", "abuse", "flu"}
+DECISIONS = ("Flagged", "Review", "Not flagged", "Skipped")
 
 
 @dataclass(frozen=True)

@@ -69,7 +69,7 @@ class Plan:
         ranked = self.ratings.ranked(self.sample)
         self.detector = found = Detector(ranked, self.ratings.settings, whole=asked)
         self._refuse_stacked(model_columns(self.sample, reading))
-        named = {each: getattr(settings, each) for each in ("group", "cross", "date")}
+        named = dict[str, str | None](settings.dividing)
         named |= {each: found.roles.get(each) for each in ("split", "folds")}
         self.dividing = {each: self.sample.find(n, each) for each, n in named.items() if n}
         """For each setting that divides the rows, its column, which comes back with the counts."""

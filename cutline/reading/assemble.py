@@ -102,6 +102,9 @@ def _assemble(
     cut, why = outputs.own_cut(usable.kept)
     notes += why
 
+    if predicted is None and matrix is not None:
+        predicted = np.where(_any(outputs.faults), -1, matrix.argmax(axis=1)).astype(np.int16)
+        notes.append(Note("Each case's predicted class is the one with its highest score."))
     every = Cases(
         truth=truth,
         scores=scores,
@@ -112,12 +115,8 @@ def _assemble(
     cases, incomplete = every, None
     if usable.kept is not None:
         cases, matrix = every.some(usable.kept), None if matrix is None else matrix[usable.kept]
-        if positive is not None:
-            lacks = _any([f for f in faults if f.kind != "damaged"]) & ~is_no_class
-            incomplete = _incomplete(every, lacks, _any(damage) if damage else None, cases)
-    if cases.predicted is None and matrix is not None:
-        cases = replace(cases, predicted=matrix.argmax(axis=1).astype(np.int16))
-        notes.append(Note("Each case's predicted class is the one with its highest score."))
+        lacks = _any([f for f in faults if f.kind != "damaged"]) & ~is_no_class
+        incomplete = _incomplete(every, lacks, _any(damage) if damage else None, cases)
     _check_total(cases.sums)
     truth = cases.truth
     if truth.min() == truth.max():
@@ -138,6 +137,7 @@ def _assemble(
         skipped=usable.first_skipped,
         label=found.label,
         scores=tuple(scores),
+        has_class_scores=matrix is not None,
         recipes=outputs.recipes,
         predicted=None if scores else found.predicted,
         classes=classes.names,

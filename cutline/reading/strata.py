@@ -62,7 +62,7 @@ def is_flagged_only(columns: Mapping[str, Profile], settings: ReadingSettings) -
     """Whether a list that Cutline wrote has come back without the cases that it did not flag."""
     decisions = [each.values for each in columns.values() if each.words[-1:] == ("decision",)]
     return not _is_off(settings) and any(
-        "flagged" in each and each.keys() <= {"flagged", "reviewed", "skipped"}
+        "flagged" in each and each.keys() <= {"flagged", "review", "reviewed", "skipped"}
         for each in decisions
     )
 

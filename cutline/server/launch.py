@@ -19,12 +19,12 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from cutline.analysis.groups import by_group
 from cutline.board import assets
 from cutline.data import budget
 from cutline.data.dataset import Dataset
 from cutline.data.messages import printable
 from cutline.data.refusal import Refusal
+from cutline.render.sections import refuse_what_cannot_be_made
 from cutline.server.access import Access
 from cutline.server.internals import adjust_options
 from cutline.session import Data, Files, Session
@@ -140,8 +140,7 @@ async def lifespan(_: object) -> AsyncIterator[dict[str, Any] | None]:
 def _check(data: Data) -> None:
     """Refuse now what every viewer would otherwise be told."""
     (session := Session(data)).open(data)
-    if not data.dataset.has_many_classes:
-        by_group(session.analysis, pooled=True)
+    refuse_what_cannot_be_made(session.targets)
 
 
 def _check_defaults(settings: Settings) -> None:
@@ -214,7 +213,7 @@ def routes() -> list[Route]:
 
 
 def _course(_: Request) -> Response:
-    from cutline.report.course import course_html
+    from cutline.render.course import course_html
 
     headers = {"Content-Disposition": 'attachment; filename="course.html"'}
     return Response(course_html(), media_type="text/html", headers=headers)

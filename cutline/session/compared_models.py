@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cutline.analysis.two_classes import slice_of
+from cutline.core.analysis import slice_of
 from cutline.data.phrases import listed
 from cutline.reading import Source
 from cutline.reading.recipe import shows_lower_is_positive

@@ -109,6 +109,11 @@ class Data:
         """The same however it is read. A viewer has one upload at a time."""
         return self.sample.id if self.sample else self.kind
 
+    def lacks(self, settings: Settings) -> dict[str, str]:
+        """Each option that would divide the rows by a column that is not here, with the reason."""
+        missing = {n: each for n, each in settings.dividing.items() if not self.has_column(each)}
+        return {n: f"It has no column “{each}” to group by." for n, each in missing.items()}
+
     def has_column(self, name: str) -> bool:
         rows = self.dataset.predictions
         return bool(rows and rows.columns is not None and name in rows.columns.names)

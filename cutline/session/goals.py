@@ -10,7 +10,7 @@ from typing import Any
 
 from cutline.data.words import Words
 from cutline.settings import Settings
-from cutline.settings.model import has_band
+from cutline.settings.requirements import has_band
 
 
 @dataclass(frozen=True)

@@ -48,7 +48,7 @@ def session_from(query: Query, served: Data | None, defaults: Settings | None = 
     if wanted == "upload" or (wanted == "served" and not served):
         session.waiting, damaged = from_query(query, Settings().changed(**words))
         session.waiting_for = query.get(_MADE_FOR, [""])[-1][:8] or None
-    elif not query and (defaults.reading != ReadingSettings() or defaults.group):
+    elif not query and (defaults.reading != ReadingSettings() or defaults.dividing):
         # Columns were named, and no sample will have them.
         session.waiting, damaged = defaults, []
     else:

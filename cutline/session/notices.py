@@ -4,14 +4,14 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from cutline.analysis import Analysis
-from cutline.analysis.doubts import is_outside
+from cutline.core import Analysis
+from cutline.core.setting_notes import is_outside
 from cutline.data.numerals import exact
 from cutline.data.phrases import quoted
 from cutline.data.words import listed, sentence_case
 from cutline.session.data import Files
 from cutline.settings import OPTIONS
-from cutline.settings.model import WORDS
+from cutline.settings.options import WORDS
 
 AFRESH = "Start afresh"
 _MOST_NAMED = 5

@@ -10,13 +10,13 @@ from cutline.data.refusal import Refusal
 from cutline.session import drafts, notices, scopes
 from cutline.session.data import Data, Files, Progress, sample_data
 from cutline.session.drafts import Attempt, Draft
-from cutline.session.holdings import Holdings
-from cutline.session.scopes import Aside
+from cutline.session.scopes import SetAside
+from cutline.session.viewer_state import ViewerState
 from cutline.settings import Settings
 
 
 def read_new(
-    held: Holdings, files: Files, tries: Sequence[Attempt], progress: Progress | None
+    held: ViewerState, files: Files, tries: Sequence[Attempt], progress: Progress | None
 ) -> bool:
     asked: dict[str, Draft] = {}
     for first in tries:
@@ -36,23 +36,22 @@ def read_new(
     return False
 
 
-def _try(held: Holdings, files: Files, attempt: Attempt, progress: Progress | None) -> bool:
+def _try(held: ViewerState, files: Files, attempt: Attempt, progress: Progress | None) -> bool:
     with held.lease():
         dataset = files.read(attempt.settings.reading, progress)
         data = Data("upload", dataset, Settings(), files, is_own=True)
         if attempt.made_for and attempt.made_for != scopes.kind_of(data, attempt.settings):
             return False
-        for name in ("group", "cross") if attempt.notice else ():
-            if (column := getattr(attempt.settings, name)) and not data.has_column(column):
-                attempt = attempt.without(name, f"It has no column “{column}” to group by.")
+        for name, why in data.lacks(attempt.settings).items() if attempt.notice else ():
+            attempt = attempt.without(name, why)
         held.adopt(data, attempt.settings)
     held.draft = held.waiting = None
-    held.aside, held.notice = Aside(), attempt.notice
+    held.aside, held.notice = SetAside(), attempt.notice
     return True
 
 
 def read_again(
-    held: Holdings,
+    held: ViewerState,
     files: Files | None,
     settings: Settings,
     changes: Mapping[str, Any],
@@ -98,7 +97,7 @@ def read_again(
 
 
 def _reread(
-    held: Holdings, files: Files | None, settings: Settings, progress: Progress | None
+    held: ViewerState, files: Files | None, settings: Settings, progress: Progress | None
 ) -> tuple[Data, Settings]:
     data, now = held.data, held.settings
     if data.sample and files == data.files:
@@ -124,7 +123,7 @@ def _reread(
     )
 
 
-def _ask_about(held: Holdings, draft: Draft) -> None:
+def _ask_about(held: ViewerState, draft: Draft) -> None:
     """Make the files the draft, if there is room for them beside the open data."""
     if isinstance(draft.refusal, budget.NoRoom):
         held.message = draft.refusal.message

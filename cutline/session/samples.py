@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from cutline.settings import Settings
+from cutline.settings import OPTIONS, Settings
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 
@@ -43,8 +43,9 @@ class Sample:
     def without_suggestions(self, settings: Settings) -> Settings:
         """Its figures are examples, and must not pass for the user's own on their file."""
         goal = self.goal if self.suggests(settings) else ()
-        group = self.settings.group if settings.group == self.group else settings.group
-        return settings.changed(**dict.fromkeys(goal), group=group)
+        if settings.dividing.get("group", "") == self.group:
+            settings = settings.changed(group=self.settings.dividing.get("group"))
+        return settings.changed(**dict.fromkeys(goal))
 
 
 _ALL = (
@@ -175,10 +176,9 @@ _ALL = (
             label="is_default",
             score=("new_model_probability", "old_model_score"),
             positive="1",
-            group="region",
             cases="loans",
             positive_name="default",
-        ),
+        ).changed(**{"group": "region"} if "group" in OPTIONS else {}),
         simulated=True,
         goal={"best": "cost", "cost_fn": 4000, "cost_fp": 600, "today": 0.5},
         group="region",

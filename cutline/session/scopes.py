@@ -18,10 +18,10 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from cutline.analysis.two_classes import slice_of
+from cutline.core.analysis import slice_of
 from cutline.data.predictions import About
 from cutline.reading import Source
-from cutline.report.exports import pinned
+from cutline.render.exports import pinned
 from cutline.session.data import Data
 from cutline.settings import OPTIONS, Scope, Settings
 
@@ -45,7 +45,7 @@ def directions(lower: Collection[str], models: Collection[str]) -> dict[str, Any
 
 
 @dataclass
-class Aside:
+class SetAside:
     """What was chosen for the classes and models of one data set that are not on show."""
 
     values: dict[Owner, dict[str, Any]] = field(default_factory=dict)
@@ -115,7 +115,9 @@ def of_models(settings: Settings, gone: Collection[str], left: Collection[str]) 
     changes: dict[str, Any] = {"model_threshold": own}
     if gone and (settings.baseline in gone or len(left) < 2):
         changes |= {"baseline": None, "max_auc_drop": None}
-    return changes | ({"compare_at": None} if gone and len(left) < 2 else {})
+    if gone and len(left) < 2 and "compare_at" in OPTIONS:
+        changes["compare_at"] = None
+    return changes
 
 
 def kind_of(data: Data, settings: Settings) -> str:

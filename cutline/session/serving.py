@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from urllib.parse import urlsplit
 
-from cutline.analysis.pooling import pooled
+from cutline.core.pooling import pooled
 from cutline.data.dataset import Dataset
 from cutline.data.refusal import Refusal
-from cutline.report.privacy import without_rows
+from cutline.render.privacy import without_rows
 from cutline.session.data import Data
 from cutline.settings import Settings
 

@@ -2,15 +2,9 @@
 
 from typing import Any
 
-from cutline.reading.detect.profile import profiles_of
 from cutline.session.viewer import Session
 from cutline.settings import OPTIONS
-from cutline.settings.model import GOAL
-
-_MOST_GROUPS = 12
-_GROUP_WORDS = frozenset(
-    {"group", "segment", "region", "country", "site", "channel", "sex", "gender", "race", "age"}
-)
+from cutline.settings.options import GOAL
 
 
 def suggested_goal(session: Session) -> dict[str, Any]:
@@ -23,24 +17,3 @@ def suggested_goal(session: Session) -> dict[str, Any]:
         return {}
     # A goal would clear a threshold that the viewer has set.
     return {**sample.goal, "threshold": settings.threshold}
-
-
-def suggested_group(session: Session) -> dict[str, Any]:
-    """A sample's group. Otherwise a column of a few repeating values, best of all by its name."""
-    data, about = session.data, session.data.dataset.about
-    if session.settings.group or data.table is None or data.dataset.has_many_classes:
-        return {}
-    if data.sample and data.sample.group:
-        return {"group": data.sample.group}
-    profiles = profiles_of(data.table)
-    taken = {about.label, about.predicted, *about.roles.values(), *about.scores}
-    likely = [
-        each
-        for each in profiles.values()
-        if each.name not in taken
-        and each.is_categorical
-        and 2 <= len(each.values) <= min(_MOST_GROUPS, each.values.total() / 2)
-        and (each.says(_GROUP_WORDS) or not len(each.finite))
-    ]
-    likely.sort(key=lambda each: not each.says(_GROUP_WORDS))
-    return {"group": likely[0].name} if likely else {}

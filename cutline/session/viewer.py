@@ -2,22 +2,19 @@
 
 from typing import Any
 
-from cutline.data import budget
 from cutline.data.phrases import listed
 from cutline.data.refusal import Refusal
-from cutline.reading import Source
 from cutline.session import drafts, notices, scopes
 from cutline.session.data import Data, Files, Progress
 from cutline.session.drafts import Attempt
-from cutline.session.holdings import Holdings
-from cutline.session.new_file import NewFile
 from cutline.session.notices import Notice
 from cutline.session.opening import read_again, read_new
-from cutline.session.scopes import Aside
+from cutline.session.scopes import SetAside
+from cutline.session.viewer_state import ViewerState
 from cutline.settings import OPTIONS, Scope, Settings
 
 
-class Session(Holdings):
+class Session(ViewerState):
     def drag(self, threshold: float) -> None:
         """The stop that the board calls tuned or default is that rule again, not its number."""
         is_home = threshold == self.analysis.default_rule.threshold
@@ -56,33 +53,14 @@ class Session(Holdings):
         for name in scopes.own_choices(settings, old):
             if OPTIONS[name].scope == Scope.CLASS:
                 self.aside.forget(OPTIONS[name].clears, about.positive)
-        if self._analysis:
-            self.notice = notices.about_percent(changes, self._analysis)
+        if self.targets.only:
+            self.notice = notices.about_percent(changes, self.targets.only)
         if old.label_threshold and not (settings.label_threshold or "label_threshold" in changes):
             text = (
                 f"This replaced the threshold that you set for {listed([*old.label_thresholds])}."
             )
             self.notice = Notice(text, "Keep mine", {"label_threshold": old.label_threshold})
         return True
-
-    def apply_to(self, source: Source) -> bool:
-        """Open new cases beside the labelled data. False when they were refused."""
-        try:
-            with self.lease():
-                file = NewFile(source, self.analysis)
-                budget.claim(NewFile, self.nbytes + file.nbytes)
-                self.new_file = file
-        except Refusal as refusal:
-            self.message = refusal.message
-            return False
-        if self.draft and self.draft.files.main is source:
-            self.draft = None
-        self.is_applying, self.message = True, None
-        return True
-
-    def stop_applying(self) -> None:
-        """The new cases stay, for when the viewer has chosen again."""
-        self.is_applying = False
 
     def narrow(self, *conditions: str, progress: Progress | None = None) -> bool:
         """Add conditions such as "region=north" to the filter. False when that was refused."""
@@ -91,14 +69,14 @@ class Session(Holdings):
     def open(self, data: Data, settings: Settings | None = None) -> None:
         """Turn to other data: with these settings, or as it was left, or else with its own."""
         views = self._left | {self.data.key: (self.settings, self.aside)}
-        left, aside = views.get(data.key, (None, Aside()))
+        left, aside = views.get(data.key, (None, SetAside()))
         viewer = {n: v for n, v in vars(self.settings).items() if OPTIONS[n].scope == Scope.VIEWER}
         left = left.changed(**viewer) if left and not settings else None
         start = left if data.kind == "upload" else None
         self.adopt(data, settings or start or scopes.with_viewer(data.settings, self.settings))
         self.draft = self.waiting = None
         if left:
-            self.aside = Aside()
+            self.aside = SetAside()
             self.change(**vars(left))
         self.aside = aside
 
@@ -140,15 +118,16 @@ class Session(Holdings):
             self.read(self.draft.files, settings, progress)
             return
         before, name = self.settings, self.data.dataset.about.name
-        has_group = settings.group is None or self.data.has_column(settings.group)
-        if not self.waiting and has_group and self.change(progress, **vars(settings)):
+        lacking = " ".join(self.data.lacks(settings).values())
+        if not self.waiting and not lacking and self.change(progress, **vars(settings)):
             self.notice = Notice("The settings are loaded.", "Undo", vars(before))
             return
         self.notice = None
         if not self.waiting and not self.data.sample:
             why = self.draft.refusal.message if self.draft else self.message
-            why = why if has_group else f"It has no column “{settings.group}” to group by."
-            self.notice = Notice(f"These settings do not fit {name}. {why}", level="warning")
+            self.notice = Notice(
+                f"These settings do not fit {name}. {lacking or why}", level="warning"
+            )
         self.waiting, self.waiting_for, self.draft, self.message = settings, None, None, None
 
     def take_offer(self, notice: Notice, progress: Progress | None = None) -> None:

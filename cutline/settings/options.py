@@ -1,17 +1,22 @@
-"""How a setting is declared, together with its rules."""
+"""How a setting is declared. `plan.py` says what goes with what."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from enum import Flag, auto
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from cutline.data.refusal import Refusal
 
-if TYPE_CHECKING:
-    from cutline.data.predictions import About
-
 T = TypeVar("T")
 EVERY_COLUMN = "*"
+
+# The topics under which `--help` lists the options.
+COLUMNS = "columns (detected when left out)"
+ROWS = "reading the rows"
+POINT = "the operating point"
+GOAL = "choosing or checking a threshold"
+COMPARE = "comparing"
+WORDS = "words and display"
 
 
 class Scope(Flag):
@@ -21,27 +26,6 @@ class Scope(Flag):
     DATA = auto()
     CLASS = auto()
     MODEL = auto()
-
-
-@dataclass(frozen=True)
-class Need:
-    """`is_met` takes the settings and the data's `About`. `remedy` is a setting that meets it."""
-
-    is_met: Callable[[Any, "About"], object]
-    otherwise: str
-    remedy: str | None = None
-
-
-ONE_CLASS = Need(
-    lambda _, about: about.positive is not None or about.labels,
-    "the data has many classes, and none was chosen to set against the rest",
-    "positive",
-)
-SCORES = Need(
-    lambda _, about: about.scores or (about.labels and not about.predicted),
-    "the data holds predicted labels and no scores",
-    "score",
-)
 
 
 @dataclass(frozen=True)
@@ -61,23 +45,28 @@ class Option:
     """The settings in a saved file that are left out when this one is given as a flag."""
     describes: str | None = None
     """A setting that this one is about. It is emptied when that names something new."""
-    needs: tuple[Need, ...] = ()
-    """Without one of these it is refused."""
-    unused_without: tuple[Need, ...] = ()
-    """Without one of these it is accepted, and a note says that it was not used."""
-    conflicts: Mapping[str, str] = field(default_factory=dict)
-    """The settings that it yields to, and why. Given together as flags, they are refused."""
     names_models: bool = False
     """Whether it lists some of the models, each by its column."""
     with_arrays: str = "same"
     """Beside arrays it is the "same", an "array" too, or "refused"."""
     in_links: bool = True
+    divides: bool = False
+    """Whether it names a column that divides the rows, which an engine must then bring back."""
+    searches_columns: bool = False
     reveals_values: bool = False
     """Whether changing it shows a column's values, which a viewer of hidden rows may not."""
 
     @property
     def is_column(self) -> bool:
         return self.metavar == "COLUMN"
+
+
+class FeatureOptions:
+    """The base of a feature's own options, all of which `Settings` inherits."""
+
+    @classmethod
+    def of(cls, settings: Any) -> Self:
+        return cls(**{name: getattr(settings, name) for name in options_of(cls)})
 
 
 def option(default: T, *facts: Any, **rules: Any) -> T:

@@ -1,14 +1,11 @@
 """The settings that decide how a file becomes predictions. Changing one reads the file again."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from cutline.settings.conditions import conditions
-from cutline.settings.options import EVERY_COLUMN, ONE_CLASS, SCORES, Need, option, parse_fields
+from cutline.settings.options import COLUMNS, EVERY_COLUMN, ROWS, option, parse_fields
 from cutline.settings.values import OneOf, scale, switch, text, texts
-
-COLUMNS = "columns (detected when left out)"
-ROWS = "reading the rows"
 
 NO_COLUMN = "none"
 """It switches off a column that would be detected: the model column, weight, count or cluster."""
@@ -16,30 +13,6 @@ NO_COLUMN = "none"
 _OF_MODELS = re.compile(
     r"(?i)model|modèle|classifier|algo|estimator|learner|method|workflow|wflow|architecture"
     r"|checkpoint|(?<![a-z])(clf|llm|system|detector)(?![a-z])"
-)
-_JOIN = Need(
-    lambda _, about: about.is_joined or about.model_column, "there is no second file to join"
-)
-_SPLIT = Need(lambda settings, _: settings.split, "no split column was given")
-_WORKBOOK = Need(lambda _, about: about.has_sheets, "the data is not a workbook")
-_DATES = Need(
-    lambda _, about: about.has_dates or about.positive is not None, "no column was read as dates"
-)
-_LABELS_READ = Need(lambda _, about: about.predicted, "the scores decide what is flagged")
-_CODES_READ = Need(lambda _, about: about.is_recoded, "no predicted labels were found")
-_TWO_CLASSES = Need(
-    lambda settings, about: len(about.classes) <= 2 or settings.score_means != "confidence",
-    "a confidence gives a score only when there are two classes",
-)
-_CLUSTERS = replace(
-    ONE_CLASS,
-    is_met=lambda settings, about: (
-        "cluster" not in about.roles or ONE_CLASS.is_met(settings, about)
-    ),
-)
-
-SEVERAL_LABELS = Need(
-    lambda _, about: about.labels, "the data was not read as having several labels", "each_label"
 )
 
 
@@ -55,24 +28,23 @@ class ReadingSettings:
         clears=("positive",), with_arrays="refused")
     each_label: tuple[str, ...] = option(
         (), COLUMNS, "Each label", "the truth of one of several labels; repeat it for each", texts,
-        "COLUMN", needs=(SEVERAL_LABELS,), with_arrays="refused",
-        conflicts=dict.fromkeys(("label", "predicted"), "each label brings its own columns"))
+        "COLUMN", with_arrays="refused")
     score: tuple[str, ...] = option(
         (), COLUMNS, "The score column", "the scores; repeat it to compare models", texts, "COLUMN",
         clears=("predicted",), overrides=("predicted",), with_arrays="refused")
     predicted: str | None = option(
         None, COLUMNS, "The predicted column", "predicted labels, in place of scores", text,
-        "COLUMN", clears=("score",), overrides=("score",), unused_without=(_LABELS_READ,),
+        "COLUMN", clears=("score",), overrides=("score",),
         with_arrays="array")
     predicted_codes: str | None = option(
         None, COLUMNS, "The predicted labels' classes",
         "the predicted label for each class, when they are spelled differently: spam=1,ham=0",
-        text, "PAIRS", describes="predicted", unused_without=(_CODES_READ,), with_arrays="refused")
+        text, "PAIRS", describes="predicted", with_arrays="refused")
     positive: str | None = option(
         None, COLUMNS, "The positive class", "the class to be caught", text, "CLASS")
     id: str | None = option(
         None, COLUMNS, "The id column", "the column that joins two files, or pairs stacked models",
-        text, "COLUMN", unused_without=(_JOIN,), with_arrays="refused")
+        text, "COLUMN", with_arrays="refused")
     model_column: str | None = option(
         None, COLUMNS, "The model column",
         "each row's model, in a file with a row for each model and case; or none", text, "COLUMN",
@@ -89,23 +61,23 @@ class ReadingSettings:
         "COLUMN", with_arrays="array")
     amount: str | None = option(
         None, ROWS, "The amount column", "the money at stake in each case", text, "COLUMN",
-        needs=(ONE_CLASS,), with_arrays="array")
+        with_arrays="array")
     cluster: str | None = option(
         None, ROWS, "The cluster column",
         "rows with one value belong together, as a patient's do; or none",
-        text, "COLUMN", needs=(_CLUSTERS,), with_arrays="array")
+        text, "COLUMN", with_arrays="array")
     split: str | None = option(
         None, ROWS, "The split column", "choose on the --tune-on rows, confirm on the rest",
-        text, "COLUMN", needs=(ONE_CLASS, SCORES), with_arrays="array")
+        text, "COLUMN", with_arrays="array")
     tune_on: str | None = option(
         None, ROWS, "The rows to tune on", "a --split value, or: before 2026-09-01", text, "VALUE",
-        clears=("threshold", "review_threshold"), describes="split", unused_without=(_SPLIT,))
+        clears=("threshold", "review_threshold"), describes="split")
     folds: str | None = option(
         None, ROWS, "The fold column", "judge each fold at the threshold tuned on the others", text,
-        "COLUMN", needs=(ONE_CLASS, SCORES), with_arrays="array")
+        "COLUMN", with_arrays="array")
     sheet: str | None = option(
         None, ROWS, "The sheet", "a workbook's sheet", text, "NAME",
-        clears=(EVERY_COLUMN, "positive"), unused_without=(_WORKBOOK,), with_arrays="refused")
+        clears=(EVERY_COLUMN, "positive"), with_arrays="refused")
     decimal: str | None = option(
         None, ROWS, "The decimal mark",
         "point or comma, when numbers such as 1,234 could be read both ways",
@@ -113,13 +85,13 @@ class ReadingSettings:
     date_order: str | None = option(
         None, ROWS, "The order of dates",
         "dmy, mdy or ymd, when 03/04/26 could be read several ways",
-        OneOf(("dmy", "mdy", "ymd")), "ORDER", unused_without=(_DATES,))
+        OneOf(("dmy", "mdy", "ymd")), "ORDER")
     score_means: str | None = option(
         None, ROWS, "The score's meaning",
         "positive (higher means positive), confidence (in the predicted class), percent "
         "(a probability of 0 to 100) or raw (like positive, and −999 is a score too)",
         OneOf(("positive", "confidence", "percent", "raw")), "MEANING", describes="score",
-        clears=("threshold", "today"), unused_without=(_TWO_CLASSES, SCORES))
+        clears=("threshold", "today"))
     score_order: tuple[str, ...] = option(
         (), ROWS, "The order of ratings", "ratings or classes, lowest first: low,medium,high",
         scale, "WORDS", clears=("threshold", "review_threshold", "today", "today_review"))

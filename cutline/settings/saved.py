@@ -9,10 +9,9 @@ from typing import Any
 
 from cutline.data.messages import suggestion
 from cutline.data.refusal import Refusal
-from cutline.settings.goal import refuse_incomplete_goal
 from cutline.settings.model import OPTIONS, Settings
 from cutline.settings.options import flag_of
-from cutline.settings.rules import refuse_conflicts
+from cutline.settings.plan import conflicts, refuse_incomplete_goal
 
 LINK_VERSION = "1"
 FILE_VERSION = 1
@@ -90,7 +89,9 @@ def from_file(data: bytes, name: str) -> Settings:
 def with_file(path: str | PathLike[str] | None, given: Mapping[str, Any]) -> Settings:
     """The settings in a file, if there is one, under those `given` as flags or arguments."""
     given = {name: value for name, value in given.items() if value is not None}
-    refuse_conflicts(Settings(**given))
+    for name, other, why in conflicts(Settings(**given)):
+        pair = f"{flag_of(name)} cannot go with {flag_of(other)}"
+        raise Refusal(f"{pair}, because {why}. Leave out one of them.")
     if path is None:
         return Settings(**given)
     try:
@@ -106,9 +107,9 @@ def with_file(path: str | PathLike[str] | None, given: Mapping[str, Any]) -> Set
 def to_flags(settings: Settings) -> str:
     """As they would be typed after `cutline evaluate FILE`."""
     chosen = to_query(settings, Settings())
-    words = []
+    words, yielding = [], {name for name, _, _ in conflicts(settings)}
     for name, values in chosen.items():
-        if chosen.keys() & OPTIONS[name].conflicts:
+        if name in yielding:
             continue
         flag = flag_of(name)
         is_switch = getattr(settings, name) is True

@@ -6,18 +6,17 @@ from typing import Any
 
 import streamlit as st
 
-from cutline.analysis import Analysis
-from cutline.analysis.limits import limits_of
 from cutline.board import Board, Packed, assets
 from cutline.board.screens.threshold import packed
+from cutline.core import Analysis
+from cutline.core.limits import limits_of
 from cutline.server.internals import uninterrupted
 from cutline.server.launch import ASSETS
 from cutline.session.bands import THRESHOLDS, move_band
-from cutline.session.periods import show_period
 from cutline.ui import state
 from cutline.ui.cases import open_cell, show_pressed_cell
 from cutline.ui.messages import say
-from cutline.ui.slow_changes import with_progress
+from cutline.ui.panels import ACTIONS
 from cutline.wording.limits import checked
 
 OnCommit = Callable[[str, Any], object]
@@ -100,14 +99,8 @@ def _heard(name: str, value: str | float | None) -> None:
     session = state.session()
     if name == "cases":
         open_cell(str(value))
-    elif name == "search":
-        state.keep("sought", None)
-    elif name == "narrow":
-        with_progress(session.change, where=(*session.settings.where, *str(value).split("\n")))
-    elif name == "apply":
-        session.is_applying = True
-    elif name == "period":
-        with_progress(show_period, session, str(value))
+    elif action := next((each[name] for each in ACTIONS.each() if name in each), None):
+        action(str(value))
     elif name in THRESHOLDS and session.analysis.review_point:
         move_band(session, name, value)
     elif value is None or isinstance(value, str):

@@ -7,12 +7,12 @@ import pandas as pd
 import streamlit as st
 from numpy.typing import NDArray
 
-from cutline.analysis import Analysis
 from cutline.board.screens.decision import COSTLIEST_MISSES
+from cutline.core import Analysis
 from cutline.data.refusal import Refusal
 from cutline.data.words import OUTCOMES, Noun
-from cutline.report.case_list import case_frame, difference_from_cell, largest_first, rows_in
-from cutline.report.rows import rows_csv
+from cutline.render.case_list import case_frame, difference_from_cell, largest_first, rows_in
+from cutline.render.rows import rows_csv
 from cutline.ui import state
 from cutline.ui.downloads import download_button
 from cutline.ui.messages import say

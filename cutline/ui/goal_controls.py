@@ -5,8 +5,8 @@ from typing import Any, Literal
 
 import streamlit as st
 
-from cutline.analysis import Analysis
-from cutline.analysis.calendar import date_columns
+from cutline.core import Analysis
+from cutline.core.calendar import date_columns
 from cutline.data import numerals
 from cutline.metrics import GOALS as METRIC_GOALS
 from cutline.metrics import Params
@@ -27,8 +27,8 @@ from cutline.session.goals import (
 from cutline.settings import OPTIONS
 from cutline.ui import state
 from cutline.ui.adding import added, adder
-from cutline.ui.confirming import confirming_controls
 from cutline.ui.messages import say
+from cutline.ui.panels import show_panels
 from cutline.ui.popover import is_open, popover
 
 _SHARES = [name for name, each in OPTIONS.items() if each.metavar == "SHARE"]
@@ -182,7 +182,7 @@ def _more(analysis: Analysis, goal: Goal, elsewhere: list[Blank]) -> None:
     st.button("Pin the slider's threshold as today's", on_click=pin)
     if not analysis.review_point:
         st.button("Add a review band", on_click=add_band, args=[session])
-    confirming_controls(analysis)
+    show_panels("goal", analysis)
 
 
 def _line(name: str, width: Literal["stretch", "content"] = "stretch") -> Any:

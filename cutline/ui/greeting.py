@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from cutline.analysis import Analysis
+from cutline.core import Analysis
 from cutline.session import Data
 from cutline.ui import state
 from cutline.wording.pitch import is_proposal, pitch, rule_in_words

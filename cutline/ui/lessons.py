@@ -10,7 +10,7 @@ from cutline.ui import state
 from cutline.ui.board import show_board
 from cutline.ui.learning import display_choices, keep_place, open_learning_page
 from cutline.ui.messages import say
-from cutline.ui.navigation import page_file
+from cutline.ui.navigation import page_at
 from cutline.ui.presenting import class_address, is_presenting, present_switch, show_address
 
 
@@ -24,7 +24,7 @@ def show_index() -> None:
             for lesson in lessons:
                 with st.container(border=True, gap=None):
                     label = f"{LESSONS.index(lesson) + 1}\\. {lesson.name}"
-                    st.page_link(page_file(lesson.address), label=label)
+                    st.page_link(page_at(lesson.address), label=label)
                     st.text(lesson.summary)
                     say(" · ".join(step.name for step in lesson.steps), "caption")
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -40,12 +40,12 @@ def show_index() -> None:
 def show_lesson(lesson: Lesson) -> None:
     if elsewhere := state.recall("leaving for", ""):
         state.keep("leaving for", "")
-        st.switch_page(page_file(elsewhere))
+        st.switch_page(page_at(elsewhere))
     open_learning_page()
     at, presenting = state.recall(_place(lesson.address), 0), is_presenting()
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="lesson-bar"):
         label = f"Lesson {LESSONS.index(lesson) + 1} of {len(LESSONS)}"
-        st.page_link(page_file("lessons"), label=label)
+        st.page_link(page_at("lessons"), label=label)
         with st.container(width="stretch", key="lesson-steps"):
             _steps(lesson)
         if presenting:
@@ -68,7 +68,7 @@ def show_lesson(lesson: Lesson) -> None:
 
 def _own_data(own: OwnData) -> None:
     if not (own.changes or own.goal or own.heading):
-        st.page_link(page_file(own.page), label=own.label)
+        st.page_link(page_at(own.page), label=own.label)
     elif st.button(own.label, type="tertiary", key="lesson-own-data"):
         session = state.session()
         if own.goal:
@@ -76,7 +76,7 @@ def _own_data(own: OwnData) -> None:
             session.change(None, **GOALS[own.goal].changes(session.settings))
         if own.changes:
             session.change(None, **own.changes)
-        st.switch_page(page_file(own.page))
+        st.switch_page(page_at(own.page))
 
 
 def _place(address: str) -> str:

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from cutline.analysis import analyse
 from cutline.board.screens.class_matrix import OPEN_CLASS, packed_classes
 from cutline.board.screens.labels import packed_labels
+from cutline.core.slices import Slice
 from cutline.ui import state
 from cutline.ui.board import show_board
 from cutline.ui.messages import say
@@ -13,10 +13,9 @@ from cutline.ui.slow_changes import with_progress
 
 def show_many_classes() -> None:
     session = state.session()
-    analysis = analyse(session.data.dataset, session.settings)
-    board = (packed_labels if analysis.about.labels else packed_classes)(
-        analysis.slice, session.settings
-    )
+    dataset = session.data.dataset
+    pack = packed_labels if dataset.labels else packed_classes
+    board = pack(Slice(dataset, dataset.all, None, 0), session.settings)
     show_board(board, "board-classes", on_commit=_heard)
 
 

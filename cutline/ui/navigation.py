@@ -1,42 +1,39 @@
 """The pages and their addresses. An address, once released, never changes."""
 
 from copy import copy
-from functools import cache
+from functools import cache, partial
 
 import streamlit as st
 
 from cutline.lessons.course import LESSONS
-from cutline.session.periods import dated_columns
+from cutline.lessons.lesson import Lesson
+from cutline.registry import Hook, Page
+from cutline.session.dates import dated_columns
 from cutline.session.samples import SITE
 from cutline.ui import state
 
-# Each address is also the name of a file in pages/, with _ for -.
-_WITH_DATA = {
-    "": {"results": "Results", "choose": "Choose a threshold", "share": "Share"},
-    "Look deeper": {
-        "over-time": "Over time",
-        "models": "Models",
-        "groups": "Groups",
-        "probabilities": "Probabilities",
-    },
+_DEEPER = Hook[Page]("", "PAGE").each()
+_MENU = {
+    "": (Page("results", "Results"), Page("choose", "Choose a threshold"), Page("share", "Share")),
+    "Look deeper": _DEEPER,
+    "Learn": (
+        Page("lessons", "Lessons"),
+        Page("calculator", "Calculator"),
+        Page("glossary", "Glossary"),
+    ),
 }
-_LEARN = {"lessons": "Lessons", "calculator": "Calculator", "glossary": "Glossary"}
 
-SHAREABLE = {
-    "" if name == "results" else name: title
-    for titles in _WITH_DATA.values()
-    for name, title in titles.items()
-    if name != "share"
-}
+SHAREABLE = {"": "Results"} | {each.address: each.title for each in (_MENU[""][1], *_DEEPER)}
 """The pages that Share can link to, by their addresses."""
 _HAS_DATES = "has-dates"
 SHARED_PAGE = "shared-page"
 """The name under which the last of them that the viewer opened is kept."""
 
 
-def page_file(address: str) -> str:
-    """What `st.page_link` and `st.switch_page` take."""
-    return str(SITE / "pages" / f"{address.replace('-', '_')}.py")
+def page_at(address: str) -> st.Page:
+    """What `st.page_link` and `st.switch_page` take. Results stands in for a page that is gone."""
+    pages = {each.url_path: each for own in _sections(True).values() for each in own}
+    return copy(pages.get(address, pages[""]))
 
 
 def navigate() -> tuple[st.Page, bool]:
@@ -66,22 +63,25 @@ def _sections(has_dates: bool) -> dict[str, list[st.Page]]:
     sections = {
         section: [
             st.Page(
-                page_file(name),
-                title=title,
-                url_path=name,
-                default=name == "results",
-                visibility="hidden" if name == "over-time" and not has_dates else "visible",
+                SITE / "pages" / f"{each.address.replace('-', '_')}.py",
+                title=each.title,
+                url_path=each.address,
+                default=each.address == "results",
+                visibility="hidden" if each.needs_dates and not has_dates else "visible",
             )
-            for name, title in titles.items()
+            for each in pages
         ]
-        for section, titles in _WITH_DATA.items()
+        for section, pages in _MENU.items()
     }
-    sections["Learn"] = [
-        st.Page(page_file(name), title=title, url_path=name) for name, title in _LEARN.items()
-    ] + [
-        st.Page(
-            page_file(each.address), title=each.name, url_path=each.address, visibility="hidden"
-        )
+    sections["Learn"] += [
+        st.Page(partial(_show, each), title=each.name, url_path=each.address, visibility="hidden")
         for each in LESSONS
     ]
     return sections
+
+
+def _show(lesson: Lesson) -> None:
+    # The lessons link to other pages, and so import this module.
+    from cutline.ui.lessons import show_lesson
+
+    show_lesson(lesson)

@@ -1,9 +1,12 @@
 """What a page needs of the data, and what it says when the data lacks it."""
 
+from functools import partial
+
 import streamlit as st
 
-from cutline.analysis import Analysis
-from cutline.analysis.measuring import NO_SCORES
+from cutline.core import Analysis
+from cutline.core.measuring import NO_SCORES
+from cutline.session import Session
 from cutline.session.data import sample_data
 from cutline.session.samples import SAMPLES
 from cutline.session.scopes import with_viewer
@@ -17,7 +20,12 @@ def current_analysis(needs_scores: bool = False) -> Analysis:
     """The viewer's analysis. The page stops here, with the reason, when there can be none."""
     session = state.session()
     about = session.data.dataset.about
-    if session.data.dataset.has_many_classes:
+    if session.data.dataset.has_many_classes and not (about.labels or needs_scores):
+        tied = state.bound("target", session.target or about.classes[0], partial(_show, session))
+        st.selectbox(
+            "The class to look at, against the rest", width=260, **state.among(about.classes, tied)
+        )
+    elif session.data.dataset.has_many_classes:
         one = "is about one label" if about.labels else "weighs one class against the rest"
         say(f"This page {one}, and the data has {len(about.classes)}.")
         which = "The label to look at" if about.labels else "The class to catch"
@@ -33,6 +41,10 @@ def current_analysis(needs_scores: bool = False) -> Analysis:
         offer_sample("fraud")
         st.stop()
     return session.analysis
+
+
+def _show(session: Session, name: str) -> None:
+    session.target = name
 
 
 def offer_sample(sample_id: str) -> None:

@@ -7,7 +7,6 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from cutline.analysis import analyse
 from cutline.data.notes import Note
 from cutline.data.predictions import About
 from cutline.data.refusal import Refusal
@@ -27,8 +26,8 @@ from cutline.ui.downloads import download_button
 from cutline.ui.filter_bar import ask_about_filter
 from cutline.ui.messages import literal, say
 from cutline.ui.notes import SWITCHES, show_remark, show_switch, show_warning
+from cutline.ui.panels import show_panels
 from cutline.ui.slow_changes import with_progress
-from cutline.ui.unlabelled import offer_to_apply
 from cutline.ui.uploads import progress_bar, upload_button
 from cutline.ui.words_panel import display_switches, word_boxes
 from cutline.wording import sentences
@@ -73,9 +72,9 @@ _MEANINGS = {
 
 def show_summary(session: Session) -> None:
     """One line about the data. Pressing it opens the panel."""
-    analysis = analyse(session.data.dataset, session.settings)
+    analysis = session.targets
     sample, settings, notes = session.data.sample, session.settings, len(analysis.notes)
-    line = sentences.understood(analysis.slice)
+    line = sentences.understood(analysis)
     if sample and settings.reading == sample.settings.reading:
         line = sample.story
     if settings.title and session.data.kind != "served":
@@ -95,7 +94,7 @@ def show_reading_panel(session: Session) -> None:
         _ask(session, session.draft)
     if session.waiting:
         return
-    analysis = analyse(session.data.dataset, session.settings)
+    analysis = session.targets
     if state.recall("panel", False):
         with st.container(border=True, key="details"):
             _details(session, analysis.about, analysis.notes)
@@ -112,7 +111,7 @@ def _ask(session: Session, draft: Draft) -> None:
     with st.container(border=True, key="question"):
         name = draft.files.main.name
         message = refusal.message if name in refusal.message else f"{name}: {refusal.message}"
-        if offer_to_apply(session, draft):
+        if show_panels("question", draft):
             say("If the file does hold the true labels, choose their column.", "caption")
         else:
             say(message, "warning" if refusal.choices else "error")

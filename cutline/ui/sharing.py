@@ -12,20 +12,20 @@ from typing import Any
 
 import streamlit as st
 
-from cutline.analysis import Analysis
-from cutline.analysis.pooling import pooled
 from cutline.board import assets
 from cutline.board.screens.images import images_board
+from cutline.core import Analysis
+from cutline.core.pooling import pooled
 from cutline.data.dataset import Dataset
 from cutline.data.pooled import FEWEST
 from cutline.data.refusal import Refusal
 from cutline.reading import Source
 from cutline.reading.new_cases import recipe_of
-from cutline.report import exports, paper
-from cutline.report.brief import brief_html
-from cutline.report.methods import methods
-from cutline.report.rows import classed_rows_csv, rows_csv
-from cutline.report.slide import slide_svg
+from cutline.render import exports, paper
+from cutline.render.brief import brief_html
+from cutline.render.methods import methods
+from cutline.render.rows import classed_rows_csv, rows_csv
+from cutline.render.slide import slide_svg
 from cutline.session import Session
 from cutline.session.samples import SITE
 from cutline.settings import Settings
@@ -35,6 +35,7 @@ from cutline.ui.board import show_threshold_board
 from cutline.ui.downloads import download_button
 from cutline.ui.messages import say
 from cutline.ui.navigation import SHAREABLE, SHARED_PAGE
+from cutline.ui.panels import show_panels
 from cutline.ui.uploads import progress_bar, upload_button
 from cutline.wording.one_line import one_liners
 
@@ -72,8 +73,7 @@ def show_brief(session: Session) -> None:
         with st.container(horizontal=True):
             st.text_input("Currency", placeholder="€", **state.setting("currency"))
             st.text_input("The data covers one", placeholder="month", **state.setting("covers"))
-    if session.data.table and not session.data.dataset.has_many_classes:
-        st.checkbox("Name the weak spots, which shows their values", **state.setting("weak_spots"))
+    show_panels("brief", session)
     show_rows = _shows_rows(session)
     with st.container(horizontal=True, vertical_alignment="center"):
         brief = partial(brief_html, show_rows=show_rows)
@@ -83,7 +83,9 @@ def show_brief(session: Session) -> None:
             usable = exports.applicable(session.data.dataset, session.settings)
             rows = session.data.dataset if show_rows else pooled(session.data.dataset, usable)
             _browser_button("Picture for a slide", svg=slide_svg(Analysis(rows, usable)), name=name)
-    groups = " It names the groups, unless they look like ids." * bool(session.settings.group)
+    groups = " It names the groups, unless they look like ids." * (
+        "group" in session.settings.dividing
+    )
     pooling = f"It counts cases at least {FEWEST} at a time, so that nobody is singled out."
     if show_rows:
         pooling = "On a small file, the counts reveal each score's label."

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar
 
-from cutline.analysis import Analysis
+from cutline.core import Analysis
 from cutline.data import numerals
 from cutline.data.words import sentence_case
-from cutline.wording.tables import StillTable
+from cutline.document.table import Number, ResultTable
 
 BANDS = ("clear", "review", "flag")
 CELLS_OF = {"clear": ("fn", "tn"), "review": ("review_tp", "review_fp"), "flag": ("tp", "fp")}
@@ -71,15 +71,15 @@ def bands_sentence(analysis: Analysis, count: Callable[[str, int | None], T]) ->
     ]
 
 
-def bands_table(analysis: Analysis) -> StillTable:
+def bands_table(analysis: Analysis) -> ResultTable:
     words, bands, names = analysis.words, analysis.bands, band_names(analysis)
 
     def count(band: str, side: int | None) -> str:
         return numerals.count(sum(bands[band]) if side is None else bands[band][side])
 
-    return StillTable(
+    return ResultTable(
         BANDS_TITLE,
         "".join(bands_sentence(analysis, count)),
         ["Band", sentence_case(words.positive.many), sentence_case(words.negatives)],
-        [[names[band], count(band, 0), count(band, 1)] for band in BANDS[::-1]],
+        [[names[band], *map(Number, bands[band])] for band in BANDS[::-1]],
     )

@@ -4,9 +4,9 @@ from bisect import bisect_left
 
 import numpy as np
 
-from cutline.analysis.measuring import Measurement
-from cutline.analysis.tuning import Spread, recommendation_spread
-from cutline.analysis.two_classes import Analysis
+from cutline.core import Analysis
+from cutline.core.measuring import Measurement
+from cutline.core.tuning import Spread, recommendation_spread
 from cutline.data import numerals
 from cutline.metrics import FEW_CASES, METRICS, share_of, wilson
 from cutline.wording.over_time import since

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from cutline.analysis.choosing import search_limits
-from cutline.analysis.two_classes import Analysis
+from cutline.core import Analysis
+from cutline.core.choosing import search_limits
 from cutline.data import numerals
 from cutline.data.words import FALSE_ALARM, Noun, Words, listed
 from cutline.metrics import METRICS, Counts, Point, merit, within

@@ -1,18 +1,20 @@
 """Several labels for each case, in words."""
 
-from cutline.analysis import Analysis, LabelsAnalysis
-from cutline.analysis.choosing import SET_BY_YOU
+from dataclasses import replace
+
+from cutline.core import Labels
+from cutline.core.choosing import SET_BY_YOU
 from cutline.data import numerals
 from cutline.data.phrases import listed
-from cutline.metrics import FEW_CASES, TERMS
+from cutline.document.table import ResultTable, measured_table
+from cutline.metrics import FEW_CASES
 from cutline.wording.decision import goal_in_words
-from cutline.wording.tables import StillTable
 
 _COLUMNS = {"prevalence": "How common", "recall": "Caught", "precision": "Right when flagged"}
 _COLUMNS |= {"f1": "F1", "roc_auc": "AUC"}
 
 
-def overall(analysis: LabelsAnalysis) -> str:
+def overall(analysis: Labels) -> str:
     total, flagged, right = analysis.cases
     return (
         f"Of {analysis.words.case.counted(total)}, it flags {numerals.count(flagged)} for at least "
@@ -20,7 +22,7 @@ def overall(analysis: LabelsAnalysis) -> str:
     )
 
 
-def averages(analysis: LabelsAnalysis) -> str:
+def averages(analysis: Labels) -> str:
     micro, macro = (
         numerals.DASH if isinstance(each := analysis.figures[id], str) else numerals.index(each)
         for id in ("micro_f1", "macro_f1")
@@ -28,8 +30,8 @@ def averages(analysis: LabelsAnalysis) -> str:
     return f"F1 is {micro} over all decisions (micro), and {macro} for the average label (macro)."
 
 
-def cautions(analysis: LabelsAnalysis) -> list[str]:
-    labels = analysis.labels.items()
+def cautions(analysis: Labels) -> list[str]:
+    labels = analysis.each.items()
     sizes = {name: each.tally.positive.cases for name, each in labels}
     found = {
         "No threshold meets the limits for {}, so the default stands there.": analysis.unmet,
@@ -48,27 +50,25 @@ def cautions(analysis: LabelsAnalysis) -> list[str]:
     return [text.format(listed(names)) for text, names in found.items() if names]
 
 
-def labels_table(analysis: LabelsAnalysis) -> StillTable:
-    weakest = sorted(analysis.labels.items(), key=lambda each: each[1].value("f1") or 0)
+def labels_table(analysis: Labels) -> ResultTable:
+    weakest = sorted(analysis.each.items(), key=lambda each: each[1].value("f1") or 0)
     money = weakest[0][1].money_metric
-    columns = _COLUMNS | ({money.id: money.name} if money else {})
-    return StillTable(
-        "How does each label fare?",
-        " ".join([overall(analysis), averages(analysis), *cautions(analysis)]),
-        ["Label", "Threshold", *columns.values()],
-        [
-            [name, _cut(each), *(each.words.of_kind(TERMS[c].kind, each.value(c)) for c in columns)]
-            for name, each in weakest
-        ],
-        " ".join(["The weakest by F1 comes first.", *_origins(analysis)]),
+    columns = {"threshold": "Threshold"} | _COLUMNS | ({money.id: money.name} if money else {})
+    # A label with no threshold that meets the limits is shown at its default.
+    rules = {name: each.under(each.rule) for name, each in weakest}
+    return replace(
+        measured_table("Label", rules, columns, analysis.words),
+        title="How does each label fare?",
+        sentence=" ".join([overall(analysis), averages(analysis), *cautions(analysis)]),
+        key=" ".join(["The weakest by F1 comes first.", *_origins(analysis)]),
     )
 
 
-def _origins(analysis: LabelsAnalysis) -> list[str]:
+def _origins(analysis: Labels) -> list[str]:
     """How the thresholds were chosen, unless all are the default."""
-    own = [name for name, each in analysis.labels.items() if each.rule.origin == SET_BY_YOU]
+    own = [name for name, each in analysis.each.items() if each.rule.origin == SET_BY_YOU]
     said = [f"The threshold of {listed(own)} was set by hand."] if own else []
-    if tuned := next((each for each in analysis.labels.values() if each.rule.goal), None):
+    if tuned := next((each for each in analysis.each.values() if each.rule.goal), None):
         which = "Each other threshold" if own else "Each threshold"
         aim = goal_in_words(tuned) or "get the best F1"
         said.append(
@@ -77,7 +77,3 @@ def _origins(analysis: LabelsAnalysis) -> list[str]:
             else f"{which} was tuned on this file to {aim}, so it may do less well on new cases."
         )
     return said
-
-
-def _cut(label: Analysis) -> str:
-    return numerals.DASH if label.threshold is None else label.words.cut(label.threshold)

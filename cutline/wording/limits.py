@@ -5,12 +5,12 @@ from itertools import combinations
 
 import numpy as np
 
-from cutline.analysis import Analysis
-from cutline.analysis.choosing import Goal, choose, search_limits, slider_stops
-from cutline.analysis.confidence import evidence, times_as_many
-from cutline.analysis.limits import Check
-from cutline.analysis.loosening import nearest
-from cutline.analysis.workload import SPARE_SHARE
+from cutline.core import Analysis
+from cutline.core.choosing import Goal, choose, search_limits, slider_stops
+from cutline.core.confidence import evidence, times_as_many
+from cutline.core.limits import Check
+from cutline.core.loosening import nearest
+from cutline.core.workload import SPARE_SHARE
 from cutline.data import numerals
 from cutline.data.words import Noun, Words, listed, sentence_case
 from cutline.metrics import METRICS, Limit, cases_to_show, within

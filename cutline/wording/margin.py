@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from cutline.analysis import Analysis
-from cutline.analysis.confidence import USUAL_CONFIDENCE
+from cutline.core import Analysis
+from cutline.core.confidence import USUAL_CONFIDENCE
 from cutline.data import numerals
 from cutline.data.refusal import Refusal
 from cutline.data.words import FALSE_ALARM, listed

@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from cutline.analysis.applying import DECISIONS
-from cutline.analysis.choosing import Rule
+from cutline.core.choosing import Rule
 from cutline.data.scales import rank_in
+from cutline.data.words import DECISIONS
 from cutline.reading.recipe import Recipe
 
 

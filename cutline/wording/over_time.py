@@ -1,26 +1,17 @@
-"""How a rule fared from period to period, in words."""
+"""What the dates show, in words: a change, and the span that the data covers."""
 
 import numpy as np
 
-from cutline.analysis import Analysis
-from cutline.analysis.calendar import is_dated, lone_date_column, usual_days
-from cutline.analysis.change import Change
-from cutline.analysis.features import Where, groups_to_follow, may_name, money_column
-from cutline.analysis.over_time import OverTime, Period
+from cutline.core import Analysis
+from cutline.core.calendar import usual_days
+from cutline.core.change import Change
+from cutline.core.columns import Where, may_name, where_in_words
+from cutline.core.over_time import OverTime
 from cutline.data import numerals
 from cutline.data.notes import Note
-from cutline.data.phrases import counted, quoted
-from cutline.metrics import METRICS
-from cutline.settings.rules import unused
-from cutline.wording.failures import where_in_words
-from cutline.wording.tables import StillTable
+from cutline.data.phrases import counted
 
-ESTIMATES = (
-    "Figures marked ≈ are estimates from the scores of rows that have no label yet. They assume "
-    "that scores still mean what they did, so they cannot see a model that has stopped working."
-)
 _HIDDEN = "“…”"
-_MOST_ROWS = 60
 _FEW_WAITING = 0.01
 _LENGTHS = {
     "day": (1,),
@@ -78,7 +69,7 @@ def shown_where(analysis: Analysis) -> Where:
     where = time.change.where if time and time.change else ()
 
     def is_shown(column: str) -> bool:
-        is_asked = settings.weak_spots or column in (settings.group, settings.cross)
+        is_asked = settings.searches_columns or column in settings.dividing.values()
         return not analysis.slice.fewest or (is_asked and may_name(analysis.slice, column))
 
     shown = (each if is_shown(each.column) else each._replace(value=_HIDDEN) for each in where)
@@ -94,53 +85,6 @@ def _cost(change: Change, analysis: Analysis) -> str:
     money = f", worth {words.money(round(change.extra_amount))}" if change.extra_amount else ""
     missed = f"{numerals.count(extra)} more missed {words.positive.form(extra)}"
     return f" In all, it has cost about {missed}{money}."
-
-
-def unsearched(time: OverTime) -> str:
-    """Which groups the finding does not cover."""
-    slice = time.whole.slice
-    if slice.dataset.countable().strata is not None:
-        return "Groups were not searched for a fall, because the labels are an audit's sample."
-    if slice.dataset.is_counted:
-        return "From an engine's counts, only a column given as the group is searched for a fall."
-    if untried := groups_to_follow(slice.unpooled).untried:
-        return f"To bound the work, the search for a fall left out {counted(untried, 'column')}."
-    return ""
-
-
-def time_notes(analysis: Analysis) -> list[Note]:
-    settings = analysis.settings
-    if (time := analysis.over_time) is None:
-        if isinstance(doubt := lone_date_column(analysis.whole.bare, settings.date_order), Note):
-            return [doubt]
-        columns = filter(None, (settings.group, settings.cross))
-        if settings.period and any(is_dated(analysis.slice, each) for each in columns):
-            return []
-        given = {
-            "period": settings.period,
-            "date_order": settings.date_order and not analysis.about.has_dates,
-        }
-        return [unused(name, "no column was read as dates") for name in given if given[name]]
-    notes = [finding(analysis)] if time.change else []
-    is_missing = time.change and time.change.metric == "recall" and time.change.is_fall
-    if is_missing and (money := money_column(analysis.whole.bare)):
-        text = "{name} looks like money. To see what the fall has cost, use --amount {amount}."
-        notes.append(Note(text, name=quoted(money), amount=money))
-    strays = round(usual_days(time.whole.slice.bare, time.column).strays)
-    reasons = {"no readable date": time.undated - strays, "a date far from all the others": strays}
-    for reason, rows in reasons.items():
-        if rows > 0:
-            text = "{name} has {reason} in {rows}, which count in no period."
-            name = quoted(time.column.name)
-            notes.append(Note(text, name=name, reason=reason, rows=counted(rows)))
-    for at, period in enumerate(time.periods):
-        if time.only_flags_have_labels(period):
-            text = (
-                "So far mostly the flagged cases have labels {when}. Misses are not yet known, so "
-                "the share caught there, and overall, is too high."
-            )
-            return [*notes, Note(text, "warning", when=time.calendar.in_words(at))]
-    return notes
 
 
 def since(analysis: Analysis) -> str:
@@ -183,41 +127,3 @@ def covered(time: OverTime) -> str:
     length = int((last - first).astype(int)) + 1
     usual = (name for name, lengths in _LENGTHS.items() if length in lengths)
     return next(usual, f"{length} days" if length % 7 else f"{length // 7} weeks")
-
-
-def periods_table(analysis: Analysis) -> StillTable:
-    time, threshold = analysis.over_time, analysis.point.threshold
-    assert time
-    periods = [each for each in time.periods if each.rows or each.pending_cases]
-    has_money, rows = analysis.tally.has_amounts, []
-    for period in periods[-_MOST_ROWS:]:
-        own, estimated = time.measured(period), time.estimated(period, threshold)
-        counts = estimated or (own.point.counts if own else None)
-        row = [period_name(period), numerals.count(float(time.flagged(period, threshold)))]
-        if analysis.review_point:
-            row.append(numerals.count(float(time.reviewed(period, threshold))))
-        for id in ("recall", "precision"):
-            value = METRICS[id].value(counts, analysis.params) if counts else None
-            row.append(
-                "≈ " * bool(estimated and value is not None) + numerals.of_kind("share", value)
-            )
-        if has_money:
-            missed = own.point.amounts[2] if own and period.is_complete else None
-            row.append(analysis.words.of_kind("money", missed))
-        rows.append(row)
-    key = [ESTIMATES] * any(not each.is_complete for each in periods)
-    key += [f"The {len(periods) - _MOST_ROWS:,} earlier periods are in the JSON."] * (
-        len(periods) > _MOST_ROWS
-    )
-    key += filter(None, [unsearched(time)])
-    work = ["Flagged", "Reviewed"] if analysis.review_point else ["Flagged"]
-    header = [time.calendar.kind.capitalize(), *work, "Caught", "Right when flagged"]
-    title = "Has it changed over time?"
-    return StillTable(
-        title, finding(analysis).text, header + ["Money missed"] * has_money, rows, " ".join(key)
-    )
-
-
-def period_name(period: Period) -> str:
-    remarks = ["partial"] * period.is_partial + ["labels to come"] * (not period.is_complete)
-    return f"{period.name} ({', '.join(remarks)})" if remarks else period.name

@@ -3,16 +3,16 @@
 import math
 from dataclasses import dataclass
 
-from cutline.analysis import Analysis
-from cutline.analysis.choosing import Rule
-from cutline.analysis.measuring import Measurement
+from cutline.core import Analysis
+from cutline.core.choosing import Rule
+from cutline.core.measuring import Measurement
 from cutline.data import numerals
 from cutline.data.words import FALSE_ALARM, OUTCOMES, Noun, Words, listed, sentence_case
+from cutline.document.table import Cell, Number, ResultTable
 from cutline.metrics import merit
 from cutline.wording.bands import named_rule, own_names
 from cutline.wording.decision import more
 from cutline.wording.over_time import since
-from cutline.wording.tables import StillTable
 from cutline.wording.unknown import what_is_known
 
 _REVIEW, _FLAG = Noun("review", "reviews"), Noun("flag", "flags")
@@ -88,23 +88,23 @@ def options(analysis: Analysis) -> dict[str, Measurement]:
     return {n: analysis.under(Rule(end.threshold)) for n, end in ends.items()} | {name: analysis}
 
 
-def options_table(analysis: Analysis) -> StillTable:
-    found, words, count = options(analysis), analysis.words, numerals.count
+def options_table(analysis: Analysis) -> ResultTable:
+    found, words = options(analysis), analysis.words
     each = list(found.values())
     names = {band: sentence_case(name) for band, name in own_names(analysis).items()}
     flagged, reviewed = names.get("flag", "Flagged"), names.get("review", "Reviewed")
-    rows = [[flagged, *(count(float(one.point.counts.flagged)) for one in each)]]
+    rows: list[list[Cell]] = [[flagged, *(Number(float(one.point.counts.flagged)) for one in each)]]
     if any(one.review_point for one in each):
-        rows.append([reviewed, *(count(sum(one.bands["review"])) for one in each)])
+        rows.append([reviewed, *(Number(sum(one.bands["review"])) for one in each)])
     for cell in ("tp", "fn", "fp"):
-        rows.append([OUTCOMES[cell].name, *(count(float(getattr(o.ended, cell))) for o in each)])
+        rows.append([OUTCOMES[cell].name, *(Number(float(getattr(o.ended, cell))) for o in each)])
     if amounts := [one.ended.amounts for one in each if one.ended.amounts]:
-        rows.append(["Money caught", *(words.money(float(one.tp)) for one in amounts)])
-        rows.append(["Money missed", *(words.money(float(one.fn)) for one in amounts)])
+        rows.append(["Money caught", *(Number(float(one.tp), "money") for one in amounts)])
+        rows.append(["Money missed", *(Number(float(one.fn), "money") for one in amounts)])
     if money := analysis.money_metric:
-        rows.append([money.name, *(words.of_kind("money", one.value(money.id)) for one in each)])
+        rows.append([money.name, *(Number(one.value(money.id), "money") for one in each)])
     among = words.case.counted(float(analysis.point.counts.total)) + words.per
-    return StillTable(f"Among {among}", "", ["", *found], rows, _prices(analysis))
+    return ResultTable(f"Among {among}", "", ["", *found], rows, _prices(analysis), words=words)
 
 
 def expectation(analysis: Analysis) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from cutline.analysis.slices import Slice
+from cutline.core import Targets
 from cutline.data import numerals
 from cutline.data.words import Words
 from cutline.metrics import Counts, Floats, ratio
@@ -108,13 +108,13 @@ def restated(settings: Settings, words: Words) -> str | None:
     return f"These counts are restated {', '.join(ways)}." if ways else None
 
 
-def understood(slice: Slice) -> str:
+def understood(targets: Targets) -> str:
     """Such as "6,512 rows. Truth: target (positive: 1, 24%). Score: prediction."."""
 
     def rows(amount: int) -> str:
         return f"{amount:,} row{'' if amount == 1 else 's'}"
 
-    about = slice.dataset.about
+    about, slice = targets.about, targets.first.slice
     if about.positive is None:
         classes = f"{len(about.classes):,} {'labels' if about.labels else 'classes'}"
     else:

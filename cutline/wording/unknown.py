@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cutline.analysis import Analysis
+from cutline.core import Analysis
 from cutline.data import numerals
 from cutline.metrics import Counts
 from cutline.wording.sentences import Blank, Sentence, as_text, wording

@@ -5,15 +5,15 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
-from cutline.analysis import Analysis
 from cutline.board.screens.decision import decision_board
 from cutline.board.screens.results import results_board
 from cutline.board.screens.threshold import packed
 from cutline.charts.scores import steps
+from cutline.core import Analysis
 from cutline.data.dataset import Dataset
 from cutline.metrics import CELLS, Tally
 from cutline.reading import from_arrays
-from cutline.report.case_list import rows_in
+from cutline.render.case_list import rows_in
 from cutline.settings import Settings
 from cutline.wording import decision
 from cutline.wording.sentences import as_text

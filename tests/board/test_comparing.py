@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from cutline.analysis import analyse
-from cutline.analysis.matching import OWN_BEST, RECALL, WORKLOAD
 from cutline.board.screens.class_matrix import classes_board
-from cutline.board.screens.groups import groups_board
-from cutline.board.screens.models import models_board
-from cutline.board.screens.probabilities import probabilities_board
+from cutline.core import analyse
+from cutline.features.groups.board import groups_board
+from cutline.features.models.board import models_board
+from cutline.features.models.measure import OWN_BEST, RECALL, WORKLOAD
+from cutline.features.probabilities.board import probabilities_board
 from cutline.settings import Settings
 from tests.built_data import several_classes, two_classes
 from tests.random_data import random_rows

@@ -8,14 +8,14 @@ from pathlib import Path
 
 import pytest
 
-from cutline.analysis import Analysis, analyse
 from cutline.board import assets
 from cutline.board.screens.class_matrix import classes_board
 from cutline.board.screens.decision import decision_board
-from cutline.board.screens.groups import groups_board
 from cutline.board.screens.images import images_board
-from cutline.board.screens.over_time import over_time_board
 from cutline.board.screens.results import results_board
+from cutline.core import Analysis, analyse
+from cutline.features.groups.board import groups_board
+from cutline.features.over_time.board import over_time_board
 from cutline.lessons.course import LESSONS
 from cutline.lessons.lesson import Display
 from cutline.lessons.own_example import example_board, read_cases

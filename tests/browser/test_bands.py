@@ -3,7 +3,7 @@ import pytest
 from playwright.sync_api import expect
 
 import cutline
-from cutline.report.brief import brief_html
+from cutline.render.brief import brief_html
 from cutline.session.samples import SAMPLES
 from tests.browser.acts import case_list, settled, type_in
 from tests.rig.stage import NEXT_FRAMES, field

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 import cutline
 from cutline.board import assets
-from cutline.report.embedding import embedded
+from cutline.render.embedding import embedded
 from tests.board.two_controls import two_controls
 from tests.browser.acts import predictions
 from tests.rig.stage import drag, field

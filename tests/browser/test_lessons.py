@@ -12,7 +12,7 @@ from cutline.lessons import luck, mistakes
 from cutline.lessons.address import qr_code
 from cutline.lessons.course import LESSONS
 from cutline.lessons.people import CLINIC
-from cutline.report.course import course_html
+from cutline.render.course import course_html
 from tests.browser.acts import counts, settled, type_in
 from tests.browser.touch import PHONE
 from tests.rig.stage import drag, field, serve, watched_page

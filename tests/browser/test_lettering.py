@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from cutline.analysis import Analysis
+from cutline.core import Analysis
 from cutline.loading import load
-from cutline.report.brief import brief_html
-from cutline.report.paper import roc_svg
-from cutline.report.slide import slide_svg
+from cutline.render.brief import brief_html
+from cutline.render.paper import roc_svg
+from cutline.render.slide import slide_svg
 from cutline.settings import Settings
 
 CROWDING = (Path(__file__).parent / "crowding.js").read_text(encoding="utf-8")
@@ -64,7 +64,7 @@ def faults(page):
 @pytest.mark.parametrize("goal", GOALS)
 def test_no_text_overlaps_with_long_names_and_a_currency(page, loans, goal, monkeypatch):
     # The live board is not printed, and has tests of its own.
-    monkeypatch.setattr("cutline.report.brief.embedded", lambda *_: "")
+    monkeypatch.setattr("cutline.render.brief.embedded", lambda *_: "")
     settings = LONG.changed(**GOALS[goal])
     dataset, found = load(loans, settings), {}
     page.set_content(brief_html(dataset, settings))

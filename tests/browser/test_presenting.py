@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from cutline.lessons.course import LESSONS, ROUTE
-from cutline.report.course import course_html
+from cutline.render.course import course_html
 from tests.browser.acts import settled
 from tests.rig.waiting import NEXT_FRAMES
 

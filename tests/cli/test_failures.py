@@ -10,7 +10,7 @@ import pytest
 
 import cutline
 from cutline.cli import main
-from cutline.report.saving import save
+from cutline.render.saving import save
 
 TEXT = "label,score\n1,0.9\n1,0.4\n0,0.6\n0,0.1\n"
 
@@ -73,7 +73,7 @@ def test_a_brief_may_be_written_beside_the_parts_and_again(folder):
     ],
 )
 def test_someone_elses_file_is_replaced_only_by_force(folder, command, text, capsys, monkeypatch):
-    monkeypatch.setattr("cutline.report.course.course_html", lambda: "a course")
+    monkeypatch.setattr("cutline.render.course.course_html", lambda: "a course")
     (folder / "mine.csv").write_text(text)
     assert main([*command.split(), "-o", "mine.csv"]) == 2
     assert "--force" in capsys.readouterr().err

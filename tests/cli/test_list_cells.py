@@ -16,8 +16,8 @@ import pytest
 
 import cutline
 from cutline.cli.commands import main
-from cutline.report.case_list import case_frame
-from cutline.report.rows import rows_csv
+from cutline.render.case_list import case_frame
+from cutline.render.rows import rows_csv
 
 SCORES, TRUTH = [0.9, 0.7, 0.4, 0.2], [1, 0, 1, 0]
 DOUBLES = [9007199254740901, 123456789012345, None, 12000000000]

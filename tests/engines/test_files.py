@@ -9,10 +9,10 @@ import pytest
 from pyarrow import parquet
 
 import cutline
-from cutline.analysis import Analysis
 from cutline.cli import main
+from cutline.core import Analysis
 from cutline.loading import load
-from cutline.report.case_list import rows_in
+from cutline.render.case_list import rows_in
 from cutline.settings import Settings
 
 ROWS = "1,0.9\n0,0.6\n1,0.3\n0,0.2\n0,0.1\n"

@@ -8,7 +8,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 import cutline
-from cutline.analysis import Analysis
+from cutline.core import Analysis
 from cutline.loading import load
 from cutline.session import Data, Session
 from cutline.settings import Settings

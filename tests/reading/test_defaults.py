@@ -10,8 +10,8 @@ from sklearn.metrics import roc_auc_score
 
 import cutline
 from cutline.data.refusal import Refusal
+from cutline.features.new_cases.job import job_alone
 from cutline.reading.dates import read_dates
-from cutline.report.applying import job_alone
 from cutline.settings import Settings
 from tests.reading.support import notes_of, read, refusal, scores_of, table
 

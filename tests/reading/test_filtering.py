@@ -2,14 +2,14 @@ import pandas as pd
 import pytest
 
 import cutline
-from cutline.analysis import Analysis
 from cutline.board.screens.images import images_board
+from cutline.core import Analysis
 from cutline.loading import load
-from cutline.report.brief import brief_html
-from cutline.report.exports import thresholds_csv
-from cutline.report.paper import paper_html
-from cutline.report.rows import rows_csv
-from cutline.report.summary import summary
+from cutline.render.brief import brief_html
+from cutline.render.exports import thresholds_csv
+from cutline.render.paper import paper_html
+from cutline.render.rows import rows_csv
+from cutline.render.summary import summary
 from cutline.settings import Settings
 
 TEXT = """id,label,P(y=1),income,day

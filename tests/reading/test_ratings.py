@@ -4,7 +4,7 @@ import pytest
 from sklearn.metrics import cohen_kappa_score, f1_score, roc_auc_score
 
 import cutline
-from cutline.analysis import analyse
+from cutline.core import analyse
 from cutline.data.words import Words
 from cutline.loading import load
 from cutline.settings import Settings
@@ -97,7 +97,7 @@ def test_ordered_classes_keep_their_order_and_get_a_weighted_kappa(order):
 
 
 def test_thousands_of_classes_are_analysed_without_their_matrix(monkeypatch):
-    monkeypatch.setattr("cutline.analysis.many_classes.class_matrix", None)
+    monkeypatch.setattr("cutline.core.many_classes.class_matrix", None)
     truth = np.r_[np.arange(3000), [7] * 5]
     said = np.r_[np.where(random.random(3000) < 0.8, truth[:3000], truth[2999::-1]), [9] * 5]
     rows = pd.DataFrame({"label": truth, "pred": said}).sample(frac=1, random_state=0)

@@ -4,9 +4,9 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 import cutline
-from cutline.analysis import Analysis
+from cutline.core import Analysis
 from cutline.loading import load
-from cutline.report.rows import rows_csv
+from cutline.render.rows import rows_csv
 from cutline.settings import Settings
 
 random, N = np.random.default_rng(1), 60

@@ -9,7 +9,7 @@ import pytest
 
 import cutline
 from cutline.cli import main
-from cutline.report.exports import applicable, pinned
+from cutline.render.exports import applicable, pinned
 from cutline.session import Files, compared_models
 from cutline.session.goals import GOALS
 from cutline.session.links import link_of, session_from

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from cutline.report.exports import pinned
+from cutline.render.exports import pinned
 from cutline.session import Files, compared_models
 from cutline.session.links import session_from
 from tests.session.files import source

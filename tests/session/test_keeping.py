@@ -3,7 +3,7 @@
 import pytest
 
 from cutline.reading import Source
-from cutline.report.exports import pinned
+from cutline.render.exports import pinned
 from cutline.session import Data, Files, Session, compared_models
 from cutline.session.data import sample_data
 from cutline.session.links import link_of, session_from
@@ -98,12 +98,12 @@ def test_a_new_goal_clears_the_threshold_of_a_model_that_is_not_on_show():
 def test_a_look_at_a_sample_loses_nothing(viewer):
     session = viewer()
     home = session.data
-    session.change(threshold=0.3, **COSTS)
+    session.change(threshold=0.34, **COSTS)
     session.open(sample_data(SAMPLES["spam"]))
     assert session.settings == SAMPLES["spam"].settings
     session.change(beta=2)
     session.open(home)
-    assert session.settings == Settings(threshold=0.3, beta=2, **COSTS)
+    assert session.settings == Settings(threshold=0.34, beta=2, **COSTS)
 
 
 def test_a_file_with_the_same_columns_keeps_the_analysis_and_offers_a_fresh_start():
@@ -202,8 +202,8 @@ def test_the_open_files_switches_leave_a_waiting_file_alone():
 def test_a_team_viewer_loads_what_they_or_the_owner_saved():
     for saver in (team_viewer(), opened()):
         session = team_viewer()
-        session.load(pinned(saver.data.dataset, Settings(threshold=0.3, **COSTS)))
-        assert (session.waiting, session.analysis.threshold) == (None, 0.3)
+        session.load(pinned(saver.data.dataset, Settings(threshold=0.34, **COSTS)))
+        assert (session.waiting, session.analysis.threshold) == (None, 0.34)
         session.take_offer(session.notice)
         assert session.settings == Settings()
     session.load(Settings(score="margin"))

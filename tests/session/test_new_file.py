@@ -7,8 +7,9 @@ from dataclasses import replace
 
 import pytest
 
-from cutline.board.screens.new_cases import new_cases_board
 from cutline.board.screens.threshold import packed
+from cutline.features.new_cases.board import new_cases_board
+from cutline.features.new_cases.new_file import Applying, apply_to
 from cutline.reading import Source
 from cutline.session import Session
 from cutline.session.data import sample_data
@@ -22,31 +23,31 @@ NEW = Source("new.csv", b"id,churn_probability\n=a,0.2\nb,0.9\n@c,0.6\n")
 @pytest.fixture
 def session():
     opened = Session(sample_data(SAMPLES["churn"]))
-    assert opened.apply_to(NEW)
+    assert apply_to(opened, NEW)
     return opened
 
 
 def test_a_file_that_does_not_fit_leaves_the_open_one(session):
-    assert not session.apply_to(Source("other.csv", b"id,risk\n1,0.5\n"))
+    assert not apply_to(session, Source("other.csv", b"id,risk\n1,0.5\n"))
     assert "no column “churn_probability”" in session.message
-    assert session.new_file.under(session.analysis).flagged == 2
+    assert Applying.of(session).file.under(session.analysis).flagged == 2
 
 
 def test_new_cases_are_scored_again_only_when_the_reading_changes(session):
     session.change(threshold=0.7)
-    assert session.new_file.fits(session.analysis)
+    assert Applying.of(session).file.fits(session.analysis)
     for change in ({"lower_is_positive": True}, {"where": ["plan=monthly"]}):
-        session.apply_to(NEW)
+        apply_to(session, NEW)
         session.change(**change)
-        assert not session.new_file.fits(session.analysis)
+        assert not Applying.of(session).file.fits(session.analysis)
 
 
 def test_apostrophes_are_counted_up_to_each_row(session):
-    assert list(session.new_file.apostrophes) == [0, 0, 1, 2]
+    assert list(Applying.of(session).file.apostrophes) == [0, 0, 1, 2]
 
 
 def test_a_shared_datasets_cache_keeps_no_viewers_new_cases(session):
-    held = weakref.ref(session.new_file.ranking)
+    held = weakref.ref(Applying.of(session).file.ranking)
     packed(session.analysis, new_cases_board, held)
     session.open(sample_data(SAMPLES["spam"]))
     gc.collect()
@@ -55,8 +56,10 @@ def test_a_shared_datasets_cache_keeps_no_viewers_new_cases(session):
 
 def test_hidden_rows_stay_out_of_the_board():
     session = Session(replace(sample_data(SAMPLES["churn"]), shows_rows=False))
-    assert session.apply_to(NEW)
-    board = packed(session.analysis, new_cases_board, weakref.ref(session.new_file.ranking))
+    assert apply_to(session, NEW)
+    board = packed(
+        session.analysis, new_cases_board, weakref.ref(Applying.of(session).file.ranking)
+    )
     sent = gzip.decompress(board.data).decode()
     assert "3 new customers" in sent
     assert '"000001"' not in sent

@@ -1,7 +1,7 @@
 import pytest
 
-from cutline.analysis.groups import by_group
 from cutline.data.refusal import Refusal
+from cutline.features.groups.measure import by_group
 from cutline.reading import Source
 from cutline.session import Data, Files, Session
 from cutline.session.links import session_from

@@ -1,10 +1,11 @@
 import pytest
 
+from cutline.features.groups.controls import suggested_group
 from cutline.reading import Source
 from cutline.session import Files, Session
 from cutline.session.data import sample_data
 from cutline.session.samples import SAMPLES
-from cutline.session.suggestions import suggested_goal, suggested_group
+from cutline.session.suggestions import suggested_goal
 
 
 @pytest.mark.parametrize("name", [name for name, each in SAMPLES.items() if each.goal])

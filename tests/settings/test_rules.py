@@ -10,11 +10,13 @@ import pytest
 
 import cutline
 from cutline import api
-from cutline.analysis import measuring, tuning
 from cutline.cli import main
+from cutline.core import measuring, tuning
 from cutline.loading import load
 from cutline.settings import OPTIONS, Settings, flag_of
 from cutline.settings.options import EVERY_COLUMN
+from cutline.settings.plan import every_requirement
+from cutline.settings.requirements import CONFLICTS
 from cutline.settings.saved import to_file
 from cutline.settings.typed import Options
 from cutline.settings.values import OneOf, switch
@@ -191,9 +193,11 @@ def test_a_flag_given_twice_is_refused_if_its_values_differ(file, twice, status,
 
 
 def test_rules_name_only_options_that_exist():
+    named = {name for pair in CONFLICTS for name in pair}
+    named |= {name for each in every_requirement() for name in (*each.options, each.remedy)}
     for each in OPTIONS.values():
-        named = {*each.clears, *each.overrides, *each.conflicts, each.describes}
-        assert named - {None, EVERY_COLUMN} <= OPTIONS.keys()
+        named |= {*each.clears, *each.overrides, each.describes}
+    assert named - {None, EVERY_COLUMN} <= OPTIONS.keys()
 
 
 def test_the_typed_options_are_the_declared_ones():

@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 import cutline
-from cutline.analysis import measuring, tuning
+from cutline.core import measuring, tuning
 from cutline.data import numerals
 from cutline.data.refusal import Refusal
 from cutline.settings import OPTIONS

@@ -4,8 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cutline.analysis import Analysis
-from cutline.analysis.calendar import days_of
 from cutline.board.columns import Column
 from cutline.board.histograms import histograms
 from cutline.board.screens import curves
@@ -14,6 +12,8 @@ from cutline.board.slider import slider, spread
 from cutline.board.spec import Board, Control
 from cutline.board.still import scrolling
 from cutline.board.views import Child, View, el, entry, following, jump, view
+from cutline.core import Analysis
+from cutline.core.calendar import days_of
 from cutline.data.words import sentence_case
 from cutline.metrics import Counts, Floats
 from cutline.wording.bands import BANDS, CELLS_OF, band_names, bands_sentence

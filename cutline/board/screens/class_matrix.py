@@ -1,26 +1,29 @@
 """Many classes: the matrix or the most confused pairs, and each class's figures."""
 
-from cutline.analysis import ManyClassAnalysis
-from cutline.analysis.slices import Slice, remembered
 from cutline.board.spec import Board, Packed
 from cutline.board.still import scrolling, still_board, still_table
 from cutline.board.views import View, el
+from cutline.core import Classes, Targets
+from cutline.core.slices import Slice, remembered
 from cutline.data import numerals
 from cutline.metrics import ratio
 from cutline.settings import Settings
-from cutline.wording import confusions, tables
+from cutline.wording import classes
+from cutline.wording.limits import judged
 
 OPEN_CLASS = "open_class"
+_MOST_VERDICTS = 6
 _LONGEST_LEVEL_NAME, _LONGEST_UPRIGHT_NAME = 4, 16
 
 
-def classes_board(analysis: ManyClassAnalysis) -> Board:
-    averages = tables.averages_table(analysis)
-    classes = tables.classes_table(analysis)
-    is_wide = len(analysis.about.classes) > 12 and tables.has_matrix(analysis)
+def classes_board(analysis: Classes) -> Board:
+    averages = classes.averages_table(analysis)
+    each = classes.classes_table(analysis)
+    is_wide = len(analysis.about.classes) > 12 and classes.has_matrix(analysis)
     return still_board(
-        el("p.cl-answer", confusions.overall(analysis)),
-        el("p", classes.sentence),
+        el("p.cl-answer", classes.overall(analysis)),
+        el("p", each.sentence),
+        verdicts(analysis),
         el(
             "div.cl-classes" + ".cl-wide" * is_wide,
             _mistakes(analysis),
@@ -33,19 +36,27 @@ def classes_board(analysis: ManyClassAnalysis) -> Board:
         ),
         el(
             "section.cl-section",
-            el("h2", classes.title),
-            el("p.cl-caption", classes.key) if classes.key else None,
-            still_table(classes, opener),
+            el("h2", each.title),
+            el("p.cl-caption", each.key) if each.key else None,
+            still_table(each, opener),
         ),
     )
 
 
-def _mistakes(analysis: ManyClassAnalysis) -> View:
-    if tables.has_matrix(analysis):
+def verdicts(targets: Targets, tag: str = "p.cl-warning") -> list[View]:
+    """Only the limits that are not met, since each target has its own."""
+    if not (unmet := [each for each in targets.checks if not each.met]):
+        return [el("p", "Every limit is met.")] * bool(targets.checks)
+    more = [f"{len(unmet) - _MOST_VERDICTS:,} more are not met."] * (len(unmet) > _MOST_VERDICTS)
+    return [el(tag, each) for each in (*map(judged, unmet[:_MOST_VERDICTS]), *more)]
+
+
+def _mistakes(analysis: Classes) -> View:
+    if classes.has_matrix(analysis):
         title, shown = "What is taken for what?", _matrix(analysis)
         how = "The diagonal is right, and the rest are mistakes."
     else:
-        pairs = tables.confused_table(analysis)
+        pairs = classes.confused_table(analysis)
         title, shown = pairs.title, still_table(pairs, opener)
         how = pairs.sentence or "There are too many classes for a matrix."
     caption = el("p.cl-caption", f"{how} Press a class to open it against the rest.")
@@ -54,7 +65,7 @@ def _mistakes(analysis: ManyClassAnalysis) -> View:
 
 @remembered
 def packed_classes(slice: Slice, settings: Settings) -> Packed:
-    return classes_board(ManyClassAnalysis(slice.dataset, settings)).packed()
+    return classes_board(Classes(slice.dataset, settings)).packed()
 
 
 def opener(name: str, shown: str | None = None) -> View:
@@ -62,7 +73,7 @@ def opener(name: str, shown: str | None = None) -> View:
     return el("button.cl-opens", shown or name, attrs=attrs, action=(OPEN_CLASS, name))
 
 
-def _matrix(analysis: ManyClassAnalysis) -> View:
+def _matrix(analysis: Classes) -> View:
     matrix, names = analysis.matrix, analysis.about.classes
     # Shades follow the share of the true class, or the commonest class would take all the colour.
     shares = ratio(matrix, matrix.sum(axis=1, keepdims=True))
@@ -86,7 +97,7 @@ def _matrix(analysis: ManyClassAnalysis) -> View:
     down, across = (
         ("Predicted", "Really") if analysis.settings.transpose else ("Really", "Predicted")
     )
-    rows, columns = tables.matrix_headings(names, _LONGEST_UPRIGHT_NAME)
+    rows, columns = classes.matrix_headings(names, _LONGEST_UPRIGHT_NAME)
     upright = ".cl-upright" * (len(names) > 6 and max(map(len, columns)) > _LONGEST_LEVEL_NAME)
     head = el(
         "thead",

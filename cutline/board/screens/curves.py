@@ -4,10 +4,10 @@ from typing import Literal
 
 import numpy as np
 
-from cutline.analysis import Analysis
 from cutline.board.columns import Column
 from cutline.board.views import Child, View, chart, el, following, point, region, rule
 from cutline.charts import curves, scores
+from cutline.core import Analysis
 from cutline.data import numerals
 from cutline.data.words import OUTCOMES
 from cutline.metrics import METRICS, Counts, Floats

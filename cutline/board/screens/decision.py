@@ -1,28 +1,32 @@
 """The board for choosing: the recommendation, what straying costs, and the change from today."""
 
+from collections.abc import Callable
+
 import numpy as np
 
-from cutline.analysis import Analysis
 from cutline.board.columns import Column
 from cutline.board.matrix import matrix
 from cutline.board.screens.bands import bands_board
-from cutline.board.screens.confirming import confirming_section
 from cutline.board.screens.threshold import restatement, threshold_bar, threshold_board
 from cutline.board.spec import Board
 from cutline.board.tiles import Tiles
 from cutline.board.views import Child, View, chart, el, point, rule, view
 from cutline.charts.decision import cost_figure, gains_figure, profit_figure
+from cutline.core import Analysis
 from cutline.data import numerals
 from cutline.data.words import OUTCOMES
 from cutline.metrics import METRICS, Counts
-from cutline.wording import confirming, decision, sentences
+from cutline.registry import Hook
+from cutline.wording import decision, sentences
 from cutline.wording.bands import named_rule
 from cutline.wording.certainty import too_few
 from cutline.wording.limits import conflict
 from cutline.wording.margin import Margin, margin
 
 _GREY = "Thresholds in the grey band break a limit."
-_APPLY = el("button.cl-button", "Apply to new cases", action=("apply", "open"))
+_SECTIONS = Hook[Callable[[Analysis], View | None]]("board", "on_choose")
+_BESIDE_A_BAND = Hook[Callable[[Analysis], list[str]]]("board", "beside_a_band")
+_BUTTONS = Hook[View]("board", "BUTTON_ON_CHOOSE")
 COSTLIEST_MISSES = "costliest"
 """What the button sends in place of a cell's name."""
 
@@ -44,7 +48,7 @@ def decision_board(analysis: Analysis) -> Board:
         money_line(analysis, counts),
         restatement(analysis),
         consequences(analysis, counts),
-        confirming_section(analysis),
+        [each(analysis) for each in _SECTIONS.each()],
         el("div.cl-pair", _options(analysis, counts), cost_chart(analysis, counts)),
         el(
             "div.cl-first",
@@ -84,7 +88,7 @@ def _recommendation(analysis: Analysis, near: decision.NearlyBest | None) -> Vie
         return el("p.cl-verdict.cl-conflict", clash, attrs={"role": "alert"})
     if analysis.recommended is None or near is None:
         waiting = el("p", "Set a goal above to get a recommendation.")
-        return el("div.cl-verdict.cl-waiting", waiting, _APPLY)
+        return el("div.cl-verdict.cl-waiting", waiting, _BUTTONS.each())
     if nothing := decision.nothing_earned(analysis):
         return el("p.cl-verdict.cl-conflict", nothing)
     implied = "" if analysis.settings.best else " With limits and no goal, the best F1 is used."
@@ -102,7 +106,7 @@ def _recommendation(analysis: Analysis, near: decision.NearlyBest | None) -> Vie
             el("span.cl-caption", near.sentence + implied),
         ),
         view("copy", label="Copy the threshold", text=analysis.words.cut(threshold)),
-        _APPLY,
+        _BUTTONS.each(),
     )
 
 
@@ -112,19 +116,20 @@ def _pair_recommendation(analysis: Analysis) -> View | None:
     if not (analysis.goal and analysis.goal.has_band):
         hint = "Give the cost of a review under More, or choose the goal “Review the fewest”."
         waiting = el("p", f"No goal is choosing both thresholds. {hint}")
-        return el("div.cl-verdict.cl-waiting", waiting, _APPLY)
+        return el("div.cl-verdict.cl-waiting", waiting, _BUTTONS.each())
     best = analysis.following_goal()
     flag, review, words = best.point, best.review_point or best.point, best.words
     rule = f"flag when {words.rule(flag.threshold)}, and review from {words.cut(review.threshold)}"
     rule = named_rule(best) or rule
-    aside = [confirming.origin(best)] if best.split else []
-    aside += confirming.verdicts(best) if best.split else []
+    aside = [sentence for each in _BESIDE_A_BAND.each() for sentence in each(best)]
     if not sum(best.bands["review"]):
         rule = f"flag when {words.rule(flag.threshold)}, and review nothing"
         is_priced = analysis.goal.metric.kind == "money"
         aside.insert(0, "A review band would not pay." if is_priced else "The limits need no band.")
     said = f"To {decision.goal_in_words(analysis)}: ", el("b", rule), "."
-    return el("div.cl-verdict", el("p", said, el("span.cl-caption", " ".join(aside))), _APPLY)
+    return el(
+        "div.cl-verdict", el("p", said, el("span.cl-caption", " ".join(aside))), _BUTTONS.each()
+    )
 
 
 def _margin(spare: Margin) -> View:

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from cutline.analysis import Analysis
-from cutline.analysis.two_classes import USUAL_BETAS
 from cutline.board.tiles import Tiles
 from cutline.board.views import View, el, entry, jump
+from cutline.core import Analysis
+from cutline.core.analysis import USUAL_BETAS
 from cutline.data import numerals
 from cutline.metrics import METRICS
 

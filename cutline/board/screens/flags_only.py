@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from cutline.analysis import Analysis
 from cutline.board.columns import Column
 from cutline.board.matrix import matrix
 from cutline.board.screens.threshold import threshold_bar, threshold_board
 from cutline.board.spec import Board
 from cutline.board.tiles import Tiles
 from cutline.board.views import el
+from cutline.core import Analysis
 from cutline.data import numerals
 from cutline.wording import unknown
 

@@ -1,6 +1,5 @@
 """The matrix and every chart of one model, with their buttons for saving on show."""
 
-from cutline.analysis import Analysis
 from cutline.board.columns import Column
 from cutline.board.matrix import arrangement
 from cutline.board.screens import curves, decision
@@ -8,6 +7,7 @@ from cutline.board.screens.threshold import threshold_bar, threshold_board
 from cutline.board.spec import Board
 from cutline.board.views import View, chart, el, figure_text
 from cutline.charts.matrix import matrix_figure
+from cutline.core import Analysis
 from cutline.data import numerals
 from cutline.metrics import Counts
 from cutline.wording import sentences

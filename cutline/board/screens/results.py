@@ -1,7 +1,5 @@
 """The main board: the answer in words, the matrix, the metrics and the curves."""
 
-from cutline.analysis import Analysis
-from cutline.analysis.measuring import NO_SCORES
 from cutline.board.matrix import matrix
 from cutline.board.screens import curves
 from cutline.board.screens.bands import bands_board
@@ -12,6 +10,8 @@ from cutline.board.screens.threshold import restatement, threshold_bar, threshol
 from cutline.board.spec import Board
 from cutline.board.tiles import Tiles
 from cutline.board.views import View, el
+from cutline.core import Analysis
+from cutline.core.measuring import NO_SCORES
 from cutline.data import numerals
 from cutline.metrics import Counts, metrics_for
 from cutline.wording import sentences

@@ -2,24 +2,27 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cutline.analysis import Analysis
-from cutline.analysis.choosing import SET_BY_YOU
-from cutline.analysis.slices import Slice, remembered
 from cutline.board.columns import Column
 from cutline.board.histograms import outcome_histograms
 from cutline.board.slider import slider, spread
 from cutline.board.spec import Board, Control, Packed
 from cutline.board.views import Child, View, el, entry, jump
+from cutline.core import Analysis
+from cutline.core.choosing import SET_BY_YOU
+from cutline.core.slices import Slice, remembered
 from cutline.data import numerals
 from cutline.data.words import Words
 from cutline.metrics import within
 from cutline.settings import Settings
 from cutline.wording import sentences
 
+BoardPart = tuple[Callable[[Analysis, Any], View], Hashable]
+"""A function that builds a part of a board, and its argument."""
 ONE_THRESHOLD = "Below, cases in the review band count as not flagged."
 
 

@@ -1,0 +1,1 @@
+"""Confirming: does the threshold hold on other rows, and from fold to fold?"""

@@ -1,0 +1,1 @@
+"""The gains table: what each further tenth of the cases buys."""

@@ -1,0 +1,1 @@
+"""New cases: the threshold applied to next month's scores, as a ranked list."""

@@ -1,0 +1,145 @@
+"""`cutline apply`."""
+
+import json
+from argparse import Namespace
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cutline.cli.flags import Parser, settings_of
+from cutline.cli.inputs import load_named
+from cutline.cli.output import (
+    BROKEN_LIMIT,
+    STATUSES,
+    complain,
+    refuse_overwriting,
+    refuse_replacing,
+    say,
+)
+from cutline.data.messages import printable
+from cutline.data.refusal import Refusal
+from cutline.settings import OPTIONS
+
+if TYPE_CHECKING:
+    from cutline.core import Labels
+    from cutline.features.new_cases.job import Job
+
+
+def apply(argv: Sequence[str]) -> int:
+    """Write new cases as a ranked list, with a decision on each."""
+    return 0 if _write_list(argv) else BROKEN_LIMIT
+
+
+def _write_list(argv: Sequence[str]) -> bool:
+    """False when a limit is not met."""
+    arguments = _parser().read(argv)
+    settings, output = settings_of(arguments), arguments.output
+    new, labelled = _inputs(arguments)
+
+    from cutline.core import Labels
+    from cutline.features.new_cases.job import job_alone, job_from, top_of
+    from cutline.features.new_cases.label_list import label_jobs
+    from cutline.features.new_cases.ranked_list import WRITERS, ranked_list
+    from cutline.features.new_cases.wording import is_too_many, outcome
+    from cutline.loading import new_table, standard_input
+    from cutline.render.result import Result
+    from cutline.render.saving import save
+    from cutline.wording.limits import unmet
+
+    top = top_of(arguments.top)
+    if (write := WRITERS.get(Path(output).suffix.lower())) is None:
+        raise Refusal(f"The list's name must end in .csv, .xlsx or .parquet, unlike “{output}”.")
+    source = standard_input() if new == "-" else new
+    beside = [*labelled, arguments.labels_file, arguments.confirm_file]
+    refuse_overwriting(output, [source, *beside, arguments.settings])
+    refuse_replacing(output, arguments.force)
+    if labelled:
+        dataset = load_named(Namespace(**vars(arguments) | {"files": labelled}), settings, output)
+        targets = Result(dataset, settings)._targets
+        table = new_table(source, settings, dataset.about)
+        if isinstance(targets, Labels):
+            return _write_labels(targets, label_jobs(targets, table, top), arguments)
+        job = job_from(targets.first, table, top)
+    else:
+        typed = [name for name in OPTIONS if getattr(arguments, name) is not None]
+        job = job_alone(new_table(source, settings), settings, top, typed)
+    data, notes = write(ranked_list(job.applied))
+    job = replace(job, notes=(*job.notes, *notes))
+    lines = [f"Flag when {job.words.rule(job.applied.rule.threshold)}."]
+    lines += [outcome(job.applied, job.words), f"Wrote {output}."]
+    lines += [f"{'Warning' if n.level == 'warning' else 'Note'}: {n.text}" for n in job.notes]
+    said = json.dumps(job.to_dict(), indent=2, allow_nan=False) if arguments.json else None
+    broken = job.broken
+    save(Path(output), data)
+    say(said or "\n".join(map(printable, lines)))
+    for check, sentence in broken:
+        if is_too_many(check) and check in job.applied.checks:
+            room = job.applied.room(check.limit)
+            sentence += f" The list has them all. To flag only the top {room:,}, add --top {room}."
+        complain(f"{unmet(check)} {sentence}")
+    return not broken
+
+
+def _write_labels(analysis: "Labels", jobs: dict[str, "Job"], arguments: Namespace) -> bool:
+    from cutline.features.new_cases.label_list import label_list
+    from cutline.features.new_cases.ranked_list import WRITERS
+    from cutline.features.new_cases.wording import outcome
+    from cutline.render.saving import save
+    from cutline.wording.labels import cautions
+    from cutline.wording.limits import unmet
+
+    path = Path(arguments.output)
+    data, notes = WRITERS[path.suffix.lower()](label_list(jobs))
+    save(path, data)
+    lines = [
+        f"{name}, when {job.words.rule(job.applied.rule.threshold)}: "
+        + outcome(job.applied, job.words)
+        for name, job in jobs.items()
+    ]
+    lines += [f"Warning: {each}" for each in cautions(analysis)]
+    lines += [f"Wrote {path}.", *(each.text for each in notes)]
+    lines += [
+        f"Warning, {n}: {x.text}" for n in jobs for x in jobs[n].notes if x.level == "warning"
+    ]
+    whole = {"labels": {n: job.to_dict() for n, job in jobs.items()}, "notes": cautions(analysis)}
+    say(json.dumps(whole, indent=2) if arguments.json else "\n".join(map(printable, lines)))
+    broken = [(name, *each) for name, job in jobs.items() for each in job.broken]
+    for name, check, sentence in broken:
+        complain(f"{unmet(check)} For {name}: {sentence}")
+    return not broken
+
+
+def _parser() -> Parser:
+    parser = Parser(
+        "cutline apply",
+        "NEW -o LIST [--from FILE] [options]",
+        "Write new cases as a ranked list, with the threshold's decision on each.",
+        STATUSES,
+    )
+    parser.add_output("LIST", "a .csv, .xlsx or .parquet file")
+    parser.add_argument(
+        "--from",
+        dest="labelled",
+        metavar="FILE",
+        help="labelled data: the rule is the one that `cutline evaluate FILE` gives",
+    )
+    parser.add_argument("--top", metavar="N", help="flag the N most positive instead")
+    parser.add_argument("--json", action="store_true", help="print JSON in place of the summary")
+    return parser
+
+
+def _inputs(arguments: Namespace) -> tuple[str, list[str]]:
+    if len(arguments.files) != 1:
+        raise Refusal("Name one file of new cases. Give the labelled file with --from.")
+    if not arguments.output:
+        raise Refusal("Say where to write the list, as in -o list.xlsx.")
+    beside = [arguments.labels_file, arguments.confirm_file]
+    if any(beside) and not arguments.labelled:
+        raise Refusal("--labels-file and --confirm-file go with the file of --from. Give that too.")
+    if [*arguments.files, arguments.labelled, *beside].count("-") > 1:
+        raise Refusal("Standard input can be read only once. Save the other data to a file.")
+    return arguments.files[0], [arguments.labelled] if arguments.labelled else []
+
+
+COMMANDS = {"apply": apply}

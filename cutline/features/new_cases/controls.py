@@ -1,0 +1,226 @@
+"""Applying the threshold to new cases, in place of Choose's board."""
+
+import weakref
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path, PurePath
+
+import pandas as pd
+import streamlit as st
+
+from cutline.core import Analysis
+from cutline.data import numerals
+from cutline.data.refusal import NoTruth, Refusal
+from cutline.features.new_cases import wording as applying
+from cutline.features.new_cases.board import new_cases_board
+from cutline.features.new_cases.job import Job, job_alone, top_of
+from cutline.features.new_cases.new_file import Applying, NewFile, apply_to
+from cutline.features.new_cases.ranked_list import WRITERS, ranked_list
+from cutline.features.new_cases.ranking import Applied, model_to_apply
+from cutline.reading import Source, Table
+from cutline.reading.new_cases import recipe_of
+from cutline.render.spreadsheet import apostrophes_by_row
+from cutline.render.typed_cells import to_show
+from cutline.session import Session, compared_models
+from cutline.session.drafts import Draft
+from cutline.ui import state
+from cutline.ui.board import show_threshold_board
+from cutline.ui.cases import numbers_in_full
+from cutline.ui.downloads import download_button
+from cutline.ui.messages import say
+from cutline.ui.navigation import page_at
+from cutline.ui.uploads import upload_button
+
+_MOST_ROWS, _MOST_COLUMNS = 200, 60
+_FORMATS = {"Excel": ".xlsx", "CSV": ".csv"}
+
+
+def show_new_cases(analysis: Analysis) -> None:
+    session = state.session()
+    if (model := model_to_apply(analysis).model) != analysis.model:
+        say(f"“{analysis.model}” is the baseline. The limits check “{model}”, so apply that.")
+        with st.container(horizontal=True):
+            if st.button("Show that model", type="primary"):
+                compared_models.show(session, str(model))
+                st.rerun()
+            st.button("Back to choosing", on_click=Applying.of(session).show, args=[False])
+        return
+    file = Applying.of(session).file
+    if file and not file.fits(analysis):
+        Applying.of(session).file = None
+        apply_to(session, file.source)
+        st.rerun()
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        say(f"New cases: {file.source.name}" if file else "Apply to new cases", "answer")
+        if file:
+            upload_button("Another file", "new-cases", partial(apply_to, session))
+        st.button("Back to choosing", on_click=Applying.of(session).show, args=[False])
+    if file is None:
+        _invitation(session, analysis)
+        return
+    show_threshold_board(analysis, new_cases_board, weakref.ref(file.ranking))
+    _list(session, file, file.under(analysis))
+
+
+def _invitation(session: Session, analysis: Analysis) -> None:
+    def use(path: Path) -> None:
+        apply_to(session, Source.from_path(path))
+
+    try:
+        column = recipe_of(analysis.about, analysis.model).column
+    except Refusal as refusal:
+        say(refusal.message, "warning")
+        return
+    rule, sample = analysis.words.rule(analysis.point.threshold), session.data.sample
+    say(
+        f"Get a ranked list of the {analysis.words.case.many} to flag when {rule}. The file needs "
+        f"“{column}”, as {analysis.about.name} has it, "
+        "and no labels. Its other columns come along as they are."
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        upload_button("Upload new cases", "new-cases", partial(apply_to, session))
+        if sample and (path := sample.next_path):
+            st.button("Use the sample's next month", type="primary", on_click=use, args=[path])
+
+
+def _list(session: Session, file: NewFile, applied: Applied) -> None:
+    def flag_top(typed: str) -> None:
+        try:
+            if (top := top_of(typed.strip() or None)) is not None:
+                session.change(threshold=file.ranking.top(top))
+                state.keep("top", (top, session.settings.threshold))
+        except Refusal as refusal:
+            session.message = refusal.message
+
+    top, at = state.recall("top", (0, None))
+    is_top = at == applied.rule.threshold
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        say("Flag the top", "words")
+        st.text_input(
+            "Flag the top",
+            placeholder="e.g. 500",
+            label_visibility="collapsed",
+            autocomplete="off",
+            width=96,
+            **state.bound("top", f"{top:,}" if is_top else "", flag_top),
+        )
+        if applied.is_on_another_scale and not (is_top and applied.rule.review is None):
+            band = ", with no review band," * (applied.rule.review is not None)
+            say(f"Type a number{band} to get a list, or put the scores on the same scale.", "words")
+            return
+        is_short = list_buttons(file.source.name, lambda: file.under(session.analysis), applied)
+    rows = applied.rows_to_act_on if is_short else file.ranking.rows
+    notes = [*file.ranking.cases.notes, *filter(None, [applying.strays(applied)])]
+    if is_top and (tie := applying.short_of_top(applied.highest(top))):
+        notes.append(tie)
+    if added := int(file.apostrophes[rows]):
+        notes.append(applying.apostrophes(added))
+    for check in applied.checks:
+        if not check.met and not applying.is_too_many(check):
+            say(applying.broken(applied, check), "warning")
+    for note in notes:
+        say(note.text, "warning" if note.level == "warning" else "caption")
+    head = ranked_list(applied, min(rows, _MOST_ROWS))
+    *own, decision, rank = head.column_names
+    frame = pd.DataFrame({n: to_show(head[n]) for n in (rank, decision, *own[:_MOST_COLUMNS])})
+    st.dataframe(frame, hide_index=True, column_config=numbers_in_full(frame), placeholder="")
+    shown = f" The first {len(head):,} are shown." if len(head) < rows else ""
+    say(f"The list has {numerals.count(rows)} rows, most likely first.{shown}", "caption")
+
+
+def list_buttons(
+    name: str, latest: Callable[[], Applied], shown: Applied, lead: str = "Download as"
+) -> bool:
+    """The downloads, of the rule as it is when one is pressed. True for flagged rows alone."""
+    label = "Flagged rows only" if shown.rule.review is None else "Flagged and review rows only"
+    is_short = st.toggle(label, **state.kept(f"flagged-only-{lead}", False))
+
+    def made(ending: str) -> bytes:
+        applied = latest()
+        return WRITERS[ending](ranked_list(applied, applied.rows_to_act_on if is_short else None))[
+            0
+        ]
+
+    st.space("stretch")
+    for kind, ending in _FORMATS.items():
+        file_name = f"{PurePath(name).stem}-{'flagged' if is_short else 'list'}{ending}"
+        download_button(f"{lead} {kind}", partial(made, ending), file_name, kind == "Excel")
+    return is_short
+
+
+def _offer_to_apply(draft: Draft) -> bool:
+    """For an upload that has scores and no labels. False when the draft is not such a file."""
+    session = state.session()
+    if not (isinstance(draft.refusal, NoTruth) and draft.is_new and draft.table):
+        return False
+    name = draft.files.main.name
+    say(f"{name} has no true labels, so there is nothing to measure. You can still flag its cases.")
+    if not _fits_the_open_data(session, draft, draft.table):
+        _with_a_given_threshold(draft, draft.table)
+        return True
+    analysis = session.analysis
+    with st.container(horizontal=True, vertical_alignment="center"):
+        is_pressed = st.button("Apply the threshold to these cases", type="primary")
+        rule = analysis.words.rule(analysis.point.threshold)
+        say(f"It flags when {rule}, as on {analysis.about.name}.", "caption")
+    if is_pressed and apply_to(session, draft.files.main):
+        st.switch_page(page_at("choose"))
+    return True
+
+
+def _fits_the_open_data(session: Session, draft: Draft, table: Table) -> bool:
+    is_saved = draft.settings.threshold not in (None, session.settings.threshold)
+    if session.waiting or is_saved or session.data.dataset.has_many_classes:
+        return False
+    try:
+        recipe_of(session.analysis.about, session.analysis.model).on(table)
+    except Refusal:
+        return False
+    return True
+
+
+def _with_a_given_threshold(draft: Draft, table: Table) -> None:
+    def answer(typed: str) -> None:
+        try:
+            settings = draft.settings.changed(threshold=typed.strip() or None)
+        except Refusal as refusal:
+            state.session().message = refusal.message
+        else:
+            state.session().draft = replace(draft, settings=settings)
+
+    given = draft.settings.threshold
+    shown = numerals.exact(given) if isinstance(given, float | int) else given or ""
+    st.text_input("Threshold to apply", width=200, **state.bound("given", shown, answer))
+    if given is None:
+        say("To choose one, upload a file with labels first, and then this one.", "caption")
+        return
+    try:
+        job = job_alone(table, draft.settings, None)
+    except Refusal as refusal:
+        say(refusal.message, "warning")
+    else:
+        _outcome(job, draft.files.main.name)
+
+
+def _outcome(job: Job, name: str) -> None:
+    applied = job.applied
+    rule = job.words.rule(applied.rule.threshold)
+    say(f"{applying.flags(applied, job.words)} The rule is {rule}.", "answer")
+    for text in (*(n.text for n in job.notes if n.level == "warning"), *(s for _, s in job.broken)):
+        say(text, "warning")
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        is_short = list_buttons(name, lambda: applied, applied, "The list as")
+    rows = ranked_list(applied, applied.rows_to_act_on if is_short else None)
+    if added := int(apostrophes_by_row(rows).sum()):
+        say(applying.apostrophes(added).text, "caption")
+
+
+def _in_place_of_choose(analysis: Analysis) -> bool:
+    if is_shown := Applying.of(state.session()).is_shown:
+        show_new_cases(analysis)
+    return is_shown
+
+
+PANELS = {"instead of choose": _in_place_of_choose, "question": _offer_to_apply}
+ACTIONS = {"apply": lambda _: Applying.of(state.session()).show()}

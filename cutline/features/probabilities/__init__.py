@@ -1,0 +1,5 @@
+"""Probabilities: can they be believed?"""
+
+from cutline.registry import Page
+
+PAGE = Page("probabilities", "Probabilities")

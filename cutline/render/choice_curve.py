@@ -1,0 +1,167 @@
+"""The curve that justifies a threshold: what each amount of flagging costs, earns or catches."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from cutline.board.views import View
+from cutline.core import Analysis
+from cutline.core.choosing import search_limits
+from cutline.data import numerals
+from cutline.data.words import sentence_case
+from cutline.metrics import Counts, Floats, within
+from cutline.render.drawing import paint, picture, shape, text
+from cutline.render.lettering import fitted, width_of
+from cutline.wording.pitch import options
+
+WIDTH, HEIGHT = 420, 250
+_RIGHT, _TOP, _BOTTOM = 404, 14, 206
+_FONT, _LINE = 13, 16
+
+
+@dataclass(frozen=True)
+class _Measure:
+    title: str
+    of: Callable[[Counts], Floats]
+    show: Callable[[float], str]
+
+
+@dataclass(frozen=True)
+class _Place:
+    """The ends and the baseline of a label."""
+
+    left: float
+    right: float
+    level: float
+
+    def is_clear_of(self, others: list["_Place"]) -> bool:
+        beside = (each for each in others if each.left < self.right and self.left < each.right)
+        return all(abs(each.level - self.level) >= _LINE for each in beside)
+
+
+def choice_curve(analysis: Analysis, **attrs: object) -> tuple[str, View] | None:
+    """Its title and its picture. With a review band, the band's lower end is what moves."""
+    if not analysis.has_scores or not analysis.tally.has_both_classes:
+        return None
+    measure, words = _measure(analysis), analysis.words
+    counts = analysis.sweep.counts(analysis.stops[:: -int(analysis.sweep.sign)])
+    x, y = counts.flagged, measure.of(_ended(analysis, counts))
+    marks = {
+        name: (
+            float((each.review_point or each.point).counts.flagged),
+            float(measure.of(each.ended)),
+        )
+        for name, each in options(analysis).items()
+        if not name.startswith("Flag ")
+    }
+    marks = {name: at for name, at in marks.items() if np.isfinite(at[1])}
+    # Far past the choice the curve only flattens the part that matters.
+    reach = 2.5 * max([float(counts.positives[0]), *(at for at, _ in marks.values())])
+    shown = np.isfinite(y) & (np.arange(len(x)) <= np.searchsorted(x, reach))
+    if shown.sum() < 2:
+        return None
+    x, y, allowed = x[shown], y[shown], _allowed(analysis, counts)[shown]
+    heights = _ticks(np.array([0, *y, *(up for _, up in marks.values())]))
+    left = 8 + _FONT * max(width_of(measure.show(each)) for each in heights)
+
+    def across(value: float) -> float:
+        return float(left + value / x[-1] * (_RIGHT - left))
+
+    def up(value: float) -> float:
+        return float(np.interp(value, (heights[0], heights[-1]), (_BOTTOM, _TOP)))
+
+    parts, labels, taken = [], [], list[_Place]()
+    for name, (at, value) in reversed(marks.items()):
+        # A label goes on the side that the curve leaves free.
+        rises = np.interp(at + x[-1] / 5, x, y) > value + (heights[-1] - heights[0]) / 50
+        taken.append(_place(name, across(at), up(value), bool(rises), left, taken))
+        labels += _marked(name, across(at), up(value), taken[-1])
+    for first, after in np.flatnonzero(np.diff(~allowed, prepend=False, append=False)).reshape(
+        -1, 2
+    ):
+        start, end = across(x[max(first - 1, 0)]), across(x[after - 1])
+        box = {"x": start, "y": _TOP, "width": end - start, "height": _BOTTOM - _TOP}
+        parts.append(shape("rect", style=paint("tn-wash"), **box))
+        if end - start > 100 and _Place(end - 100, end, _BOTTOM - 8).is_clear_of(taken):
+            parts.append(text("breaks a limit", end - 6, _BOTTOM - 8, "soft", text_anchor="end"))
+    for each in heights:
+        ends = {"x1": left, "x2": _RIGHT, "y1": up(each), "y2": up(each)}
+        parts.append(shape("line", style=paint(None, "line"), **ends))
+        parts.append(text(measure.show(each), left - 6, up(each) + 4, "soft", text_anchor="end"))
+    for each in _ticks(x):
+        half, at = _FONT * width_of(said := numerals.count(each)) / 2 + 3, across(each)
+        place = _Place(at - half, at + half, _BOTTOM + 17)
+        if at <= _RIGHT and place.right <= WIDTH and place.is_clear_of(taken):
+            taken.append(place)
+            parts.append(text(said, at, place.level, "soft", text_anchor="middle"))
+    acted = "flagged or reviewed" if analysis.review_point else "flagged"
+    axis = sentence_case(f"{words.case.many} {acted}{words.per}")
+    if _FONT * width_of(axis) > WIDTH:
+        axis = sentence_case(f"{acted}{words.per}")
+    size, (axis,) = fitted(axis, WIDTH, 0, _FONT)
+    middle = min((left + _RIGHT) / 2, WIDTH - size * width_of(axis) / 2)
+    parts.append(text(axis, middle, HEIGHT - 6, "soft", text_anchor="middle", font_size=size))
+    points = " ".join(f"{across(a):.1f},{up(b):.1f}" for a, b in zip(x, y, strict=True))
+    parts.append(shape("polyline", points=points, style=paint(None, "ink"), stroke_width=2))
+    whole = picture(WIDTH, HEIGHT, measure.title, parts, labels, font_size=_FONT, **attrs)
+    return measure.title, whole
+
+
+def _measure(analysis: Analysis) -> _Measure:
+    words, goal, params = analysis.words, analysis.goal, analysis.params
+    if goal and goal.metric.kind != "money" and goal.metric.id not in ("recall", "specificity"):
+        title = f"{goal.metric.plain}, as more is flagged"
+        return _Measure(title, lambda c: goal.metric.formula(c, params), lambda v: f"{v:g}")
+    if (money := analysis.money_metric) and (not goal or goal.metric.kind == "money"):
+        title = "What does flagging more earn?" if money.id == "profit" else "Where is it cheapest?"
+        return _Measure(title, lambda c: money.formula(c, params), words.money)
+    return _Measure(f"How many {words.positive.many} are caught?", lambda c: c.tp, numerals.count)
+
+
+def _ended(measured: Analysis, wider: Counts) -> Counts:
+    if not measured.review_point:
+        return wider
+    flag = measured.point.threshold
+    stops = measured.stops[:: -int(measured.sweep.sign)]
+    strictest = np.maximum(stops, flag) if measured.sweep.sign > 0 else np.minimum(stops, flag)
+    return measured.sweep.counts(strictest).after_review(wider)
+
+
+def _allowed(analysis: Analysis, counts: Counts) -> np.typing.NDArray[np.bool_]:
+    limits = search_limits(analysis.slice, analysis.goal) if analysis.goal else analysis.limits
+    if not analysis.review_point:
+        return within(counts, limits)
+    of = {role: [each for each in limits if each.judges == role] for role in ("review", "band")}
+    return within(counts, of["review"]) & within(_ended(analysis, counts), of["band"])
+
+
+def _ticks(values: Floats) -> list[float]:
+    """Three to six round numbers that span the values."""
+    low, high = float(values.min()), float(values.max())
+    size = (high - low) / 4 or 1
+    power = 10 ** np.floor(np.log10(size))
+    step = float(next(each * power for each in (1, 2, 5, 10) if each * power >= size))
+    places = range(int(np.floor(low / step)), int(np.ceil(high / step)) + 1 + (high == low))
+    return [float(f"{each * step:.12g}") for each in places]
+
+
+def _place(name: str, x: float, y: float, below: bool, left: float, taken: list[_Place]) -> _Place:
+    """Beside its point, inside the axes, and clear of the labels before it."""
+    width = _FONT * width_of(name, is_bold=True)
+    start = max(left, x - 10 - width) if x + 10 + width > WIDTH else x + 10
+    steps = (20, -10, 38, -28, 56, -46) if below else (-10, 20, -28, 38, -46, 56)
+    places = (_Place(start, start + width, y + each) for each in steps)
+    return next(p for p in places if _TOP <= p.level <= _BOTTOM and p.is_clear_of(taken))
+
+
+def _marked(name: str, x: float, y: float, place: _Place) -> list[View]:
+    is_today = name == "Today"
+    style = paint("paper", "ink") if is_today else paint("tp", "paper")
+    edge, anchor = (place.left, "start") if place.left > x else (place.right, "end")
+    halo = f"{paint('ink' if is_today else 'tp', 'paper')};paint-order:stroke"
+    label = {"text_anchor": anchor, "font_weight": 700, "stroke_width": 4}
+    return [
+        shape("circle", cx=x, cy=y, r=5 if is_today else 7, style=style, stroke_width=2),
+        shape("text", name, x=edge, y=place.level, style=halo, **label),
+    ]

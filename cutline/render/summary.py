@@ -1,0 +1,155 @@
+"""A result as plain text for a terminal."""
+
+import math
+import textwrap
+from collections.abc import Sequence
+
+from cutline.core import Analysis, Classes, Targets
+from cutline.data import numerals
+from cutline.data.messages import printable
+from cutline.data.words import OUTCOMES, listed, sentence_case
+from cutline.document.table import ResultTable
+from cutline.metrics import METRICS, TERMS
+from cutline.render.sections import all_notes, result_tables
+from cutline.wording import classes as confusions
+from cutline.wording import sentences, unknown
+from cutline.wording.bands import FLAGS_ALONE
+from cutline.wording.certainty import how_sure
+from cutline.wording.classes import AVERAGES
+from cutline.wording.limits import describe, judged
+
+_WIDTH, _MOST_ROWS = 96, 60
+_HEADLINE = ("recall", "precision", "specificity", "accuracy", "f1", "fbeta", "mcc")
+_MONEY = ("cost", "profit", "amount_recall")
+_OVERALL = ("roc_auc", "average_precision", "brier")
+
+
+def summary(targets: Targets) -> str:
+    settings, notes, only = targets.settings, all_notes(targets), targets.only
+    blocks = [
+        _wrapped(settings.title, settings.note),
+        _wrapped(sentences.understood(targets)),
+        _wrapped(*(f"Warning: {each.text}" for each in notes if each.level == "warning")),
+        *(_two_classes(only) if only else []),
+        *(_many_classes(targets) if isinstance(targets, Classes) else []),
+        *(block for each in result_tables(targets, narrow=True) for block in _section(each)),
+        _list("Limits", [judged(each) for each in targets.checks]),
+        _list("How sure", how_sure(only) if only else []),
+        _list("Notes", [each.text for each in notes if each.level != "warning"]),
+    ]
+    return "\n\n".join(filter(None, blocks))
+
+
+def _two_classes(analysis: Analysis) -> list[str]:
+    counts, words = analysis.point.counts, analysis.words
+    if analysis.slice.unknown:
+        lead = [_rule(analysis), unknown.what_is_known(analysis), unknown.why_unknown(analysis)]
+        return [_wrapped(*lead), _matrix(analysis), _metrics(analysis)]
+    lead = [_rule(analysis), sentences.as_text(sentences.headline(counts, words))]
+    if analysis.review_point:
+        lead.append(FLAGS_ALONE)
+    if (prevalence := analysis.settings.prevalence) is not None:
+        share = numerals.percent(prevalence)
+        lead.append(f"Counts are reweighted so that {share} are {words.positive.many}.")
+    if sentences.accuracy_flatters(counts):
+        lead.append(sentences.as_text(sentences.flattery(counts, words)))
+    if words.covers:
+        lead.append(f"These are the counts for{words.per.replace(' every', '')}.")
+    if amounts := counts.amounts:
+        caught, missed = (words.money(float(each)) for each in (amounts.tp, amounts.fn))
+        lead.append(
+            f"It catches {caught} of the money in {words.positive.many}, and misses {missed}."
+        )
+    return [_wrapped(*lead), _matrix(analysis), _metrics(analysis)]
+
+
+def _rule(analysis: Analysis) -> str:
+    if analysis.threshold is None:
+        return "These are predicted labels with no scores, so there is no threshold and no curve."
+    origin = analysis.rule.origin
+    if tuned := analysis.rule.goal:
+        goal = tuned.metric
+        aims = {"cost": "least cost", "profit": "most profit", "review": "fewest reviews"}
+        aims["caught"] = "most catches"
+        origin += f" for the {aims.get(goal.id, f'best {goal.name}')}"
+        if analysis.limits:
+            origin += f", with {listed([describe(each) for each in analysis.limits])}"
+    rule = f"Flag when {analysis.words.rule(analysis.threshold)}"
+    if review := analysis.review_point:
+        rule += f", and otherwise review when {analysis.words.rule(review.threshold)}"
+    return f"{rule} ({origin})."
+
+
+def _matrix(analysis: Analysis) -> str:
+    def cell(id: str) -> str:
+        return f"{OUTCOMES[id].name}: {numerals.count(getattr(analysis.point, id))}"
+
+    words = analysis.words
+    rows: Sequence[Sequence[str]] = [
+        ["", "Flagged", "Not flagged"],
+        [f"Really {words.positive.many}", cell("tp"), cell("fn")],
+        [sentence_case(words.negatives), cell("fp"), cell("tn")],
+    ]
+    return _table(list(zip(*rows, strict=True)) if analysis.settings.transpose else rows, "<<<")
+
+
+def _metrics(analysis: Analysis) -> str:
+    left_out = {
+        "fbeta": analysis.params.beta == 1,
+        **{id: bool(METRICS[id].lacks(analysis.ended, analysis.params)) for id in _MONEY},
+        **{id: analysis.value(id) is None for id in _OVERALL},
+        "roc_auc": not analysis.has_scores,
+    }
+    goal = [analysis.goal.metric.id] if analysis.goal and analysis.goal.metric.id in TERMS else []
+    rows, bounds = [["", "Value", "95% interval"]], analysis.intervals.bounds
+    for id in dict.fromkeys([*_HEADLINE, *_MONEY, *goal, *_OVERALL]):
+        if left_out.get(id) and id not in goal:
+            continue
+        term, value = TERMS[id], analysis.value(id)
+        shown = [analysis.words.of_kind(term.kind, end) for end in bounds.get(id, ())]
+        remark = " to ".join(shown) or analysis.reason(id)
+        if analysis.settings.undefined_as_zero and id in METRICS and value is None:
+            formula = METRICS[id].formula(analysis.point.counts, analysis.params)
+            value = 0.0 if math.isnan(formula) and not analysis.slice.unknown else None
+        name = term.name + (f", β = {numerals.exact(analysis.params.beta)}" * (id == "fbeta"))
+        rows.append([f"{term.plain} ({name})", analysis.words.of_kind(term.kind, value), remark])
+    return _table(rows, "<><")
+
+
+def _many_classes(analysis: Classes) -> list[str]:
+    names = {id: (TERMS[id].name, TERMS[id].kind) for id in ("accuracy", "kappa", "mcc")}
+    rows = [
+        [name, numerals.DASH, figure]
+        if isinstance(figure := analysis.figures[id], str)
+        else [name, numerals.of_kind(kind, figure), ""]
+        for id, (name, kind) in (names | AVERAGES).items()
+        if id in analysis.figures
+    ]
+    said = _wrapped(confusions.overall(analysis), confusions.commonest(analysis))
+    return [said, _table(rows, "<><")]
+
+
+def _section(table: ResultTable) -> list[str]:
+    rows = table.texts[:_MOST_ROWS]
+    grid = _table([table.header, *rows], "<".ljust(len(table.header), ">"))
+    rest = f"{len(table.rows) - len(rows):,} more are in the JSON." * (len(table.rows) > len(rows))
+    lines = filter(None, (_wrapped(table.title), grid, _wrapped(table.key, rest)))
+    return ["\n".join(lines), _wrapped(*table.sentence.split("\n"))]
+
+
+def _table(rows: Sequence[Sequence[str]], aligns: str) -> str:
+    cells = [[printable(cell).replace("\n", " ") for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    specs = [f"{align}{width or ''}" for align, width in zip(aligns, widths, strict=True)]
+    return "\n".join("   ".join(map(format, row, specs)).rstrip() for row in cells)
+
+
+def _list(title: str, items: Sequence[str]) -> str:
+    return f"{title}\n{_wrapped(*items, bullet='  - ')}" if items else ""
+
+
+def _wrapped(*paragraphs: str, bullet: str = "") -> str:
+    wrapper = textwrap.TextWrapper(
+        _WIDTH, bullet, " " * len(bullet), break_long_words=False, break_on_hyphens=False
+    )
+    return "\n".join(wrapper.fill(printable(each)) for each in paragraphs if each)

@@ -1,6 +1,0 @@
-"""Lesson 4."""
-
-from cutline.lessons.harmonic import LESSON
-from cutline.ui.lessons import show_lesson
-
-show_lesson(LESSON)

@@ -1,6 +1,0 @@
-"""Lesson 8."""
-
-from cutline.lessons.luck import LESSON
-from cutline.ui.lessons import show_lesson
-
-show_lesson(LESSON)

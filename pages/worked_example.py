@@ -1,6 +1,0 @@
-"""Lesson 7."""
-
-from cutline.lessons.worked import LESSON
-from cutline.ui.lessons import show_lesson
-
-show_lesson(LESSON)
