@@ -21,6 +21,7 @@ from cutline.reading.joined import JoinedTable, Unmatched, unmatched_in
 from cutline.reading.joining import link
 from cutline.reading.label_counts import count_labels
 from cutline.reading.ratings import find_ratings
+from cutline.reading.rewritten import with_one_truth, with_ticks_read
 from cutline.reading.selected import SelectedTable
 from cutline.reading.several_labels import label_columns, read_labels
 from cutline.reading.stacking import Stacks
@@ -71,6 +72,7 @@ def read_predictions(
         if table is not joined or joined.unmatched.strays:
             stacks = stacks.on(table)
     unmatched = unmatched_in(table)
+    table, settings = with_one_truth(with_ticks_read(table, settings), settings, truths)
     if not others and (several := find_labels(table, settings, truths)):
         predictions = read_labels(table, settings, several, partial(_read_one, unmatched))
     else:

@@ -1,6 +1,6 @@
 """Words on a scale: as a score they become ranks, and as classes they keep their order."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -15,10 +15,11 @@ from cutline.data.refusal import Refusal
 from cutline.data.roles import ROLES
 from cutline.data.scales import rank_in, usual_order
 from cutline.reading import arrays, vocabulary
-from cutline.reading.arrays import Cells, Rows
+from cutline.reading.arrays import Cells
 from cutline.reading.detect.profile import Profile, profiles_of
 from cutline.reading.detect.roles import Detector
-from cutline.reading.selected import SelectedTable, unselected
+from cutline.reading.rewritten import Rewrite, RewrittenTable
+from cutline.reading.selected import unselected
 from cutline.reading.table import Table
 from cutline.settings import ReadingSettings
 
@@ -47,7 +48,8 @@ class Ratings:
         return arrays.from_numpy(np.array([rank_in(self.order, t) for t in texts], float)[codes])
 
     def ranked(self, table: Table) -> Table:
-        return _RankedTable(table, self) if self.columns else table
+        ranks = {n: Rewrite((n,), lambda cells: self._ranks(cells[0])) for n in self.columns}
+        return RewrittenTable(table, ranks) if ranks else table
 
     def recorded(self, found: Predictions) -> Predictions:
         if not self.columns:
@@ -56,26 +58,8 @@ class Ratings:
         about = replace(found.about, score_order=self.order, has_ranks=True, notes=notes)
         scale = {"ratings": self.order, "spellings": self.spellings}
         about = replace(about, recipes={n: replace(r, **scale) for n, r in about.recipes.items()})
-        words = found.columns.base if isinstance(found.columns, _RankedTable) else found.columns
+        words = found.columns.base if isinstance(found.columns, RewrittenTable) else found.columns
         return replace(found, about=about, columns=words)
-
-
-class _RankedTable(SelectedTable):
-    def __init__(self, base: Table, ratings: Ratings) -> None:
-        super().__init__(base, np.arange(len(base)))
-        self._ratings = ratings
-
-    def fetch(self, texts: Sequence[str] = (), numbers: Sequence[str] = ()) -> dict[str, Cells]:
-        return self._ratings.ranks(self.base.fetch(texts, numbers))
-
-    def take(self, rows: Rows) -> pa.Table:
-        return self._with_ranks(self.base.take(rows))
-
-    def _spread_rows(self) -> pa.Table:
-        return self._with_ranks(self.base.sample)
-
-    def _with_ranks(self, rows: pa.Table) -> pa.Table:
-        return pa.table(self._ratings.ranks(dict(zip(self.names, rows.columns, strict=True))))
 
 
 def find_ratings(

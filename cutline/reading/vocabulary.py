@@ -40,7 +40,7 @@ def _set(words: str) -> frozenset[str]:
 SURELY_TRUTH = _set(
     "true truth actual actuals observed obs gold ground groundtruth gt ytrue ytest truelabel real "
     "reference references expected confirmed tatsächlich wahr wahrheit ist beobachtet réel réelle "
-    "gerçek "
+    "gerçek aktual "
     "vérité observé verdadero verdad observado reale werkelijk 真实 真实标签 実際 正解 факт "
     "실제 정답 rzeczywista skutečnost"
 )
@@ -62,7 +62,7 @@ PREDICTED = _set(
     "estimated forecast guess output decision flagged alert inferred classified classification "
     "into pgr fitted likely vorhersage vorhergesagt prognose prédit prédite predicho predicción "
     "previsto previsão predizione voorspelling 预测 予測 прогноз tahmin 예측 预测标签 "
-    "预测值 predicha predita"
+    "预测值 predicha predita prediksi predição previsione предсказание"
 )
 MAYBE_PREDICTED = _set("classification classified decision assigned")
 """A person's verdict is as often called by these."""
@@ -75,6 +75,8 @@ PROBABILITY = _set(
 )
 CONFIDENCE = _set("confidence confidences conf certainty konfidenz confiance confianza")
 LOGIT = _set("logit logits logodds raw margin log formula")
+DISTANCE = _set("distance dist dissimilarity")
+OUTLIER = _set("outlier outliers anomaly anomalies novelty isolation iforest lof ocsvm function")
 SCORE = _set(
     "score scores yscore risk rating logit logits logodds odds decision function pre punktzahl "
     "risiko risque riesgo puntuación puntaje pontuação punteggio 得分 分数 スコア"
@@ -82,7 +84,7 @@ SCORE = _set(
 MODEL = _set(
     "model classifier baseline champion challenger xgb xgboost lgb lgbm lightgbm catboost gbm rf "
     "forest lr logreg logistic glm svm svc knn nn mlp cnn bert bayes ensemble modell modèle modelo "
-    "ai"
+    "ai oof adaboost gbdt randomforest lstm resnet densenet efficientnet roberta distilbert"
 )
 ID = _set("id ids idx index uuid guid key row rowid inst instance unnamed nr identifier")
 NOT_A_SCORE = roles.ROLES["weight"].words | _set(

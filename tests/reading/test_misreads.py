@@ -103,7 +103,7 @@ def test_a_flag_cut_from_the_score_is_not_the_truth(score, threshold):
 
 def test_each_models_own_flag_is_passed_over():
     text = columns(old=P > 0.5, old_prob=P, new=OTHER > 0.3, new_prob=OTHER, died=Y)
-    assert refusal(text).choices == ("old_prob", "new_prob")
+    assert read(text).about.scores == ("old_prob", "new_prob")
 
 
 def test_numbered_probabilities_point_to_a_truth_of_many_classes():

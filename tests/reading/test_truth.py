@@ -184,9 +184,9 @@ def test_a_truth_that_is_named_like_a_score_is_offered_first():
     assert asked.choices[0] == "hurt_in_risk_window"
 
 
-def test_models_of_unknown_name_are_offered_beside_their_siblings():
-    asked = refusal(columns(y_true=Y, oof_rf=P, oof_histgb=NOISE_P, oof_logreg=OTHER, share=Q))
-    assert set(asked.choices) == {"oof_rf", "oof_histgb", "oof_logreg"}
+def test_models_of_unknown_name_are_compared_with_their_siblings():
+    found = read(columns(y_true=Y, cv_histgb=NOISE_P, cv_rf=P, cv_logreg=OTHER, share=NOISE_P**2))
+    assert found.about.scores == ("cv_rf", "cv_logreg", "cv_histgb")
 
 
 def test_a_score_that_has_a_truth_of_its_own_is_no_rival():
@@ -198,4 +198,4 @@ def test_a_score_that_has_a_truth_of_its_own_is_no_rival():
 
 
 def test_a_lone_model_of_unknown_name_is_named_beside_its_sibling():
-    assert "“oof_histgb”" in notes_of(read(columns(y_true=Y, oof_logreg=P, oof_histgb=OTHER)))
+    assert "“cv_histgb”" in notes_of(read(columns(y_true=Y, cv_logreg=P, cv_histgb=OTHER)))

@@ -30,6 +30,10 @@ class Link(NamedTuple):
         return self.size > max(CLEAR_SIZE, CLEAR_DEVIATIONS * self.chance)
 
     @property
+    def reversed(self) -> "Link":
+        return Link(-self.size, self.chance)
+
+    @property
     def is_absent(self) -> bool:
         """Whether there are rows enough to have shown a clear link, and they do not."""
         return max(abs(self.size), CLEAR_DEVIATIONS * self.chance) < CLEAR_SIZE

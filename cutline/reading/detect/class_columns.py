@@ -13,10 +13,11 @@ from cutline.data.phrases import listed, quoted
 from cutline.data.refusal import Refusal
 from cutline.reading import vocabulary as words
 from cutline.reading.arrays import Floats
+from cutline.reading.detect.agreement import agreement
 from cutline.reading.detect.class_names import Classes, usual_positive
 from cutline.reading.detect.model import Model, Rank
+from cutline.reading.detect.names import SCORING, rank_of
 from cutline.reading.detect.profile import Profile, lie_within
-from cutline.reading.detect.score_rules import SCORING, rank_of
 from cutline.reading.vocabulary import polarity, words_of
 
 Words = tuple[str, ...]
@@ -217,8 +218,8 @@ def families(
         if numeric and (rank := _rank(stem, numbered)):
             model = Model(columns=tuple(each.name for each in numbered.values()), rank=rank)
             models.append(_by_place(model, matrix_of(numbered.values()), classes, predicted))
-    if not models and predicted is not None and len(classes.names) > 2:
-        models += _shown_by(predicted, columns, classes)
+    if not models and stems and (label.are_codes or len(classes.names) > 2):
+        models += _shown_by(predicted, label, columns, classes)
     if not stems and len(columns) <= len(classes.names) + 2:
         shares = [each for each in columns if each.numbers is not None and each.is_share]
         if len(shares) == len(classes.names) > 1 and sums_to_one(matrix_of(shares)):
@@ -227,16 +228,26 @@ def families(
     return models
 
 
-def _shown_by(predicted: Profile, columns: list[Profile], classes: Classes) -> list[Model]:
+def _shown_by(
+    predicted: Profile | None, label: Profile, columns: list[Profile], classes: Classes
+) -> list[Model]:
     """Probabilities named after the classes, where the labels only number them."""
-    own = [each for each in columns if each.says(SCORING) and each.numbers is not None]
-    own = [each for each in own if each.is_share]
-    if len(own) != len(classes.names) or not sums_to_one(matrix := matrix_of(own)):
+    is_narrow = len(columns) < len(classes.names) + _MOST_ABSENT
+    own = [each for each in columns if each.says(SCORING) and each.is_share]
+    own = own if own[1:] or not is_narrow else [each for each in columns if each.is_share]
+    if not 1 < len(own) == len(classes.names) or any(each.numbers is None for each in own):
         return []
-    if _order_shown(matrix, classes, predicted) is None:
+    if not sums_to_one(matrix := matrix_of(own)):
         return []
-    model = Model(columns=tuple(each.name for each in own), rank=Rank.PROBABILITY)
-    return [_by_place(model, matrix, classes, predicted)]
+    model = _by_place(
+        Model(columns=tuple(c.name for c in own), rank=Rank.PROBABILITY), matrix, classes, predicted
+    )
+    if predicted and _order_shown(matrix, classes, predicted):
+        return [model]
+    # The highest score for its class's share of them, since a rare class is seldom the highest.
+    top = np.nan_to_num(matrix / np.maximum(np.nanmean(matrix, axis=0), 1e-9)).argmax(axis=1)
+    said = np.array([classes.index(each) for each in model.classes])[top]
+    return [model] if agreement(label.places_in(classes), said).is_clear else []
 
 
 def _rank(stem: Words, members: dict[str, Profile]) -> Rank:

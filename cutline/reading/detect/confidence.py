@@ -9,10 +9,10 @@ from cutline.data.phrases import quoted
 from cutline.data.refusal import Refusal
 from cutline.reading import vocabulary as words
 from cutline.reading.arrays import Floats
-from cutline.reading.detect.agreement import CLEAR_DEVIATIONS, lean
+from cutline.reading.detect.agreement import CLEAR_DEVIATIONS, Link, lean
 from cutline.reading.detect.class_names import Classes, usual_positive
 from cutline.reading.detect.model import Model
-from cutline.reading.detect.predicted import says_predicted
+from cutline.reading.detect.names import says_predicted
 from cutline.reading.detect.profile import Profile, looks_like_confidence
 from cutline.settings import ReadingSettings
 
@@ -41,6 +41,11 @@ def _sides(column: Profile, predicted: Profile, classes: Classes) -> list[Floats
     return [column.numbers[(said == place) & np.isfinite(column.numbers)] for place in (0, 1)]
 
 
+def rise_with(column: Profile, labels: Profile, classes: Classes) -> Link:
+    """How far the second class's scores lie above the first's."""
+    return lean(*reversed(_sides(column, labels, classes)))
+
+
 def higher_side(column: Profile, predicted: Profile, classes: Classes) -> int | None:
     """The predicted class whose scores all lie above the other's, as after a cut."""
     sides = _sides(column, predicted, classes)
@@ -51,17 +56,16 @@ def higher_side(column: Profile, predicted: Profile, classes: Classes) -> int | 
 
 def scored_high(column: Profile, predicted: Profile, classes: Classes) -> int | None:
     """Like `higher_side`, but a few rows may stray, as when the cut differed between folds."""
-    sides = _sides(column, predicted, classes)
     if looks_like_confidence(column.finite):
         return higher_side(column, predicted, classes)
-    size, chance = lean(sides[1], sides[0])
+    size, chance = rise_with(column, predicted, classes)
     is_near = abs(size) > max(_NEARLY_CUT, CLEAR_DEVIATIONS * chance)
     return int(size > 0) if is_near else higher_side(column, predicted, classes)
 
 
 def is_unrelated(column: Profile, predicted: Profile, classes: Classes) -> bool:
     """Whether enough rows show that a column tells two classes apart only poorly."""
-    size, chance = lean(*_sides(column, predicted, classes))
+    size, chance = rise_with(column, predicted, classes)
     return abs(size) + chance < _FOLLOWS
 
 
@@ -112,7 +116,7 @@ def with_meaning(
     is_prediction = settings.predicted or says_predicted(hard[0])
     is_enough = min(map(len, sides)) >= _FEWEST_ON_A_SIDE
     if is_prediction and is_enough and abs(lean(sides[1], sides[0]).size) < _FOLLOWS:
-        if lean(*_sides(column, label, classes)).is_absent:
+        if rise_with(column, label, classes).is_absent:
             raise doubtful_meaning(column.name, f"does not rise with {quoted(hard[0].name)}")
         doubt = Note(
             "{score} does not rise with {predicted}. If it says how sure the model was of the "

@@ -2,14 +2,12 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from cutline.data.notes import Note
 from cutline.data.phrases import quoted
 from cutline.reading import vocabulary as words
-from cutline.reading.detect.agreement import Link, lean
+from cutline.reading.detect.agreement import Link
 from cutline.reading.detect.class_names import Classes
-from cutline.reading.detect.confidence import scored_high
+from cutline.reading.detect.confidence import rise_with, scored_high
 from cutline.reading.detect.model import Model
 from cutline.reading.detect.profile import Profile
 
@@ -29,9 +27,8 @@ def with_direction(
     is_plain = not (model.vector or model.logits or model.ranked or model.confidence)
     if not is_plain or column.numbers is None or positive in model.classes:
         return model
-    place, truth = classes.names.index(positive), label.places_in(classes)
-    scores, known = column.numbers, ~np.isnan(column.numbers)
-    link = lean(scores[known & (truth == place)], scores[known & (truth == 1 - place)])
+    place, link = classes.names.index(positive), rise_with(column, label, classes)
+    link = link if place else link.reversed
     high = scored_high(column, decisions, classes) if decisions else None
     if high == place or link.is_clear:
         return model
@@ -39,6 +36,10 @@ def with_direction(
         return turned(model, column.name, positive, BY_NAME)
     if decisions and high is not None and link.size < 0:
         why = Note("{name} flags its low scores", name=quoted(decisions.name))
+        return turned(model, column.name, positive, why)
+    is_outlier = positive == "-1" and (column.says(words.OUTLIER) or label.says(words.OUTLIER))
+    if link.reversed.is_clear and (is_outlier or column.says(words.DISTANCE)):
+        why = Note("that is usual for such a score, and the labels agree")
         return turned(model, column.name, positive, why)
     return model
 
@@ -74,4 +75,4 @@ def _names_the_opposite(column: Profile, label: Profile, positive: str, link: Li
     if denied and denied <= words.SOUGHT:
         return link.size < 0
     hints = any(len(word) > 2 for word in denied) or column.says(words.ORDINARY - {"none", "norm"})
-    return hints and Link(-link.size, link.chance).is_clear
+    return hints and link.reversed.is_clear

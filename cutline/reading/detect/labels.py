@@ -76,17 +76,15 @@ def _check_number(labels: int) -> None:
         raise Refusal(f"The data has {many}. Keep the commonest, or choose another truth.", "label")
 
 
-def _is_yes_or_no(column: Profile) -> bool:
-    return 0 < len(column.values) <= 2 and all(words.polarity(v) is not None for v in column.values)
-
-
 def _outputs(columns: Mapping[str, Profile]) -> BySubject:
     """The scores and predictions, by what their names say they are of. Scores come first."""
     found = defaultdict(list)
     for each in columns.values():
         if each.says(_OUTPUT):
             found[each.subject].append(each)
-    return {subject: sorted(own, key=_is_yes_or_no) for subject, own in found.items()}
+    return {
+        subject: sorted(own, key=lambda each: each.is_yes_or_no) for subject, own in found.items()
+    }
 
 
 def _paired(
@@ -100,12 +98,12 @@ def _paired(
     subject = frozenset(words.words_of(name)) - words.GENERIC
     own += sorted(
         (each for each in outputs.get(subject, ()) if each is not truth),
-        key=lambda each: (_is_yes_or_no(each), sum(map(len, _naming(name, each.name)))),
+        key=lambda each: (each.is_yes_or_no, sum(map(len, _naming(name, each.name)))),
     )
-    usable = (each for each in own if _is_yes_or_no(each) or len(each.finite))
+    usable = (each for each in own if each.is_yes_or_no or len(each.finite))
     if (output := next(usable, None)) is None:
         return None
-    return Label(name, truth.name, output.name, not _is_yes_or_no(output))
+    return Label(name, truth.name, output.name, not output.is_yes_or_no)
 
 
 def _naming(truth: str, output: str) -> tuple[frozenset[str], frozenset[str]]:
@@ -122,7 +120,7 @@ def _pairs(columns: Mapping[str, Profile], truths: Mapping[str, str]) -> list[La
     outputs, found = _outputs(columns), []
     for each in columns.values():
         is_likely = each.name in truths or each.subject in outputs
-        if is_likely and _is_yes_or_no(each) and (x := _paired(each, columns, outputs, truths)):
+        if is_likely and each.is_yes_or_no and (x := _paired(each, columns, outputs, truths)):
             ours, theirs = _naming(x.name, x.output)
             is_echoed = set(each.words) > ours and _OUTPUT.isdisjoint(ours) and _OUTPUT & theirs
             found += [x] * bool(each.name in truths or is_echoed)
@@ -136,7 +134,7 @@ def _pairs(columns: Mapping[str, Profile], truths: Mapping[str, str]) -> list[La
 def _named(table: Table, name: str, outputs: BySubject, truths: Mapping[str, str]) -> Label:
     columns, renamed = profiles_of(table), {old: new for new, old in truths.items()}
     truth = columns[renamed.get(name) or table.find(name, "each_label")]
-    if not _is_yes_or_no(truth):
+    if not truth.is_yes_or_no:
         raise Refusal(
             f"{quoted(name)} must say yes or no, as with 1 and 0, to be one of several labels. "
             "Leave it out, or filter out its other values.",
@@ -161,12 +159,14 @@ def _from_columns(columns: Mapping[str, Profile], truths: Mapping[str, str]) -> 
         found = [x for x in found if x.is_scored or not _is_copy(x, columns)]
     if len(found) < 2:
         return []
-    held = [_says_yes(columns[each.truth]) for each in found]
-    # Exactly one in every row is an ordinary class, spread over columns.
-    if np.all(np.sum(held, axis=0) == 1):
-        return []
+    own = [columns[each.truth] for each in found]
     scores = (columns[each.output].numbers if each.is_scored else None for each in found)
-    return [] if all(map(_is_cut_from, held, scores)) else found
+    return [] if is_one_hot(own) or all(map(_is_cut_from, map(_says_yes, own), scores)) else found
+
+
+def is_one_hot(columns: Iterable[Profile]) -> bool:
+    """Exactly one yes in every row is an ordinary class, spread over columns."""
+    return bool(np.all(np.sum([_says_yes(each) for each in columns], axis=0) == 1))
 
 
 def _is_copy(label: Label, columns: Mapping[str, Profile]) -> bool:
@@ -199,7 +199,7 @@ def _from_lists(table: Table, how: ReadingSettings) -> list[Label]:
             continue
         alone = {each[0].casefold() for each in cells if len(each) == 1}
         scored = _scores_of(together, columns)
-        is_json = all(re.match(r"\s*(\[|\(['\")]|$)", each) for each in truth.spellings)
+        is_json = all(re.match(r"\s*(\[|\(['\")]|$)", each) for each in truth.texts)
         # A class may hold a comma, as "Yes, often" does, but then its parts do not stand alone.
         if is_json or len(scored) > 1 or len(together & alone) >= max(2, len(together) / 2):
             return _listed(table, how, truth)
@@ -214,7 +214,7 @@ def _scores_of(labels: Iterable[str], columns: Mapping[str, Profile]) -> dict[st
     return {
         name: each
         for name, each in own.items()
-        if each.says(_OUTPUT) or (len(each.finite) and not _is_yes_or_no(each))
+        if each.says(_OUTPUT) or (len(each.finite) and not each.is_yes_or_no)
     }
 
 
@@ -235,7 +235,7 @@ def left_out(table: Table, labels: Sequence[Label]) -> list[str]:
     places = [names.index(each.truth) for each in labels if not each.is_listed]
     near = names[max(0, min(places) - 1) : max(places) + 2] if places else []
     others = (columns[each] for each in near if each not in used)
-    lacking = [each.name for each in others if _is_yes_or_no(each) and not each.says(_OUTPUT)]
+    lacking = [each.name for each in others if each.is_yes_or_no and not each.says(_OUTPUT)]
     unlike = [x.truth for x in _pairs(columns, {}) if used.isdisjoint((x.truth, x.output))]
     return list(dict.fromkeys([*lacking, *unlike]))
 
@@ -261,7 +261,7 @@ def _listed(table: Table, how: ReadingSettings, truth: Profile) -> list[Label]:
             is_label = other.subject and not other.says(words.NOT_A_SCORE)
             if is_alike and is_label and other not in own.values():
                 own[" ".join(each for each in other.words if each in other.subject)] = other
-        return [Label(n, truth.name, c.name, not _is_yes_or_no(c), True) for n, c in own.items()]
+        return [Label(n, truth.name, c.name, not c.is_yes_or_no, True) for n, c in own.items()]
     guesses = (c.name for c in columns.values() if c.says(words.PREDICTED) and not len(c.finite))
     if not (guess := table.find(how.predicted) if how.predicted else next(guesses, None)):
         raise Refusal(

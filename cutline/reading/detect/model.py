@@ -30,6 +30,8 @@ class Model:
     """When `columns` hold each row's scores from best to worst, the columns of their classes."""
     vector: bool = False
     logits: bool = False
+    is_raw: bool = False
+    """Whether the score is no probability, though it lies between 0 and 1."""
     confidence: bool = False
     """Whether the score is the confidence in the predicted class."""
     predicted: str | None = None

@@ -8,11 +8,13 @@ from functools import cached_property
 
 import numpy as np
 
+from cutline.data.phrases import quoted
 from cutline.reading import vocabulary as words
 from cutline.reading.arrays import Floats
 from cutline.reading.detect.agreement import Link, agreement, are_bands, lean
 from cutline.reading.detect.class_columns import matrix_of, sums_to_one
-from cutline.reading.detect.predicted import SCORED, says_machine, says_predicted
+from cutline.reading.detect.names import SCORING, says_output
+from cutline.reading.detect.predicted import same_split
 from cutline.reading.detect.profile import Profile, looks_like_confidence
 from cutline.reading.vocabulary import words_of
 
@@ -33,11 +35,11 @@ class Outputs:
         predicted: Sequence[Profile] = (),
     ) -> None:
         self.columns = list(columns)
-        named = (c for c in self.columns if c.says(SCORED | words.PREDICTED | words.LOGIT))
+        named = (c for c in self.columns if c.says(SCORING | words.LOGIT))
         self.scores = [c for c in scores if len(c.finite)] or [
             c for c in named if len(c.finite) and not (c.is_whole and c.is_categorical)
         ]
-        said = (c for c in self.columns if says_predicted(c) or says_machine(c))
+        said = filter(says_output, self.columns)
         self.predicted = list(predicted) or [c for c in said if c.is_categorical]
         self.are_given = bool(scores or predicted)
         # A submission's predictions have the name of the truth in the other file.
@@ -51,7 +53,8 @@ class Outputs:
         is_narrow = len(self.columns) < _NARROW_FILE and self.columns[0].rows >= ENOUGH_ROWS
         if not self.scores and not self.predicted and is_narrow:
             # The score's name may be in a language that the vocabulary lacks.
-            shares = (c for c in self.columns if c.is_share)
+            shares = (c for c in self.columns if c.is_share or c.says(words.DISTANCE))
+            shares = (c for c in shares if c.distinct > 1)
             self.scores = [c for c in shares if not looks_like_confidence(c.finite)]
         self._links: dict[Profile, Link] = {}
 
@@ -78,6 +81,8 @@ class Outputs:
             links = [agreement(column.codes, p.codes_in(column)) for p in self.alike(column)]
             if len(column.values) == 2:
                 links += [separation(column, each) for each in self._numbers]
+            elif (matrix := self._matrix_for(column)) is not None:
+                links.append(agreement(column.codes, matrix.argmax(axis=1)))
             self._links[column] = max(links, key=lambda e: (e.is_clear, e.size), default=Link())
         return self._links[column]
 
@@ -114,7 +119,47 @@ class Outputs:
 
     def speaks_of(self, column: Profile) -> bool:
         """Whether the outputs have the same classes as a column."""
-        return bool(self.alike(column) or self.class_columns(column))
+        return bool(self.alike(column) or self._matrix_for(column) is not None)
+
+    def _matrix_for(self, column: Profile) -> Floats | None:
+        own = self.class_columns(column) or self.numbered_columns(column)
+        return matrix_of(own) if own and all(c.numbers is not None for c in own) else None
+
+    def are_about(self, column: Profile) -> bool:
+        """As `dropout_proba` is about `target_dropout`."""
+        own = (c for c in (*self.scores, *self.predicted) if c.subject == column.subject)
+        return bool(column.subject) and not all(looks_like_confidence(c.finite) for c in own)
+
+    def are_submitted_for(self, column: Profile) -> bool:
+        """Whether they have the name of this column of the other file."""
+        twins = (c for c in (*self.scores, *self.predicted) if c.is_named_like(column))
+        return column.title != column.name and any(c is not column for c in twins)
+
+    def are_confidences_in(self, column: Profile) -> bool:
+        """Whether the score is a confidence that no column of predicted labels explains."""
+        if len(shares := self.lone_share) != 1:
+            return False
+        others = (each for each in self.predicted if not same_split(each, column))
+        is_explained = any(each.sides <= column.sides or each.are_codes for each in others)
+        return not is_explained and looks_like_confidence(shares[0][np.isfinite(shares[0])])
+
+    def cut_at_a_half(self, column: Profile) -> bool:
+        for score in self.lone_share[-1:]:
+            known = (column.codes >= 0) & np.isfinite(score)
+            sides = (column.codes[known & side] for side in (score >= 0.5, score < 0.5))
+            return all(len(np.unique(each)) == 1 for each in sides)
+        return False
+
+    def cut_giving(self, column: Profile) -> str:
+        """The evidence that a column is a decision, in words. It quotes no row's score."""
+        if self.cut_at_a_half(column):
+            return "it matches the score cut at 0.5 exactly"
+        cut = (
+            s
+            for s in self.scores[:MOST_WEIGHED]
+            if s.numbers is not None and are_bands(column.codes, s.numbers)
+        )
+        return next((f"it is exactly a cut of {quoted(each.name)}" for each in cut), "")
 
     def are_cut_into(self, column: Profile) -> bool:
         """Whether cuts of one score reproduce a column."""
@@ -124,12 +169,9 @@ class Outputs:
         """Whether cuts of a score give a column, or each row's highest score does."""
         if not column.is_categorical or self.are_cut_into(column):
             return column.is_categorical
-        if len(column.values) < 3 or column.rows < ENOUGH_ROWS:
+        matrix, known = self._matrix_for(column), column.codes >= 0
+        if len(column.values) < 3 or column.rows < ENOUGH_ROWS or matrix is None:
             return False
-        own = self.class_columns(column) or self.numbered_columns(column)
-        if not own or any(each.numbers is None for each in own):
-            return False
-        matrix, known = matrix_of(own), column.codes >= 0
         given = matrix[np.arange(len(matrix)), column.codes]
         return not (given < matrix.max(axis=1))[known].any()
 

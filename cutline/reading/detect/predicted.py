@@ -6,22 +6,9 @@ from itertools import islice
 from cutline.reading import vocabulary as words
 from cutline.reading.detect.agreement import agreement
 from cutline.reading.detect.class_names import Classes
+from cutline.reading.detect.names import ANSWERS, SCORED, says_machine, says_output, says_predicted
 from cutline.reading.detect.profile import Profile
 from cutline.reading.detect.recoding import Recoding, recoding
-
-SCORED = words.PROBABILITY | words.SCORE | words.CONFIDENCE
-_ANSWERS = words.TRUTH | {"response", "class", "answer", "category", "verdict"}
-
-
-def says_predicted(column: Profile) -> bool:
-    # SAS writes the class that a case went into as I_Target.
-    return column.says(words.PREDICTED) or (column.words[:1] == ("i",) and len(column.words) > 1)
-
-
-def says_machine(column: Profile) -> bool:
-    """As `gpt_label` and `model_answer` do."""
-    is_checked = column.says(words.HUMAN | words.CHECKED | words.SURELY_TRUTH | SCORED)
-    return column.says(words.MACHINE | words.MODEL) and column.says(_ANSWERS) and not is_checked
 
 
 def same_split(a: Profile, b: Profile) -> bool:
@@ -44,7 +31,7 @@ def predicted_columns(
         if len(classes.names) == 1 and says_predicted(column):
             return len(column.values) <= 2 or known > 0
         # A language model has many ways to give no answer.
-        are_replies = (says_predicted(column) or says_machine(column)) and column.numbers is None
+        are_replies = says_output(column) and column.numbers is None
         return known > column.values.total() / 2 and (
             are_replies or len(strange) <= len(classes.names)
         )
@@ -52,12 +39,12 @@ def predicted_columns(
     def hints(column: Profile) -> bool:
         named = column.says_only(words.TRUTH | words.MODEL | {"response", "class"})
         named = named or column.title.lower().endswith((".label", ".class")) or says_machine(column)
-        named = named or column.echoes(label) or column.words == label.words != ()
+        named = named or column.echoes(label) or column.is_named_like(label)
         return named and not column.says(SCORED) and not copies(column) and not is_feature(column)
 
     def is_feature(column: Profile) -> bool:
         """A `class` or `response` that agrees with the truth only by chance is no prediction."""
-        if not column.says_only(_ANSWERS) or column.words == label.words or not fits(column):
+        if not column.says_only(ANSWERS) or column.words == label.words or not fits(column):
             return False
         return agreement(label.places_in(classes), column.places_in(classes)).is_absent
 
@@ -66,7 +53,7 @@ def predicted_columns(
 
     def may_be_recoded(column: Profile) -> bool:
         piped = column.is_categorical and all(key.startswith("label_") for key in column.values)
-        named = says_predicted(column) or says_machine(column) or column.words == label.words
+        named = says_output(column) or column.words == label.words
         return not column.says(SCORED - {"decision"}) and (named or piped)
 
     columns = list(columns)
@@ -75,6 +62,8 @@ def predicted_columns(
         coded = {c: recoding(c, label, classes) for c in named if may_be_recoded(c)}
         plain = [each for each in named if not coded.get(each) and fits(each)]
         recoded = [(c, how) for c, how in coded.items() if how]
+        # A copy, such as `y_pred` beside `predicted_label`, is no second model.
+        plain = [c for c in plain if c is next(p for p in plain if p.keys == c.keys)]
         if found := [(c, None) for c in plain] or recoded:
             return [*found]
     # Beside the truth, a lone column of the same classes can only be the prediction.
@@ -87,5 +76,5 @@ def predicted_columns(
     return [
         (each, None)
         for each in alike
-        if each.words[-1] in _ANSWERS and not label.are_codes and fits(each) and not copies(each)
+        if each.words[-1] in ANSWERS and not label.are_codes and fits(each) and not copies(each)
     ]

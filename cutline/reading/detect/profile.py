@@ -14,6 +14,7 @@ from cutline.data.phrases import listed
 from cutline.metrics import ROUNDING
 from cutline.reading import arrays, vocabulary
 from cutline.reading.arrays import Cells, Floats
+from cutline.reading.detect.agreement import ranked_alike
 from cutline.reading.detect.class_names import Classes, is_fraction, key_of, means_ignore, spelling
 from cutline.reading.limits import MAX_CLASSES
 from cutline.reading.numbers import CURRENCY, Marks, read_vectors, try_numbers
@@ -61,7 +62,13 @@ class Profile:
         twin.meanings = meanings
         return twin
 
-    @cached_property
+    def called(self, name: str) -> "Profile":
+        """The same column, whose name is taken to mean something else."""
+        twin = copy.copy(self)
+        twin.words = words_of(name)
+        return twin
+
+    @property
     def subject(self) -> frozenset[str]:
         """What the name is about: "dropout" in both `target_dropout` and `dropout_proba`."""
         return frozenset(self.words) - vocabulary.GENERIC - {"flag"}
@@ -71,6 +78,9 @@ class Profile:
 
     def says_only(self, words: frozenset[str]) -> bool:
         return self.says(words) and words.union(vocabulary.FILLER).issuperset(self.words)
+
+    def is_named_like(self, other: "Profile") -> bool:
+        return self.words == other.words != ()
 
     def echoes(self, other: "Profile") -> bool:
         """Whether this name holds the other's, as in the columns that tools add beside a truth."""
@@ -111,6 +121,10 @@ class Profile:
     def sides(self) -> frozenset[bool | str]:
         """The values, with every way to write yes as True and no as False."""
         return frozenset(map(_side, self.values))
+
+    @property
+    def is_yes_or_no(self) -> bool:
+        return 0 < len(self.values) <= 2 and self.sides <= {True, False}
 
     @cached_property
     def are_codes(self) -> bool:
@@ -209,6 +223,10 @@ class Profile:
     def is_share(self) -> bool:
         """Whether the values could be probabilities, and are more than zeros and ones."""
         return not self.is_whole and self.lies_within(1)
+
+    def ranks_like(self, other: "Profile") -> bool:
+        ours, theirs = self.numbers, other.numbers
+        return ours is not None and theirs is not None and ranked_alike(ours, theirs)
 
     def lies_within(self, high: float) -> bool:
         return lie_within(self.finite, 0, high)

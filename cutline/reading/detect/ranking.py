@@ -1,5 +1,6 @@
 """Choosing the score among a file's columns, when none was named."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,7 @@ from cutline.data.phrases import listed, quoted
 from cutline.data.refusal import Refusal
 from cutline.metrics import ROUNDING
 from cutline.reading import vocabulary as words
-from cutline.reading.detect.agreement import ranked_alike
+from cutline.reading.detect.agreement import are_bands
 from cutline.reading.detect.class_columns import (
     families,
     matrix_of,
@@ -18,16 +19,23 @@ from cutline.reading.detect.class_columns import (
     sums_to_one,
 )
 from cutline.reading.detect.class_names import Classes, usual_positive
-from cutline.reading.detect.confidence import higher_side, is_unrelated, scored_high
+from cutline.reading.detect.confidence import higher_side, is_unrelated, rise_with, scored_high
 from cutline.reading.detect.model import Model, Rank
-from cutline.reading.detect.other_targets import other_target
-from cutline.reading.detect.outputs import ENOUGH_ROWS
-from cutline.reading.detect.predicted import says_machine, says_predicted
+from cutline.reading.detect.names import (
+    SCORING,
+    is_bare,
+    name_of,
+    rank_of,
+    runs_together,
+    says_machine,
+    says_output,
+)
+from cutline.reading.detect.outputs import ENOUGH_ROWS, separation
+from cutline.reading.detect.predicted import same_split
 from cutline.reading.detect.profile import Profile, looks_like_confidence
-from cutline.reading.detect.score_rules import SCORING, is_bare, is_negated, rank_of, runs_together
 
 _MOST_COMPARED = 6
-_MOST_PAIRED = 50
+_MOST_PAIRED, _MOST_MODELS, _FEW_NUMBERS = 50, 30, 3
 _MOST_PARSED_EARLY = 4
 _ROWS_TO_TRUST_A_SHARE, _ROWS_TO_TRUST_A_NUMBER = 5, 12
 
@@ -41,52 +49,108 @@ class Search:
     label: Profile
     classes: Classes
     hard: list[Profile]
+    is_label_given: bool = False
+    may_compare: bool = True
 
     @property
     def guide(self) -> Profile | None:
         return self.hard[0] if len(self.hard) == 1 else None
 
     def best(self) -> tuple[list[Model], list[Note]]:
-        """One model, or none if the predicted labels must serve."""
+        """One model or several, or none if the predicted labels must serve."""
         found = self._for_this_truth(sorted(self._candidates(), key=lambda model: -model.rank))
         found = [each for each in found if not self._is_feature(each)]
         top = found[0].rank if found else Rank.NONE
         best = self._distinct([model for model in found if model.rank == top])
-        names = self._names(best)
-        if self.hard and top <= Rank.NAMED_FEATURE:
-            best = [model for model in best if self._explains_predictions(model)]
-            if len(best) != 1 and (unusable := self._unusable()):
-                text = "With no numbers in {names}, the predicted labels were used."
-                return [], [Note(text, "warning", names=listed(unusable))]
-            if len(best) != 1:
-                text = "{names} might be a score, but the predicted labels were used."
-                return [], [Note(text, names=listed(names))] if top > Rank.NUMBER else []
-        elif top <= Rank.UNNAMED_SHARE:
-            alone = len(found) == 1
+        if top <= Rank.NAMED_FEATURE and self.hard:
+            return self._beside_predictions(best, top)
+        if (
+            top <= Rank.NAMED_FEATURE
+            and self.is_label_given
+            and len(own := self._predictive(best)) == 1
+        ):
+            best = own
+        if top <= Rank.UNNAMED_SHARE:
             nameless = not any(each.words for each in self.free.values())
             share = top == Rank.UNNAMED_SHARE and len(best) == 1
-            if self._unusable():
+            is_alone = len(found) == 1 or (
+                share and bool(self._predictive(best)) and self._is_narrow(found)
+            )
+            if self._unusable() or not ((is_alone and (share or nameless)) or (nameless and share)):
                 raise self._no_score(found)
-            if not ((alone and (share or nameless)) or (nameless and share)):
-                raise self._no_score(found)
+        elif compared := self._compared(best):
+            text = "{names} each look like a model's score, so they are compared."
+            return compared, [Note(text, names=listed(self._names(compared)))]
         elif len(best) > 1:
             if self.hard and len(self.classes.names) > 2 and not best[0].classes:
                 return [], []
-            raise self._which(best)
+            raise _which(self._names(self._with_siblings(best)))
         if rivals := self._plainer_rivals(best[0], found):
-            raise self._which([*best, *rivals])
-        name = quoted(self._names(best)[0])
-        if top <= Rank.NAMED_FEATURE:
-            text = "{name} was taken as the score. Check that it is one."
-            return best, [Note(text, "warning", name=name)]
-        return best, []
+            raise _which(self._names([*best, *rivals]))
+        text = "{name} was taken as the score. Check that it is one."
+        return best, [Note(text, "warning", name=quoted(self._names(best)[0]))] * (top < Rank.RAW)
+
+    def _is_narrow(self, found: list[Model]) -> bool:
+        """Among many features, the one between 0 and 1 is likelier to be another of them."""
+        return self.is_label_given or len(found) <= _FEW_NUMBERS
+
+    def _beside_predictions(self, best: list[Model], top: Rank) -> tuple[list[Model], list[Note]]:
+        """An unfamiliar name displaces predicted labels only if they were cut from it."""
+        if len(cut := [each for each in best if self._explains_predictions(each)]) == 1:
+            text = "{names} was taken as the score. Check that it is one."
+            return cut, [Note(text, "warning", names=listed(self._names(cut)))]
+        if unusable := self._unusable():
+            text = "With no numbers in {names}, the predicted labels were used."
+            return [], [Note(text, "warning", names=listed(unusable))]
+        text = "{names} might be a score, but the predicted labels were used."
+        return [], [Note(text, names=listed(self._names(best)))] if top > Rank.NUMBER else []
+
+    def _predictive(self, models: list[Model]) -> list[Model]:
+        """Those that clearly rise with the positive class, or with either if none is usual."""
+        usual, found = usual_positive(self.classes.names), []
+        for model in models[:_MOST_PAIRED] if len(self.classes.names) == 2 else ():
+            [name] = self._names([model])
+            link = rise_with(self.free[name], self.label, self.classes)
+            found += [model] * (
+                (link.is_clear and usual != 0) or (link.reversed.is_clear and usual != 1)
+            )
+        return found
+
+    def _with_siblings(self, models: list[Model]) -> list[Model]:
+        """Beside cv_rf and cv_logreg, cv_histgb is a model too, though its name is unknown."""
+        own = [self.free[each.columns[0]] for each in models]
+        common = frozenset.intersection(*(each.subject for each in own))
+        held = {name for each in models for name in each.columns}
+        rest = [c for c in self.free.values() if c.name not in held][: 4 * _MOST_PAIRED]
+        # With no features in the file, whatever ranks the cases as a model does is one.
+        is_plain = all(c.is_share or c.is_whole for c in rest) and len(rest) < _MOST_MODELS
+        alike = (c for c in rest if c.says(common) or (is_plain and any(map(c.ranks_like, own))))
+        shares = (c for c in alike if rank_of(c, self.label) == Rank.UNNAMED_SHARE)
+        return [*models, *(Model(columns=(each.name,)) for each in shares)]
+
+    def _compared(self, best: list[Model]) -> list[Model]:
+        """A column for each model, if most of them predict the truth. None otherwise."""
+        if len(best) < 2 or best[0].rank < Rank.RAW or not self.may_compare:
+            return []
+        models = self._with_siblings(best)
+        columns, good = [self.free[each.columns[0]] for each in models], self._predictive(models)
+        if (
+            self.label.rows < ENOUGH_ROWS
+            or len(models) > _MOST_MODELS
+            or 2 * len(good) <= len(models)
+        ):
+            return []
+        if any(looks_like_confidence(each.finite) for each in columns):
+            return []
+        # The first is the one in the headline: that which the predicted labels were cut from.
+        return sorted(models, key=lambda m: (not self._explains_predictions(m), m not in good))
 
     def _is_feature(self, model: Model) -> bool:
         """Whether the predicted labels show that this is no score, but a fact of the case."""
         column, guide, classes = self.free[model.columns[0]], self.guide, self.classes
         if model.rank < Rank.RAW or model.classes or column.numbers is None or not guide:
             return False
-        if len(classes.names) != 2 or not (says_predicted(guide) or says_machine(guide)):
+        if len(classes.names) != 2 or not says_output(guide):
             return False
         if column.says(words.MODEL | words.MACHINE) or looks_like_confidence(column.finite):
             return False
@@ -126,20 +190,6 @@ class Search:
             )
         return left
 
-    def _which(self, models: list[Model]) -> Refusal:
-        names = self._names(models)
-        # Beside oof_rf and oof_logreg, oof_histgb is a model too, though its name is unknown.
-        common = frozenset.intersection(*(self.free[m.columns[0]].subject for m in models))
-        held = {name for each in models for name in each.columns}
-        others = (c for c in self.free.values() if c.name not in held and c.says(common))
-        names += [each.name for each in others if each.is_share]
-        return Refusal(
-            f"Several columns could be the score: {listed(names)}. "
-            "Choose one, or more than one to compare them.",
-            "score",
-            names,
-        )
-
     def _plainer_rivals(self, model: Model, found: list[Model]) -> list[Model]:
         """A probability of something else, such as rain_prob, must not displace "score"."""
         column = self.free[model.columns[0]]
@@ -148,20 +198,21 @@ class Search:
         if self._explains_predictions(model):
             return []
         others = [(m, self.free[m.columns[0]]) for m in found if m.rank >= Rank.RAW]
-        bare = [(m, c.numbers) for m, c in others if is_bare(c, self.label)]
-        plain = [(m, numbers) for m, numbers in bare if numbers is not None]
-        if any(ranked_alike(column.numbers, numbers) for _, numbers in plain):
-            return []
-        return [m for m, _ in plain]
+        plain = {m: c for m, c in others if is_bare(c, self.label) and c.numbers is not None}
+        return [] if any(map(column.ranks_like, plain.values())) else list(plain)
 
     def _names(self, models: list[Model]) -> list[str]:
         usual = usual_positive(self.classes.names)
         return [each.name(None if usual is None else self.classes.names[usual]) for each in models]
 
     def _candidates(self) -> list[Model]:
-        found = families(list(self.free.values()), self.classes, self.label, self.guide)
+        columns, label = list(self.free.values()), self.label
+        # Beside `prob1_outcome`, `prob1` is that target's score, and no class's.
+        others = [
+            c for c in columns if not (label.echoes(c) and label.subject == c.subject != set())
+        ]
+        found = families(others, self.classes, label, self.guide)
         grouped = {name for model in found for name in model.columns}
-        columns = list(self.free.values())
         named = [each for each in columns if self._promises(each)]
         # A clear name spares a look at the values of what may be thousands of features.
         if any(rank >= Rank.RAW for rank in (*(m.rank for m in found), *map(rank_of, named))):
@@ -222,7 +273,10 @@ class Search:
         if np.allclose(ours, np.maximum(theirs, 1 - theirs), atol=ROUNDING, equal_nan=True):
             return bool(other.finite.min() < 0.5 - ROUNDING < other.finite.max())
         sought = words.SOUGHT | (set(self.label.words) - words.FILLER)
-        named = [each.says(sought) and not is_negated(each) for each in (column, other)]
+        named = [
+            each.says(sought) and words.NEGATION.isdisjoint(each.words[:-1])
+            for each in (column, other)
+        ]
         return named == [False, True] and sums_to_one(np.column_stack([ours, theirs]))
 
     def _explains_predictions(self, model: Model) -> bool:
@@ -269,8 +323,40 @@ class Search:
         )
 
 
+def _which(names: list[str]) -> Refusal:
+    return Refusal(
+        f"Several columns could be the score: {listed(names)}. "
+        "Choose one, or more than one to compare them.",
+        "score",
+        names,
+    )
+
+
 def likely_scores(columns: list[Profile]) -> list[str]:
     """The few columns whose names promise most, before the classes are known."""
     ranks = {c.name: rank_of(c) for c in columns if c.says(SCORING) and not c.is_categorical}
     top = max([Rank.RAW, *ranks.values()])
     return [name for name, rank in ranks.items() if rank == top][:_MOST_PARSED_EARLY]
+
+
+def other_target(score: Profile, label: Profile, columns: Iterable[Profile]) -> str | None:
+    """The column that a score is named after and predicts better than `label`, if there is one."""
+    subject, numbers = score.subject, score.numbers
+    if not subject or numbers is None or (label.subject and label.subject <= subject):
+        return None
+    if looks_like_confidence(score.finite):
+        return None
+    for column in (each for each in columns if each.subject == subject and name_of(each)):
+        is_models = says_machine(column) or column.says(words.MODEL)
+        if is_models or not column.is_categorical or len(column.values) != 2:
+            continue
+        if same_split(column, label) or are_bands(column.codes, numbers):
+            continue
+        theirs = separation(column, numbers)
+        is_paired = bool(label.subject) and label.subject.isdisjoint(subject)
+        is_better = len(label.values) != 2 or theirs.size > separation(label, numbers).size
+        # Names made to one pattern, as prob1_outcome and prob2_outcome, need no more proof.
+        is_sibling = set(column.words) - subject == set(label.words) - label.subject != set()
+        if theirs.size < 0.5 and (is_better or (is_paired and is_sibling)):
+            return column.name
+    return None

@@ -11,9 +11,8 @@ from cutline.data.roles import ROLES
 from cutline.reading import vocabulary as words
 from cutline.reading.detect.class_names import Classes
 from cutline.reading.detect.model import Model, Rank
-from cutline.reading.detect.predicted import says_predicted
+from cutline.reading.detect.names import SCORING, rank_of, says_predicted
 from cutline.reading.detect.profile import Profile
-from cutline.reading.detect.score_rules import SCORING, rank_of
 
 _MONEY = frozenset(
     {"amount", "amt", "price", "revenue", "balance", "usd", "eur", "gbp", "betrag", "montant"}

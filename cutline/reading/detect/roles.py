@@ -13,18 +13,18 @@ from cutline.data.refusal import Refusal
 from cutline.data.roles import ROLES
 from cutline.reading import vocabulary as words
 from cutline.reading.amounts import refuse_several_currencies
-from cutline.reading.detect import remarks, row_meaning
+from cutline.reading.detect import remarks, row_meaning, sense
 from cutline.reading.detect.class_names import Classes, group_classes, key_of, usual_positive
+from cutline.reading.detect.exporters import as_meant
 from cutline.reading.detect.model import Model
+from cutline.reading.detect.names import says_predicted
 from cutline.reading.detect.outputs import Outputs
 from cutline.reading.detect.positive import choose_positive
-from cutline.reading.detect.predicted import says_predicted
 from cutline.reading.detect.profile import Profile, profiles_of
 from cutline.reading.detect.ranked_classes import find_ranking
 from cutline.reading.detect.ranking import likely_scores
 from cutline.reading.detect.scoring import Scoring
 from cutline.reading.detect.truth import Truth, find_truth
-from cutline.reading.detect.truth_checks import Contest
 from cutline.reading.detect.whole_columns import WholeColumns
 from cutline.reading.limits import MAX_CLASSES
 from cutline.reading.table import Table
@@ -89,7 +89,7 @@ class Detector:
         )
         self.roles = chosen_roles(table, settings)
         self.detected_roles: set[str] = set()
-        self.columns = profiles_of(table)
+        self.columns = as_meant(profiles_of(table))
         self._sources = sources or [table.names]
         taken = {*self.roles.values(), settings.id, settings.label, self.predicted}
         free = [each for each in self.columns.values() if each.name not in taken]
@@ -107,6 +107,10 @@ class Detector:
                 [name for name in table.names if name != self.label],
             )
         self._free = {c.name: c for c in free if c.name not in (self.label, *self.scores)}
+        if (name := self._truth.decision) and not any(
+            says_predicted(c) and c.is_categorical for c in free
+        ):
+            self._free[name] = self._free[name].called("predicted")
         if settings.weight is None:
             self._take("weight", row_meaning.weight_column(list(self._free.values())))
         if settings.count is None:
@@ -146,7 +150,7 @@ class Detector:
             unfit |= {each.name for each in free if first[each.title] is not each}
         outputs = Outputs(free or self.columns.values(), scores, predicted)
         candidates = [each for each in free if each.name not in unfit]
-        return find_truth(self._table.name, Contest(candidates, outputs, self.settings.positive))
+        return find_truth(self._table.name, candidates, outputs, self.settings.positive)
 
     @contextmanager
     def naming_the_truth(self) -> Iterator[None]:
@@ -172,6 +176,8 @@ class Detector:
     def detect(self, counts: Mapping[str, float]) -> Detection:
         """`counts` has the number of cases for each distinct label, as written."""
         classes = group_classes(self.label, counts, self._vouched())
+        if not self.settings.score_order and self.settings.positive in (None, "1"):
+            classes = sense.as_events(self.columns[self.label], classes, self._hard())
         if len(classes.names) == 1 and self._truth.standby:
             raise Refusal(
                 f"{quoted(self.label)} has only one value, and the model predicts "
@@ -235,14 +241,17 @@ class Detector:
         notes += [*scoring.notes, *why, *self._remarks(found, scoring)]
         return replace(found, codes=codes, notes=tuple(notes))
 
+    def _hard(self) -> list[Profile]:
+        given = [self.columns[self.predicted]] if self.predicted else []
+        return given or [each for each in self._free.values() if says_predicted(each)]
+
     def _vouched(self) -> set[str]:
         """Words such as "NA" that the settings, or the columns of a model, treat as classes."""
         vouched = {key_of(self.settings.positive)} if self.settings.positive else set()
         for column in self._free.values():
             if column.words[-1:] and column.words[-1] in words.GAPS_OR_CLASSES and column.is_share:
                 vouched.add(column.words[-1])
-        hard = [c for c in self._free.values() if says_predicted(c)]
-        hard += [self.columns[self.predicted]] if self.predicted else []
+        hard = self._hard()
         scored = self.scores or any(c.is_share for c in hard) or self.likely_scores()
         for column in () if scored else hard:
             if column.numbers is None and not any(isinstance(s, bool) for s in column.sides):
@@ -253,6 +262,8 @@ class Detector:
         for model in found.models:
             column = self.columns[model.name(found.positive)]
             yield from remarks.on_model(model, column, found.positive)
+            if len(found.models) == 1 and self.roles.keys().isdisjoint(("count", "weight")):
+                yield from sense.on_chance(model, column, self.columns[self.label])
             if found.positive and not model.logits and self.settings.score_means != "percent":
                 yield from remarks.on_percent(column)
         outputs = [*(name for m in found.models for name in m.columns), *found.predicted_columns]

@@ -10,16 +10,18 @@ from cutline.data.phrases import listed, quoted
 from cutline.data.refusal import Refusal
 from cutline.reading.detect.class_columns import families, single_model
 from cutline.reading.detect.class_names import Classes, are_replies, key_of
-from cutline.reading.detect.confidence import scored_high, with_meaning
+from cutline.reading.detect.confidence import rise_with, scored_high, with_meaning
 from cutline.reading.detect.direction import with_direction
 from cutline.reading.detect.model import Model
-from cutline.reading.detect.other_targets import other_target
+from cutline.reading.detect.names import says_output, says_predicted
 from cutline.reading.detect.positive import Clues
-from cutline.reading.detect.predicted import predicted_columns, says_machine, says_predicted
+from cutline.reading.detect.predicted import predicted_columns
 from cutline.reading.detect.profile import Profile, looks_like_confidence
 from cutline.reading.detect.ranked_classes import Ranking
-from cutline.reading.detect.ranking import Search, likely_scores
+from cutline.reading.detect.ranking import Search, likely_scores, other_target
 from cutline.reading.detect.recoding import Codes, Recoding, given_codes, recoding
+from cutline.reading.detect.sense import with_class_order, with_scale
+from cutline.reading.vocabulary import DISTANCE, OUTLIER
 from cutline.settings import ReadingSettings
 
 
@@ -65,7 +67,7 @@ class Scoring:
         if ranking and not any(says_predicted(column) for column, _ in found):
             return [(ranking.classes[0], None)]
         if not found and self.settings.predicted_codes:
-            said = (c for c in self._free_in(source) if says_predicted(c) or says_machine(c))
+            said = (c for c in self._free_in(source) if says_output(c))
             return [(each, None) for each in said if each.is_categorical]
         return found
 
@@ -129,7 +131,15 @@ class Scoring:
         predicted = {each.name for each in hard} | self._recodings.keys()
         unused = {each.name: each for each in free if each.name not in predicted}
         try:
-            found, why = Search(self.name, unused, self.label, self.classes, hard).best()
+            found, why = Search(
+                self.name,
+                unused,
+                self.label,
+                self.classes,
+                hard,
+                bool(self.settings.label),
+                len(self.sources) == 1,
+            ).best()
         except Refusal as refusal:
             # Predicted labels that cannot be matched matter more than a feature that is no score.
             if len(refusal.choices) < 2 or not likely_scores(list(unused.values())):
@@ -157,26 +167,31 @@ class Scoring:
         return [] if are_replies(strange, self.classes) else list(strange.values())
 
     def clues(self, models: list[Model], classes: Classes) -> Clues:
-        def high() -> tuple[int, str] | None:
-            if (
-                not models
-                or len(models[0].classes) > 1
-                or self.settings.score_means == "confidence"
-            ):
-                return None
-            score = self._column(models[0].columns[0])
-            hard = self.hard(self._source_of(score.name))
-            sides = {s: c.name for c in hard if (s := scored_high(score, c, classes)) is not None}
-            return sides.popitem() if len(sides) == 1 else None
-
         named = {m.classes[0]: m.columns[0] for m in models if len(m.classes) == 1}
         leads = [(classes.index(name), column) for name, column in named.items()]
-        return Clues(leads[0] if len(leads) == 1 else None, high)
+        clues = Clues(leads[0] if len(leads) == 1 else None)
+        if len(classes.names) != 2:
+            return clues
+        scores = [self._column(each.columns[0]) for each in models[:1]]
+        of_outliers = any(c.says(OUTLIER) for c in (self.label, *scores, *self.hard()))
+        clues = replace(clues, of_outliers=of_outliers)
+        if not scores or models[0].classes[1:] or self.settings.score_means == "confidence":
+            return clues
+        [score], hard = scores, self.hard(self._source_of(scores[0].name))
+        sides = {s: c.name for c in hard if (s := scored_high(score, c, classes)) is not None}
+        link = rise_with(score, self.label, classes)
+        is_plain = not (looks_like_confidence(score.finite) or score.says(DISTANCE))
+        is_shown = is_plain and (link.is_clear or link.reversed.is_clear)
+        return replace(
+            clues,
+            predicted_for_high_scores=sides.popitem() if len(sides) == 1 else None,
+            scored_high=(int(link.size > 0), score.name) if is_shown else None,
+        )
 
     def settled(self, models: list[Model], classes: Classes, positive: str | None) -> list[Model]:
         """The models that can serve, each with what its score means."""
         if len(classes.names) > 2:
-            return self._among_many(models, classes, positive)
+            return [self._in_order(m, classes) for m in self._among_many(models, classes, positive)]
         settled = []
         for model in models:
             column = self._column(model.columns[0])
@@ -188,8 +203,13 @@ class Scoring:
             if positive and meaning != "positive":
                 decisions = self._decided_from(column)
                 own = with_direction(own, column, self.label, classes, positive, decisions)
-            settled.append(own)
+            settled.append(own if meaning else with_scale(own, column))
         return settled
+
+    def _in_order(self, model: Model, classes: Classes) -> Model:
+        if self.settings.score_means or self.scores or len(model.classes) != len(classes.names):
+            return model
+        return with_class_order(model, [*map(self._column, model.columns)], self.label, classes)
 
     def _among_many(
         self, models: list[Model], classes: Classes, positive: str | None
@@ -244,7 +264,7 @@ class Scoring:
 
     def _decided_from(self, score: Profile) -> Profile | None:
         hard = self.hard(self._source_of(score.name))
-        hard = [c for c in hard if says_predicted(c) or says_machine(c) or c.echoes(self.label)]
+        hard = [c for c in hard if says_output(c) or c.echoes(self.label)]
         if len(hard) > 1:
             hard = [each for each in hard if each.subject == score.subject]
         return hard[0] if len(hard) == 1 else None

@@ -1,37 +1,28 @@
-"""Which column holds the true labels: the best evidence wins, unless a check doubts it."""
+"""Which column holds the true labels: the best candidate, once it has been tested for sense."""
 
-from dataclasses import dataclass, replace
+import re
+from dataclasses import dataclass
 
 from cutline.data.notes import Level, Note
 from cutline.data.phrases import listed, quoted
 from cutline.data.refusal import NoTruth, Refusal
 from cutline.reading import vocabulary as words
-from cutline.reading.detect.class_names import APPLY, no_labels
-from cutline.reading.detect.outputs import ENOUGH_ROWS, MOST_WEIGHED
-from cutline.reading.detect.predicted import same_split, says_machine
+from cutline.reading.detect.agreement import Link
+from cutline.reading.detect.candidates import LAST_RESORT, NAMED_BY_OUTPUTS, Candidate
+from cutline.reading.detect.class_names import APPLY, key_of, no_labels
+from cutline.reading.detect.names import Name, name_of, says_machine
+from cutline.reading.detect.outputs import ENOUGH_ROWS, MOST_WEIGHED, Outputs
+from cutline.reading.detect.predicted import same_split
 from cutline.reading.detect.profile import Profile
-from cutline.reading.detect.truth_checks import (
-    CHECKS,
-    ELSEWHERE,
-    Contest,
-    is_pycarets,
-    own_class,
-    which_truth,
-    yields_as_own_class,
-)
-from cutline.reading.detect.truth_rules import MAY_HIDE_A_CLASS, Name, Strength, name_of
 
+_CLEAR_LEAD = 20
+_MOST_RANKED = 60
 _FEW_COLUMNS = 3
-"""In a file this narrow, the only column of classes needs no warning."""
-_MOST_PASSED_OVER = 30
-_AS_STRONG = {
-    Name.SURE: Strength.SURE,
-    Name.PLAIN: Strength.PLAIN,
-    Name.CHECKED: Strength.CHECKED,
-    Name.LIKELY: Strength.NAMED_BY_SCORES,
-    Name.HINT: Strength.HINT,
-}
-"""The best evidence that an empty column of each name still outweighs."""
+"""In a file this narrow, the only column of classes is no feature."""
+_FEWEST_ROWS, _FEW_ROWS, _ROWS_TO_TEST = 4, 6, 12
+_WELL_PREDICTED = 0.2
+"""An AUC of 0.7."""
+_CHOOSE = "Choose the column that says what really happened"
 
 
 @dataclass(frozen=True)
@@ -40,58 +31,168 @@ class Truth:
     notes: tuple[Note, ...] = ()
     standby: tuple[str, ...] = ()
     """Columns to ask about, should all the file's labels be one class, as the sample's are."""
+    decision: str | None = None
+    """The one column with the truth's classes that is a cut of a score."""
 
 
-def find_truth(file: str, contest: Contest) -> Truth:
-    notes: list[Note] = []
-    for _ in range(_MOST_PASSED_OVER):
-        best = _likeliest(contest)
-        if unusable := _named_but_unusable(contest, best):
-            # Reading the whole column will say what is wrong with it.
-            return Truth(unusable.name)
-        if not best:
-            break
-        if own := [each for each in best[:MOST_WEIGHED] if yields_as_own_class(each, contest)]:
-            text = "{names} was not taken as the true labels, since the scores reproduce it."
-            notes += [Note(text, names=quoted(each.name)) for each in own]
-            contest = replace(contest, columns=[c for c in contest.columns if c not in own])
-            continue
-        chosen = _one_of(best, contest)
-        verdict = next(filter(None, (check(chosen, contest) for check in CHECKS)), None)
-        if verdict is None:
-            notes += _account(chosen, contest)
-            return Truth(chosen.name, tuple(notes), _standby(chosen, contest))
-        notes.append(verdict.note)
-        if verdict.column is not None:
-            taken = Note("{name} was taken instead.", "warning", name=quoted(verdict.column.name))
-            if verdict.column is not chosen:
-                notes[-1] = Note("{why} {taken}", taken.level, why=verdict.note, taken=taken)
-            return Truth(verdict.column.name, tuple(notes))
-        contest = replace(contest, columns=[c for c in contest.columns if c is not chosen])
-    raise _no_truth(file, contest)
+def find_truth(file: str, columns: list[Profile], outputs: Outputs, positive: str | None) -> Truth:
+    ranked = _ranked(columns, outputs, key_of(positive or ""))
+    if unusable := _named_but_unusable(columns, outputs, ranked):
+        # Reading the whole column will say what is wrong with it.
+        return Truth(unusable.name)
+    if not ranked:
+        raise _no_truth(file, columns, outputs)
+    best = _finest(ranked)
+    rivals = [each for each in ranked if not same_split(each.column, best.column)]
+    notes = _test_for_own_output(best, [each for each in rivals if each.kinds > 1], columns)
+    if close := [each for each in rivals if _is_close(best, each)]:
+        raise _which([best, *close], _weakness(best))
+    if _is_a_feature(best, columns):
+        name = quoted(best.column.name)
+        hint = f" {name} could be it, but the model's output does not clearly follow it."
+        raise _no_truth(file, [best.column, *columns], outputs, hint)
+    cuts = [c.column.name for c in rivals if c.is_decision and c.column.sides == best.column.sides]
+    is_one_class = best.kinds == 1 and best.name < Name.SURE
+    return Truth(
+        best.column.name,
+        (*notes, *_account(best, rivals, len(columns))),
+        tuple(each.column.name for each in rivals if is_one_class and each.is_followed),
+        cuts[0] if len(cuts) == 1 else None,
+    )
 
 
-def _likeliest(contest: Contest) -> list[Profile]:
-    """The columns with the best evidence, which is at least the shape of a truth."""
-    columns, outputs = contest.columns, contest.outputs
-    # A column that plainly says "truth" spares a look at the values of all the others.
-    if plain := [c for c in columns if name_of(c) >= Name.PLAIN and c.is_categorical]:
+def _ranked(columns: list[Profile], outputs: Outputs, positive: str) -> list[Candidate]:
+    weighed = columns
+    # A column that plainly says "truth" spares a look at the values of thousands of others.
+    if any(name_of(c) >= Name.PLAIN and c.is_categorical for c in columns):
         echoing = (*outputs.scores, *outputs.predicted)[: 2 * MOST_WEIGHED]
-        echoed = (c for c in columns if any(e.echoes(c) or e.words == c.words for e in echoing))
-        columns = sorted({*plain, *echoed}, key=columns.index)
-    least = Strength.LAST_RESORT if len(columns) <= 2 else Strength.SHAPE
-    found = [each for each in columns if contest.evidence(each).strength >= least]
-    top = max(map(contest.evidence, found), default=None)
-    return [each for each in found if contest.evidence(each) == top]
+        named = set(sorted(reversed(columns), key=name_of, reverse=True)[:_MOST_RANKED])
+        weighed = [c for c in columns if c in named or any(e.echoes(c) for e in echoing)]
+    least = LAST_RESORT if len(columns) <= 2 else Name.UNKNOWN
+    found = [
+        c for each in weighed if (c := Candidate(each, outputs, positive)).name_points >= least
+    ]
+    found = sorted(found, key=lambda each: -each.name_points)[:_MOST_RANKED]
+    return sorted(found, key=lambda each: each.order, reverse=True)
 
 
-def _named_but_unusable(contest: Contest, best: list[Profile]) -> Profile | None:
+def _finest(ranked: list[Candidate]) -> Candidate:
+    """The first, unless another column is the same truth in the form that the scores have."""
+    best, outputs = ranked[0], ranked[0].outputs
+    if best.column.are_codes and not outputs.are_given:
+        # Beside `p_cat` and `p_dog`, a column of cat and dog serves better than their numbers.
+        worded = (c for c in ranked if not c.column.are_codes and outputs.class_columns(c.column))
+        best = next((c for c in worded if same_split(c.column, best.column)), best)
+    if best.kinds > 2 and best.has_other_classes and outputs.lone_share and best.name < Name.SURE:
+        # One probability is about two classes, such as the liking that 1 to 5 stars imply.
+        keys, binary = best.column.keys, (c for c in ranked if c.kinds == 2 and c.is_followed)
+        merged = [
+            c for c in binary if len({*zip(keys, c.column.keys, strict=True)}) == len({*keys})
+        ]
+        best = merged[0] if len(merged) == 1 and not best.positive else best
+    return best
+
+
+def _is_close(best: Candidate, rival: Candidate) -> bool:
+    """Whether names and values together leave it open which of two columns is the truth."""
+    lead, ours, theirs = best.points - rival.points, best.link, rival.link
+    if rival.points == LAST_RESORT < best.points or lead < 0:
+        return False
+    if best.name_points > rival.name_points:
+        if best.kinds == 1:
+            return lead < _CLEAR_LEAD and (rival.is_followed or rival.name >= Name.CHECKED)
+        if ours.is_clear or best.name == Name.SURE:
+            return False
+        if best.has_other_classes and rival.outputs.speaks_of(rival.column):
+            return rival.is_followed or not rival.column.are_codes
+        is_better = theirs.size > max(_WELL_PREDICTED, ours.size + ours.chance if ours.size else 0)
+        return (
+            rival.is_followed
+            and is_better
+            and (lead < _CLEAR_LEAD or best.name_points < Name.PLAIN)
+        )
+    if rival.kinds == 1 or rival.is_decision or rival.has_other_classes:
+        is_better_named = rival.name_points > best.name_points
+        return best.order == rival.order or (is_better_named and lead < _CLEAR_LEAD)
+    if not lead and best.name_points == rival.name_points:
+        return best.order == rival.order
+    # The values favour the winner. A model's output follows some of its features too.
+    is_unknown = best.name_points <= Name.UNKNOWN and best.column.are_codes
+    is_nearly_followed = best.is_followed and theirs.size + theirs.chance >= ours.size
+    return lead < _CLEAR_LEAD or is_unknown or is_nearly_followed
+
+
+def _is_a_feature(best: Candidate, columns: list[Profile]) -> bool:
+    """Among other facts about the cases, an unfamiliar name needs the model to follow it."""
+    outputs, link = best.outputs, best.link
+    is_tested = best.column.rows >= _ROWS_TO_TEST and link != Link()
+    facts = sum(not (c.is_id or c in outputs.scores or c in outputs.predicted) for c in columns)
+    return best.name_points <= Name.UNKNOWN and is_tested and not link.is_clear and facts > 1
+
+
+def _weakness(best: Candidate) -> str:
+    name = quoted(best.column.name)
+    if best.kinds == 1:
+        return f"{name} has only one value. "
+    if best.has_other_classes:
+        return f"The model lacks the classes of {name}. "
+    return f"The model says little about {name}. " if best.link.is_absent else ""
+
+
+def _which(found: list[Candidate], why: str) -> Refusal:
+    names = [each.column.name for each in sorted(found, key=lambda each: not each.is_followed)]
+    message = f"{why}The true labels could be in {listed(names, last='or')}. {_CHOOSE}."
+    return Refusal(message, "label", names)
+
+
+def _test_for_own_output(
+    best: Candidate, rivals: list[Candidate], columns: list[Profile]
+) -> list[Note]:
+    """Some tools call their own prediction "label". Taken as the truth, it scores perfectly."""
+    column, outputs, name = best.column, best.outputs, quoted(best.column.name)
+    if best.name == Name.SURE or best.kinds < 2 or column.rows < _FEWEST_ROWS:
+        return []
+    at_half, is_confident = outputs.cut_at_a_half(column), outputs.are_confidences_in(column)
+    if not (at_half or best.is_decision or is_confident):
+        return []
+    sign = outputs.cut_giving(column) or "the scores reproduce it exactly"
+    sign = "every score is 0.5 or more" if is_confident else sign
+    alike = [each for each in rivals if each.column.sides == column.sides]
+    likely = [each for each in alike if each.name > Name.UNKNOWN] or alike
+    likely = likely or [each for each in rivals if best.is_decision and each.is_followed]
+    is_plain = is_confident or best.is_decision or column.rows >= ENOUGH_ROWS
+    if likely and (is_plain or likely[0].name > Name.UNKNOWN):
+        raise _which([*likely, best], f"{name} may be the model's own prediction: {sign}. ")
+    piped = all(re.fullmatch(r"POSITIVE|NEGATIVE|LABEL_\d+", each) for each in column.spellings)
+    is_unknown = best.name <= Name.UNKNOWN and bool(column.words) and best.kinds == 2
+    if piped if is_confident else is_unknown and column.rows >= _FEW_ROWS:
+        raise NoTruth(
+            f"{name} looks like the model's predicted label, not the truth: {sign}. "
+            f"{_CHOOSE}, or add a second file with the labels.",
+            "label",
+            [each.name for each in columns],
+        )
+    # A good model may well get a plain "label" right, when there is no other truth to be had.
+    is_trusted = best.name >= Name.PLAIN and not is_confident
+    is_alone = not (at_half or rivals)
+    if column.rows < _FEW_ROWS or (is_trusted and (is_alone or column.rows < ENOUGH_ROWS)):
+        return []
+    text = (
+        "{name} may hold the model's predicted labels and not the truth: {sign}. "
+        "If so, these results mean nothing."
+    )
+    return [Note(text, "warning", name=name, sign=sign)]
+
+
+def _named_but_unusable(
+    columns: list[Profile], outputs: Outputs, ranked: list[Candidate]
+) -> Profile | None:
     """A column that is meant to be the truth, though it is empty or holds no classes."""
-    top = contest.evidence(best[0]).strength if best else Strength.NONE
-    outputs, empty = contest.outputs, []
-    for column in sorted(contest.columns, key=name_of, reverse=True):
+    top, empty = max(ranked, key=lambda each: each.name_points, default=None), []
+    points = top.name_points if top else 0
+    for column in sorted(columns, key=name_of, reverse=True):
         name = name_of(column)
-        if name >= Name.PLAIN and top < Strength.HINT and not column.is_share:
+        if name >= Name.PLAIN and points < Name.HINT and not column.is_share:
             return column
         if not name or not column.words or column.says(words.REMARKS) or not column.is_empty:
             continue
@@ -100,74 +201,56 @@ def _named_but_unusable(contest: Contest, best: list[Profile]) -> Profile | None
             for each in (*outputs.scores, *outputs.predicted)
         )
         # It may be a spare copy, beside a truth with the better name.
-        if best and name_of(best[0]) > max(name, Name.HINT) and not is_meant:
+        if top and top.name > max(name, Name.HINT) and not is_meant:
             continue
-        if top <= (Strength.PLAIN if is_meant else _AS_STRONG.get(name, -1)):
+        own = Name.PLAIN if is_meant else NAMED_BY_OUTPUTS if name == Name.LIKELY else name
+        if points <= own > Name.UNKNOWN:
             return column
         empty.append(column.name)
-    if empty and top <= Strength.SHAPE:
-        raise no_labels(
-            empty[0], [each.name for each in (*best, *contest.columns) if each.name not in empty]
-        )
+    if empty and points <= Name.UNKNOWN:
+        others = (*(each.column for each in ranked), *columns)
+        raise no_labels(empty[0], [each.name for each in others if each.name not in empty])
     return None
 
 
-def _one_of(best: list[Profile], contest: Contest) -> Profile:
-    """Among columns of equal evidence, the one that the model is about."""
-    outputs = contest.outputs
-    if best[0].rows <= MAY_HIDE_A_CLASS:
-        best = [each for each in best if len(each.values) > 1] or best
-    if all(same_split(best[0], other) for other in best[1:]):
-        return best[0]
-    for each in (each for each in best if is_pycarets(each, outputs)):
-        if (verdict := own_class(each, contest)) and verdict.column is not each:
-            return each
-    followed = [each for each in best if outputs.link(each).is_clear]
-    if len(followed) == 1 and contest.evidence(followed[0]).strength >= Strength.HINT:
-        others = (outputs.link(each) for each in best if each not in followed)
-        if all(each.size + each.chance < outputs.link(followed[0]).size for each in others):
-            return followed[0]
-    raise which_truth(best)
-
-
-def _standby(chosen: Profile, contest: Contest) -> tuple[str, ...]:
-    if len(chosen.values) > 1 or name_of(chosen) == Name.SURE:
-        return ()
-    return tuple(each.name for each in contest.rivals(chosen) if contest.is_followed(each))
-
-
-def _account(chosen: Profile, contest: Contest) -> list[Note]:
+def _account(best: Candidate, rivals: list[Candidate], width: int) -> list[Note]:
     """Why this column, when that is not obvious, and which others might have been meant."""
-    strength, name = contest.evidence(chosen).strength, quoted(chosen.name)
-    notes, is_plain = [], strength >= Strength.PLAIN
-    if strength < Strength.LIKELY:
-        is_unrelated = chosen.rows >= ENOUGH_ROWS and not contest.outputs.link(chosen).is_clear
-        is_doubtful = len(contest.columns) > _FEW_COLUMNS - is_unrelated
-        level: Level = "warning" if strength <= Strength.SHAPE and is_doubtful else "info"
-        text = "{name} was taken as the true labels, going by its values."
-        notes.append(Note(text, level, name=name))
-    rivals = contest.rivals(chosen, Name.HINT if is_plain else Name.UNKNOWN)
-    least = Strength.LIKELY if is_plain else Strength.SHAPE
-    rivals = [c for c in rivals if contest.evidence(c).strength >= least and not says_machine(c)]
-    if others := [each.name for each in reversed(rivals) if not same_split(each, chosen)]:
+    notes, name, others = [], quoted(best.column.name), []
+    if best.name_points < Name.LIKELY:
+        is_doubtful = width > _FEW_COLUMNS - (
+            best.column.rows >= ENOUGH_ROWS and not best.is_followed
+        )
+        level: Level = "warning" if best.name_points <= Name.UNKNOWN and is_doubtful else "info"
+        notes.append(
+            Note("{name} was taken as the true labels, going by its values.", level, name=name)
+        )
+    least = Name.LIKELY if best.name_points >= Name.PLAIN else Name.UNKNOWN
+    for each in rivals:
+        if each.is_decision or each.name_points > best.name_points:
+            why = each.outputs.cut_giving(each.column) if each.is_decision else ""
+            why = why or f"the model's output fits {name} better"
+            text = "{name} was not taken as the true labels, since {why}."
+            notes.append(Note(text, name=quoted(each.column.name), why=why))
+        elif each.name_points >= least and each.kinds > 1 and not says_machine(each.column):
+            others.append(each.column.name)
+    if others:
         text = "{name} was preferred as the true labels to {others}."
         notes.append(Note(text, name=name, others=listed(others, 4)))
     return notes
 
 
-def _no_truth(file: str, contest: Contest) -> Refusal:
-    names, outputs = [each.name for each in contest.columns], contest.outputs
-    said = outputs.predicted[:1]
-    hint = f" {quoted(said[0].name)} holds predictions, not the truth." if said else ""
-    scoring = (c for c in contest.columns if c.says(words.SCORE) and c not in outputs.predicted)
+def _no_truth(file: str, columns: list[Profile], outputs: Outputs, hint: str = "") -> Refusal:
+    scoring = (c for c in columns if c.says(words.SCORE) and c not in outputs.predicted)
     if doubted := [c.name for c in scoring if c.sides == {True, False}]:
-        hint = f" {quoted(doubted[0])} has two classes, but is named like a model's output."
-        names = list(dict.fromkeys([*doubted, *names]))
+        hint += f" {quoted(doubted[0])} has two classes, but is named like a model's output."
+    elif outputs.predicted:
+        hint += f" {quoted(outputs.predicted[0].name)} holds predictions, not the truth."
     message = (
         f"No column of true labels was found in {file}, which has "
-        f"{listed([each.name for each in outputs.columns])}.{hint} {ELSEWHERE}, or add a second "
+        f"{listed([each.name for each in outputs.columns])}.{hint} {_CHOOSE}, or add a second "
         "file with the labels."
     )
+    names = list(dict.fromkeys([*doubted, *(each.name for each in columns)]))
     if outputs.scores or any(each.is_share for each in outputs.columns):
         return NoTruth(f"{message} {APPLY}", "label", names)
     return Refusal(message, "label", names)
