@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,7 @@ from cutline.reading.confirming import confirming
 from cutline.reading.limits import COMMAND_BYTES, UPLOAD_BYTES
 from cutline.reading.table import Origin
 from cutline.settings import ReadingSettings, Settings
+from cutline.settings.reading import SEPARATORS
 
 _LAZY = ("LazyFrame", "DuckDBPyRelation")
 
@@ -81,7 +83,7 @@ def load(
         dataset = Dataset.of(reading.read_predictions(table, how, truth, more))
     except Refusal as refusal:
         are_alike = more and all(each.names == table.names for each in more)
-        if not (are_alike and table.origin.source and refusal.setting in (None, "id")):
+        if not (are_alike and table.origin.source and refusal.setting in (None, "id", "join")):
             raise
         hint = "If the files are parts of one table, give their folder, or a pattern in quotes."
         raise refusal.reworded(f"{refusal.message} {hint}") from None
@@ -134,6 +136,8 @@ def _count_files(path: Path, parts: Parts, settings: Settings, progress: bool) -
         raise Refusal(
             f'{path} holds both Parquet and other files. Choose one kind, as in "*.parquet".'
         )
+    if kinds == {CsvFiles}:
+        origin = replace(origin, separator=SEPARATORS.get(settings.separator or ""))
     engine = kinds.pop()(origin, parts, progress)
     with engine.connection:
         return count(engine, settings)

@@ -55,7 +55,9 @@ def features_of(slice: Slice, order: str | None) -> Features:
     table, places = table_of(slice), _places(slice)
     names, profiles = _other_columns(slice, table), profiles_of(table)
     most = max(2, min(MOST_COLUMNS, MOST_CELLS // slice.dataset.about.rows))
-    cuts = (_cut(table, profiles[n], places, order) for n in names[:most] if not profiles[n].is_id)
+    tried = [name for name in names[:most] if not profiles[name].is_id]
+    held = table.holding(tried) if tried else table
+    cuts = (_cut(held, profiles[name], places, order) for name in tried)
     return _features(slice, cuts, len(names[most:]))
 
 

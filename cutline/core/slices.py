@@ -110,7 +110,9 @@ class Slice:
     @property
     def may_be_probabilities(self) -> bool:
         """A rank is none, even when every case has the rank 1."""
-        return self.unpooled.tally.in_unit_range and not self.dataset.about.has_ranks
+        about = self.dataset.about
+        is_other_scale = about.has_ranks or self.model in about.logit_scores
+        return self.unpooled.tally.in_unit_range and not is_other_scale
 
     @property
     def is_positive(self) -> NDArray[np.bool_]:

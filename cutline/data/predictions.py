@@ -71,6 +71,9 @@ class About:
     """Every model that `model_column` names, whether or not it is being compared."""
     is_joined: bool = False
     has_sheets: bool = False
+    has_separator: bool = False
+    logit_scores: tuple[str, ...] = ()
+    """Those that lie between 0 and 1 and are still no probabilities."""
     has_dates: bool = False
     """Whether any column was read as dates."""
     roles: Mapping[str, str] = field(default_factory=dict)

@@ -66,7 +66,7 @@ class CsvFiles(Files):
         if as_utf8(first.name, head)[0] != head or head.lstrip()[:1] in (b"{", b"["):
             raise _irregular(first, "is neither Parquet nor CSV in UTF-8")
         head = with_doubled_quotes(head) if has_escaped_quotes(head) else head
-        text, dialect = find_dialect(first.name, head)
+        text, dialect = find_dialect(first.name, head, origin.separator)
         top = head[: dialect.start]
         if dialect.separator in (" ", NO_SEPARATOR) or not text.startswith(top):
             raise _irregular(first, "has no commas, semicolons, tabs or bars between its columns")
@@ -84,11 +84,11 @@ class CsvFiles(Files):
                     )
         body = text[dialect.start : dialect.end][: _HEAD_BYTES // 2].rpartition(b"\n")[0] + b"\n"
         for part in found:
-            _refuse_totals(part, top, body)
+            _refuse_totals(part, top, body, dialect.separator)
         sample = top + (b"".join(_pieces(found)) or body)
         if escaped:
             origin, sample = origin.noting(BACKSLASH_NOTE), with_doubled_quotes(sample)
-        self._sample = DelimitedTable(origin, sample)
+        self._sample = DelimitedTable(origin, sample, origin.separator or dialect.separator)
         queries = (f"FROM read_csv({sql_paths(paths)}, {rest}" for rest, paths in alike.items())
         self.open(self._sample.names, queries)
 
@@ -215,13 +215,13 @@ def _rest_of_query(part: _Part, dialect: Dialect, escapes: bool, multiline: bool
     )
 
 
-def _refuse_totals(part: _Part, top: bytes, body: bytes) -> None:
+def _refuse_totals(part: _Part, top: bytes, body: bytes, separator: str) -> None:
     if part.packed:
         return
     start = max(len(part.top), part.path.stat().st_size - _PIECE_BYTES)
     tail = _lines(part.path, start, _PIECE_BYTES).removeprefix(_BOM)
     some = body[:_PIECE_BYTES].rpartition(b"\n")[0] + b"\n"
-    probe, found = find_dialect(part.path.name, top + some + tail)
+    probe, found = find_dialect(part.path.name, top + some + tail, separator)
     if tail.strip() and re.search(rb"\w", probe[found.end :]):
         raise _irregular(part.path, "has totals or notes below its rows")
 

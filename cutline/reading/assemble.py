@@ -140,6 +140,8 @@ def _assemble(
         has_class_scores=matrix is not None,
         recipes=outputs.recipes,
         predicted=None if scores else found.predicted,
+        has_separator=bool(table.origin.separator),
+        logit_scores=tuple(each.columns[0] for each in found.models if each.is_raw),
         classes=classes.names,
         positive=positive,
         own_cut=cut,

@@ -34,6 +34,11 @@ class Link:
 
 def link(base: Table, other: Table, settings: ReadingSettings, is_stacked: bool = False) -> Link:
     """A filtered `base` is matched as its whole file would be. A stacked one may repeat its ids."""
+    if settings.join and settings.id:
+        message = "Files are joined by an id or by position. Give only one of the two."
+        raise Refusal(message, "id")
+    if settings.join:
+        return replace(_by_position(base, other), notes=())
     if (wanted := settings.id) is not None:
         ours, theirs = base.find(wanted, "id"), other.find(wanted, "id")
         return _by_id(base, other, ours, theirs, settings, is_stacked)
@@ -44,7 +49,14 @@ def link(base: Table, other: Table, settings: ReadingSettings, is_stacked: bool 
             return replace(_by_position(base, other), key=theirs)
         same = all(pc.all(pc.is_in(x, value_set=y)).as_py() for x, y in ((a, b), (b, a)))
         if sure or same:
-            return _by_id(base, other, ours, theirs, settings, is_stacked)
+            try:
+                return _by_id(base, other, ours, theirs, settings, is_stacked)
+            except Refusal as refusal:
+                if len(whole) != len(other):
+                    raise
+                hint = "If both list the same cases in the same order, pair them by position."
+                asked = Refusal(f"{refusal.message} {hint}", "join", ["position"])
+                raise asked.reworded(asked.message, guessed="id") from None
     return _by_position(base, other)
 
 

@@ -49,7 +49,7 @@ def read_predictions(
     if source := table.origin.source:
         # Hashing frees the interpreter, so it runs beside the detection.
         threading.Thread(target=lambda: source.sha256).start()
-    has_sheets = any(each.sheets for each in (table, labels, *others) if each is not None)
+    origins = [each.origin for each in (table, labels, *others) if each is not None]
     sources, truths = list[Sequence[str]](), dict[str, str]()
     filter = Filter(settings)
     training = TrainingFilter(settings, filter)
@@ -84,7 +84,12 @@ def read_predictions(
         predictions = ratings.recorded(_read(table, detector, unmatched, report))
     predictions = with_strata(stacks.compared(predictions), settings)
     doubt = _unscored_doubt(predictions, unmatched, was_filtered)
-    about = replace(predictions.about, is_joined=bool(sources), has_sheets=has_sheets)
+    about = replace(
+        predictions.about,
+        is_joined=bool(sources),
+        has_sheets=any(each.sheets for each in origins),
+        has_separator=any(each.separator for each in origins),
+    )
     about = replace(about, label=truths.get(about.label, about.label), unscored_doubt=doubt)
     each = {
         name: replace(own, about=replace(own.about, unscored_doubt=doubt))

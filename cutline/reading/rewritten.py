@@ -92,7 +92,7 @@ def _answers(sources: Sequence[Cells]) -> pa.Array:
 def with_one_truth(
     table: Table, how: ReadingSettings, truths: Mapping[str, str]
 ) -> tuple[Table, ReadingSettings]:
-    """A column of 0 and 1 for each class becomes one of classes. `truths` are as in `find_labels`."""
+    """A column of 0 and 1 for each class becomes one column of classes."""
     if how.each_label or how.label:
         return table, how
     for classes in _one_hot_sets(profiles_of(table), truths):

@@ -38,7 +38,8 @@ class Origin:
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
     decimal: str | None = None
-    semicolons: bool = False
+    separator: str | None = None
+    """Of separated text: the one that was given, or that was found."""
     notes: tuple[Note, ...] = ()
 
     def noting(self, *notes: Note) -> "Origin":
@@ -123,7 +124,7 @@ class Table(ABC):
         digits = (pc.match_substring_regex(each, r"^[-+<>\s]*[\d.,]+\s*%?$") for each in texts)
         shown = {m for t, d in zip(texts, digits, strict=True) for m in marks_shown(t.filter(d))}
         elsewhere = shown.pop() if len(shown) == 1 else None
-        return Marks(self.origin.decimal, elsewhere, self.origin.semicolons)
+        return Marks(self.origin.decimal, elsewhere, self.origin.separator == ";")
 
     def take(self, rows: Rows) -> pa.Table:
         """Every column of some rows, which are given in rising order."""
@@ -166,6 +167,12 @@ class Table(ABC):
     def text(self, name: str) -> pa.Array:
         name = self.find(name)
         return arrays.whole(arrays.as_text(self.fetch([name])[name]).cast(pa.string()))
+
+    def holding(self, names: Sequence[str]) -> "Table":
+        """Some columns, parsed in one pass, for a caller that will ask for each in turn."""
+        held = ArrowTable(self.origin, pa.table(self.fetch(names)))
+        held.sample, held.marks = self.sample.select(names), self.marks
+        return held
 
     def numbers(self, name: str) -> Floats | None:
         name = self.find(name)

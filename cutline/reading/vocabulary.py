@@ -59,7 +59,7 @@ PERCENT = _set("percent percentage pct")
 FILLER = _set("y is has test val valid value values class label labels id ids name the of col")
 PREDICTED = _set(
     "pred preds predict predicted prediction predictions ypred yhat hat assigned scored estimate "
-    "estimated forecast guess output decision flagged alert inferred classified classification "
+    "estimated forecast guess output outputs decision flagged alert inferred classified classification "
     "into pgr fitted likely vorhersage vorhergesagt prognose prédit prédite predicho predicción "
     "previsto previsão predizione voorspelling 预测 予測 прогноз tahmin 예측 预测标签 "
     "预测值 predicha predita prediksi predição previsione предсказание"
@@ -76,6 +76,9 @@ PROBABILITY = _set(
 CONFIDENCE = _set("confidence confidences conf certainty konfidenz confiance confianza")
 LOGIT = _set("logit logits logodds raw margin log formula")
 DISTANCE = _set("distance dist dissimilarity")
+MEASURES = DISTANCE | _set("similarity reconstruction")
+"""A model that matches or reconstructs gives these as its score."""
+KINDS_OF_MEASURE = _set("cosine cos euclidean error loss")
 OUTLIER = _set("outlier outliers anomaly anomalies novelty isolation iforest lof ocsvm function")
 SCORE = _set(
     "score scores yscore risk rating logit logits logodds odds decision function pre punktzahl "
@@ -84,8 +87,12 @@ SCORE = _set(
 MODEL = _set(
     "model classifier baseline champion challenger xgb xgboost lgb lgbm lightgbm catboost gbm rf "
     "forest lr logreg logistic glm svm svc knn nn mlp cnn bert bayes ensemble modell modèle modelo "
-    "ai oof adaboost gbdt randomforest lstm resnet densenet efficientnet roberta distilbert"
+    "ai boost oof adaboost gbdt randomforest lstm resnet densenet efficientnet roberta distilbert"
 )
+KINDS_OF_MODEL = _set(
+    "random tree regression naive linear gradient neural network xg light cat ada"
+)
+"""Parts of a model's name that say nothing alone."""
 ID = _set("id ids idx index uuid guid key row rowid inst instance unnamed nr identifier")
 NOT_A_SCORE = roles.ROLES["weight"].words | _set(
     "loss error resid residual threshold cutoff fold rank date time timestamp year version count"
@@ -95,7 +102,7 @@ ABOUT_A_SCORE = _set("threshold cutoff std stdev sd se stderr variance auc")
 FROM_A_SCORE = _set("percentile decile quantile rank band bin bucket lower upper lcl ucl")
 NOT_TRUTH = _set(
     "sex gender male female race region site country group segment fold split set resample model "
-    "correct error match version age weight count n ai partition"
+    "correct error match version age weight count n ai partition config"
 )
 PARTS = _set("split set subset dataset partition sample role")
 NEGATION = _set("not no non nicht kein un without")

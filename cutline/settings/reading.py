@@ -12,8 +12,17 @@ NO_COLUMN = "none"
 
 _OF_MODELS = re.compile(
     r"(?i)model|modèle|classifier|algo|estimator|learner|method|workflow|wflow|architecture"
-    r"|checkpoint|(?<![a-z])(clf|llm|system|detector)(?![a-z])"
+    r"|checkpoint|(?<![a-z])(clf|llm|system|detector|config|params|mtry)(?![a-z])"
 )
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
+
+
+class _Separator(OneOf):
+    """By its name, or as the character itself."""
+
+    def __call__(self, value: object) -> str:
+        names = {mark: name for name, mark in SEPARATORS.items()} | {"\\t": "tab", "pipe": "bar"}
+        return super().__call__(names.get(str(value), value))
 
 
 def may_name_models(column: str) -> bool:
@@ -45,6 +54,9 @@ class ReadingSettings:
     id: str | None = option(
         None, COLUMNS, "The id column", "the column that joins two files, or pairs stacked models",
         text, "COLUMN", with_arrays="refused")
+    join: str | None = option(
+        None, COLUMNS, "The way of joining", "position, to pair two files row by row",
+        OneOf(("position",)), "HOW", clears=("id",), with_arrays="refused")
     model_column: str | None = option(
         None, COLUMNS, "The model column",
         "each row's model, in a file with a row for each model and case; or none", text, "COLUMN",
@@ -78,6 +90,9 @@ class ReadingSettings:
     sheet: str | None = option(
         None, ROWS, "The sheet", "a workbook's sheet", text, "NAME",
         clears=(EVERY_COLUMN, "positive"), with_arrays="refused")
+    separator: str | None = option(
+        None, ROWS, "The separator", "comma, semicolon, tab, bar or space, between the columns",
+        _Separator(SEPARATORS), "NAME", with_arrays="refused")
     decimal: str | None = option(
         None, ROWS, "The decimal mark",
         "point or comma, when numbers such as 1,234 could be read both ways",

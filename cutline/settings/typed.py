@@ -20,6 +20,7 @@ class Options(TypedDict, total=False):
     predicted_codes: str | None
     positive: object
     id: str | None
+    join: Literal["position"] | None
     model_column: str | None
     where: str | Sequence[str] | None
     weight: PerRow
@@ -30,6 +31,7 @@ class Options(TypedDict, total=False):
     split: PerRow
     folds: PerRow
     sheet: str | None
+    separator: str | None
     decimal: Literal["point", "comma"] | None
     date_order: Literal["dmy", "mdy", "ymd"] | None
     score_means: Literal["positive", "confidence", "percent", "raw"] | None

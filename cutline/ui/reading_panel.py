@@ -22,6 +22,7 @@ from cutline.settings.reading import NO_COLUMN
 from cutline.settings.values import OneOf
 from cutline.ui import state
 from cutline.ui.adding import added, adder
+from cutline.ui.answers import show_answers
 from cutline.ui.downloads import download_button
 from cutline.ui.filter_bar import ask_about_filter
 from cutline.ui.messages import literal, say
@@ -48,7 +49,9 @@ _QUESTIONS = {
     "folds": "Folds",
     "unscored": "In limits, cases with no score",
     "id": "Id of each case",
+    "join": "Pair the files by",
     "sheet": "Sheet",
+    "separator": "Separator",
     "model_column": "Each row's model",
     "decimal": "Decimal mark",
     "date_order": "Order of dates",
@@ -62,6 +65,7 @@ _MEANINGS = {
     "confidence": "Confidence in the prediction",
     "percent": "Probability in percent",
     "raw": "Raw number, even −999",
+    "position": "Position, row by row",
     "missed": "Count as missed",
     "ignore": "Are ignored",
     "dmy": "Day first",
@@ -122,6 +126,7 @@ def _ask(session: Session, draft: Draft) -> None:
             )
         if refusal.setting == "where":
             ask_about_filter(session)
+        show_answers(session, draft, _MEANINGS)
         _choices(session, draft.table, draft.settings, None)
         with st.container(horizontal=True, vertical_alignment="center"):
             if draft.table:
@@ -200,7 +205,10 @@ def _choices(
     files = session.draft.files if session.draft else session.data.files
     split = session.analysis.split if about and settings.split else None
     usual |= {"tune_on": list(split.parts)} if split else {}
-    usual |= {"id": columns} if files and (files.labels or files.others) else {}
+    if files and (files.labels or files.others):
+        usual |= {"id": columns, "join": _FIXED_CHOICES["join"]}
+    if refusal and table and table.origin.separator and not refusal.choices[1:]:
+        usual |= {"separator": _FIXED_CHOICES["separator"]}
     if settings.model_column or (about and about.model_column) or _has_models(table, settings):
         usual |= {"model_column": [NO_COLUMN, *columns], "id": columns}
     usual |= {name: each for name, each in _FIXED_CHOICES.items() if getattr(settings, name)}

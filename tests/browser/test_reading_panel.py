@@ -18,3 +18,11 @@ def test_a_detected_confidence_can_be_overruled(page, server):
     page.get_by_text("Truth: actual").first.click()
     choose(page, "What the score means", "Higher means positive")
     expect(answer(page)).to_contain_text("Flags 5 of 5")
+
+
+def test_a_question_shows_each_columns_values_and_one_press_answers_it(page, server):
+    page.goto(server.url)
+    upload(page, b"smoker,left,score\nno,1,.9\nyes,0,.2\nno,1,.3\nyes,0,.6\nyes,1,.1\nno,0,.1\n")
+    expect(page.get_by_text("no, yes", exact=True)).to_be_visible()
+    page.get_by_role("button", name="left", exact=True).click()
+    expect(answer(page)).to_contain_text("Catches 1 of 3")

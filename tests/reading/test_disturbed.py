@@ -28,6 +28,12 @@ LAYOUTS = [
     {"kind": named(KIND, *GRADES)} | {f"prob_{n}": SHARES[:, k] for k, n in enumerate(GRADES)},
     {"label": KIND + 1} | {f"prob_{k}": SHARES[:, k] for k in range(4)},
     {"species": named(KIND, *GRADES), "predicted": named(BEST, *GRADES)},
+    {"actual": Y, "prob_tree": P, "prob_net": P**2},
+    {"actual": Y * (1 + KIND), "predicted": D == 1},
+    {"actual": Y, "prob_calm": Q, "prob_storm": P, "predicted": D},
+    {"churn": Y, "kept": P > 0.3, "score": P},
+    {f"true_{k}": (k == KIND) * 1 for k in range(4)}
+    | {f"pred_{k}": SHARES[:, k] for k in range(4)},
 ]
 UNRELATED = {
     "status default class response is_member has_partner result smoker": lambda r: r.integers(
@@ -35,6 +41,7 @@ UNRELATED = {
     ),
     "purchase mobile event": lambda r: r.choice(["yes", "no"], ROWS),
     "category region channel model": lambda r: r.choice(["north", "south", "east"], ROWS),
+    "z_score t_score": lambda r: r.normal(size=ROWS).round(2),
     "rating stars pclass": lambda r: r.integers(1, 6, ROWS),
     "ratio discount humidity ip_share": lambda r: r.random(ROWS).round(3),
     "age credit_score amount": lambda r: r.integers(18, 900, ROWS),
@@ -48,7 +55,8 @@ SPELLINGS = [str, str.upper, str.title, lambda name: name.replace("_", " "), " {
 def outcome(found, order):
     """Each of the original rows' truth and prediction, whatever the classes' spelling."""
     back, names = np.argsort(order), np.array([each.casefold() for each in found.about.classes])
-    given = next(iter(found.scores.values()), found.class_scores)
+    scores = [found.scores[each] for each in sorted(found.scores, key=str.casefold)]
+    given = np.column_stack(scores) if scores else found.class_scores
     said = given if given is not None else names[found.predicted]
     return (
         str(found.about.positive).casefold(),

@@ -20,7 +20,7 @@ _NEARLY_THE_MODELS = 0.48
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    """One column, paired with the outputs. `positive` is the key of the class that was asked for."""
+    """One column, paired with the outputs. `positive` is the key of the class asked for."""
 
     column: Profile
     outputs: Outputs
@@ -45,14 +45,16 @@ class Candidate:
 
     @property
     def is_followed(self) -> bool:
-        return self.link.is_clear and not self.is_decision
+        return self.link.is_clear and not (self.is_decision or self.has_other_classes)
 
     @cached_property
     def has_other_classes(self) -> bool:
-        """Whether the outputs are about other classes. A model may never predict some of its own."""
+        """Whether the outputs are about other classes. A model may never predict some."""
         column, outputs = self.column, self.outputs
-        if self.kinds < 2 or self.link.is_clear or outputs.speaks_of(column):
+        if self.kinds < 2 or outputs.speaks_of(column):
             return False
+        if self.link.is_clear or outputs.classes > 2:
+            return self.kinds == 2 < outputs.classes
         if said := [each for each in outputs.predicted if each is not column]:
             may_be_codes = any(c.are_codes and len(c.values) == self.kinds for c in said)
             may_be_some = self.name >= Name.PLAIN and any(c.sides < column.sides for c in said)
@@ -75,8 +77,9 @@ class Candidate:
         if self.name < Name.PLAIN and self.lacks_the_positive:
             return LAST_RESORT
         # Any feature may be 0 and 1, like the predictions, but few share their words.
-        points += SAME_CLASSES * (self.outputs.speaks_of(column) and not column.are_codes)
-        points += OTHER_CLASSES * (self.has_other_classes and self.name < Name.PLAIN)
+        if self.name < Name.PLAIN:
+            points += SAME_CLASSES * (self.outputs.speaks_of(column) and not column.are_codes)
+            points += OTHER_CLASSES * self.has_other_classes
         return max(LAST_RESORT, points + FOLLOWED * self.is_followed)
 
     @property

@@ -232,16 +232,20 @@ def _shown_by(
     predicted: Profile | None, label: Profile, columns: list[Profile], classes: Classes
 ) -> list[Model]:
     """Probabilities named after the classes, where the labels only number them."""
-    is_narrow = len(columns) < len(classes.names) + _MOST_ABSENT
-    own = [each for each in columns if each.says(SCORING) and each.is_share]
-    own = own if own[1:] or not is_narrow else [each for each in columns if each.is_share]
-    if not 1 < len(own) == len(classes.names) or any(each.numbers is None for each in own):
+    is_narrow, size = len(columns) < len(classes.names) + _MOST_ABSENT, len(classes.names)
+    shares = [
+        c
+        for c in columns
+        if (is_narrow or c.says(SCORING)) and c.numbers is not None and c.is_share
+    ]
+    named = [each for each in shares if each.says(SCORING)]
+    sets = (named, [each for each in named if each.subject - {"max", "top"}], shares)
+    if not (
+        own := next((s for s in sets if 1 < len(s) == size and sums_to_one(matrix_of(s))), None)
+    ):
         return []
-    if not sums_to_one(matrix := matrix_of(own)):
-        return []
-    model = _by_place(
-        Model(columns=tuple(c.name for c in own), rank=Rank.PROBABILITY), matrix, classes, predicted
-    )
+    model, matrix = Model(columns=tuple(c.name for c in own), rank=Rank.PROBABILITY), matrix_of(own)
+    model = _by_place(model, matrix, classes, predicted)
     if predicted and _order_shown(matrix, classes, predicted):
         return [model]
     # The highest score for its class's share of them, since a rare class is seldom the highest.

@@ -29,6 +29,13 @@ def _openml(columns: Columns) -> Meanings:
         yield from [(correct, "label")] * (said.sides <= correct.sides)
 
 
+def _benchmark(columns: Columns) -> Meanings:
+    """Beside a question's `answer`, a `response` is the language model's."""
+    answer, response = columns.get("answer"), columns.get("response")
+    if answer and response and response.is_categorical and answer.sides & response.sides:
+        yield response, "predicted"
+
+
 def _sas(columns: Columns) -> Meanings:
     """`Obs` numbers the rows of a listing, and a case goes into the class in `I_Target`."""
     for column in columns.values():
@@ -48,8 +55,11 @@ def _broom(columns: Columns) -> Meanings:
     return ((c, "residual") for c in columns.values() if c.words == ("hat",))
 
 
+_RECOGNISERS = (_pycaret_2, _openml, _benchmark, _sas, _weka, _broom)
+
+
 def as_meant(columns: Mapping[str, Profile]) -> dict[str, Profile]:
     """The same columns, with plain words in place of a tool's own."""
     titled = {each.title: each for each in reversed(list(columns.values()))}
-    found = (pair for tool in (_pycaret_2, _openml, _sas, _weka, _broom) for pair in tool(titled))
+    found = (pair for recognise in _RECOGNISERS for pair in recognise(titled))
     return {**columns, **{column.name: column.called(meaning) for column, meaning in found}}

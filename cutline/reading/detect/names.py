@@ -87,6 +87,8 @@ def runs_together(column: Profile) -> bool:
 
 def rank_of(column: Profile, label: Profile | None = None) -> Rank:
     """How much a column looks like a score. `label` is the truth, if that is known yet."""
+    if column.says_only(words.MEASURES, words.KINDS_OF_MEASURE) and not column.is_whole:
+        return Rank.UNNAMED_SHARE
     if not len(column.finite) or column.is_id or _is_other_measure(column):
         return Rank.NONE
     rank = _rank_of_numbers(column, label)

@@ -53,8 +53,8 @@ class Outputs:
         is_narrow = len(self.columns) < _NARROW_FILE and self.columns[0].rows >= ENOUGH_ROWS
         if not self.scores and not self.predicted and is_narrow:
             # The score's name may be in a language that the vocabulary lacks.
-            shares = (c for c in self.columns if c.is_share or c.says(words.DISTANCE))
-            shares = (c for c in shares if c.distinct > 1)
+            shares = (c for c in self.columns if c.is_share or c.says(words.MEASURES))
+            shares = (c for c in shares if c.distinct > 1 and not c.is_whole)
             self.scores = [c for c in shares if not looks_like_confidence(c.finite)]
         self._links: dict[Profile, Link] = {}
 
@@ -66,6 +66,12 @@ class Outputs:
         shares = shares or [each.vectors[:, 1] for each in own if each.vectors is not None]
         pair = len(shares) == 2 and sums_to_one(np.column_stack(shares))
         return shares if len(shares) == 1 or pair else []
+
+    @cached_property
+    def classes(self) -> int:
+        """How many classes the scores are the probabilities of, or 0 if they are no such set."""
+        own = [c for c in self.scores if c.is_share and c.numbers is not None and c.subject]
+        return len(own) if own and sums_to_one(matrix_of(own)) else 0
 
     @cached_property
     def _numbers(self) -> list[Floats]:

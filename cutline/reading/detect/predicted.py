@@ -37,7 +37,9 @@ def predicted_columns(
         )
 
     def hints(column: Profile) -> bool:
-        named = column.says_only(words.TRUTH | words.MODEL | {"response", "class"})
+        named = column.says_only(
+            words.TRUTH | words.MODEL | {"response", "class"}, words.KINDS_OF_MODEL
+        )
         named = named or column.title.lower().endswith((".label", ".class")) or says_machine(column)
         named = named or column.echoes(label) or column.is_named_like(label)
         return named and not column.says(SCORED) and not copies(column) and not is_feature(column)
@@ -46,7 +48,8 @@ def predicted_columns(
         """A `class` or `response` that agrees with the truth only by chance is no prediction."""
         if not column.says_only(ANSWERS) or column.words == label.words or not fits(column):
             return False
-        return agreement(label.places_in(classes), column.places_in(classes)).is_absent
+        link = agreement(label.places_in(classes), column.places_in(classes))
+        return link.is_absent or (len(column.values) < len(label.values) > 2 and not link.is_clear)
 
     def copies(column: Profile) -> bool:
         return column.words != label.words and same_split(column, label)

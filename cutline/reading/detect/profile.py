@@ -76,8 +76,9 @@ class Profile:
     def says(self, words: Set[str]) -> bool:
         return not words.isdisjoint(self.words)
 
-    def says_only(self, words: frozenset[str]) -> bool:
-        return self.says(words) and words.union(vocabulary.FILLER).issuperset(self.words)
+    def says_only(self, words: frozenset[str], beside: Set[str] = frozenset()) -> bool:
+        rest = (each for each in self.words if each not in words and each not in beside)
+        return self.says(words) and vocabulary.FILLER.issuperset(rest)
 
     def is_named_like(self, other: "Profile") -> bool:
         return self.words == other.words != ()

@@ -133,12 +133,13 @@ class Search:
         if len(best) < 2 or best[0].rank < Rank.RAW or not self.may_compare:
             return []
         models = self._with_siblings(best)
-        columns, good = [self.free[each.columns[0]] for each in models], self._predictive(models)
-        if (
-            self.label.rows < ENOUGH_ROWS
-            or len(models) > _MOST_MODELS
-            or 2 * len(good) <= len(models)
-        ):
+        good = self._predictive(models)
+        # One that predicts nothing may be a poor model, if it is named like the others.
+        usual = words.MODEL.union(*(self.free[each.columns[0]].words for each in good))
+        models = [m for m in models if m in good or self.free[m.columns[0]].says(usual)]
+        columns = [self.free[each.columns[0]] for each in models]
+        is_few = len(good) < 2 or 2 * len(good) <= len(models)
+        if is_few or self.label.rows < ENOUGH_ROWS or len(models) > _MOST_MODELS:
             return []
         if any(looks_like_confidence(each.finite) for each in columns):
             return []

@@ -14,6 +14,7 @@ from cutline.reading.detect.confidence import rise_with, scored_high, with_meani
 from cutline.reading.detect.direction import with_direction
 from cutline.reading.detect.model import Model
 from cutline.reading.detect.names import says_output, says_predicted
+from cutline.reading.detect.outputs import ENOUGH_ROWS
 from cutline.reading.detect.positive import Clues
 from cutline.reading.detect.predicted import predicted_columns
 from cutline.reading.detect.profile import Profile, looks_like_confidence
@@ -21,7 +22,7 @@ from cutline.reading.detect.ranked_classes import Ranking
 from cutline.reading.detect.ranking import Search, likely_scores, other_target
 from cutline.reading.detect.recoding import Codes, Recoding, given_codes, recoding
 from cutline.reading.detect.sense import with_class_order, with_scale
-from cutline.reading.vocabulary import DISTANCE, OUTLIER
+from cutline.reading.vocabulary import OUTLIER, PROBABILITY
 from cutline.settings import ReadingSettings
 
 
@@ -146,7 +147,25 @@ class Scoring:
                 self._ask_about_codes(source)
             raise
         self.notes += why
-        return found
+        return found or self._compared_as_scores(hard)
+
+    def _compared_as_scores(self, hard: list[Profile]) -> list[Model]:
+        """Several models' predictions of 0 and 1 can be compared as they stand."""
+        if len(hard) < 2 or self.classes.names != ("0", "1") or self.settings.positive == "0":
+            return []
+        are_plain = all(
+            c.numbers is not None and c.values.keys() <= {"0", "1"} and not c.meanings for c in hard
+        )
+        links = [rise_with(each, self.label, self.classes) for each in hard]
+        if (
+            not are_plain
+            or self.label.rows < ENOUGH_ROWS
+            or not all(each.is_clear for each in links)
+        ):
+            return []
+        text = "{names} each hold a model's predictions, so they are compared."
+        self.notes.append(Note(text, names=listed([each.name for each in hard])))
+        return [Model(columns=(each.name,)) for each in hard]
 
     def _ask_about_codes(self, source: int) -> None:
         if not self.hard(source):
@@ -180,7 +199,9 @@ class Scoring:
         [score], hard = scores, self.hard(self._source_of(scores[0].name))
         sides = {s: c.name for c in hard if (s := scored_high(score, c, classes)) is not None}
         link = rise_with(score, self.label, classes)
-        is_plain = not (looks_like_confidence(score.finite) or score.says(DISTANCE))
+        # Of any other score the user may be about to say that low means positive.
+        is_plain = score.says(PROBABILITY) or classes.counts[0] == classes.counts[1]
+        is_plain = is_plain and score.is_share and not looks_like_confidence(score.finite)
         is_shown = is_plain and (link.is_clear or link.reversed.is_clear)
         return replace(
             clues,

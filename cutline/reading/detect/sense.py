@@ -32,7 +32,7 @@ def on_chance(model: Model, score: Profile, label: Profile) -> Iterator[Note]:
         if size < min(_AT_CHANCE, 2 * chance):
             text = (
                 "In the rows sampled, {score} tells the classes of {label} apart no better than "
-                "chance. If the model should do better, check that both list the cases in one order."
+                "chance. If the model should do better, check that both are in the same order."
             )
             yield Note(text, score=quoted(score.name), label=quoted(label.name))
 

@@ -22,6 +22,8 @@ _FEW_COLUMNS = 3
 _FEWEST_ROWS, _FEW_ROWS, _ROWS_TO_TEST = 4, 6, 12
 _WELL_PREDICTED = 0.2
 """An AUC of 0.7."""
+_VAGUE = frozenset({"status", "result", "response", "category", "event", "default"})
+"""As often a feature's name as a truth's."""
 _CHOOSE = "Choose the column that says what really happened"
 
 
@@ -66,7 +68,7 @@ def _ranked(columns: list[Profile], outputs: Outputs, positive: str) -> list[Can
     # A column that plainly says "truth" spares a look at the values of thousands of others.
     if any(name_of(c) >= Name.PLAIN and c.is_categorical for c in columns):
         echoing = (*outputs.scores, *outputs.predicted)[: 2 * MOST_WEIGHED]
-        named = set(sorted(reversed(columns), key=name_of, reverse=True)[:_MOST_RANKED])
+        named = set(sorted(columns, key=name_of)[-_MOST_RANKED:])
         weighed = [c for c in columns if c in named or any(e.echoes(c) for e in echoing)]
     least = LAST_RESORT if len(columns) <= 2 else Name.UNKNOWN
     found = [
@@ -98,28 +100,53 @@ def _is_close(best: Candidate, rival: Candidate) -> bool:
     lead, ours, theirs = best.points - rival.points, best.link, rival.link
     if rival.points == LAST_RESORT < best.points or lead < 0:
         return False
+    if best.order == rival.order and best.name_points == rival.name_points:
+        return True
+    if rival.is_decision and best.name_points < NAMED_BY_OUTPUTS and not best.is_decision:
+        return _may_be_perfect(rival, best)
     if best.name_points > rival.name_points:
-        if best.kinds == 1:
-            return lead < _CLEAR_LEAD and (rival.is_followed or rival.name >= Name.CHECKED)
-        if ours.is_clear or best.name == Name.SURE:
-            return False
-        if best.has_other_classes and rival.outputs.speaks_of(rival.column):
-            return rival.is_followed or not rival.column.are_codes
-        is_better = theirs.size > max(_WELL_PREDICTED, ours.size + ours.chance if ours.size else 0)
-        return (
-            rival.is_followed
-            and is_better
-            and (lead < _CLEAR_LEAD or best.name_points < Name.PLAIN)
-        )
-    if rival.kinds == 1 or rival.is_decision or rival.has_other_classes:
-        is_better_named = rival.name_points > best.name_points
-        return best.order == rival.order or (is_better_named and lead < _CLEAR_LEAD)
-    if not lead and best.name_points == rival.name_points:
-        return best.order == rival.order
-    # The values favour the winner. A model's output follows some of its features too.
+        return best.name < Name.SURE and _fits_better(rival, best)
+    if rival.kinds == 1 or rival.is_decision or rival.has_other_classes or not best.is_followed:
+        return rival.name_points > best.name_points and lead < _CLEAR_LEAD
+    # The values favour the winner, but a model's output follows some of its features too.
     is_unknown = best.name_points <= Name.UNKNOWN and best.column.are_codes
-    is_nearly_followed = best.is_followed and theirs.size + theirs.chance >= ours.size
-    return lead < _CLEAR_LEAD or is_unknown or is_nearly_followed
+    is_ahead = lead >= _CLEAR_LEAD and ours.size > theirs.size + theirs.chance
+    return (is_unknown or not is_ahead) and not (
+        lead == 0 and best.name_points == rival.name_points
+    )
+
+
+def _may_be_perfect(cut: Candidate, best: Candidate) -> bool:
+    """A column that the scores reproduce may yet be the truth, of a very good model."""
+    is_predicted = any(same_split(each, cut.column) for each in cut.outputs.alike(cut.column))
+    is_well_named = cut.name >= max(best.name, Name.HINT) and not cut.outputs.are_about(cut.column)
+    return (
+        is_predicted
+        or is_well_named
+        or (not best.is_followed and best.name < Name.PLAIN and cut.column.rows >= ENOUGH_ROWS)
+    )
+
+
+def _fits_better(rival: Candidate, best: Candidate) -> bool:
+    """Whether the values speak for a column whose name is weaker than the winner's."""
+    ours, theirs, is_near = best.link, rival.link, best.points - rival.points < _CLEAR_LEAD
+    if best.kinds == 1:
+        return is_near and (rival.is_followed or rival.name >= Name.CHECKED)
+    if best.has_other_classes and rival.outputs.speaks_of(rival.column):
+        return rival.is_followed or not rival.column.are_codes
+    is_better = theirs.size > max(_WELL_PREDICTED, ours.size + ours.chance if ours.size else 0)
+    if ours.is_clear:
+        is_vague = best.name_points <= Name.LIKELY and best.column.says_only(_VAGUE)
+        return is_vague and rival.is_followed and is_better
+    if rival.is_followed:
+        return is_better and (is_near or best.name_points < Name.PLAIN)
+    return (
+        is_near
+        and rival.name >= Name.HINT
+        and rival.kinds == 2
+        and ours.chance < 1
+        and rival.column.rows >= ENOUGH_ROWS
+    )
 
 
 def _is_a_feature(best: Candidate, columns: list[Profile]) -> bool:
@@ -157,7 +184,7 @@ def _test_for_own_output(
         return []
     sign = outputs.cut_giving(column) or "the scores reproduce it exactly"
     sign = "every score is 0.5 or more" if is_confident else sign
-    alike = [each for each in rivals if each.column.sides == column.sides]
+    alike = [each for each in rivals if each.column.values.keys() == column.values.keys()]
     likely = [each for each in alike if each.name > Name.UNKNOWN] or alike
     likely = likely or [each for each in rivals if best.is_decision and each.is_followed]
     is_plain = is_confident or best.is_decision or column.rows >= ENOUGH_ROWS

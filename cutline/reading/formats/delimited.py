@@ -88,9 +88,9 @@ def _has_long_integers(cells: Cells) -> bool:
 
 
 class DelimitedTable(Table):
-    def __init__(self, origin: Origin, text: bytes) -> None:
-        self._text, self._dialect = text, dialect = find_dialect(origin.name, text)
-        origin = replace(origin, semicolons=dialect.separator == ";").noting(*dialect.notes)
+    def __init__(self, origin: Origin, text: bytes, separator: str | None = None) -> None:
+        self._text, self._dialect = text, dialect = find_dialect(origin.name, text, separator)
+        origin = replace(origin, separator=dialect.separator).noting(*dialect.notes)
         super().__init__(origin, column_names(dialect.header))
         if dialect.start >= dialect.end:
             across = sum(bool(NUMBER.fullmatch(name)) for name in dialect.header) > 2

@@ -137,10 +137,10 @@ def _separator(lines: list[bytes]) -> str:
     return max((each for each in found if found[each][1] >= 0.5 * most), key=found.__getitem__)
 
 
-def find_dialect(name: str, data: bytes) -> tuple[bytes, Dialect]:
+def find_dialect(name: str, data: bytes, given: str | None = None) -> tuple[bytes, Dialect]:
     """The dialect, and the text made regular where it was not. Every line keeps its number."""
     if blank := re.match(rb"(?:\r?\n){50,}+", data):
-        data, dialect = find_dialect(name, data[blank.end() :])
+        data, dialect = find_dialect(name, data[blank.end() :], given)
         return data, replace(dialect, first_line=dialect.first_line + blank[0].count(b"\n"))
     if declared := re.match(rb'"?sep=([ -~\t])"?[,;]*(?=[\r\n])', data, re.IGNORECASE):
         data = data[declared.end() :]
@@ -148,7 +148,13 @@ def find_dialect(name: str, data: bytes) -> tuple[bytes, Dialect]:
     if not any(line.strip() for line in lines):
         raise _empty(name)
     check_width(name, min(max(line.count(s.encode()) for s in "\t;,|") for line in lines[-2:]))
-    separator = declared[1].decode() if declared and declared[1] != b'"' else _separator(lines)
+    notes = []
+    if given and not any(given.encode() in line for line in lines):
+        # It may be meant for another of several files.
+        text = "--separator was not used for {name}, which lacks that character."
+        given, notes = None, [Note(text, name=name)]
+    stated = declared[1].decode() if declared and declared[1] != b'"' else None
+    separator = given or stated or _separator(lines)
     if separator == NO_SEPARATOR and QUOTED_LINE.fullmatch(lines[0]):
         # A spreadsheet that opened the file as one column saves each whole line in quotes.
         bare = (
@@ -176,12 +182,12 @@ def find_dialect(name: str, data: bytes) -> tuple[bytes, Dialect]:
         padded = data[:start] + _padded(name, data[start:], separator, width, len(wider))
         if padded == data:
             raise _mismatch(name, len(wider), width)
-        data, dialect = find_dialect(name, padded)
+        data, dialect = find_dialect(name, padded, given)
         note = Note("Rows shorter than the header were read as having their last cells empty.")
         return data, replace(dialect, notes=[*dialect.notes, note])
     body = [row for row in rows[top.first_row :] if len(row) == width]
     start = sum(map(len, lines[: starts[top.first_row]]))
-    header, notes = [""] * width, top.notes
+    header, notes = [""] * width, [*notes, *top.notes]
     if top.header is not None:
         header = _fit_header(name, list(rows[top.header]), body, width, separator)
         again = lines[starts[top.header]].rstrip(b"\r\n")
@@ -247,7 +253,8 @@ def _mismatch(name: str, names: int, width: int) -> Refusal:
     return Refusal(
         f"The header of {name} names {counted(names, 'column')}, but its rows have {width} cells. "
         "If the numbers have decimal commas, save the file with semicolons between the columns. "
-        "Otherwise name every column."
+        "Otherwise name every column, or say which separator the file has.",
+        "separator",
     )
 
 

@@ -14,6 +14,7 @@ from cutline.reading.formats.source import Source, is_zip, unpack
 from cutline.reading.formats.workbook import workbook_table
 from cutline.reading.table import Origin, Table
 from cutline.settings import ReadingSettings
+from cutline.settings.reading import SEPARATORS
 
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 OTHER_FORMATS = {
@@ -32,7 +33,7 @@ OTHER_FORMATS = {
 
 
 def open_table(source: Source, settings: ReadingSettings) -> Table:
-    """The table in a file. Only the settings `sheet` and `decimal` matter here."""
+    """The table in a file. Only the settings `sheet`, `separator` and `decimal` matter here."""
     origin = Origin(name=source.name, source=source, decimal=settings.decimal)
     data = unpack(source)
     if data.startswith(b"PAR1") and (data.endswith(b"PAR1") or b"\x00" in data[:200]):
@@ -52,4 +53,5 @@ def open_table(source: Source, settings: ReadingSettings) -> Table:
     if is_json(text):
         return json_table(origin, text, source.limit)
     text, notes = repaired(text)
-    return with_cells_opened(DelimitedTable(origin.noting(*notes), text))
+    separator = SEPARATORS.get(settings.separator or "")
+    return with_cells_opened(DelimitedTable(origin.noting(*notes), text, separator))
