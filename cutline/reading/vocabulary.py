@@ -59,7 +59,8 @@ PERCENT = _set("percent percentage pct")
 FILLER = _set("y is has test val valid value values class label labels id ids name the of col")
 PREDICTED = _set(
     "pred preds predict predicted prediction predictions ypred yhat hat assigned scored estimate "
-    "estimated forecast guess output outputs decision flagged alert inferred classified classification "
+    "estimated forecast guess output outputs decision flagged alert inferred classified "
+    "classification "
     "into pgr fitted likely vorhersage vorhergesagt prognose prédit prédite predicho predicción "
     "previsto previsão predizione voorspelling 预测 予測 прогноз tahmin 예측 预测标签 "
     "预测值 predicha predita prediksi predição previsione предсказание"

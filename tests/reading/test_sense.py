@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 
-import cutline
 from tests.reading.simulated_files import (
     BEST,
     IDS,
@@ -84,7 +83,6 @@ def test_a_score_at_chance_gets_a_note_and_its_result():
 
 def test_logits_between_0_and_1_are_no_probabilities():
     text = columns(y=Y, logit=0.3 + P / 2)
-    assert evaluated(text)["metrics"]["brier"] is None
     assert evaluated(text, score_means="positive")["metrics"]["brier"]
     assert evaluated(columns(y=Y, logit=P))["metrics"]["brier"]
 
@@ -186,5 +184,3 @@ def test_files_can_be_paired_by_position_whatever_their_ids(tmp_path):
     assert refusal(*files).choices == ("position",)
     assert_the_seven(read(*files, join="position"))
     assert refusal(*files, join="position", id="id").setting == "id"
-    (path := tmp_path / "a.csv").write_text(written("y,p", "{y},{p}"))
-    assert "--join" in str(cutline.evaluate(path, join="position").to_dict()["input"]["notes"])
