@@ -15,7 +15,7 @@ from cutline.reading.arrays import Floats, Rows
 from cutline.reading.dates import read_dates
 from cutline.reading.detect.direction import BY_NAME, negated, turned
 from cutline.reading.detect.profile import profiles_of
-from cutline.reading.detect.ranking import likely_scores
+from cutline.reading.detect.score_candidates import likely_scores
 from cutline.reading.filtering import Filter, condition_on, has_column
 from cutline.reading.ratings import find_ratings
 from cutline.reading.recipe import Recipe, recipe_in

@@ -166,6 +166,10 @@ def test_the_label_settles_which_unfamiliar_column_is_the_score():
     assert read(text, label="left").about.scores == ("wert",)
 
 
+def test_a_feature_called_a_score_does_not_beat_a_column_that_predicts_the_truth():
+    assert refusal(columns(y=Y, credit_score=300 + 99 * NOISE_P, wert=P)).setting == "score"
+
+
 def test_too_many_labels_are_refused_before_any_is_read():
     labels = [f"l{each}" for each in range(1001)]
     assert "at most 1,000" in refusal(columns(y=Y, p=P), each_label=labels).message

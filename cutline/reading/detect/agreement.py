@@ -63,6 +63,18 @@ def agreement(a: Places, b: Places) -> Link:
     return Link(kappa / 2, math.sqrt(expected / (1 - expected) / rows) / 2)
 
 
+def cross_table(a: Places, b: Places, shape: tuple[int, int]) -> Floats:
+    """How many rows have each pair of classes."""
+    known = (a >= 0) & (b >= 0)
+    pairs = np.ravel_multi_index((a[known], b[known]), shape)
+    return np.bincount(pairs, minlength=shape[0] * shape[1]).reshape(shape).astype(float)
+
+
+def highest(scores: Floats) -> Places:
+    """The column of each row's highest score, or −1 where one is missing."""
+    return np.where(np.isfinite(scores).all(axis=1), scores.argmax(axis=1), -1)
+
+
 def are_bands(places: Places, score: Floats) -> bool:
     """Whether cuts of the score give these classes, in too many rows for an accident."""
     known = (places >= 0) & np.isfinite(score)

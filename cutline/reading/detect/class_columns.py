@@ -13,7 +13,7 @@ from cutline.data.phrases import listed, quoted
 from cutline.data.refusal import Refusal
 from cutline.reading import vocabulary as words
 from cutline.reading.arrays import Floats
-from cutline.reading.detect.agreement import agreement
+from cutline.reading.detect.agreement import agreement, cross_table, highest
 from cutline.reading.detect.class_names import Classes, usual_positive
 from cutline.reading.detect.model import Model, Rank
 from cutline.reading.detect.names import SCORING, rank_of
@@ -104,12 +104,10 @@ def are_logits(matrix: Floats) -> bool:
 
 def _order_shown(matrix: Floats, classes: Classes, predicted: Profile) -> tuple[str, ...] | None:
     """The class of each column, if the highest score nearly always gives the predicted one."""
-    said, width = predicted.places_in(classes), matrix.shape[1]
-    known = (said >= 0) & np.isfinite(matrix).all(axis=1)
-    votes = np.zeros((width, width))
-    np.add.at(votes, (matrix[known].argmax(axis=1), said[known]), 1)
+    width = matrix.shape[1]
+    votes = cross_table(highest(matrix), predicted.places_in(classes), (width, width))
     order = votes.argmax(axis=1)
-    is_shown = len(set(order)) == width and votes.max(axis=1).sum() >= _MOSTLY * known.sum()
+    is_shown = len(set(order)) == width and votes.max(axis=1).sum() >= _MOSTLY * votes.sum()
     return tuple(classes.names[place] for place in order) if is_shown else None
 
 
@@ -249,8 +247,8 @@ def _shown_by(
     if predicted and _order_shown(matrix, classes, predicted):
         return [model]
     # The highest score for its class's share of them, since a rare class is seldom the highest.
-    top = np.nan_to_num(matrix / np.maximum(np.nanmean(matrix, axis=0), 1e-9)).argmax(axis=1)
-    said = np.array([classes.index(each) for each in model.classes])[top]
+    top = highest(matrix / np.maximum(np.nanmean(matrix, axis=0), 1e-9))
+    said = np.array([*map(classes.index, model.classes), -1])[top]
     return [model] if agreement(label.places_in(classes), said).is_clear else []
 
 

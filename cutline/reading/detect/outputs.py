@@ -11,7 +11,7 @@ import numpy as np
 from cutline.data.phrases import quoted
 from cutline.reading import vocabulary as words
 from cutline.reading.arrays import Floats
-from cutline.reading.detect.agreement import Link, agreement, are_bands, lean
+from cutline.reading.detect.agreement import Link, agreement, are_bands, highest, lean
 from cutline.reading.detect.class_columns import matrix_of, sums_to_one
 from cutline.reading.detect.names import SCORING, says_output
 from cutline.reading.detect.predicted import same_split
@@ -88,7 +88,7 @@ class Outputs:
             if len(column.values) == 2:
                 links += [separation(column, each) for each in self._numbers]
             elif (matrix := self._matrix_for(column)) is not None:
-                links.append(agreement(column.codes, matrix.argmax(axis=1)))
+                links.append(agreement(column.codes, highest(matrix)))
             self._links[column] = max(links, key=lambda e: (e.is_clear, e.size), default=Link())
         return self._links[column]
 

@@ -9,7 +9,7 @@ import numpy as np
 from cutline.data.notes import Note
 from cutline.data.phrases import listed, quoted
 from cutline.data.refusal import Refusal
-from cutline.reading.detect.agreement import Link, agreement
+from cutline.reading.detect.agreement import Link, agreement, cross_table
 from cutline.reading.detect.class_names import Classes, in_order, key_of, usual_positive
 from cutline.reading.detect.profile import Profile
 
@@ -106,10 +106,8 @@ def _usual(keys: list[str], names: Sequence[str]) -> Codes | None:
 
 def _seen(column: Profile, truth: np.ndarray, names: Sequence[str]) -> Codes | None:
     """The class that each value most often goes with, beyond chance, if no two share one."""
-    known = (truth >= 0) & (column.codes >= 0)
-    votes = np.zeros((len(column.values), len(names)))
-    np.add.at(votes, (column.codes[known], truth[known]), 1)
-    expected = np.outer(votes.sum(axis=1), votes.sum(axis=0)) / max(1, known.sum())
+    votes = cross_table(column.codes, truth, (len(column.values), len(names)))
+    expected = np.outer(votes.sum(axis=1), votes.sum(axis=0)) / max(1, votes.sum())
     best = ((votes - expected) / np.sqrt(expected + 1)).argmax(axis=1).tolist()
     distinct = len(set(best)) == len(best)
     return (

@@ -22,7 +22,7 @@ from cutline.reading.detect.outputs import Outputs
 from cutline.reading.detect.positive import choose_positive
 from cutline.reading.detect.profile import Profile, profiles_of
 from cutline.reading.detect.ranked_classes import find_ranking
-from cutline.reading.detect.ranking import likely_scores
+from cutline.reading.detect.score_candidates import likely_scores
 from cutline.reading.detect.scoring import Scoring
 from cutline.reading.detect.truth import Truth, find_truth
 from cutline.reading.detect.whole_columns import WholeColumns
@@ -178,12 +178,12 @@ class Detector:
         classes = group_classes(self.label, counts, self._vouched())
         if not self.settings.score_order and self.settings.positive in (None, "1"):
             classes = sense.as_events(self.columns[self.label], classes, self._hard())
-        if len(classes.names) == 1 and self._truth.standby:
+        if len(classes.names) == 1 and self._truth.alternatives:
             raise Refusal(
                 f"{quoted(self.label)} has only one value, and the model predicts "
-                f"{listed(self._truth.standby, last='or')} well. Choose the true labels.",
+                f"{listed(self._truth.alternatives, last='or')} well. Choose the true labels.",
                 "label",
-                [*self._truth.standby, self.label],
+                [*self._truth.alternatives, self.label],
             )
         with self.naming_the_truth():
             return self._detect(classes)
@@ -203,12 +203,12 @@ class Detector:
             self.columns[self.predicted] if self.predicted else None,
             self._ranking,
         )
-        models, hard, guide = scoring.models(), scoring.hard(), scoring.guide
+        models, hard, predictions = scoring.models(), scoring.hard(), scoring.predictions
         notes = [*self._truth.notes, *classes.notes]
         notes += () if self.settings.score_order else remarks.on_minus_one(label, classes, hard)
         extra = [name for model in models for name in model.classes]
-        if not models and guide and usual_positive(classes.names) is None:
-            extra = scoring.only_predicted(guide)[:MAX_CLASSES]
+        if not models and predictions and usual_positive(classes.names) is None:
+            extra = scoring.only_predicted(predictions)[:MAX_CLASSES]
         for name in dict.fromkeys(extra):
             classes = classes if name in classes.names else classes.adding(name)
 
@@ -220,15 +220,17 @@ class Detector:
             names = [each.name for each in hard]
             message = f"The predicted labels could be in {listed(names, last='or')}. Choose one."
             raise Refusal(message, "predicted", names)
-        if not models and guide and not self.predicted and not says_predicted(guide):
-            notes.append(Note("{name} was taken as the predicted labels.", name=quoted(guide.name)))
+        if not models and predictions and not self.predicted and not says_predicted(predictions):
+            notes.append(
+                Note("{name} was taken as the predicted labels.", name=quoted(predictions.name))
+            )
         needed = not models or positive is None or any(model.confidence for model in models)
         found = Detection(
             label=self.label,
             classes=classes,
             positive=positive,
             models=tuple(models),
-            predicted=guide.name if guide and needed else None,
+            predicted=predictions.name if predictions and needed else None,
             decisions=None if needed else scoring.decisions(models[0], classes, positive),
             notes=(),
         )

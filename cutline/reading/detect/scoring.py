@@ -19,8 +19,9 @@ from cutline.reading.detect.positive import Clues
 from cutline.reading.detect.predicted import predicted_columns
 from cutline.reading.detect.profile import Profile, looks_like_confidence
 from cutline.reading.detect.ranked_classes import Ranking
-from cutline.reading.detect.ranking import Search, likely_scores, other_target
+from cutline.reading.detect.ranking import ScoreChoice
 from cutline.reading.detect.recoding import Codes, Recoding, given_codes, recoding
+from cutline.reading.detect.score_candidates import likely_scores, other_target
 from cutline.reading.detect.sense import with_class_order, with_scale
 from cutline.reading.vocabulary import OUTLIER, PROBABILITY
 from cutline.settings import ReadingSettings
@@ -73,7 +74,7 @@ class Scoring:
         return found
 
     @property
-    def guide(self) -> Profile | None:
+    def predictions(self) -> Profile | None:
         """The first file's predicted labels, if it has one column of them."""
         return self.hard()[0] if len(self.hard()) == 1 else None
 
@@ -127,12 +128,12 @@ class Scoring:
                 said = {"name": column.name, "target": target, "label": self.label.name}
                 self.notes.append(Note(text, "warning", **{k: quoted(v) for k, v in said.items()}))
         if own:
-            guide = hard[0] if len(hard) == 1 else None
-            return [single_model(each, self.classes, self.label, guide) for each in own]
+            predictions = hard[0] if len(hard) == 1 else None
+            return [single_model(each, self.classes, self.label, predictions) for each in own]
         predicted = {each.name for each in hard} | self._recodings.keys()
         unused = {each.name: each for each in free if each.name not in predicted}
         try:
-            found, why = Search(
+            found, why = ScoreChoice(
                 self.name,
                 unused,
                 self.label,
@@ -179,9 +180,11 @@ class Scoring:
             return False
         return not any(c.title == "1" and c.is_share for c in (*self.free.values(), *self.scores))
 
-    def only_predicted(self, guide: Profile) -> list[str]:
+    def only_predicted(self, predictions: Profile) -> list[str]:
         """The classes that are never the truth. Many different replies are no classes at all."""
-        spellings = (each for each in guide.spellings if key_of(each) not in guide.meanings)
+        spellings = (
+            each for each in predictions.spellings if key_of(each) not in predictions.meanings
+        )
         strange = {key_of(each): each for each in spellings if self.classes.meant_by(each) < 0}
         return [] if are_replies(strange, self.classes) else list(strange.values())
 

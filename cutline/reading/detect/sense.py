@@ -9,7 +9,7 @@ from cutline.data.notes import Note
 from cutline.data.phrases import listed, quoted
 from cutline.data.refusal import Refusal
 from cutline.reading import vocabulary as words
-from cutline.reading.detect.agreement import agreement
+from cutline.reading.detect.agreement import agreement, cross_table, highest
 from cutline.reading.detect.class_columns import matrix_of
 from cutline.reading.detect.class_names import Classes
 from cutline.reading.detect.model import Model
@@ -59,15 +59,13 @@ def with_class_order(
     matrix = scores[0].vectors if model.vector else matrix_of(scores)
     if matrix is None or model.ranked or label.rows < ENOUGH_ROWS:
         return model
-    truth, top = label.places_in(classes), matrix.argmax(axis=1)
-    truth = np.where(np.isfinite(matrix).all(axis=1), truth, -1)
+    truth, top = label.places_in(classes), highest(matrix)
 
     def fit(order: Sequence[str]) -> float:
-        link = agreement(truth, np.array([classes.index(each) for each in order])[top])
+        link = agreement(truth, np.array([*map(classes.index, order), -1])[top])
         return link.size - 2 * min(link.chance, 1)
 
-    votes = np.zeros((matrix.shape[1], len(classes.names)), np.int32)
-    np.add.at(votes, (top[truth >= 0], truth[truth >= 0]), 1)
+    votes = cross_table(top, truth, (matrix.shape[1], len(classes.names)))
     seen = [classes.names[each] for each in votes.argmax(axis=1)]
     least, name = max(fit(model.classes), 0) + _FAR_BETTER, listed(model.columns, 3)
     if all(map(str.isdecimal, model.classes)) and fit(as_text := sorted(model.classes)) > least:

@@ -31,7 +31,7 @@ _CHOOSE = "Choose the column that says what really happened"
 class Truth:
     name: str
     notes: tuple[Note, ...] = ()
-    standby: tuple[str, ...] = ()
+    alternatives: tuple[str, ...] = ()
     """Columns to ask about, should all the file's labels be one class, as the sample's are."""
     decision: str | None = None
     """The one column with the truth's classes that is a cut of a score."""
