@@ -7,8 +7,6 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
-from cutline.board.older_browsers import with_fallback
-
 _HERE = Path(__file__).parent
 
 
@@ -23,7 +21,7 @@ def modules() -> dict[str, str]:
 def stylesheet(with_lessons: bool = True) -> str:
     found = (_HERE / "css").glob("**/*.css" if with_lessons else "*.css")
     files = sorted(found, key=lambda each: each.name)
-    return with_fallback("\n".join(each.read_text(encoding="utf-8") for each in files))
+    return "\n".join(each.read_text(encoding="utf-8") for each in files)
 
 
 def plotly_js() -> bytes:

@@ -182,11 +182,10 @@ def date_columns(slice: Slice) -> tuple[str, ...]:
     rows, about = slice.dataset.predictions, slice.dataset.about
     if rows is None or (table := rows.columns) is None:
         return ()
-    used = {about.label, about.predicted, *about.scores, *about.roles.values()}
     return tuple(
         name
         for name in table.names[:MOST_COLUMNS_TRIED]
-        if name not in used
+        if name not in about.measured_columns
         and (holds_dates(table, name) if isinstance(table, Table) else is_dated(slice, name))
     )
 

@@ -113,7 +113,7 @@ def money_column(slice: Slice) -> str | None:
 
 def _other_columns(slice: Slice, columns: Columns) -> list[str]:
     about = slice.dataset.about
-    used = {about.label, about.predicted, *about.scores, *about.roles.values()}
+    used = {*about.measured_columns, *about.roles.values()}
     return [name for name in columns.names if name not in used - {about.roles.get("amount")}]
 
 

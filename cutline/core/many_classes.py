@@ -11,6 +11,8 @@ from cutline.core.analysis import Analysis
 from cutline.core.measuring import NO_SCORES, Intervals
 from cutline.core.slices import Population, Slice, remembered
 from cutline.core.targets import Targets
+from cutline.data.dataset import Dataset
+from cutline.data.phrases import listed
 from cutline.data.refusal import Refusal
 from cutline.data.scales import rank_in
 from cutline.metrics import (
@@ -88,6 +90,7 @@ class Classes(Targets):
 
     def _analyses(self, settings: Settings) -> dict[str, Analysis]:
         names, dataset = self.about.classes, self.dataset
+        _refuse_unchecked_classes(dataset)
         whole = Slice(dataset, dataset.all, None, 0, False, Population(None, settings.volume))
         settings = settings.changed(**dict.fromkeys(self.plan.unusable))
         slices = [replace(whole, target=at) for at in range(len(names))]
@@ -155,6 +158,20 @@ class Classes(Targets):
             return Intervals({}, {"accuracy": why})
         low, high = wilson(np.asarray(self.figures["accuracy"]), np.asarray(tally.total))
         return Intervals({"accuracy": (float(low), float(high))}, {})
+
+
+def _refuse_unchecked_classes(dataset: Dataset) -> None:
+    rows, names = dataset.predictions, dataset.about.classes
+    if not (rows and rows.incomplete and len(hidden := dataset.all.hidden(rows))):
+        return
+    unchecked = {names[at] for at in np.unique(rows.incomplete.some(hidden).predicted).tolist()}
+    raise Refusal(
+        f"Nobody has checked the cases predicted as {listed(sorted(unchecked))}, so no class's "
+        "misses are known. Label a random sample of them, or choose a class that was checked, to "
+        "see its precision.",
+        "positive",
+        [name for name in names if name not in unchecked],
+    )
 
 
 @remembered

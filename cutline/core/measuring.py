@@ -80,7 +80,7 @@ class Measurement:
     @property
     def ranked(self) -> Slice:
         """Whose scores give AUC. One of many classes is counted as predicted, but has its own."""
-        has_own = self.slice.dataset.about.has_class_scores
+        has_own = (rows := self.slice.dataset.predictions) and rows.class_scores is not None
         return replace(self.slice, model="class scores") if has_own else self.slice
 
     @cached_property

@@ -74,7 +74,7 @@ class OverTime:
 
     def only_flags_have_labels(self, period: Period) -> bool:
         """As when reviews supply the first labels. The labelled rows then overstate recall."""
-        if period.is_complete or not (own := self.measured(period)):
+        if period.is_complete or not (own := self.measured(period)) or self.whole.slice.unknown:
             return False
         counts, waiting = (
             own.sweep.labelled_counts(own.point.threshold),
@@ -135,11 +135,11 @@ class OverTime:
     def _pending(self, period: Period) -> tuple[Floats, Floats]:
         """Scores turned so that higher means positive, and what each row adds to the counts."""
         whole, places = self.whole.slice, period.pending
-        if not (pending := whole.dataset.countable().incomplete) or not whole.model:
+        if not (pending := whole.dataset.countable().incomplete):
             return np.zeros(0), np.zeros(0)
         mass = np.ones(len(places)) if (own := mass_of(pending.sums)) is None else own[places]
         scale = whole.sweep.total / whole.tally.total
-        return whole.sweep.sign * pending.scores[whole.model][places], mass * scale
+        return whole.sweep.sign * pending.output(whole.model, whole.target)[places], mass * scale
 
 
 @remembered_briefly

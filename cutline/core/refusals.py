@@ -8,6 +8,7 @@ import numpy as np
 from cutline.core.judged import unscored
 from cutline.core.limits import limits_of
 from cutline.data import numerals
+from cutline.data.phrases import quoted
 from cutline.data.refusal import Refusal
 from cutline.metrics import METRICS
 from cutline.reading.recipe import recipe_in
@@ -47,10 +48,12 @@ def _refuse_without_labels(analysis: "Analysis") -> None:
     if (goal := analysis.goal) and analysis.settings.best:
         is_unknown = np.isnan(goal.metric.formula(analysis.tuning.sweep.candidates, goal.params))
         names += ["best"] * bool(goal.has_band or is_unknown.all())
+    of_label = f" for {quoted(analysis.about.positive)}" * bool(analysis.about.labels)
     for name in names:
         raise Refusal(
             f"{OPTIONS[name].label} ({flag_of(name)}) needs labels from every range of scores, and "
-            "here one range has none. Label a random sample of the cases in it, or leave that out.",
+            f"here one range has none{of_label}. Label a random sample of the cases in it, or "
+            "leave that out.",
             name,
         )
 

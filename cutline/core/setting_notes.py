@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from cutline.core.choosing import default_rule, slider_stops
+from cutline.core.judged import work_rows
 from cutline.data import numerals
 from cutline.data.notes import Note, Private
 from cutline.data.phrases import quoted
@@ -57,8 +58,8 @@ def thresholds(analysis: "Analysis") -> Iterator[Note]:
         given = getattr(analysis.settings, name)
         if given is None or not is_outside(analysis, given):
             continue
-        low, high = analysis.slice.unpooled.tally.range
-        point = analysis.sweep.at(given)
+        every = work_rows(analysis.slice.unpooled)
+        (low, high), point = every.tally.range, every.sweep.at(given)
         # A percentage typed for a share, or a share for a percentage.
         near = [float(f"{given * each:.12g}") for each in (0.01, 100) if low < given * each < high]
         hint = Note(" Did you mean {meant}?", meant=numerals.exact(near[0])) if near else ""
@@ -144,5 +145,8 @@ def is_outside(analysis: "Analysis", threshold: float) -> bool:
     """The slider's own ends lie just past the scores, and are meant."""
     exact = analysis.slice.unpooled
     low, high = exact.tally.range
+    if not low <= threshold <= high:
+        low, high = work_rows(exact).tally.range
     is_past = analysis.has_scores and not low <= threshold <= high
+    is_past &= not analysis.about.is_flagged_only
     return is_past and threshold not in slider_stops(exact)

@@ -64,8 +64,6 @@ class Slice:
         """The range of scores, turned so that higher means positive, that nobody has labelled."""
         rows, about = self.dataset.predictions, self.dataset.about
         sign = -1 if self.lower_is_positive else 1
-        if self.model is None:
-            return None
         if about.is_flagged_only:
             if self.model != about.scores[0]:
                 return -math.inf, math.inf
@@ -75,7 +73,7 @@ class Slice:
             return -math.inf, math.nextafter(2 * last[0] - last[-1], -math.inf)
         if not (rows and rows.incomplete and len(hidden := self.rows.hidden(rows))):
             return None
-        scores = sign * rows.incomplete.scores[self.model][hidden]
+        scores = sign * rows.incomplete.output(self.model, self.target)[hidden]
         return float(scores.min()), float(scores.max())
 
     @property

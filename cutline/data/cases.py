@@ -42,6 +42,10 @@ class Cases:
         assert self.predicted is not None
         return self.predicted >= 0
 
+    def output(self, model: str | None, target: int) -> Floats:
+        """A model's scores or, with no model, 1 where the class `target` is the predicted one."""
+        return self.scores[model] if model else np.asarray(self.predicted == target, np.float64)
+
     def arrays(self) -> dict[str, Any]:
         return {each.name: getattr(self, each.name) for each in fields(Cases)}
 

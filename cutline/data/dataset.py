@@ -5,8 +5,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from cutline.data.cache import Cache
 from cutline.data.predictions import About, Predictions
 from cutline.data.refusal import Refusal
@@ -91,9 +89,9 @@ class Dataset:
     def scores(self, model: str | None, target: int | None = None) -> Floats:
         """Each row's score for a class. With no model, 1 where that class is the predicted one."""
         rows, target = self.countable(), self.target if target is None else target
-        if model is None:
-            return np.asarray(rows.predicted == target, dtype=np.float64)
-        return rows.scores[model] if rows.class_scores is None else rows.class_scores[:, target]
+        if model is None or rows.class_scores is None:
+            return rows.output(model, target)
+        return rows.class_scores[:, target]
 
     def tally(self, model: str | None, target: int | None = None, of: Rows | None = None) -> Tally:
         """Of one class against the rest: unless given, the positive class in all the rows."""

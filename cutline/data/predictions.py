@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from cutline.data.cases import Cases
 from cutline.data.ledger import RowCounts
 from cutline.data.notes import Note
+from cutline.data.roles import ROLES
 
 
 @dataclass(frozen=True)
@@ -51,8 +52,8 @@ class About:
     """One name for each model. Empty with predicted labels only, and with many classes."""
     recipes: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
     """For each score, the reader's `Recipe` for making it from another file's columns."""
-    has_class_scores: bool = False
-    """With many classes, whether each has scores of its own."""
+    class_scores: tuple[str, ...] = ()
+    """With many classes, the columns that give each class a score of its own."""
     predicted: str | None = None
     classes: tuple[str, ...]
     positive: str | None
@@ -89,6 +90,12 @@ class About:
     @property
     def rows_filtered(self) -> int:
         return self.row_counts.filtered
+
+    @property
+    def measured_columns(self) -> set[str | None]:
+        """Those of the truth, the model's output, and numbers such as weights."""
+        numbers = (name for role, name in self.roles.items() if ROLES[role].holds == "numbers")
+        return {self.label, self.predicted, *self.scores, *self.class_scores, *numbers}
 
     @property
     def filter_sentence(self) -> str:

@@ -137,7 +137,7 @@ def _assemble(
         skipped=usable.first_skipped,
         label=found.label,
         scores=tuple(scores),
-        has_class_scores=matrix is not None,
+        class_scores=() if matrix is None else tuple(found.models[0].columns),
         recipes=outputs.recipes,
         predicted=None if scores else found.predicted,
         has_separator=bool(table.origin.separator),

@@ -74,7 +74,7 @@ def with_strata(found: Predictions, settings: ReadingSettings) -> Predictions:
     text = "This list holds only the flagged cases, so it shows precision, and not recall. {undo}"
     notes = [Note(text, undo=_UNDO)] * found.about.is_flagged_only
     others = found.incomplete
-    if others and found.scores and (others.truth < 0).any() and not _is_off(settings):
+    if others and (others.truth < 0).any() and not _is_off(settings):
         strata = _strata(found, settings)
         if strata is not None:
             own, rest = np.split(strata, [len(found.truth)])
@@ -103,7 +103,7 @@ def _strata(found: Predictions, settings: ReadingSettings) -> Codes | None:
     """For the usable cases, and then the incomplete ones."""
     every = found.with_incomplete
     has_label, mass = every.truth >= 0, mass_of(every.sums)
-    counts = np.logical_and.reduce([every.has_output(model) for model in every.scores])
+    counts = np.logical_and.reduce([every.has_output(model) for model in every.scores or [None]])
     counts &= True if mass is None else mass > 0
     if (has_label | ~counts).all():
         return None
@@ -153,11 +153,28 @@ def _without_chance_runs(steps: Codes, hits: Floats, totals: Floats) -> Codes:
     return np.setdiff1d(edges, [0, len(totals)])
 
 
+def _outputs(cases: Cases, chosen: Mask) -> list[Floats]:
+    """Each model's scores. Predicted classes have no order, so the share labelled gives them one.
+
+    A class whose share is within chance of the whole file's takes the file's (a Chernoff bound).
+    """
+    if cases.predicted is None or cases.scores:
+        return list(cases.scores.values())
+    codes = cases.predicted.clip(0)
+    count = chosen * cases.sums.get(COUNT, 1.0)
+    sizes, hits = np.bincount(codes, count), np.bincount(codes, count * (cases.truth >= 0))
+    usual = hits.sum() / sizes.sum()
+    with np.errstate(divide="ignore", invalid="ignore"):
+        sides = ((hits, usual), (sizes - hits, 1 - usual))
+        surprise = np.nansum([n * np.log(n / (sizes * share)) for n, share in sides], axis=0)
+        return [np.where(surprise > math.log(len(sizes) / _CHANCE), hits / sizes, usual)[codes]]
+
+
 def _by_score(cases: Cases, chosen: Mask, lenient: bool = False) -> Codes | None:
     """By the model whose score best tells which cases have a label. `lenient` takes any step."""
     if not chosen.any():
         return None
-    found = [(_ranges(score, cases, chosen), score) for score in cases.scores.values()]
+    found = [(_ranges(score, cases, chosen), score) for score in _outputs(cases, chosen)]
     found = [each for each in found if len(each[0].starts) and (lenient or each[0].differ)]
     if not found:
         return None
@@ -171,7 +188,7 @@ def _by_weight(cases: Cases, chosen: Mask) -> Codes | None:
     weights, codes = np.unique((cases.sums[WEIGHT] / count)[chosen].round(9), return_inverse=True)
     if len(weights) > _MOST_WEIGHTS:
         return None
-    count, score = count[chosen], next(iter(cases.scores.values()))[chosen]
+    count, score = count[chosen], _outputs(cases, chosen)[0][chosen]
     sizes = np.bincount(codes, count)
     labelled = np.bincount(codes, count * (cases.truth[chosen] >= 0))
     middles = np.bincount(codes, count * score) / sizes
@@ -185,7 +202,7 @@ def _by_weight(cases: Cases, chosen: Mask) -> Codes | None:
 def _late(found: Predictions, cases: Cases, chosen: Mask, order: str | None) -> Mask:
     """The newest cases, if far fewer of them have a label. Any column of dates can show it."""
     table, about = found.columns, found.about
-    used = {about.label, *about.scores, *about.roles.values()}
+    used = about.measured_columns
     for name in table.names[:MOST_COLUMNS_TRIED] if isinstance(table, Table) else ():
         assert isinstance(table, Table)
         if name in used or not holds_dates(table, name):
@@ -211,11 +228,12 @@ def _notes(found: Predictions) -> list[Note]:
     count = others.sums.get(COUNT, np.ones(len(others.truth)))
     hidden = int(count[Rows().hidden(found)].sum())
     scaled = int(count[(others.truth < 0) & (others.strata != NO_STRATUM)].sum()) - hidden
-    text = "Which rows have a label in {name} depends on the score. {done} {undo}"
+    output = "score" if found.scores else "prediction"
+    text = f"Which rows have a label in {{name}} depends on the {output}. {{done}} {{undo}}"
     done = [
-        f"The labelled rows were scaled up to stand for {counted(scaled, 'other')} of like score, "
-        "so the counts are estimates." * bool(scaled),
-        f"In one range of scores, with {counted(hidden)}, none has a label. So recall and AUC are "
-        "unknown." * bool(hidden),
+        f"The labelled rows were scaled up to stand for {counted(scaled, 'other')} of like "
+        f"{output}, so the counts are estimates." * bool(scaled),
+        f"In one range of {output}s, with {counted(hidden)}, none has a label. So recall and AUC "
+        "are unknown." * bool(hidden),
     ]
     return [Note(text, name=quoted(found.about.label), done=" ".join(done).strip(), undo=_UNDO)]

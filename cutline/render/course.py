@@ -6,7 +6,6 @@ from pathlib import Path
 
 from cutline import __version__
 from cutline.board import Packed, View, el
-from cutline.board.older_browsers import with_fallback
 from cutline.lessons.course import INTRODUCTION, LESSONS, PARTS, ROUTE
 from cutline.lessons.exercises import EXERCISES
 from cutline.lessons.glossary import glossary_board
@@ -33,7 +32,7 @@ def course_html() -> str:
     pages = [_index(), *(_step(*each, boards[each[1]]) for each in ROUTE), terms]
     body = markup(el("main.course", _tools(), pages), _handout())
     scripts = embedded_course([glossary, *(each for same in boards.values() for each in same)])
-    style = with_fallback(Path(__file__).with_name("course.css").read_text(encoding="utf-8"))
+    style = Path(__file__).with_name("course.css").read_text(encoding="utf-8")
     return document(_TITLE, style, f"{body}\n{scripts}", {"generator": f"Cutline {__version__}"})
 
 

@@ -92,7 +92,7 @@ REQUIREMENTS = (
         "the data was not read as having several labels", remedy="each_label"),
     Requirement((*_OF_A_THRESHOLD, "label_threshold"), _has_scores, _NO_SCORES, remedy="score"),
     Requirement(
-        ("min_auc",), lambda s, about: _has_scores(s, about) or about.has_class_scores, _NO_SCORES,
+        ("min_auc",), lambda s, about: _has_scores(s, about) or about.class_scores, _NO_SCORES,
         remedy="score"),
     Requirement(
         ("baseline",), lambda _, about: len(about.scores) > 1, "there is only one model",
@@ -134,8 +134,13 @@ REQUIREMENTS = (
         ONE_LABEL, Effect.DROPPED),
 
     Requirement(("positive_name", "unit", "covers"), _has_threshold, _MANY_CLASSES, Effect.NOTED),
+    Requirement(("positive_name", "unit", "covers"), has_one_target, ONE_LABEL, Effect.NOTED),
     Requirement(
-        ("score_means",), lambda s, about: len(about.classes) <= 2 or s.score_means != "confidence",
+        ("score_order",), lambda _, about: about.score_order or not about.labels,
+        "each label is a yes or a no", Effect.NOTED),
+    Requirement(
+        ("score_means",),
+        lambda s, about: len(about.classes) <= 2 or s.score_means != "confidence",
         "a confidence gives a score only when there are two classes", Effect.NOTED),
     Requirement(
         ("lower_is_positive", "score_means", "unit"), _has_scores, _NO_SCORES, Effect.NOTED),

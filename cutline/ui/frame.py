@@ -7,7 +7,6 @@ from uuid import uuid4
 
 import streamlit as st
 
-from cutline.board.older_browsers import with_fallback
 from cutline.data.refusal import Refusal
 from cutline.reading.limits import UPLOAD_BYTES
 from cutline.server import launch
@@ -60,7 +59,7 @@ def apologise(error: Exception) -> bool:
 @cache
 def _style() -> str:
     sheets = ("frame.css", "messages.css", "controls.css", "cases.css")
-    return with_fallback("".join(map(_read, sheets)))
+    return "".join(map(_read, sheets))
 
 
 @cache

@@ -15,6 +15,8 @@ _COLUMNS |= {"f1": "F1", "roc_auc": "AUC"}
 
 
 def overall(analysis: Labels) -> str:
+    if any(each.dataset.countable().strata is not None for each in analysis.each.values()):
+        return "Which cases have a label depends on the score, so read each label by itself."
     total, flagged, right = analysis.cases
     return (
         f"Of {analysis.words.case.counted(total)}, it flags {numerals.count(flagged)} for at least "

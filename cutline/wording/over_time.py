@@ -9,9 +9,9 @@ from cutline.core.columns import Where, may_name, where_in_words
 from cutline.core.over_time import OverTime
 from cutline.data import numerals
 from cutline.data.notes import Note
-from cutline.data.phrases import counted
+from cutline.data.phrases import counted, quoted
 
-_HIDDEN = "“…”"
+_HIDDEN = "one value (hidden here)"
 _FEW_WAITING = 0.01
 _LENGTHS = {
     "day": (1,),
@@ -28,9 +28,10 @@ def finding(analysis: Analysis) -> Note:
     assert time
     complete = sum(each.is_complete and each.rows is not None for each in time.periods)
     if (change := time.change) is None:
+        if analysis.slice.unknown:
+            return Note("A change was not looked for, because some scores have no labels.")
         if complete < 2:
-            text = "Only {periods} has its labels, so there is nothing to compare."
-            return Note(text, periods=counted(complete, time.calendar.kind))
+            return Note("Fewer than two periods have their labels, so there is nothing to compare.")
         text = "Nothing has changed beyond chance over {periods}."
         return Note(text, periods=counted(complete, time.calendar.kind))
     before, after, is_worse = change.before, change.after, change.is_fall
@@ -51,6 +52,8 @@ def finding(analysis: Analysis) -> Note:
     subject = what.get(change.metric, "The share of flags that are right")
     if where := shown_where(analysis):
         subject = f"Where {where_in_words(where)}, {subject[0].lower()}{subject[1:]}"
+    if len(analysis.about.scores) > 1:
+        subject = f"For {quoted(analysis.model)}: {subject[0].lower()}{subject[1:]}"
     return Note(
         "{what} {way} from {before} to {after}{when}.{cost}",
         "warning" if is_worse else "info",
@@ -88,10 +91,10 @@ def _cost(change: Change, analysis: Analysis) -> str:
 
 
 def since(analysis: Analysis) -> str:
-    """What every expectation opens with, once a change has been found."""
+    """What every expectation opens with: any change, and which of several models it is about."""
     time = analysis.over_time
     if not (time and time.change):
-        return ""
+        return f"This is for {quoted(analysis.model)}. " * (len(analysis.about.scores) > 1)
     if time.since is None:
         return f"{finding(analysis).text} Totals and the forecast cover all dates. "
     waits = not all(each.is_complete for each in time.periods[time.since :])

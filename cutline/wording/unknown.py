@@ -47,7 +47,9 @@ def why_unknown(analysis: Analysis) -> str:
     )
     assert sweep.unknown
     which = "that were not flagged"
-    if np.isfinite(sweep.unknown).all():
+    if not analysis.has_scores:
+        which = "that were flagged" if sweep.unknown[0] else which
+    elif np.isfinite(sweep.unknown).all():
         # Rounded, so that the sentence gives away no case's exact score.
         low, high = sorted(float(f"{sweep.sign * each:.2g}") + 0.0 for each in sweep.unknown)
         which = f"with a {words.score} from about {words.cut(low)} to {words.cut(high)}"

@@ -1,13 +1,10 @@
-"""What differs in Safari, and in browsers that are a few years old."""
+"""What differs in Safari."""
 
-import pytest
 from selenium.webdriver import ActionChains
 from selenium.webdriver.common.by import By
 
-from cutline.board import assets
 from cutline.cli import main
 from tests.browser.acts import predictions
-from tests.rig.stage import watched_page
 from tests.rig.waiting import until
 from tests.rig.webkit import webkit
 
@@ -36,22 +33,3 @@ def test_a_slanting_drag_in_webkit_moves_the_briefs_slider_and_selects_nothing(t
         flagged = live("threshold") <= SCORES
         assert (live("tp"), live("fp")) == ((flagged & TRUTH).sum(), (flagged & ~TRUTH).sum())
         assert browser.execute_script("return String(getSelection())") == ""
-
-
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_without_light_dark_the_board_has_the_same_colours(browser, scheme):
-    def colors(css, board="cl-board"):
-        names = ("ink", "paper", "tp", "bar", "model-1")
-        spots = "".join(f'<i style="color: var(--cl-{each})"></i>' for each in names)
-        page.set_content(f'<style>{css}</style><div class="{board}">{spots}</div>')
-        return page.locator("i").evaluate_all("all => all.map(i => getComputedStyle(i).color)")
-
-    css = assets.stylesheet()
-    # To a browser, a function of another name is as unknown as this one is to an old browser.
-    older = css.replace("light-dark(", "not-known(")
-    with watched_page(browser, color_scheme=scheme) as page:
-        wanted = colors(f":root {{ color-scheme: {scheme} }} {css}")
-        assert len(set(wanted)) == 5
-        assert colors(older) == wanted
-        # A saved image is light in any theme.
-        assert colors(older, "cl-board cl-light") == colors(css)

@@ -142,7 +142,7 @@ def test_hidden_rows_give_the_same_finding_and_name_only_what_the_owner_asked_fo
     said, dataset, settings = finding(result._analysis).text, result._dataset, result._settings
     assert said.startswith("Where channel is kiosk, catching fell")
     assert said in " ".join(str(result).split()) and said in result.to_dict()["input"]["notes"]
-    shown = said if asked else said.replace("kiosk", "“…”")
+    shown = said if asked else said.replace("kiosk", "one value (hidden here)")
     brief = brief_html(dataset, settings)
     assert shown in brief and ("kiosk" in brief) == bool(asked)
     hidden = pooled(without_rows(dataset, settings), settings)

@@ -194,3 +194,59 @@ def test_the_summary_and_the_brief_say_what_would_reveal_the_misses(tmp_path, op
         assert "picked at random" in text
         assert "negative instead" not in text
         assert " nan " not in text
+
+
+def as_predictions(table):
+    return table.assign(predicted=(table.score >= 0.5).astype(int)).drop(columns="score")
+
+
+def test_predicted_labels_checked_only_where_flagged_show_precision_alone():
+    table = population()
+    found = cutline.evaluate(as_predictions(checked(table)), min_recall=0.9)
+    data, true = found.to_dict(), plain_counts(table)
+    assert data["metrics"]["precision"] == pytest.approx(true["tp"] / (true["tp"] + true["fp"]))
+    assert data["metrics"]["recall"] is None
+    assert data["checks"][0]["verdict"] == "not_shown"
+    assert "that were not flagged" in " ".join(str(found).split())
+
+
+def test_an_audit_of_predicted_labels_is_scaled_up():
+    table = population()
+    audited, true = checked(table, 0.2), plain_counts(table)
+    found = result(as_predictions(audited))
+    rest = audited[audited.score < 0.5]
+    assert found["counts"]["fn"] == pytest.approx(rest.label.mean() * len(rest))
+    low, high = found["intervals"]["recall"]
+    assert low < true["tp"] / (true["tp"] + true["fn"]) < high
+
+
+def animals(shares, classes=3, size=3000):
+    random = np.random.default_rng(3)
+    truth = random.integers(0, classes, size)
+    said = np.where(random.random(size) < 0.6, truth, random.integers(0, classes, size))
+    table = pd.DataFrame({"label": [f"c{n}" for n in truth], "predicted": [f"c{n}" for n in said]})
+    return table.assign(label=table.label.where(random.random(size) < np.take(shares, said)))
+
+
+def test_each_predicted_class_is_scaled_by_its_own_share_of_labels():
+    table = animals([1, 0.2, 0.2])
+    rest = table[table.predicted != "c0"]
+    missed = (rest.label.dropna() == "c0").mean() * len(rest)
+    assert result(table)["classes"]["c0"]["counts"]["fn"] == pytest.approx(missed)
+
+
+def test_a_predicted_class_with_no_labels_is_refused_by_name():
+    with pytest.raises(Refusal, match="predicted as “c1” and “c2”"):
+        result(animals([1, 0, 0]))
+    assert result(animals([1, 0, 0]), positive="c0")["metrics"]["recall"] is None
+
+
+def test_labels_missing_at_random_among_many_small_classes_are_not_scaled():
+    table = animals([0.4] * 150, classes=150, size=1500)
+    counts = [each["counts"]["tp"] for each in result(table)["classes"].values()]
+    assert sum(counts) == (table.label == table.predicted).sum()
+
+
+def test_a_threshold_among_the_unlabelled_scores_is_not_called_outside_them():
+    notes = result(checked(population()), threshold=0.3)["input"]["notes"]
+    assert not [each for each in notes if "outside the scores" in each]

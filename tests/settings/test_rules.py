@@ -1,5 +1,6 @@
 """No option is ignored without a word, alone or beside another. New options join by themselves."""
 
+import warnings
 from functools import cache
 from itertools import combinations
 from unittest.mock import patch
@@ -28,6 +29,8 @@ VALUES = {
     **{"amount": "size", "confidence": 0.6, "tune_on": "a", "review_threshold": 0.2},
     **{"model_threshold": "probability=0.35", "baseline": "probability"},
     **{"COLUMN": "site", "NUMBER": 0.3, "SHARE": 0.1, "COST": 5, "AMOUNT": 50, "METRIC": "mcc"},
+    "score_means": "percent",
+    "label_threshold": "spam=0.4",
     "MODEL": "probability",
     "WORDS": "no,yes,maybe",
     "CONDITION": "site!=b",
@@ -43,7 +46,9 @@ def value_of(name):
     return option.parse is switch or VALUES.get(name, VALUES.get(option.metavar, "word"))
 
 
-@pytest.fixture(scope="module", params=["scores", "predicted labels", "many classes"])
+@pytest.fixture(
+    scope="module", params=["scores", "predicted labels", "many classes", "labels", "apply"]
+)
 def outcome(request, tmp_path_factory):
     """Gives all that a user sees with some options: the JSON and the summary, or a refusal."""
     random = np.random.default_rng(0)
@@ -56,14 +61,19 @@ def outcome(request, tmp_path_factory):
     table = pd.DataFrame({"label": np.take(names, truth), "review": noisy()})
     table.loc[0, ["label", "review"]] = None
     table["predicted"], table["other"] = noisy(), noisy()
-    if request.param == "scores":
+    if request.param in ("scores", "apply"):
         table["probability"] = (0.3 * truth + 0.7 * random.random(36)).round(2)
     if request.param == "many classes":
         table[[f"prob_{name}" for name in names]] = random.dirichlet([2, 2, 2], 36)
     table = table.assign(ref=[f"r{n}" for n in range(36)], site=[*"abcd"] * 9)
     table["size"] = random.integers(1, 4, 36)
     table["spare"] = (0.2 * truth + 0.5 * random.random(36)).round(2)
-    if request.param != "scores":
+    if request.param == "labels":
+        table = table.drop(columns=["label", "predicted"])
+        for name, own in (("spam", truth), ("rude", np.arange(36) % 3 == 0)):
+            table[name], table[f"{name}_score"] = own * 1, (0.3 * own + 0.7 * random.random(36))
+        table.loc[1, "spam"] = None
+    if request.param not in ("scores", "apply"):
         table = table.drop(columns="spare")
     table.to_csv(path := tmp_path_factory.mktemp("rules") / "table.csv", index=False)
 
@@ -77,6 +87,10 @@ def outcome(request, tmp_path_factory):
     def seen(*options):
         try:
             result = cutline.evaluate(path, **{name: value_of(name) for name in options})
+            if request.param == "apply":
+                with warnings.catch_warnings(action="ignore"):
+                    listed = result.apply(path)
+                return listed.to_csv(), listed.attrs, str(result), result.to_dict()["input"]
         except ValueError as refusal:
             return refusal
         return result.to_dict(), str(result)

@@ -37,7 +37,7 @@ _PHRASES = {
 def largest_gaps(found: GroupRates) -> list[str]:
     """The largest gap at each threshold. One beyond chance comes before a wider one within."""
     if len(found.groups) < 2:
-        alone = f"Every row has the same “{found.options.group}”, so there is no gap."
+        alone = f"“{found.options.group}” gives only one group to show, so there is no gap."
         return [alone] * len(found.counts[0].tp)
     first, second = np.triu_indices(len(found.groups), 1)
     widths, real = [], []

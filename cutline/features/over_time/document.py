@@ -28,6 +28,8 @@ _MOST_ROWS = 60
 def unsearched(time: OverTime) -> str:
     """Which groups the finding does not cover."""
     slice = time.whole.slice
+    if slice.unknown:
+        return ""
     if slice.dataset.countable().strata is not None:
         return "Groups were not searched for a fall, because the labels are an audit's sample."
     if slice.dataset.is_counted:
@@ -51,6 +53,7 @@ def time_notes(analysis: Analysis) -> list[Note]:
         }
         return [unused(name, "no column was read as dates") for name in given if given[name]]
     notes = [finding(analysis)] if time.change else []
+    notes += [finding(each) for each in analysis.other_models.values() if each.fall]
     is_missing = time.change and time.change.metric == "recall" and time.change.is_fall
     if is_missing and (money := money_column(analysis.whole.bare)):
         text = "{name} looks like money. To see what the fall has cost, use --amount {amount}."
@@ -66,7 +69,7 @@ def time_notes(analysis: Analysis) -> list[Note]:
         if time.only_flags_have_labels(period):
             text = (
                 "So far mostly the flagged cases have labels {when}. Misses are not yet known, so "
-                "the share caught there, and overall, is too high."
+                "the share caught there is too high."
             )
             return [*notes, Note(text, "warning", when=time.calendar.in_words(at))]
     return notes
@@ -91,7 +94,8 @@ def periods_table(analysis: Analysis) -> ResultTable:
                 Number(own.point.amounts[2] if own and period.is_complete else None, "money")
             )
         rows.append(row)
-    key = [ESTIMATES] * any(not each.is_complete for each in periods)
+    numbers = (cell for row in rows for cell in row if isinstance(cell, Number))
+    key = [ESTIMATES] * any(each.is_estimate and each.value is not None for each in numbers)
     key += [f"The {len(periods) - _MOST_ROWS:,} earlier periods are in the JSON."] * (
         len(periods) > _MOST_ROWS
     )
