@@ -93,11 +93,13 @@ def with_one_truth(
     table: Table, how: ReadingSettings, truths: Mapping[str, str]
 ) -> tuple[Table, ReadingSettings]:
     """A column of 0 and 1 for each class becomes one column of classes."""
-    if how.each_label or how.label:
+    if how.each_label or how.label in table.names:
         return table, how
     for classes in _one_hot_sets(profiles_of(table), truths):
         columns = [each.name for each in classes.values()]
         name = f"{columns[0]} … {columns[-1]}"
+        if how.label not in (None, name):
+            continue
         text = "Each row has one yes among {names}, so together they were read as its true class."
         rewrite = Rewrite(tuple(columns), partial(_class_marked, list(classes)))
         note = Note(text, names=listed(columns, 4))

@@ -28,6 +28,8 @@ def words_of(name: str) -> tuple[str, ...]:
 @lru_cache(maxsize=4096)
 def _words_of(name: str) -> tuple[str, ...]:
     name = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", name)
+    # Chinese and Japanese put no spaces between words.
+    name = re.sub("真实|实际|预测|予測|标签|类别|概率|確率|置信度", r" \g<0> ", name)
     name = re.sub(r"(?<=\d)\.0+(?!\d)", "", name)
     return tuple(re.findall(r"(?<![^\W_])-\d+|\d+|[^\W\d_]+", plain(name)))
 
@@ -41,7 +43,7 @@ SURELY_TRUTH = _set(
     "true truth actual actuals observed obs gold ground groundtruth gt ytrue ytest truelabel real "
     "reference references expected confirmed tatsächlich wahr wahrheit ist beobachtet réel réelle "
     "gerçek aktual "
-    "vérité observé verdadero verdad observado reale werkelijk 真实 真实标签 実際 正解 факт "
+    "vérité observé verdadero verdad observado reale werkelijk 真实 实际 истинный 実際 正解 факт "
     "실제 정답 rzeczywista skutečnost"
 )
 TRUTH = _set(
@@ -49,21 +51,21 @@ TRUTH = _set(
 )
 MAYBE_TRUTH = _set(
     "class response status result event diagnosis category klasse classe clase ergebnis resultado "
-    "résultat diagnose survived survival death mortality purchase exited attrition класс"
+    "résultat diagnose survived survival death mortality purchase exited attrition класс 类别"
 )
 HUMAN = _set("human manual expert annotator annotated")
 CHECKED = _set("final correct verified adjudicated consensus reviewed corrected golden")
 MACHINE = _set("gpt chatgpt llm llama claude gemini judge auto machine pseudo tool")
 REMARKS = _set("note notes comment comments remark remarks description reason error errors")
 PERCENT = _set("percent percentage pct")
-FILLER = _set("y is has test val valid value values class label labels id ids name the of col")
+FILLER = _set("y is has test val valid value values class label labels id ids name the of col 值")
 PREDICTED = _set(
     "pred preds predict predicted prediction predictions ypred yhat hat assigned scored estimate "
     "estimated forecast guess output outputs decision flagged alert inferred classified "
     "classification "
     "into pgr fitted likely vorhersage vorhergesagt prognose prédit prédite predicho predicción "
-    "previsto previsão predizione voorspelling 预测 予測 прогноз tahmin 예측 预测标签 "
-    "预测值 predicha predita prediksi predição previsione предсказание"
+    "previsto previsão predizione voorspelling 预测 予測 прогноз tahmin 예측 предсказанный "
+    "predicha predita prediksi predição previsione предсказание"
 )
 MAYBE_PREDICTED = _set("classification classified decision assigned")
 """A person's verdict is as often called by these."""
@@ -72,9 +74,9 @@ PROBABILITY = _set(
     "posterior softmax sigmoid chance pd ip wahrscheinlichkeit probabilité probabilidad "
     "olasılık pravděpodobnost "
     "probabilidade probabilità kans sannolikhet prawdopodobieństwo вероятность 概率 確率 "
-    "预测概率 予測確率 확률 πιθανότητα"
+    "확률 πιθανότητα"
 )
-CONFIDENCE = _set("confidence confidences conf certainty konfidenz confiance confianza")
+CONFIDENCE = _set("confidence confidences conf certainty konfidenz confiance confianza 置信度")
 LOGIT = _set("logit logits logodds raw margin log formula")
 DISTANCE = _set("distance dist dissimilarity")
 MEASURES = DISTANCE | _set("similarity reconstruction")

@@ -9,7 +9,7 @@ from cutline.session import Session
 from cutline.session.drafts import Draft
 from cutline.settings import OPTIONS
 from cutline.settings.values import OneOf
-from cutline.ui.messages import literal
+from cutline.ui.messages import literal, say
 from cutline.ui.slow_changes import with_progress
 
 _MOST_ANSWERS, _MOST_VALUES, _LONGEST_VALUE = 6, 4, 14
@@ -35,7 +35,7 @@ def show_answers(session: Session, draft: Draft, meanings: Mapping[str, str]) ->
             with st.container(width="content", gap=None):
                 st.button(literal(words), key=f"answer-{place}", on_click=answer, args=[choice])
                 if choice in columns:
-                    st.caption(literal(_some_of(columns[choice].texts)))
+                    say(_some_of(columns[choice].texts), "caption")
 
 
 def _some_of(values: list[str]) -> str:

@@ -170,6 +170,34 @@ def test_a_feature_called_a_score_does_not_beat_a_column_that_predicts_the_truth
     assert refusal(columns(y=Y, credit_score=300 + 99 * NOISE_P, wert=P)).setting == "score"
 
 
+def test_the_true_classs_probability_is_no_score():
+    found = read(columns(y=Y, pred=D, true_conf=np.where(Y, P, Q), pred_conf=np.fmax(P, Q)))
+    assert scores_of(found) == pytest.approx(P)
+
+
+def test_predictions_may_space_and_punctuate_the_classes_another_way():
+    found = read(columns(y=named(Y, "not_spam", "spam"), pred=named(D, "Not spam.", "**Spam**")))
+    assert found.predicted.tolist() == D.tolist()
+    signed = read(columns(y=named(KIND, *"ABCD"), pred=named(BEST, "A-", *"BCD")))
+    assert "A-" in signed.about.classes
+
+
+def test_two_numbered_outputs_are_classes_only_if_they_run_against_each_other():
+    assert scores_of(read(columns(y=Y, output_0=-LOGIT / 2, output_1=LOGIT / 2))) == pytest.approx(
+        P
+    )
+    assert len(read(columns(y=Y, output_0=OTHER * 9, output_1=LOGIT)).scores) == 2
+
+
+@pytest.mark.parametrize("names", [("真实类别", "预测类别"), ("true_gender", "pred_gender")])
+def test_a_truth_is_known_by_a_part_of_its_name(names):
+    assert read(columns(dict(zip(names, (KIND, BEST), strict=True)))).about.label == names[0]
+
+
+def test_a_list_inside_a_cell_does_not_decide_the_separator():
+    assert_the_seven(read(written("label,score,history", "{y},{p},0.{age}1;0.{age}2;0.{age}3;1")))
+
+
 def test_too_many_labels_are_refused_before_any_is_read():
     labels = [f"l{each}" for each in range(1001)]
     assert "at most 1,000" in refusal(columns(y=Y, p=P), each_label=labels).message

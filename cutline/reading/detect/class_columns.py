@@ -33,7 +33,7 @@ _SIGN_WORDS = dict(
 _OFF_A_SUM = 0.03
 """How far rounded probabilities may add up to from one."""
 _NEARLY_ALL = 0.95
-_MOSTLY = 0.9
+_MOSTLY, _OPPOSED = 0.9, 0.75
 _MOST_ABSENT = 100
 
 
@@ -264,4 +264,10 @@ def _rank(stem: Words, members: dict[str, Profile]) -> Rank:
         return Rank.RAW
     by_name = not all(map(str.isdecimal, members)) or len(members) > 2
     shares = all(each.is_share for each in members.values())
+    if not by_name and not shares:
+        # Two classes' logits run against each other, and two models' scores do not.
+        matrix = np.nan_to_num(matrix_of(members.values()), posinf=0, neginf=0)
+        by_name = bool(
+            (np.sign(matrix - np.median(matrix, axis=0)).prod(axis=1) < 0).mean() > _OPPOSED
+        )
     return (Rank.SHARE if shares else Rank.RAW if scoring else Rank.NONE) if by_name else Rank.NONE

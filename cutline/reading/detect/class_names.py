@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import cached_property
 
 from cutline.data.notes import Note, Private
 from cutline.data.phrases import quoted
@@ -69,16 +70,28 @@ class Classes:
         return self.keys.get(key_of(cell), -1)
 
     def meant_by(self, cell: str) -> int:
-        """Like `index`, but 1 may also stand for yes or true, and 0 for no or false."""
-        if (place := self.index(cell)) >= 0 or len(self.names) > 2:
+        """Like `index`, but 1 may stand for yes, and “Not spam.” for not_spam."""
+        if (place := self.index(cell)) < 0:
+            place = self._by_letters.get(_letters(key_of(cell)), -1)
+        if place >= 0 or len(self.names) > 2:
             return place
         side, names = polarity(key_of(cell)), self.names
         alike = [i for i, name in enumerate(names) if yes_or_no(name, names) is side]
         return alike[0] if side is not None and len(alike) == 1 else -1
 
+    @cached_property
+    def _by_letters(self) -> dict[str, int]:
+        found = {_letters(key): place for key, place in self.keys.items()}
+        return found if len(found) == len(self.keys) else {}
+
     def adding(self, name: str) -> "Classes":
         keys = {**self.keys, key_of(name): len(self.names)}
         return replace(self, names=(*self.names, name), counts=(*self.counts, 0), keys=keys)
+
+
+def _letters(key: str) -> str:
+    """Without the marks between and around words. A sign or a decimal point stays."""
+    return key if re.search(r"\d", key) else re.sub(r"[\s_.*\"']|\b-\b", "", key) or key
 
 
 def group_classes(

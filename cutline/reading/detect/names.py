@@ -60,6 +60,8 @@ def name_of(column: Profile) -> Name:
             return name
     if column.words[:1] == ("correct",) and column.words[-1] in answers:
         return Name.HINT
+    if column.words[:1] in (("true",), ("actual",)) and not column.says({"correct", "error"}):
+        return Name.HINT
     if column.says(words.NOT_TRUTH) or (column.says(words.ID) and not column.says(_ANY_TRUTH)):
         return Name.OTHER
     if column.says_only(_ANY_TRUTH):

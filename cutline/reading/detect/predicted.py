@@ -10,6 +10,8 @@ from cutline.reading.detect.names import ANSWERS, SCORED, says_machine, says_out
 from cutline.reading.detect.profile import Profile
 from cutline.reading.detect.recoding import Recoding, recoding
 
+_MAY_PREDICT = words.TRUTH | words.MODEL | words.MACHINE | {"response", "class"}
+
 
 def same_split(a: Profile, b: Profile) -> bool:
     """Whether two columns are one, perhaps as codes and as names."""
@@ -37,9 +39,7 @@ def predicted_columns(
         )
 
     def hints(column: Profile) -> bool:
-        named = column.says_only(
-            words.TRUTH | words.MODEL | {"response", "class"}, words.KINDS_OF_MODEL
-        )
+        named = column.says_only(_MAY_PREDICT, words.KINDS_OF_MODEL)
         named = named or column.title.lower().endswith((".label", ".class")) or says_machine(column)
         named = named or column.echoes(label) or column.is_named_like(label)
         return named and not column.says(SCORED) and not copies(column) and not is_feature(column)

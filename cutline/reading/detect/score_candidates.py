@@ -61,6 +61,13 @@ class ScoreCandidates:
             return False
         if len(classes.names) != 2 or not says_output(predictions):
             return False
+        said, truth = predictions.places_in(classes), self.label.places_in(classes)
+        is_right, is_high = (
+            each[(said >= 0) & (truth >= 0)] for each in (said == truth, column.numbers >= 0.5)
+        )
+        if column.says(words.SURELY_TRUTH) and not is_right.all() and (is_right == is_high).all():
+            # It is the probability given to the true class, which takes the answer to work out.
+            return True
         if column.says(words.MODEL | words.MACHINE) or looks_like_confidence(column.finite):
             return False
         if column.is_whole and column.is_categorical and not column.says(words.PROBABILITY):

@@ -108,7 +108,7 @@ def _with_names_quoted(data: bytes, lines: list[bytes]) -> bytes:
 
 def _separator(lines: list[bytes]) -> str:
     """The one that cuts the most lines alike and leaves the most numbers whole."""
-    found = {}
+    found, headed = {}, ""
     every = [line for line in lines if line.strip()]
     filled = every[:HEAD_ROWS] or [b""]
     text = b"".join(filled)
@@ -121,8 +121,13 @@ def _separator(lines: list[bytes]) -> str:
         digits = sum(len(cell) for cell in cells if NUMBER.fullmatch(cell))
         single = sum(len(row) == 1 for row in rows[len(rows) // 2 :])
         sure = each != " " or digits or alike == len(rows)
+        if alike == len(rows) > 1 and is_header(rows[0]) and each != " ":
+            headed = each
         if alike and sure and single * 4 <= len(rows):
             found[each] = (digits, cut / starts[-1])
+    if headed in found:
+        # Another mark that the header lacks lies inside cells, as in a list such as 0.2;0.8.
+        found = {s: fit for s, fit in found.items() if s.encode() in filled[0]}
     if not found or all(re.fullmatch(rb"-?\d+,\d+%?\s*", line) for line in filled[1:]):
         # One column with decimal commas has a header without a comma, or begins 0,25.
         lone = b"," not in filled[0] or all(re.match(rb"0,\d\d", line) for line in filled[:5])
