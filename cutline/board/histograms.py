@@ -1,12 +1,10 @@
 """The two classes' scores along the slider's track, coloured by what becomes of them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-from cutline.board.columns import Column
 from cutline.board.views import Child, View, el, view
-from cutline.data import numerals
 from cutline.data.words import FALSE_ALARM, Words
 from cutline.metrics import Counts, Floats
 
@@ -43,21 +41,15 @@ def histograms(
 
 def outcome_histograms(positions: Floats, counts: Counts, words: Words, is_lower: bool) -> View:
     """For one threshold: missed and caught above the track, cleared and false alarms below."""
-    fits = max(len(words.positive.many), len(words.negatives)) <= _LONGEST_NOUN
+    fits = len(words.positive.many) <= _LONGEST_NOUN
+    noun = el("span.cl-noun", f"{words.positive.many} ") if fits else None
 
-    def label(cell: str, noun: Callable[[float], str] | None, outcome: Child) -> View:
-        amounts = getattr(counts, cell)
-        nouns = el("span.cl-noun", " ", Column.of(amounts, noun)) if noun and fits else None
-        number = el("b", Column.of(amounts, numerals.count))
-        return el("span", number, nouns, " ", outcome, attrs={"data-of": cell})
+    def label(cell: str, *said: Child) -> View:
+        return el("span", *said, attrs={"data-of": cell})
 
-    def others(amount: float) -> str:
-        return "other" if amount == 1 else words.negatives
-
-    positive, alarms = words.positive.form, Column.of(counts.fp, FALSE_ALARM.form)
     regions = [
-        [label("fn", positive, "missed"), label("tp", positive, "caught")],
-        [label("tn", others, "cleared"), label("fp", None, alarms)],
+        [label("fn", noun, "missed"), label("tp", noun, "caught")],
+        [label("tn", "cleared"), label("fp", FALSE_ALARM.many)],
     ]
     ordered = [each[::-1] if is_lower else each for each in regions]
     return histograms(positions, (counts.tp, counts.fp), ordered, float(counts.total[0]))

@@ -11,8 +11,13 @@ from cutline.metrics import Counts
 _LONGEST = 26
 
 
-def arrangement(words: Words, transpose: bool) -> tuple[Heading, Heading, Sequence[Sequence[str]]]:
-    """The headings down the side and across the top, and the cells row by row."""
+def arrangement(
+    words: Words, transpose: bool, as_slider: bool = False
+) -> tuple[Heading, Heading, Sequence[Sequence[str]]]:
+    """The headings down the side and across the top, and the cells row by row.
+
+    With `as_slider` the columns run from low scores to high, as the slider does.
+    """
     classes = {"Positives": words.positive.many, "Others": words.negatives}
     names = [
         sentence_case(own) if len(own) <= _LONGEST else plain for plain, own in classes.items()
@@ -20,6 +25,8 @@ def arrangement(words: Words, transpose: bool) -> tuple[Heading, Heading, Sequen
     truth, model = ("Really", names), ("The model", ["Flagged", "Not flagged"])
     if transpose:
         return model, truth, (("tp", "fp"), ("fn", "tn"))
+    if as_slider and words.sign == "≥":
+        return truth, (model[0], model[1][::-1]), (("fn", "tp"), ("tn", "fp"))
     return truth, model, (("tp", "fn"), ("fp", "tn"))
 
 
@@ -29,10 +36,11 @@ def matrix(
     transpose: bool = False,
     prefix: str = "",
     lists_cases: bool = False,
+    as_slider: bool = False,
 ) -> View:
     """The truth is in rows, unless transposed. `prefix` goes before each cell's `data-field`."""
     columns = cell_columns(counts, prefix)
-    (down, row_names), (across, column_names), rows = arrangement(words, transpose)
+    (down, row_names), (across, column_names), rows = arrangement(words, transpose, as_slider)
 
     def cell(name: str) -> View:
         outcome = OUTCOMES[name]

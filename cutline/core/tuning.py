@@ -1,6 +1,6 @@
 """How firm a tuned threshold is, found by tuning it again on resamples."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -49,6 +49,24 @@ def recommendation_spread(analysis: "Analysis") -> Spread | None:
     if analysis.goal_is_unmet or not (rule.goal and (rows := _resampled_rows(rule, method))):
         return None
     return None if rule.goal.has_band else _spread(rows, rule.goal, rule.threshold, method)
+
+
+def share_breaking_limits(analysis: "Analysis") -> float | None:
+    """The share of resamples in which the rule in force breaks a limit, however it was chosen.
+
+    None when a limit rests on more than these counts: on days, groups, or rows without labels.
+    """
+    rows, method, limits = analysis.slice, analysis.uncertainty, analysis.limits
+    rests_on_more = any(each.group or each.since or each.added for each in analysis.checks)
+    rests_on_more |= any(each.by_spans_alone or each.quantity == "per_day" for each in limits)
+    if rests_on_more or rows.unknown or not rows.tally.has_both_classes or method.obstacle(rows):
+        return None
+    cuts = [each.threshold for each in (analysis.point, analysis.review_point or analysis.point)]
+    drawn = method.resample(rows.unpooled, cuts, TUNING_RESAMPLES, padded=True)
+    flag, review = drawn[:, 0], drawn[:, 1]
+    judged = {"flag": flag, "review": review, "band": flag.after_review(review)}
+    met = [replace(each, spans=None).met(judged[each.judges]) for each in limits]
+    return 1 - float(np.all(met, axis=0).mean())
 
 
 def flattery_of(rule: Rule, method: Uncertainty) -> dict[float, dict[str, float]]:

@@ -20,7 +20,7 @@ from cutline.render.embedding import embedded
 from cutline.render.markup import document, markup, table
 from cutline.render.methods import many_class_methods, methods
 from cutline.render.privacy import joined_tables
-from cutline.render.proposal import details, period_of, proposal, still_results
+from cutline.render.proposal import details, evidence, period_of, proposal, still_results
 from cutline.render.sections import all_notes, result_tables
 from cutline.settings import Settings
 from cutline.settings.saved import to_flags
@@ -33,6 +33,11 @@ FORMAT = 1
 _MOST_ROWS = 200
 _POOLED = f"Cases are counted at least {FEWEST} at a time, so that none can be singled out."
 _NOT_POOLED = "Cases are not pooled, so the counts may show a single case's score and label."
+_NO_SCRIPTS = "Open this file in a browser to try other thresholds."
+# For browsers that cannot open it by CSS alone.
+_PRINT_APPENDIX = (
+    '<script>onbeforeprint = () => { document.querySelector(".appendix").open = true }</script>'
+)
 # What fits on two pages beside everything else, and the characters across a matrix's cells.
 _PRINTED_ROWS, _PRINTED_WIDTH = 52, 115
 
@@ -54,13 +59,18 @@ def brief_html(
     warnings = [el("p.warning", each.text) for each in notes if each.level == "warning"]
     tables, scripts = result_tables(whole), ""
     results: Child
+    appendix: Child
     if analysis:
         cautions = el("section", el("h2", "Cautions"), warnings, attrs={"id": "cautions"})
         results = [
             proposal(analysis, len(warnings)),
+            el("div.live", attrs={"id": "board"}),
+            el("p.hint.still.on-screen", _NO_SCRIPTS) if analysis.has_scores else None,
+            evidence(analysis),
             cautions if warnings else None,
-            _approval(analysis),
-            _live(analysis),
+        ]
+        appendix = [
+            el("div.live", attrs={"id": "board-appendix"}),
             still_results(analysis),
             details(analysis),
             _findings([each for each in tables if each.title != BANDS_TITLE]),
@@ -70,7 +80,8 @@ def brief_html(
         lead = el("p.answer", tables[0].sentence)
         answer = el("section.decision", lead, verdicts(whole, "p.warning"), warnings)
         tables[0] = replace(tables[0], sentence="")
-        results = [answer, _class_tables(tables), _approval(None)]
+        first, *appendix = _class_tables(tables)
+        results = [answer, first]
     subject = "A threshold for" if analysis and analysis.has_scores else "Results for"
     title = settings.title.strip() or f"{subject} {dataset.about.name}"
     written = f"{day.day} {day:%B %Y}"
@@ -85,21 +96,17 @@ def brief_html(
             el("p.note", settings.note.strip()) if settings.note.strip() else None,
         ),
         results,
-        _back_matter(whole, notes, record),
+        _approval(analysis),
+        el(
+            "details.appendix",
+            el("summary", "Appendix: every figure, the methods and the record"),
+            appendix,
+            _back_matter(whole, notes, record),
+        ),
     )
     style = (Path(__file__).parent / "brief.css").read_text(encoding="utf-8")
     meta = {"generator": f"Cutline {__version__}", "cutline-brief": str(FORMAT)}
-    return document(title, style, f"{markup(page)}\n{scripts}", meta)
-
-
-def _live(analysis: Analysis) -> View:
-    hint = "Drag the slider, and every number below follows. The figures above stay as they are."
-    return el(
-        "section.live",
-        el("h2", "Try another threshold" if analysis.has_scores else "The results in full"),
-        el("p.hint", hint) if analysis.has_scores else None,
-        el("div", attrs={"id": "board"}),
-    )
+    return document(title, style, f"{markup(page)}\n{scripts}{_PRINT_APPENDIX}", meta)
 
 
 def _findings(tables: Sequence[ResultTable]) -> View | None:

@@ -20,7 +20,7 @@ from cutline.render.paper import measures
 from cutline.render.roc_figure import roc_figure
 from cutline.wording import sentences, unknown
 from cutline.wording.bands import bands_table
-from cutline.wording.certainty import how_sure, too_few
+from cutline.wording.certainty import chance_of_breaking, how_sure, too_few
 from cutline.wording.decision import today_breaks
 from cutline.wording.limits import conflict, judged, keeping, verdict
 from cutline.wording.over_time import covered, since
@@ -32,17 +32,11 @@ _PLAIN_AXES = ("Share wrongly flagged", "Share caught")
 
 
 def proposal(analysis: Analysis, warnings: int) -> View:
-    """The first screen, which names no metric. It points to the `warnings`, which follow it."""
-    if analysis.slice.unknown:
-        return _flags_only(analysis)
-    said, words, curve = pitch(analysis), analysis.words, choice_curve(analysis)
-    options = options_table(analysis)
-    alerts = limit_alerts(analysis)
-    sure = [expectation(analysis), _caveat(analysis), sentences.restated(analysis.settings, words)]
-    if since(analysis):
+    """The decision, which names no metric. It points to the `warnings`, which follow the slider."""
+    said, alerts = pitch(analysis), limit_alerts(analysis)
+    if not analysis.slice.unknown and since(analysis):
         # The totals alone would mislead, so the forecast stands right under them.
-        alerts.append(sure.pop(0) or since(analysis))
-    sure += ["This assumes that reviewers make no mistakes."] * bool(analysis.review_point)
+        alerts.append(expectation(analysis) or since(analysis))
     pointer = f"Read the {counted(warnings, 'caution')} about this data."
     return el(
         "section.decision",
@@ -50,35 +44,31 @@ def proposal(analysis: Analysis, warnings: int) -> View:
         el("p.answer", said.stakes),
         el("p.origin", el("b", rule_in_words(analysis)), f" {_origin(analysis)}"),
         [el("p.warning", each) for each in alerts],
-        el(
-            "div.evidence",
-            el(
-                "div.options",
-                el("h3", options.title),
-                scrolling(options.title, table(options)),
-                el("p.hint", options.key),
-            ),
-            hundred(analysis),
-            el("div.why", el("h3", curve[0]), curve[1]) if curve else None,
-        ),
-        el(
-            "p.sure",
-            el("b", "How sure? "),
-            " ".join(filter(None, sure)),
-            [" ", el("a", pointer, attrs={"href": "#cautions"})] if warnings else None,
-        ),
+        el("p.risk", risk) if (risk := chance_of_breaking(analysis)) else None,
+        el("p", el("a", pointer, attrs={"href": "#cautions"})) if warnings else None,
     )
 
 
-def _flags_only(analysis: Analysis) -> View:
-    said = pitch(analysis)
+def evidence(analysis: Analysis) -> View:
+    """The figures behind the decision. The live board takes the place of those marked `still`."""
+    if analysis.slice.unknown:
+        return el("p.sure", el("b", "What was missed? "), unknown.why_unknown(analysis))
+    options, curve = options_table(analysis), choice_curve(analysis)
+    sure = [None if since(analysis) else expectation(analysis), _caveat(analysis)]
+    sure.append(sentences.restated(analysis.settings, analysis.words))
+    sure += ["This assumes that reviewers make no mistakes."] * bool(analysis.review_point)
+    still = ".still" * (analysis.has_scores and not analysis.review_point)
     return el(
-        "section.decision",
-        el("h2.question", said.question),
-        el("p.answer", said.stakes),
-        el("p.origin", el("b", rule_in_words(analysis)), f" {_origin(analysis)}"),
-        [el("p.warning", each) for each in limit_alerts(analysis)],
-        el("p.sure", el("b", "What was missed? "), unknown.why_unknown(analysis)),
+        "div.evidence",
+        el(
+            f"div.options{still}",
+            el("h3", options.title),
+            scrolling(options.title, table(options)),
+            el("p.hint", options.key),
+        ),
+        hundred(analysis),
+        el(f"div.why{still}", el("h3", curve[0]), curve[1]) if curve else None,
+        el("p.sure", el("b", "How sure? "), " ".join(filter(None, sure))),
     )
 
 
@@ -117,7 +107,7 @@ def still_results(analysis: Analysis) -> View:
         names |= {id: f"{TERMS[id].name} of the flags alone" for id in own}
     figures = ResultTable("", "", ["Figure", "Value", "95% interval"], measures(analysis, names))
     counts, words = analysis.point.counts, analysis.words
-    outcomes: View | None = matrix(counts, words, analysis.settings.transpose)
+    outcomes: View | None = matrix(counts, words, analysis.settings.transpose, as_slider=True)
     if analysis.review_point:
         outcomes = table(bands_table(analysis))
     flattery = None
@@ -125,14 +115,11 @@ def still_results(analysis: Analysis) -> View:
         flattery = el("p.hint", sentences.as_text(sentences.flattery(counts, words)))
     curve = None if analysis.slice.unknown else roc_figure(analysis, _PLAIN_AXES, font=18)
     return el(
-        "section.still",
-        el("div.half", el("h2", f"Where did the {words.case.many} go?"), outcomes),
+        "section.still.halves",
+        el("div.half", el("h2", "Confusion matrix"), outcomes),
         el("div.half.curve", el("h2", "What does catching more cost?"), curve) if curve else None,
         el("div.whole", table(figures), flattery),
         el("p.hint", _FLAGS_ALONE) if analysis.review_point else None,
-        el("p.hint.on-screen", "Open this file in a browser to try other thresholds.")
-        if analysis.has_scores
-        else None,
     )
 
 

@@ -102,8 +102,6 @@ LIMITS = {each.setting: each for each in (
     Blank("max_per_day", "Handle so many a day", "Handle at most _ a day", "300",
           lambda settings: settings.date),
 )}
-USUAL_LIMIT = "max_flagged"
-"""It is shown even while it is empty. The other limits wait in a menu."""
 
 TODAY = Blank("today", "Today's threshold", "Today we cut at _", "0.5")
 BETA = Blank("beta", "β", "where catching matters _ times as much as being right.", "2")

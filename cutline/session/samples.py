@@ -52,7 +52,7 @@ _ALL = (
     Sample(
         id="spam",
         title="Spam filter",
-        story="A filter rates 5,000 simulated emails, and 3 in 10 of them are spam.",
+        story="A filter rates 5,000 simulated emails; 3 in 10 are spam.",
         file="spam.csv",
         settings=Settings(
             label="label",
@@ -68,7 +68,7 @@ _ALL = (
     Sample(
         id="fraud",
         title="Card fraud",
-        story="A model rates 100,000 simulated card payments, and 1 in 100 of them is a fraud.",
+        story="A model rates 100,000 simulated card payments; 1 in 100 is fraud.",
         file="fraud.csv",
         settings=Settings(
             label="is_fraud",

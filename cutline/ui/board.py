@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from cutline.board import Board, Packed, assets
-from cutline.board.screens.threshold import packed
+from cutline.board.screens.threshold import NEXT_PAGE, packed
 from cutline.core import Analysis
 from cutline.core.limits import limits_of
 from cutline.server.internals import uninterrupted
@@ -99,6 +99,8 @@ def _heard(name: str, value: str | float | None) -> None:
     session = state.session()
     if name == "cases":
         open_cell(str(value))
+    elif name == NEXT_PAGE:
+        state.keep(NEXT_PAGE, value)
     elif action := next((each[name] for each in ACTIONS.each() if name in each), None):
         action(str(value))
     elif name in THRESHOLDS and session.analysis.review_point:

@@ -1,4 +1,4 @@
-"""How sure the results are. It follows the slider's release, so the board never waits for it."""
+"""How sure the results are. It is worked out when asked for, and follows the slider's release."""
 
 import streamlit as st
 
@@ -15,7 +15,13 @@ from cutline.wording.certainty import how_sure, more_positives
 
 
 def show_certainty(analysis: Analysis) -> None:
-    st.subheader("How sure is this?")
+    panel = st.expander("How sure is this?", key="certainty", on_change="rerun")
+    if panel.open:
+        with panel:
+            _certainty(analysis)
+
+
+def _certainty(analysis: Analysis) -> None:
     for sentence in how_sure(analysis):
         say(sentence, "words")
     found = analysis.intervals
@@ -26,10 +32,8 @@ def show_certainty(analysis: Analysis) -> None:
     table = ResultTable(
         "Intervals", "", ["Metric", "Here", "95% interval"], measures(analysis, names)
     )
-    with st.expander("Every metric with its 95% interval"):
-        st.html(
-            f"<div class='cl-board cutline-narrow'>{markup(still_table(table), prefix='cl-')}</div>"
-        )
+    rows = markup(still_table(table), prefix="cl-")
+    st.html(f"<div class='cl-board cutline-narrow'>{rows}</div>")
 
 
 def _how_many_more(analysis: Analysis) -> None:

@@ -37,6 +37,16 @@ function dismissDialog() {
   if (close instanceof HTMLElement) close.click();
 }
 
+/**
+ * On a phone Streamlit's menu lies over the page, and stays there after a choice.
+ * @param {MouseEvent} event
+ */
+function closeMenu({ target }) {
+  if (!(target instanceof Element) || !target.closest('[data-testid="stSidebarNavLink"]')) return;
+  const close = document.querySelector('[data-testid="stSidebarCollapseButton"] button');
+  if (close instanceof HTMLElement && matchMedia("(width < 768px)").matches) close.click();
+}
+
 /** Streamlit reconnects in silence, even to a server that has never heard of this page. */
 function announceReturn() {
   if (isConnected()) sayBack();
@@ -56,6 +66,7 @@ export default function render({ data, setStateValue, setTriggerValue }) {
   sayBack = () => setTriggerValue("back", true);
   if (session === undefined) {
     keepHistoryShort();
+    addEventListener("click", closeMenu, true);
     addEventListener("cutline-message", post);
     new MutationObserver(dismissDialog).observe(document.body, { childList: true });
     const app = document.querySelector(`[${STATE}]`) ?? document.body;

@@ -12,10 +12,12 @@ from cutline.session.notices import Notice
 from cutline.session.samples import SAMPLES, Sample
 from cutline.ui import state
 from cutline.ui.filter_bar import show_filter_button, show_filter_chips
-from cutline.ui.messages import naming_controls, say
+from cutline.ui.messages import literal, naming_controls, say
 from cutline.ui.reading_panel import show_reading_panel, show_summary
 from cutline.ui.slow_changes import with_progress
 from cutline.ui.uploads import offered, progress_bar, upload_button
+
+_UPLOADING = "uploading"
 
 
 def show_data_bar() -> bool:
@@ -33,11 +35,18 @@ def show_data_bar() -> bool:
         with st.container(width="stretch", key="understood"):
             if not session.waiting:
                 show_summary(session)
-        show_filter_button(session)
-        upload_button("Upload your predictions", "predictions", _read)
-        with st.popover("Paste", key="paste-open", on_change="rerun"):
-            _paste()
+        if state.recall("panel", False) or session.settings.where:
+            show_filter_button(session)
+        is_open = state.recall(_UPLOADING, False) or bool(session.waiting and not session.draft)
+        st.button(
+            "Upload your predictions",
+            key="upload",
+            on_click=lambda: state.keep(_UPLOADING, not is_open),
+        )
     with below:
+        # Always on the page, so that closing it does not end an upload. The style sheet hides it.
+        with st.container(border=True, horizontal=True, key="own-data"):
+            _own_data(is_open)
         show_filter_chips(session)
         # It is about the open data, and its button must not be taken for the new file's.
         if session.notice and not (session.draft and session.draft.is_new):
@@ -60,7 +69,18 @@ def show_data_bar() -> bool:
     return session.waiting is None
 
 
+def _own_data(is_open: bool) -> None:
+    with st.container(width=280):
+        upload_button("Choose a file, or drop it here", "predictions", _read)
+        with st.empty():
+            if is_open:
+                say("One row for each case, with its true label and the model's score.", "caption")
+    _paste()
+
+
 def _read(source: Source) -> None:
+    # Left open, it would push the result down, or on a phone the reason why there is none.
+    state.keep(_UPLOADING, False)
     with progress_bar() as progress:
         state.session().read(Files(source), progress=progress)
 
@@ -68,7 +88,6 @@ def _read(source: Source) -> None:
 def _source_choice(session: Session) -> None:
     data, served = session.data, state.served()
     own = data if data.kind == "upload" else session.upload
-    # Each option is its own label, since the box does not notice when only a label changes.
     opens: dict[str, Callable[[], object]] = {}
     if own:
         opens[_name(own)] = partial(session.open, own)
@@ -76,20 +95,18 @@ def _source_choice(session: Session) -> None:
         opens[_name(served)] = partial(session.open, served)
     for sample in SAMPLES.values():
         opens[f"Sample: {sample.title}"] = partial(_open_sample, sample)
-    current = None if session.waiting else _name(data)
-    st.selectbox(
-        "Data",
-        placeholder="Choose a sample",
-        label_visibility="collapsed",
-        width=230,
-        **state.among(opens, state.bound("source", current, lambda name: name and opens[name]())),
+    st.menu_button(
+        "Choose a sample" if session.waiting else _name(data),
+        list(opens),
+        key="source",
+        on_click=lambda: opens.get(state.widget_value("source"), lambda: None)(),
     )
 
 
 def _name(data: Data) -> str:
     if data.sample:
         return f"Sample: {data.sample.title}"
-    return f"{'Shared: ' if data.kind == 'served' else ''}{data.dataset.about.name}"
+    return f"{'Shared: ' if data.kind == 'served' else ''}{literal(data.dataset.about.name)}"
 
 
 def _open_sample(sample: Sample) -> None:
@@ -124,18 +141,12 @@ def _paste() -> None:
 
     def read() -> None:
         source = Source("pasted cells", (state.widget_value(box) or "").encode())
-        # Open, the box would cover the result, or on a phone the reason why there is none.
-        state.set_widget("paste-open", False)
         # A new box, or the next paste would be added to these cells.
         state.keep("pastes", state.recall("pastes", 0) + 1)
         state.defer(lambda: _read(source))
 
-    def read_vast(source: Source) -> None:
-        state.set_widget("paste-open", False)
-        _read(source)
-
     # The browser sends a vast paste at once, as a file.
-    offered().uploads["pasted"] = read_vast
+    offered().uploads["pasted"] = _read
     with st.form("paste", border=False), st.container(key="pasted"):
-        st.text_area("Cells copied from a spreadsheet, with their headings", key=box, width=380)
+        st.text_area("Or paste cells from a spreadsheet, with their headings", key=box)
         st.form_submit_button("Read these cells", on_click=read)

@@ -1,7 +1,7 @@
 """The goal and its limits, asked for in sentences."""
 
 from collections.abc import Callable
-from typing import Any, Literal
+from typing import Any
 
 import streamlit as st
 
@@ -18,7 +18,6 @@ from cutline.session.goals import (
     LIMITS,
     MORE,
     TODAY,
-    USUAL_LIMIT,
     Blank,
     Goal,
     goal_of,
@@ -74,21 +73,17 @@ def goal_controls(analysis: Analysis) -> None:
         if goal.best is None:
             _metric_choice(analysis, goal)
         elif session.data.sample and session.data.sample.suggests(settings):
-            say("Example figures. Type your own.", "caption")
+            say("Examples: type your own", "caption")
     with _line("also"):
-        if others := [each for each in elsewhere if each.setting not in goal.needs]:
-            say("Also", "label")
-            for blank in others:
-                _sentence(analysis, goal, blank)
-    with st.container(horizontal=True, vertical_alignment="top", gap="xsmall"):
-        with _line("limits"):
-            _limits(analysis, goal)
-            if labels := session.data.dataset.about.labels:
-                say(f"The goal and limits hold for each of the {len(labels)} labels.", "caption")
-        if session.data.dataset.labels:
-            return
-        with _line("today", "content"):
+        for blank in (each for each in elsewhere if each.setting not in goal.needs):
+            _sentence(analysis, goal, blank)
+        labels = session.data.dataset.about.labels
+        if not labels:
             _sentence(analysis, goal, TODAY, example=False)
+        _limits(analysis, goal)
+        if labels:
+            say(f"The goal and limits hold for each of the {len(labels)} labels.", "caption")
+        else:
             popover("More", lambda: _more(analysis, goal, elsewhere))
 
 
@@ -111,13 +106,12 @@ def _questions(offered: list[str], choose: Callable[[str], None]) -> None:
 
 
 def _limits(analysis: Analysis, goal: Goal) -> None:
-    say("Limits", "label")
     in_use, others = analysis.settings.chosen().keys() & LIMITS.keys(), {}
     settings = analysis.settings.changed(**_dated(analysis))
     for name, blank in LIMITS.items():
         if name in goal.blanks or not (name in in_use or blank.applies(settings)):
             continue
-        if name in {USUAL_LIMIT, *in_use, *added("limit")}:
+        if name in {*in_use, *added("limit")}:
             _sentence(analysis, goal, blank, example=False)
             if name == "max_flagged" and analysis.settings.cost_flag:
                 _budget(analysis, goal)
@@ -185,9 +179,9 @@ def _more(analysis: Analysis, goal: Goal, elsewhere: list[Blank]) -> None:
     show_panels("goal", analysis)
 
 
-def _line(name: str, width: Literal["stretch", "content"] = "stretch") -> Any:
+def _line(name: str) -> Any:
     return st.container(
-        horizontal=True, vertical_alignment="center", gap="xsmall", width=width, key=f"line-{name}"
+        horizontal=True, vertical_alignment="center", gap="xsmall", key=f"line-{name}"
     )
 
 
@@ -209,7 +203,7 @@ def _sentence(analysis: Analysis, goal: Goal, blank: Blank, example: bool = True
             placeholder=f"e.g. {blank.example}" if example else "not set",
             label_visibility="collapsed",
             autocomplete="off",
-            width=max(104, 10 * len(blank.example)) if len(blank.example) > 4 else 84,
+            width=max(104, 10 * len(blank.example)) if len(blank.example) > 4 else 76,
             **state.bound(f"blank-{name}", shown, change),
         )
         if after:

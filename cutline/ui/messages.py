@@ -9,7 +9,7 @@ import streamlit as st
 from cutline.data.words import sentence_case
 from cutline.settings import OPTIONS
 
-Level = Literal["info", "warning", "error", "answer", "caption", "words", "label"]
+Level = Literal["info", "warning", "error", "answer", "caption", "words", "label", "purpose"]
 _FLAG = re.compile(r"“[^”]*”|( \()?(?<![\w-])--([a-z]+(?:-[a-z]+)*)(?(1)\))")
 
 

@@ -5,6 +5,7 @@ from functools import cache, partial
 
 import streamlit as st
 
+from cutline.board.screens.threshold import NEXT_PAGE
 from cutline.lessons.course import LESSONS
 from cutline.lessons.lesson import Lesson
 from cutline.registry import Hook, Page
@@ -39,6 +40,9 @@ def page_at(address: str) -> st.Page:
 def navigate() -> tuple[st.Page, bool]:
     """The page to show, and whether it shows the viewer's data."""
     page = _show_menu()
+    if address := state.recall(NEXT_PAGE, ""):
+        state.keep(NEXT_PAGE, "")
+        st.switch_page(page_at(address))
     if page.url_path in SHAREABLE:
         state.keep(SHARED_PAGE, page.url_path)
     return page, page.url_path in (*SHAREABLE, "share")

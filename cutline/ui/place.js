@@ -17,10 +17,11 @@ document.addEventListener("click", ({ target }) => {
 /** @param {string} text On the page that is about to open, under a board that comes later still. */
 function scrollToHeading(text) {
   const watcher = new MutationObserver(() => {
-    const found = [...document.querySelectorAll("h3")].find((each) => each.textContent === text);
+    const found = [...document.querySelectorAll("summary p")].find((p) => p.textContent === text);
     if (!found || !document.querySelector(".cl-bar .cl-slider")) return;
     watcher.disconnect();
     found.scrollIntoView({ block: "center" });
+    if (!found.closest("details")?.open) found.closest("summary")?.click();
   });
   watcher.observe(document.body, { childList: true, subtree: true });
   addEventListener("pointerdown", () => watcher.disconnect(), { once: true });

@@ -121,7 +121,7 @@ function divertLongText(event) {
   if (!event.data || parts.reduce((sum, each) => sum + each.length, 0) <= MOST_TYPED) return;
   event.preventDefault();
   if (box.matches(PASTE_BOX)) upload("pasted", new File(parts, "pasted cells"), null);
-  else complain("That text is too long for this box. To read cells, use Paste or upload a file.");
+  else complain("That text is too long for this box. To read cells, paste them under Upload.");
 }
 
 /**

@@ -6,7 +6,7 @@ import numpy as np
 
 from cutline.core import Analysis
 from cutline.core.measuring import Measurement
-from cutline.core.tuning import Spread, recommendation_spread
+from cutline.core.tuning import Spread, recommendation_spread, share_breaking_limits
 from cutline.data import numerals
 from cutline.metrics import FEW_CASES, METRICS, share_of, wilson
 from cutline.wording.over_time import since
@@ -29,6 +29,23 @@ def how_sure(analysis: Analysis) -> list[str]:
     if analysis.settings.prevalence is not None or analysis.settings.volume is not None:
         sentences.append("The ranges rest on the rows actually seen, not on the rescaled counts.")
     return sentences
+
+
+def chance_of_breaking(analysis: Analysis) -> str:
+    """Empty when there is no limit, or one is not met even here."""
+    if not (analysis.limits and all(each.met for each in analysis.checks)):
+        return ""
+    cases, limit = analysis.words.case.many, "a limit" if analysis.checks[1:] else "the limit"
+    if sure := analysis.settings.confidence:
+        chance = f"at most {numerals.exact_percent(round(1 - sure, 10))}"
+        limit = "any one limit" if analysis.checks[1:] else limit
+    elif (share := share_breaking_limits(analysis)) is None:
+        return f"It meets every limit here, but new {cases} may not."
+    elif share < 0.05:
+        chance = "under 1 in 20"
+    else:
+        chance = f"about {round(share * 10)} in 10" if share > 0.07 else "about 1 in 20"
+    return f"The chance that new {cases} break {limit} is {chance}."
 
 
 def too_few(analysis: Analysis) -> list[str]:

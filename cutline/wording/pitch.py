@@ -104,7 +104,7 @@ def options_table(analysis: Analysis) -> ResultTable:
     if money := analysis.money_metric:
         rows.append([money.name, *(Number(one.value(money.id), "money") for one in each)])
     among = words.case.counted(float(analysis.point.counts.total)) + words.per
-    return ResultTable(f"Among {among}", "", ["", *found], rows, _prices(analysis), words=words)
+    return ResultTable(f"Among {among}", "", ["", *found], rows, prices(analysis), words=words)
 
 
 def expectation(analysis: Analysis) -> str:
@@ -137,7 +137,7 @@ def _outwards(low: float, high: float, step: float | None = None) -> tuple[float
     return (math.floor(low / step) * step, math.ceil(high / step) * step) if step else (low, high)
 
 
-def _prices(analysis: Analysis) -> str:
+def prices(analysis: Analysis) -> str:
     """What the money in the table rests on."""
     p, words = analysis.params, analysis.words
     said = [f"a catch earns {words.money(p.value_tp)}"] if p.value_tp is not None else []

@@ -46,3 +46,16 @@ def type_in(page, label, text):
 def choose(page, label, option):
     page.get_by_role("combobox", name=label).first.click()
     page.get_by_role("option", name=option, exact=True).click()
+
+
+def data_menu(page):
+    return page.locator(".st-key-source button:visible")
+
+
+def open_data(page, name):
+    data_menu(page).click()
+    page.get_by_role("menuitem", name=name).click()
+
+
+def open_upload(page):
+    page.get_by_role("button", name="Upload your predictions").click()

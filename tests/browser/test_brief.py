@@ -44,7 +44,9 @@ def test_dragging_offline_gives_the_counts_of_a_direct_count(browser, brief):
         asked = []
         page.on("request", lambda request: asked.append(request.url))
         page.goto(brief)
-        expect(page.locator(".cl-overlay:visible")).to_have_count(3)
+        expect(page.locator(".cl-overlay:visible")).to_have_count(1)
+        page.get_by_text("Appendix").click()
+        expect(page.locator(".cl-overlay:visible")).to_have_count(4)
         assert counts(page) == direct(0.4)
         seen = set()
         for fraction in (0.1, 0.55, 0.9):
@@ -67,10 +69,11 @@ def test_with_scripts_off_the_summary_and_the_matrix_still_read(browser, brief):
         wanted = direct(0.4)
         more = wanted["tp"] - direct(0.5)["tp"]
         expect(page.locator(".answer")).to_contain_text(f"catches {more} more positives")
+        page.get_by_text("Appendix").click()
         matrix = page.get_by_role("table", name="Confusion matrix")
         for cell, count in wanted.items():
             expect(matrix.locator(f'[data-cell="{cell}"]')).to_contain_text(f" {count:,} ")
-        expect(page.get_by_text("Drag the slider")).to_be_hidden()
+        expect(page.get_by_text("Try another threshold:")).to_be_hidden()
         assert page.evaluate("document.documentElement.scrollWidth") == phone["width"]
 
 
@@ -119,6 +122,7 @@ def test_twenty_long_class_names_print_with_their_matrix_on_two_pages(page, tmp_
 
 def test_a_chart_is_saved_with_its_threshold(page, brief):
     page.goto(brief)
+    page.get_by_text("Appendix").click()
     chart = page.locator(".cl-chart", has_text="What does catching more cost?")
     chart.locator(".nsewdrag").hover()
     with page.expect_download() as saved:

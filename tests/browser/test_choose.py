@@ -7,7 +7,16 @@ import pytest
 from playwright.sync_api import expect
 
 from cutline.session.samples import SAMPLES
-from tests.browser.acts import add_limit, answer, choose, counts, settled, type_in, upload
+from tests.browser.acts import (
+    add_limit,
+    answer,
+    choose,
+    counts,
+    open_data,
+    settled,
+    type_in,
+    upload,
+)
 from tests.random_data import direct_count
 from tests.rig.stage import drag, field
 
@@ -21,11 +30,12 @@ def cost(cells):
 
 def test_the_fraud_job_takes_six_actions(page, server):
     page.goto(server.url)
-    choose(page, "Data", "Sample: Card fraud")
+    open_data(page, "Sample: Card fraud")
     expect(page.locator(".cl-answer")).to_contain_text("payments")
     page.get_by_role("link", name="Choose a threshold").click()
     type_in(page, "Cost of a miss", "500")
     type_in(page, "Cost of a false alarm", "8")
+    add_limit(page, "Flag at most")
     type_in(page, "Flag at most", "6,000")
     type_in(page, "Today's threshold", "0.5")
     expect(page.locator(".cl-change")).to_contain_text("today's 0.5")
@@ -38,6 +48,7 @@ def test_the_fraud_job_takes_six_actions(page, server):
         f"{best['tp'] - today['tp']:,.0f} more frauds caught, "
         f"{best['fp'] - today['fp']:,.0f} more false alarms, {cost(today) - cost(best):,.0f} saved"
     )
+    page.get_by_text("How sure is this?").click()
     expect(page.get_by_text("was tuned on this file, so")).to_be_visible()
 
     drag(page, 0.02)
@@ -64,8 +75,8 @@ def test_a_new_goal_takes_over_from_a_drag_and_a_conflict_is_explained(page, ser
 
 
 def test_a_cell_lists_its_rows_most_confident_first(page, server):
-    page.goto(f"{server.url}/choose?sample=fraud&threshold=0.5")
-    page.locator("[data-cell=fp]").click()
+    page.goto(f"{server.url}/?sample=fraud&threshold=0.5")
+    page.locator("[data-cell=fp]").first.click()
     with page.expect_download() as download:
         page.get_by_role("button", name="Download these rows").click()
     rows = pd.read_csv(io.BytesIO(download.value.path().read_bytes()), encoding="utf-8-sig")
@@ -127,7 +138,7 @@ def test_a_sample_opens_on_its_own_goal_and_an_upload_on_questions(page, server)
     page.goto(f"{server.url}/choose?v=1&sample=fraud")
     expect(page.get_by_text("What do you want to know?")).to_be_visible()
     assert field(page, "threshold") == 0.5
-    choose(page, "Data", "Sample: Spam filter")
+    open_data(page, "Sample: Spam filter")
     expect(page.locator(".cl-change")).to_contain_text("today's 0.5")
     expect(page).to_have_url(re.compile("best=cost"))
     upload(page, b"label,spam_probability\nspam,.9\nnot spam,.2\nspam,.4\nnot spam,.5\n")

@@ -2,7 +2,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from cutline.session.samples import SAMPLES
-from tests.browser.acts import choose, counts, upload
+from tests.browser.acts import counts, open_data, upload
 from tests.random_data import direct_count
 from tests.rig.stage import field
 
@@ -17,7 +17,7 @@ def count(rows, threshold):
 
 def test_from_one_cohort_to_the_papers_table_takes_six_actions(page, server):
     page.goto(server.url)
-    choose(page, "Data", "Sample: Skin lesions")
+    open_data(page, "Sample: Skin lesions")
     expect(page.locator(".cl-answer")).to_contain_text("lesions")
     page.get_by_role("link", name="Choose a threshold").click()
     page.get_by_role("button", name="Choose on “development”, confirm on the rest").click()

@@ -4,7 +4,13 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.acts import answer, choose, settled, type_in, upload
+from tests.browser.acts import (
+    answer,
+    choose,
+    settled,
+    type_in,
+    upload,
+)
 from tests.rig.stage import field, watched_page
 from tests.session.files import APRIL, MARCH, OTHER, PARTIAL, TIE, source
 
@@ -26,7 +32,7 @@ def go_to(page, name):
 
 def paste(page, text):
     page.get_by_role("button", name="Paste").tap()
-    box = page.get_by_role("textbox", name="Cells copied")
+    box = page.get_by_role("textbox", name="Or paste cells")
     box.fill(text(box.input_value()))
     page.get_by_role("button", name="Read these cells").tap()
     expect(box).to_be_hidden()

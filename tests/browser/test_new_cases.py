@@ -7,7 +7,13 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from cutline.session.samples import SAMPLES
-from tests.browser.acts import answer, choose, settled, type_in, upload
+from tests.browser.acts import (
+    answer,
+    open_data,
+    settled,
+    type_in,
+    upload,
+)
 from tests.rig.stage import drag, field
 
 CHURN = SAMPLES["churn"]
@@ -27,7 +33,7 @@ def downloaded(page, name):
 
 def open_choose(page, server):
     page.goto(server.url)
-    choose(page, "Data", "Sample: Customer churn")
+    open_data(page, "Sample: Customer churn")
     expect(answer(page)).to_contain_text("customers")
     page.get_by_role("link", name="Choose a threshold").click()
     expect(answer(page)).to_contain_text("and earn €")

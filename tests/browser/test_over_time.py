@@ -7,7 +7,15 @@ import pytest
 from playwright.sync_api import expect
 
 from cutline.session.samples import SAMPLES
-from tests.browser.acts import add_limit, answer, case_list, choose, settled, type_in, upload
+from tests.browser.acts import (
+    add_limit,
+    answer,
+    case_list,
+    open_data,
+    settled,
+    type_in,
+    upload,
+)
 from tests.browser.test_share import download, go_to
 from tests.rig.stage import drag, field
 
@@ -24,7 +32,7 @@ def test_from_the_sample_to_a_brief_that_names_the_fall_takes_five_actions(page,
     page.goto(server.url)
     expect(answer(page)).to_contain_text("emails")
     expect(page.get_by_role("link", name="Over time")).to_have_count(0)
-    choose(page, "Data", "Sample: A year of payments")
+    open_data(page, "Sample: A year of payments")
     go_to(page, "Over time")
     expect(page.locator(".st-key-finding")).to_contain_text(f"Where channel is app, {fall}")
     go_to(page, "Share")

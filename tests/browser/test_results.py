@@ -4,7 +4,17 @@ import pytest
 from playwright.sync_api import expect
 from sklearn.metrics import f1_score, fbeta_score, precision_recall_curve, roc_auc_score
 
-from tests.browser.acts import answer, choose, counts, predictions, type_in, upload
+from tests.browser.acts import (
+    answer,
+    choose,
+    counts,
+    data_menu,
+    open_data,
+    open_upload,
+    predictions,
+    type_in,
+    upload,
+)
 from tests.random_data import direct_count
 from tests.rig.simulated import as_csv
 from tests.rig.stage import drag, field, watched_page
@@ -54,7 +64,14 @@ def test_counts_and_the_roc_mark_follow_the_mouse_before_release(mine):
 
 
 def test_the_first_view_holds_slider_matrix_metrics_and_roc(mine):
-    for part in (".cl-slider", ".cl-answer", ".cl-f-row", ".cl-matrix", ".cl-headline", ".cl-plot"):
+    for part in (
+        ".cl-slider",
+        ".cl-answer",
+        "[data-field=f1]",
+        ".cl-matrix",
+        ".cl-headline",
+        ".cl-plot",
+    ):
         expect(mine.locator(part).first).to_be_in_viewport(ratio=0.99)
     mine.locator("summary", has_text="Every other metric").click()
     mine.locator("[data-metric=flagged_share]").scroll_into_view_if_needed()
@@ -86,7 +103,7 @@ def test_a_released_threshold_stays_and_follows_to_other_pages(mine):
 
 def test_a_typed_threshold_is_kept_as_given_and_a_bad_one_is_explained(mine):
     type_in(mine, "Type a threshold", "12.3456%")
-    expect(mine.locator(".cl-rule")).to_have_text("Flag when score ≥ 0.123456, set by you")
+    expect(mine.locator(".cl-rule")).to_contain_text(re.compile("≥ 0.123456.*, set by you"))
     assert_exact(mine)
     type_in(mine, "Type a threshold", "high")
     expect(mine.get_by_role("alert")).to_contain_text("must be a number")
@@ -116,13 +133,14 @@ def test_pressing_a_curve_moves_the_threshold(mine):
 
 def test_one_button_goes_to_the_best_f_score_for_beta(mine):
     assert field(mine, "f1") == pytest.approx(f1_score(TRUTH, SCORES >= 0.5))
+    mine.get_by_text("Find the best").click()
     type_in(mine, "Your β", "3")
     expect(mine.locator("[data-beta]")).to_have_count(4)
     precision, recall, _ = precision_recall_curve(TRUTH, SCORES)
     for beta in (0.5, 1, 2, 3):
         mine.get_by_role("button", name=f"Best F{beta}").click()
         best = ((1 + beta**2) * precision * recall / (beta**2 * precision + recall + 1e-300)).max()
-        expect(mine.locator(f'[data-beta="{beta}"] .cl-f-value')).to_have_text(f"{best:.3f}")
+        expect(mine.locator(f'[data-beta="{beta}"] .cl-tile-value')).to_have_text(f"{best:.3f}")
         flagged = field(mine, "threshold") <= SCORES
         assert fbeta_score(TRUTH, flagged, beta=beta) == pytest.approx(best)
     assert field(mine, "fbeta") == pytest.approx(best)
@@ -133,11 +151,10 @@ def test_the_bars_change_colour_at_the_handle_and_none_straddles_it(mine):
         drag(mine, fraction)
         thumb = mine.locator(".cl-thumb").bounding_box()
         line = thumb["x"] + thumb["width"] / 2
-        for cell, count in counts(mine).items():
+        for cell in counts(mine):
             bars = mine.locator(f"path[data-of={cell}]").bounding_box()
             gap = bars["x"] - line if cell in ("tp", "fp") else line - bars["x"] - bars["width"]
             assert -0.5 <= gap < 20
-            expect(mine.locator(f".cl-half [data-of={cell}] b")).to_have_text(f"{count:,.0f}")
         mine.mouse.up()
 
 
@@ -148,11 +165,13 @@ def test_a_metric_lights_its_cells_and_an_undefined_one_gives_its_reason(mine):
         )
 
     unlit = border("tp")
-    mine.locator("[data-metric=precision]").hover()
+    mine.locator("[data-metric=precision]").first.hover()
     assert [border(cell) != unlit for cell in ("tp", "fp", "fn", "tn")] == [1, 1, 0, 0]
     mine.mouse.move(0, 0)
     mine.get_by_role("slider").press("End")
-    expect(mine.locator("[data-field=precision]")).to_have_text("—")
+    expect(answer(mine)).not_to_contain_text("flags are right", use_inner_text=True)
+    mine.locator("summary", has_text="every other metric").click()
+    expect(mine.locator(".cl-tile [data-field=precision]")).to_have_text("—")
     expect(mine.get_by_text("Nothing is flagged.").first).to_be_visible()
 
 
@@ -192,7 +211,7 @@ def test_the_truth_can_come_in_a_second_file(page, server):
 
 def test_pasted_labels_without_scores_give_a_matrix_and_say_why_there_is_no_curve(page, server):
     page.goto(server.url)
-    page.get_by_role("button", name="Paste").click()
+    open_upload(page)
     page.locator("textarea").fill("actual\tpredicted\nyes\tyes\nyes\tno\nno\tno\nno\tno\n")
     page.get_by_role("button", name="Read these cells").click()
     expect(page.get_by_text("no threshold to drag and no curve")).to_be_visible()
@@ -200,12 +219,14 @@ def test_pasted_labels_without_scores_give_a_matrix_and_say_why_there_is_no_curv
 
 
 def test_an_upload_is_kept_while_a_sample_is_shown(mine):
-    choose(mine, "Data", "Sample: Card fraud")
+    open_data(mine, "Sample: Card fraud")
+    expect(answer(mine)).to_contain_text("payments")
+    mine.locator("summary", has_text="every other metric").click()
     expect(mine.get_by_text("Accuracy flatters this model")).to_be_visible()
-    choose(mine, "Data", "mine.csv")
+    open_data(mine, "mine.csv")
     expect(answer(mine)).to_contain_text("of 3,000 cases")
     upload(mine, as_csv(TRUTH[:50], SCORES[:50]), "next.csv")
-    expect(mine.get_by_role("combobox", name="Data")).to_have_value("next.csv")
+    expect(data_menu(mine)).to_contain_text("next.csv")
 
 
 def test_charts_take_the_new_theme(mine):

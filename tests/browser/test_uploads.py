@@ -5,7 +5,15 @@ import pytest
 from playwright.sync_api import expect
 
 from cutline.reading.limits import UPLOAD_BYTES
-from tests.browser.acts import answer, choose, counts, settled, upload
+from tests.browser.acts import (
+    answer,
+    choose,
+    counts,
+    data_menu,
+    open_upload,
+    settled,
+    upload,
+)
 from tests.rig.simulated import as_csv, simulated
 from tests.rig.stage import drag, serve, watched_page
 from tests.rig.waiting import until
@@ -102,7 +110,7 @@ def test_a_vast_paste_is_read_as_cells_and_refused_by_any_other_box(page, server
     page.goto(server.url)
     paste(page.get_by_role("textbox", name="Type a threshold"))
     expect(page.get_by_role("alert")).to_contain_text("too long for this box")
-    page.get_by_role("button", name="Paste").click()
+    open_upload(page)
     paste(page.locator("textarea"))
     expect(answer(page)).to_contain_text("of 28,000 cases")
     expect(page.get_by_role("alert")).to_have_count(0)
@@ -136,7 +144,7 @@ def test_files_come_and_go_inside_another_sites_frame(browser, server):
         )
         frame = page.frame_locator("iframe")
         upload(frame, as_csv(*simulated(3000)), "März 100%.csv")
-        expect(frame.get_by_role("combobox", name="Data")).to_have_value("März 100%.csv")
+        expect(data_menu(frame)).to_contain_text("März 100%.csv")
         with page.expect_download() as saved:
             frame.get_by_role("button", name="Rows with their outcomes").click()
         assert saved.value.suggested_filename.endswith("rows.csv")

@@ -59,6 +59,12 @@ class Tab:
     def find(self, label):
         return next((each for each in self.widgets if each[1].label == label), None)
 
+    @property
+    def source(self):
+        """The name on the menu of data."""
+        menus = (each for _, each in self.widgets if each.id.endswith("-source"))
+        return next((each.label.replace("` ", "").replace(" `", "") for each in menus), None)
+
     def shown(self, label):
         return self.values[self.find(label)[1].id]
 
@@ -74,7 +80,7 @@ class Tab:
 
     def paste(self, text):
         """At the end of whatever the box holds."""
-        box = next(each for kind, each in self.widgets if each.label.startswith("Cells copied"))
+        box = next(each for kind, each in self.widgets if each.label.startswith("Or paste cells"))
         self.values[box.id] += text
         self.set("Read these cells")
 

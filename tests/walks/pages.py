@@ -56,9 +56,9 @@ class Walk:
         tab, pick = self.tab, self.random.choice
         before = self.data_name
         moves = [self.turn_page] * 5 + [tab.reload]
-        if tab.find("Data"):
+        if tab.source:
             moves += [self.upload] * (2 if before else 60) + [self.paste]
-        moves += [self.use_widget] * 18 * bool(before or not tab.find("Data"))
+        moves += [self.use_widget] * 18 * bool(before or not tab.source)
         if 'data-upload="scores"' in tab.html:
             moves += [self.join] * 4
         if tab.boards and tab.boards[0][0]["values"] and before:
@@ -83,7 +83,7 @@ class Walk:
 
     @property
     def data_name(self):
-        return self.tab.shown("Data") if self.tab.find("Data") else None
+        return self.tab.source
 
     def chosen(self, among, named=str):
         each = self.random.choice(among)
@@ -126,7 +126,7 @@ class Walk:
         usable = [
             (kind, each)
             for kind, each in tab.widgets
-            if not (each.disabled or getattr(each, "form_id", "") or each.label == "Paste")
+            if not (each.disabled or getattr(each, "form_id", ""))
         ]
         # The many boxes for columns would otherwise take most of the walk.
         usable += [each for each in usable if "-role-" not in each[1].id] * 2

@@ -71,7 +71,7 @@ def test_a_broken_file_can_follow_one_that_kept_the_threshold(tab):
     tab.upload(RELATED[1])
     tab.upload(BROKEN[0])
     tab.set("Put this file aside")
-    assert (tab.shown("Data"), own(tab)["threshold"]) == ("april.csv", "0.3")
+    assert (tab.source, own(tab)["threshold"]) == ("april.csv", "0.3")
     tab.set("Start afresh")
     assert own(tab) == {}
 
@@ -80,7 +80,7 @@ def test_a_message_sent_before_the_page_was_redrawn_undoes_nothing(tab):
     spend_the_least(tab)
     tab.upload(Source("other.csv", PASTED[0].encode()))
     tab.echo()
-    assert (tab.shown("Data"), own(tab)) == ("other.csv", {})
+    assert (tab.source, own(tab)) == ("other.csv", {})
 
 
 def test_a_removed_model_takes_its_threshold_and_its_place_as_baseline(tab):

@@ -32,6 +32,8 @@ export async function unpack(gzipped) {
  */
 export function mount(parent, spec, onCommit, { plotly, starts = spec.starts }) {
   const root = make("div", "cl-board");
+  const spoken = make("p", "cl-unseen");
+  spoken.ariaLive = "polite";
   /** @type {View[]} */
   const views = [];
   /** @type {((stop: number) => void)[][]} What follows each control. */
@@ -76,6 +78,12 @@ export function mount(parent, spec, onCommit, { plotly, starts = spec.starts }) 
       const { sends, values } = control;
       if (sends && resets) onCommit?.(sends, null);
       else if (sends && stops[at] !== committed[at]) onCommit?.(sends, values[stops[at]]);
+      // A slider speaks only its value, and a sentence that spoke in every frame would be noise.
+      const sentence = root.querySelector(".cl-answer, .cl-change");
+      if (sentence instanceof HTMLElement && stops[at] !== committed[at]) {
+        // biome-ignore lint/performance/useDomNodeTextContent: hidden words must stay out.
+        spoken.textContent = sentence.innerText;
+      }
       committed[at] = stops[at];
     },
     follow({ control: other = at }, update) {
@@ -97,7 +105,7 @@ export function mount(parent, spec, onCommit, { plotly, starts = spec.starts }) 
   probe.addEventListener("transitionend", () => {
     for (const view of views) view.restyle?.();
   });
-  root.append(contexts[0].build(spec.root), probe);
+  root.append(contexts[0].build(spec.root), probe, spoken);
   for (const at of stops.keys()) show(at);
   parent.replaceChildren(root);
 

@@ -13,7 +13,7 @@ export function mount(spec, board) {
   for (const child of spec.children) {
     node.append(typeof child === "string" ? child : board.build(child));
   }
-  if (spec.lights) light(node, spec.lights, board.root);
+  if (spec.lights) light(node, spec.lights);
   const { action } = spec;
   if (action && board.send) press(node, board, () => board.send?.(...action));
   if (!spec.when && !spec.variables) return { node };
@@ -35,15 +35,15 @@ export function mount(spec, board) {
 /**
  * @param {HTMLElement} node
  * @param {string} cells
- * @param {HTMLElement} root
  */
-function light(node, cells, root) {
+function light(node, cells) {
+  const root = () => node.closest(".cl-board");
   node.tabIndex = 0;
   for (const type of ["pointerenter", "focusin"]) {
-    node.addEventListener(type, () => (root.dataset.lit = cells));
+    node.addEventListener(type, () => root()?.setAttribute("data-lit", cells));
   }
   for (const type of ["pointerleave", "focusout"]) {
-    node.addEventListener(type, () => delete root.dataset.lit);
+    node.addEventListener(type, () => root()?.removeAttribute("data-lit"));
   }
 }
 

@@ -55,6 +55,7 @@ def bands_board(analysis: Analysis, *above: Child, as_proposal: bool = False) ->
     spoken, side = Column.of(stops, words.rule), int(analysis.sweep.sign)
     flag = Control("Threshold", stops, spoken, "threshold", about.filter_sentence, side)
     review = Control("Review threshold", stops, spoken, "review_threshold", stays=-side)
+    charts = curves.roc(analysis, counts), curves.precision_recall(analysis, counts)
     root = el(
         "div",
         *above,
@@ -63,9 +64,10 @@ def bands_board(analysis: Analysis, *above: Child, as_proposal: bool = False) ->
         restatement(analysis),
         _amounts(figures),
         _money(figures),
-        _table(figures),
         el(
-            "div.cl-charts", curves.roc(analysis, counts), curves.precision_recall(analysis, counts)
+            "div.cl-appendix" if as_proposal else "div",
+            _table(figures),
+            el("div.cl-charts", charts),
         ),
     )
     return Board(flag, root, analysis.point.threshold, ((review, analysis.review_point.threshold),))

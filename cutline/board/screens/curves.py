@@ -20,11 +20,7 @@ def roc(analysis: Analysis, counts: Counts) -> View:
     x, y = (METRICS[each].formula(counts, analysis.params) for each in ("fpr", "recall"))
     figure = curves.roc_figure(x, y, analysis.stops, analysis.words)
     curves.mark_named_points(figure, analysis, "fpr", "recall")
-    caption = [
-        "ROC curve. ",
-        _overall(analysis, "roc_auc", "AUC"),
-        ": chance is 0.5, perfect is 1.",
-    ]
+    caption = ["ROC curve. ", _overall(analysis, "roc_auc", "AUC"), "."]
     return chart(title, figure, *_marks(analysis, x, y, "roc"), caption=caption, pick=(x, y))
 
 

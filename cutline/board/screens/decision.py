@@ -1,15 +1,13 @@
-"""The board for choosing: the recommendation, what straying costs, and the change from today."""
+"""The board for choosing: the recommendation, what it gains and costs, and the curve behind it."""
 
 from collections.abc import Callable
 
 import numpy as np
 
 from cutline.board.columns import Column
-from cutline.board.matrix import matrix
 from cutline.board.screens.bands import bands_board
-from cutline.board.screens.threshold import restatement, threshold_bar, threshold_board
+from cutline.board.screens.threshold import onward, restatement, threshold_bar, threshold_board
 from cutline.board.spec import Board
-from cutline.board.tiles import Tiles
 from cutline.board.views import Child, View, chart, el, point, rule, view
 from cutline.charts.decision import cost_figure, gains_figure, profit_figure
 from cutline.core import Analysis
@@ -22,8 +20,9 @@ from cutline.wording.bands import named_rule
 from cutline.wording.certainty import too_few
 from cutline.wording.limits import conflict
 from cutline.wording.margin import Margin, margin
+from cutline.wording.pitch import prices
 
-_GREY = "Thresholds in the grey band break a limit."
+_GREY = "Grey breaks a limit."
 _SECTIONS = Hook[Callable[[Analysis], View | None]]("board", "on_choose")
 _BESIDE_A_BAND = Hook[Callable[[Analysis], list[str]]]("board", "beside_a_band")
 _BUTTONS = Hook[View]("board", "BUTTON_ON_CHOOSE")
@@ -36,33 +35,49 @@ def decision_board(analysis: Analysis) -> Board:
     near, spare = decision.nearly_best(analysis), margin(analysis)
     if analysis.review_point:
         above = _pair_recommendation(analysis), _margin(spare) if spare else None
-        return bands_board(analysis, above)
+        return bands_board(analysis, above, el("div.cl-buttons", _BUTTONS.each()))
     marks = [(spare.other, spare.mark)] if spare and spare.other is not None else []
+    underlined = near.stops if near else None
     return threshold_board(
         analysis,
-        _recommendation(analysis, near),
-        _margin(spare) if spare else None,
+        _recommendation(analysis),
         [el("p.cl-warning", each) for each in too_few(analysis)],
-        threshold_bar(analysis, underlined=near.stops if near else None, more_marks=marks),
-        el("p.cl-answer", _answer(analysis, counts)),
-        money_line(analysis, counts),
+        threshold_bar(analysis, underlined, shows_scores=True, more_marks=marks),
+        el("p.cl-answer.cl-change", _answer(analysis, counts)),
+        _straying(analysis, counts),
         restatement(analysis),
-        consequences(analysis, counts),
-        [each(analysis) for each in _SECTIONS.each()],
-        el("div.cl-pair", _options(analysis, counts), cost_chart(analysis, counts)),
+        _margin(spare) if spare else None,
+        comparison(analysis, counts),
+        money_line(analysis, counts),
         el(
-            "div.cl-first",
-            matrix_section(analysis, counts, f"Which {words.case.many} are they?"),
-            _rates(analysis, counts),
+            "div.cl-buttons",
+            onward("Next: share it", "share"),
+            _BUTTONS.each(),
+            view("copy", label="Copy the threshold", text=words.cut(best.threshold))
+            if (best := analysis.recommended)
+            else None,
+            el("p.cl-caption", near.sentence) if near else None,
+        ),
+        [each(analysis) for each in _SECTIONS.each()],
+        el(
+            "details.cl-more",
+            el("summary", "What does more reviewing buy?"),
             gains_chart(analysis, counts),
         ),
     )
 
 
-def _answer(analysis: Analysis, counts: Counts) -> sentences.Sentence:
+def _answer(analysis: Analysis, counts: Counts) -> Child:
+    said = sentences.headline(counts, analysis.words)
     if analysis.money_metric is METRICS["profit"]:
-        return decision.earnings(counts, analysis)
-    return sentences.headline(counts, analysis.words)
+        said = decision.earnings(counts, analysis)
+    if analysis.today is None:
+        return said
+    there = analysis.stops == analysis.today.threshold
+    return [
+        el("span", decision.change_from_today(counts, analysis), when=~there),
+        el("span", "As today. ", said, when=there),
+    ]
 
 
 def money_line(analysis: Analysis, counts: Counts, lists_cases: bool = True) -> View | None:
@@ -73,50 +88,34 @@ def money_line(analysis: Analysis, counts: Counts, lists_cases: bool = True) -> 
     return el("div.cl-money", said, button if lists_cases else None)
 
 
-def matrix_section(analysis: Analysis, counts: Counts, title: str) -> View:
-    words = analysis.words
-    return el(
-        "section.cl-outcomes",
-        el("h2", title),
-        el("p.cl-caption.cl-press-hint", f"Press a cell to list its {words.case.many}."),
-        matrix(counts, words, analysis.settings.transpose, lists_cases=True),
-    )
-
-
-def _recommendation(analysis: Analysis, near: decision.NearlyBest | None) -> View:
-    if clash := conflict(analysis):
-        return el("p.cl-verdict.cl-conflict", clash, attrs={"role": "alert"})
-    if analysis.recommended is None or near is None:
-        waiting = el("p", "Set a goal above to get a recommendation.")
-        return el("div.cl-verdict.cl-waiting", waiting, _BUTTONS.each())
-    if nothing := decision.nothing_earned(analysis):
-        return el("p.cl-verdict.cl-conflict", nothing)
+def _recommendation(analysis: Analysis) -> View:
+    if problem := conflict(analysis) or decision.nothing_earned(analysis):
+        return el("p.cl-verdict.cl-conflict", problem, attrs={"role": "alert"})
+    if analysis.recommended is None or analysis.goal is None:
+        return el("p.cl-verdict.cl-waiting", "Fill in the goal above to get a recommendation.")
     implied = "" if analysis.settings.best else " With limits and no goal, the best F1 is used."
     if analysis.goal_rows is not analysis.tuning:
         implied += " The model has fallen, so only the rows since then were used."
     threshold = analysis.recommended.threshold
     attrs = {"data-field": "recommended", "data-value": repr(threshold)}
+    cut = f"cut at {analysis.words.cut(threshold)} {analysis.words.unit}".rstrip()
+    if not analysis.recommended.tp + analysis.recommended.fp:
+        cut = "flag nobody"
     return el(
-        "div.cl-verdict",
-        el(
-            "p",
-            f"To {decision.goal_in_words(analysis)}: flag when ",
-            el("b", analysis.words.rule(threshold), attrs=attrs),
-            ".",
-            el("span.cl-caption", near.sentence + implied),
-        ),
-        view("copy", label="Copy the threshold", text=analysis.words.cut(threshold)),
-        _BUTTONS.each(),
+        "p.cl-verdict",
+        f"To {decision.goal_in_words(analysis)}: ",
+        el("b", cut, attrs=attrs),
+        ".",
+        el("span.cl-caption", f"{implied} {decision.today_breaks(analysis)}".strip()),
     )
 
 
-def _pair_recommendation(analysis: Analysis) -> View | None:
+def _pair_recommendation(analysis: Analysis) -> View:
     if clash := conflict(analysis):
         return el("p.cl-verdict.cl-conflict", clash, attrs={"role": "alert"})
     if not (analysis.goal and analysis.goal.has_band):
         hint = "Give the cost of a review under More, or choose the goal “Review the fewest”."
-        waiting = el("p", f"No goal is choosing both thresholds. {hint}")
-        return el("div.cl-verdict.cl-waiting", waiting, _BUTTONS.each())
+        return el("p.cl-verdict.cl-waiting", f"No goal is choosing both thresholds. {hint}")
     best = analysis.following_goal()
     flag, review, words = best.point, best.review_point or best.point, best.words
     rule = f"flag when {words.rule(flag.threshold)}, and review from {words.cut(review.threshold)}"
@@ -127,9 +126,7 @@ def _pair_recommendation(analysis: Analysis) -> View | None:
         is_priced = analysis.goal.metric.kind == "money"
         aside.insert(0, "A review band would not pay." if is_priced else "The limits need no band.")
     said = f"To {decision.goal_in_words(analysis)}: ", el("b", rule), "."
-    return el(
-        "div.cl-verdict", el("p", said, el("span.cl-caption", " ".join(aside))), _BUTTONS.each()
-    )
+    return el("p.cl-verdict", said, el("span.cl-caption", " ".join(aside)))
 
 
 def _margin(spare: Margin) -> View:
@@ -137,20 +134,11 @@ def _margin(spare: Margin) -> View:
     return el("div.cl-margin", el("p", spare.text), button if spare.button else None)
 
 
-def consequences(analysis: Analysis, counts: Counts) -> list[View | None]:
-    """What the slider's threshold changes from today's, and gives up against the recommendation."""
-    return [_change(analysis, counts), _straying(analysis, counts)]
-
-
-def _change(analysis: Analysis, counts: Counts) -> View | None:
-    if analysis.today is None:
-        return None
-    there, same = analysis.stops == analysis.today.threshold, "This is the threshold in use today."
+def trial(analysis: Analysis, counts: Counts) -> View:
+    """What the slider's threshold would do, once it has left the proposal."""
+    said = el("p.cl-change", _answer(analysis, counts)), _straying(analysis, counts)
     return el(
-        "p.cl-change",
-        el("span", decision.change_from_today(counts, analysis), when=~there),
-        el("span", same, " Move it to see what changes.", when=there),
-        el("span", f" {breaks}") if (breaks := decision.today_breaks(analysis)) else None,
+        "div.cl-keeps-room.cl-trial", el("div", said, when=analysis.stops != analysis.threshold)
     )
 
 
@@ -165,23 +153,28 @@ def _straying(analysis: Analysis, counts: Counts) -> View | None:
     difference = decision.difference(counts, best, analysis)
     return el(
         "p.cl-straying",
-        el("span", "This is the recommendation. Drag to see what straying costs.", when=is_best),
         el("span", "Against the recommendation: ", difference, ".", when=~is_best),
         broken,
     )
 
 
-def _options(analysis: Analysis, counts: Counts) -> View:
+def comparison(analysis: Analysis, counts: Counts, as_proposal: bool = False) -> View:
+    """The table and the curve behind a choice."""
+    return el("div.cl-pair", _options(analysis, counts, as_proposal), cost_chart(analysis, counts))
+
+
+def _options(analysis: Analysis, counts: Counts, as_proposal: bool) -> View:
     """The slider's threshold beside today's, and beside using no model at all."""
-    others = {"Flag nobody": analysis.sweep.nobody, "Flag everybody": analysis.sweep.everybody}
+    others = {"Flag nobody": analysis.sweep.nobody, "Flag all": analysis.sweep.everybody}
     if today := analysis.today:
-        others = {f"Today, {analysis.words.cut(today.threshold)}": today} | others
-    lines = {"flagged": "Flagged"} | {cell: OUTCOMES[cell].name for cell in ("tp", "fn", "fp")}
+        others = {"Today": today} | ({} if as_proposal else others)
+    cells = ("tp", "fn", "fp") if as_proposal else ("tp", "fn", "fp", "tn")
+    lines = {"flagged": "Flagged"} | {c: OUTCOMES[c].name for c in cells}
     rows = [
         el(
             "tr",
             el("th", name, attrs={"scope": "row"}),
-            el("td", Column.of(getattr(counts, cell), numerals.count)),
+            el("td", Column.of(getattr(counts, cell), numerals.count, cell)),
             [
                 el("td", numerals.count(float(getattr(each.counts, cell))))
                 for each in others.values()
@@ -195,11 +188,15 @@ def _options(analysis: Analysis, counts: Counts) -> View:
         live = el("td", Column.of(money.formula(counts, params), words.money, money.id))
         name = el("th", money.name, attrs={"scope": "row"})
         rows.append(el("tr", name, live, [el("td", each) for each in fixed]))
-    names = [el("th", each, attrs={"scope": "col"}) for each in ("Proposed", *others)]
+    is_trial = as_proposal & (analysis.stops != analysis.point.threshold)
+    own = Column.words(np.where(is_trial, "Your trial", "Proposed").tolist())
+    names = [el("th", each, attrs={"scope": "col"}) for each in (own, *others)]
     table = el(
         "table.cl-table.cl-options", el("thead", el("tr", el("td"), names)), el("tbody", rows)
     )
-    return el("section", el("h2", "How does it compare?"), table)
+    among = analysis.words.case.counted(float(counts.total[0])) + analysis.words.per
+    key = el("p.cl-caption", prices(analysis)) if as_proposal else None
+    return el("section", el("h2", f"Among {among}"), table, key)
 
 
 def cost_chart(analysis: Analysis, counts: Counts) -> View:
@@ -242,27 +239,4 @@ def gains_chart(analysis: Analysis, counts: Counts) -> View:
         ".",
     ]
     figure, mark = gains_figure(analysis, x, y), point(x, y, name="gains")
-    return chart("What does more reviewing buy?", figure, mark, caption=caption, pick=(x, y))
-
-
-def _rates(analysis: Analysis, counts: Counts) -> View:
-    tiles = Tiles(counts, analysis.params, analysis.words, analysis.settings.undefined_as_zero)
-    bounds = analysis.intervals_at(analysis.stops)
-    shown = ["recall", "precision", "specificity", "flagged_share"]
-    if analysis.goal and analysis.goal.metric.id not in (*shown, "cost", "profit"):
-        shown.append(analysis.goal.metric.id)
-
-    def likely(metric: str) -> View | None:
-        if metric not in bounds:
-            return None
-        show = numerals.BY_KIND[METRICS[metric].kind]
-        low, high = (Column.of(end, show) for end in bounds[metric])
-        return el(
-            "span",
-            "likely ",
-            el("span.cl-range", low, " to ", high),
-            when=np.isfinite(bounds[metric][0]),
-        )
-
-    each = [tiles.tile(metric, likely(metric)) for metric in shown]
-    return el("section.cl-headline", each, attrs={"aria-label": "Rates, with 95% intervals"})
+    return chart("Gains curve", figure, mark, caption=caption, pick=(x, y))

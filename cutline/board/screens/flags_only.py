@@ -3,8 +3,7 @@
 import numpy as np
 
 from cutline.board.columns import Column
-from cutline.board.matrix import matrix
-from cutline.board.screens.threshold import threshold_bar, threshold_board
+from cutline.board.screens.threshold import matrix_section, threshold_bar, threshold_board
 from cutline.board.spec import Board
 from cutline.board.tiles import Tiles
 from cutline.board.views import el
@@ -31,11 +30,7 @@ def flags_only_board(analysis: Analysis, as_proposal: bool = False) -> Board:
         ),
         el(
             "div.cl-first",
-            el(
-                "section.cl-outcomes",
-                el("h2", f"Where did the {words.case.many} go?"),
-                matrix(counts, words, analysis.settings.transpose),
-            ),
+            matrix_section(analysis, counts, lists_cases=False),
             el("section.cl-headline", tiles.tile("precision", likely), tiles.tile("recall")),
             el(
                 "section",

@@ -29,7 +29,7 @@ def images_board(analysis: Analysis) -> Board:
 
 
 def _matrix(analysis: Analysis, counts: Counts) -> View:
-    down, across, rows = arrangement(analysis.words, analysis.settings.transpose)
+    down, across, rows = arrangement(analysis.words, analysis.settings.transpose, as_slider=True)
     places = {cell: (x, y) for y, row in enumerate(rows) for x, cell in enumerate(row)}
     numbers = [
         figure_text(*place, Column.of(getattr(counts, cell), numerals.count))

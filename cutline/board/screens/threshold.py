@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from cutline.board.columns import Column
 from cutline.board.histograms import outcome_histograms
+from cutline.board.matrix import matrix
 from cutline.board.slider import slider, spread
 from cutline.board.spec import Board, Control, Packed
 from cutline.board.views import Child, View, el, entry, jump
@@ -17,12 +18,14 @@ from cutline.core.choosing import SET_BY_YOU
 from cutline.core.slices import Slice, remembered
 from cutline.data import numerals
 from cutline.data.words import Words
-from cutline.metrics import within
+from cutline.metrics import Counts, within
 from cutline.settings import Settings
 from cutline.wording import sentences
 
 BoardPart = tuple[Callable[[Analysis, Any], View], Hashable]
 """A function that builds a part of a board, and its argument."""
+NEXT_PAGE = "next-page"
+"""The name that the button to the next step sends, with the page's address."""
 ONE_THRESHOLD = "Below, cases in the review band count as not flagged."
 
 
@@ -39,13 +42,12 @@ def threshold_board(analysis: Analysis, *children: Child, counts_reviews: bool =
 
 def threshold_bar(
     analysis: Analysis,
-    buttons: Sequence[View] = (),
     underlined: NDArray[np.bool_] | None = None,
     as_proposal: bool = False,
     shows_scores: bool = False,
     more_marks: Sequence[tuple[float, str]] = (),
 ) -> View | None:
-    """The rule with its origin, a box to type in, and the slider. It stays pinned at the top.
+    """The rule, with a box to type in and its origin, and the slider. It stays pinned at the top.
 
     `as_proposal` is for a reader who did not set the threshold, and needs a way back to it.
     With `shows_scores` the slider rides on the two classes' histograms.
@@ -62,19 +64,23 @@ def threshold_bar(
     for beta, best in analysis.best_f.items():
         named.setdefault(best, f"the best F{numerals.exact(beta)} on this file")
     origins = Column.words(named.get(each, moved) for each in stops.tolist())
-    rule = el("b", f"{words.score} {words.sign} ", threshold, f" {words.unit}".rstrip())
+    box, unit = entry("Type a threshold", "threshold", threshold), f" {words.unit}".rstrip()
+    rule = el("b", f"{words.score} {words.sign} ", el("span.cl-typed", threshold), box, unit)
     lead, ticks = "Flag when ", None
     if words.ratings:
-        lead, rule = "Flag ", el("b", Column.of(stops, partial(_rated, words), "threshold"))
+        rated = Column.of(stops, partial(_rated, words), "threshold")
+        lead, rule = "Flag ", el("b", rated, " ", box)
         at = {words.cut(each): each for each in stops.tolist()}
         ticks = [at[each] for each in words.ratings if each in at]
     marks = [(analysis.today.threshold, "today")] if analysis.today else []
-    if analysis.recommended:
-        marks.append((analysis.recommended.threshold, "recommended"))
-        buttons = [*buttons, jump("Recommended", analysis.recommended.threshold, resets=True)]
+    back = None
+    if best := analysis.recommended:
+        marks.append((best.threshold, "recommended"))
+        back = jump("Recommended", best.threshold, resets=True)
     if as_proposal:
         name = "recommended" if (home.threshold, "recommended") in marks else "the proposal"
-        buttons = [jump(f"Back to {name}", home.threshold)]
+        back = jump(f"Back to {name}", home.threshold)
+        lead, rule = "Try another threshold: ", rule if words.ratings else el("b", threshold, unit)
     positions, counts = spread(stops, analysis.plain_stops), analysis.sweep.counts(stops)
     is_lower = analysis.slice.lower_is_positive
     track = slider(
@@ -90,13 +96,27 @@ def threshold_bar(
     return el(
         "div.cl-bar",
         el("p.cl-rule", lead, rule, el("span.cl-origin", ", ", origins)),
-        el("div.cl-bar-tools", entry("Type a threshold", "threshold", threshold), buttons),
+        el("div.cl-bar-tools.cl-way-back", back) if back else None,
         track,
     )
 
 
 def _rated(words: Words, threshold: float) -> str:
     return words.flagged(threshold) if words.cut(threshold) in words.ratings else "nobody"
+
+
+def matrix_section(analysis: Analysis, counts: Counts, lists_cases: bool = True) -> View:
+    words, transpose = analysis.words, analysis.settings.transpose
+    return el(
+        "section.cl-outcomes",
+        el("h2", "Confusion matrix"),
+        matrix(counts, words, transpose, lists_cases=lists_cases, as_slider=True),
+        el("p.cl-caption.cl-press-hint", f"Press a cell to list its {words.case.many}."),
+    )
+
+
+def onward(label: str, address: str) -> View:
+    return el("button.cl-button.cl-next", label, action=(NEXT_PAGE, address))
 
 
 def restatement(analysis: Analysis) -> View | None:

@@ -101,7 +101,7 @@ def _card(model: Analysis, matched: Matching, counts: Counts, color: str) -> Vie
         "section.cl-card",
         el("h2", el("span.cl-swatch", attrs={"style": f"color: var(--cl-{color})"}), name),
         el("p.cl-caption", f"Flag when {words.sign} ", rule, f" {words.unit}".rstrip()),
-        matrix(counts, words, model.settings.transpose, prefix),
+        matrix(counts, words, model.settings.transpose, prefix, as_slider=True),
     )
 
 
