@@ -127,7 +127,7 @@ def _separator(lines: list[bytes]) -> str:
             found[each] = (digits, cut / starts[-1])
     if headed in found:
         # Another mark that the header lacks lies inside cells, as in a list such as 0.2;0.8.
-        found = {s: fit for s, fit in found.items() if s.encode() in filled[0]}
+        found = {s: fit for s, fit in found.items() if s == headed or s.encode() in filled[0]}
     if not found or all(re.fullmatch(rb"-?\d+,\d+%?\s*", line) for line in filled[1:]):
         # One column with decimal commas has a header without a comma, or begins 0,25.
         lone = b"," not in filled[0] or all(re.match(rb"0,\d\d", line) for line in filled[:5])
