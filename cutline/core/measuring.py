@@ -286,6 +286,8 @@ def why_not_probabilities(slice: Slice) -> str | None:
         return UNLABELLED.reason
     if slice.dataset.about.has_ranks:
         return "the scores are ratings, so they are not probabilities"
+    if slice.model in slice.dataset.about.logit_scores:
+        return "the scores are logits, so they are not probabilities"
     if not (tally := slice.unpooled.tally).in_unit_range:
         low, high = map(numerals.exact, tally.range)
         return f"the scores run from {low} to {high}, so they are not probabilities"

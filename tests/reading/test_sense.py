@@ -83,6 +83,7 @@ def test_a_score_at_chance_gets_a_note_and_its_result():
 
 def test_logits_between_0_and_1_are_no_probabilities():
     text = columns(y=Y, logit=0.3 + P / 2)
+    assert evaluated(text)["metrics"]["brier"] is None
     assert evaluated(text, score_means="positive")["metrics"]["brier"]
     assert evaluated(columns(y=Y, logit=P))["metrics"]["brier"]
 
@@ -211,7 +212,7 @@ def test_the_separator_can_be_given(given):
     assert "--separator was not used" in notes_of(read(written("y,p", "{y},{p}"), separator="tab"))
 
 
-def test_files_can_be_paired_by_position_whatever_their_ids(tmp_path):
+def test_files_can_be_paired_by_position_whatever_their_ids():
     files = written("id,score", "{i},{p}"), written("id,label", "{odd},{y}")
     assert refusal(*files).choices == ("position",)
     assert_the_seven(read(*files, join="position"))

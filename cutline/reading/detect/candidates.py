@@ -11,10 +11,13 @@ from cutline.reading.detect.outputs import ENOUGH_ROWS, Outputs
 from cutline.reading.detect.profile import Profile, looks_like_confidence
 from cutline.reading.vocabulary import polarity
 
+_PREFIXES = ("target", "true", "actual")
 MAY_HIDE_A_CLASS = 500
 """A sample this large is probably part of a file, whose rare class it can miss."""
 NAMED_BY_OUTPUTS, LAST_RESORT = 60, 1
 FOLLOWED, SAME_CLASSES, OTHER_CLASSES = 30, 20, -30
+_NUMBERED_BY_OUTPUTS, _CONSTANT_LABEL, _CONSTANT = 35, 35, 15
+"""A column of one class falls just behind any other that the outputs follow."""
 _NEARLY_THE_MODELS = 0.48
 
 
@@ -69,7 +72,7 @@ class Candidate:
                 return LAST_RESORT
             if self.name == Name.SURE or column.rows > MAY_HIDE_A_CLASS:
                 return points + FOLLOWED * (points > Name.UNKNOWN)
-            return 35 if points >= Name.PLAIN else min(points, 15)
+            return _CONSTANT_LABEL if points >= Name.PLAIN else min(points, _CONSTANT)
         if self.is_decision:
             # No model is so good that one score sorts three true classes without a mistake.
             are_bands = self.kinds > 2 and self.outputs.are_cut_into(column)
@@ -122,20 +125,18 @@ class Candidate:
         if may_be and (outputs.class_columns(column) or (repeats and outputs.are_about(column))):
             return NAMED_BY_OUTPUTS
         # As in `target_dropout` and `toxic_label`, but not `label_source`.
-        is_qualified = {"target", "true", "actual"} & {*said[:1]} or words.TRUTH & {*said[-1:]} - {
-            "y"
-        }
+        is_qualified = bool(said) and (said[0] in _PREFIXES or said[-1] in words.TRUTH - {"y"})
         if name == Name.LIKELY or (may_be and repeats and is_qualified):
             return Name.LIKELY
         if may_be and outputs.numbered_columns(column):
-            return Name.LIKELY - 5
+            return _NUMBERED_BY_OUTPUTS
         if name and (self._is_binary or outputs.alike(column)):
             return name
         if said == ("correct",):
-            return Name.HINT * self._is_the_right_class()
+            return Name.HINT if self._is_the_right_class() else 0
         if repeats and (name == Name.HINT or self._is_a_persons_verdict()):
             return Name.UNKNOWN
-        return LAST_RESORT * bool(name and repeats and column.numbers is None)
+        return LAST_RESORT if name and repeats and column.numbers is None else 0
 
     def _is_echoed(self, may_be: bool) -> bool:
         """Tools repeat the truth's name in the columns that they add: `BAD` beside `P_BAD1`."""

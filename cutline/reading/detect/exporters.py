@@ -25,8 +25,10 @@ def _pycaret_2(columns: Columns) -> Meanings:
 def _openml(columns: Columns) -> Meanings:
     """`correct` is the right class. Elsewhere it says whether the model was right."""
     correct, said = columns.get("correct"), columns.get("prediction")
-    if correct and said and (correct.sides - {True, False} or {"repeat", "fold"} <= columns.keys()):
-        yield from [(correct, "label")] * (said.sides <= correct.sides)
+    if not (correct and said and said.sides <= correct.sides):
+        return
+    if not correct.is_yes_or_no or {"repeat", "fold"} <= columns.keys():
+        yield correct, "label"
 
 
 def _benchmark(columns: Columns) -> Meanings:

@@ -44,8 +44,11 @@ class ScoreChoice(ScoreCandidates):
             raise _which(self._names(self._with_siblings(best)))
         if rivals := self._plainer_rivals(best[0], found):
             raise _which(self._names([*best, *rivals]))
+        return best, self._doubt(best) if top < Rank.RAW else []
+
+    def _doubt(self, models: list[Model]) -> list[Note]:
         text = "{name} was taken as the score. Check that it is one."
-        return best, [Note(text, "warning", name=quoted(self._names(best)[0]))] * (top < Rank.RAW)
+        return [Note(text, "warning", name=quoted(self._names(models)[0]))]
 
     def _among_unfamiliar(self, found: list[Model], best: list[Model]) -> list[Model]:
         """With no name to go by, a column must lack a rival, or alone predict the truth."""
@@ -68,8 +71,7 @@ class ScoreChoice(ScoreCandidates):
     def _beside_predictions(self, best: list[Model], top: Rank) -> tuple[list[Model], list[Note]]:
         """An unfamiliar name displaces predicted labels only if they were cut from it."""
         if len(cut := [each for each in best if self._explains_predictions(each)]) == 1:
-            text = "{names} was taken as the score. Check that it is one."
-            return cut, [Note(text, "warning", names=listed(self._names(cut)))]
+            return cut, self._doubt(cut)
         if unusable := self._unusable():
             text = "With no numbers in {names}, the predicted labels were used."
             return [], [Note(text, "warning", names=listed(unusable))]

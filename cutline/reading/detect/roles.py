@@ -107,9 +107,7 @@ class Detector:
                 [name for name in table.names if name != self.label],
             )
         self._free = {c.name: c for c in free if c.name not in (self.label, *self.scores)}
-        if (name := self._truth.decision) and not any(
-            says_predicted(c) and c.is_categorical for c in free
-        ):
+        if (name := self._truth.decision) and not any(c.is_categorical for c in self._hard()):
             self._free[name] = self._free[name].called("predicted")
         if settings.weight is None:
             self._take("weight", row_meaning.weight_column(list(self._free.values())))

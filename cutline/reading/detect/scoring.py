@@ -132,15 +132,10 @@ class Scoring:
             return [single_model(each, self.classes, self.label, predictions) for each in own]
         predicted = {each.name for each in hard} | self._recodings.keys()
         unused = {each.name: each for each in free if each.name not in predicted}
+        how = {"is_label_given": bool(self.settings.label), "may_compare": not self.sources[1:]}
         try:
             found, why = ScoreChoice(
-                self.name,
-                unused,
-                self.label,
-                self.classes,
-                hard,
-                bool(self.settings.label),
-                len(self.sources) == 1,
+                self.name, unused, self.label, self.classes, hard, **how
             ).best()
         except Refusal as refusal:
             # Predicted labels that cannot be matched matter more than a feature that is no score.
@@ -154,15 +149,9 @@ class Scoring:
         """Several models' predictions of 0 and 1 can be compared as they stand."""
         if len(hard) < 2 or self.classes.names != ("0", "1") or self.settings.positive == "0":
             return []
-        are_plain = all(
-            c.numbers is not None and c.values.keys() <= {"0", "1"} and not c.meanings for c in hard
-        )
-        links = [rise_with(each, self.label, self.classes) for each in hard]
-        if (
-            not are_plain
-            or self.label.rows < ENOUGH_ROWS
-            or not all(each.is_clear for each in links)
-        ):
+        are_plain = all(c.values.keys() <= {"0", "1"} and not c.meanings for c in hard)
+        are_models = all(rise_with(each, self.label, self.classes).is_clear for each in hard)
+        if not (are_plain and are_models and self.label.rows >= ENOUGH_ROWS):
             return []
         text = "{names} each hold a model's predictions, so they are compared."
         self.notes.append(Note(text, names=listed([each.name for each in hard])))

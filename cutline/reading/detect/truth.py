@@ -111,20 +111,18 @@ def _is_close(best: Candidate, rival: Candidate) -> bool:
     # The values favour the winner, but a model's output follows some of its features too.
     is_unknown = best.name_points <= Name.UNKNOWN and best.column.are_codes
     is_ahead = lead >= _CLEAR_LEAD and ours.size > theirs.size + theirs.chance
-    return (is_unknown or not is_ahead) and not (
-        lead == 0 and best.name_points == rival.name_points
-    )
+    is_tie_broken = not lead and best.name_points == rival.name_points
+    return not is_tie_broken and (is_unknown or not is_ahead)
 
 
 def _may_be_perfect(cut: Candidate, best: Candidate) -> bool:
     """A column that the scores reproduce may yet be the truth, of a very good model."""
-    is_predicted = any(same_split(each, cut.column) for each in cut.outputs.alike(cut.column))
-    is_well_named = cut.name >= max(best.name, Name.HINT) and not cut.outputs.are_about(cut.column)
-    return (
-        is_predicted
-        or is_well_named
-        or (not best.is_followed and best.name < Name.PLAIN and cut.column.rows >= ENOUGH_ROWS)
-    )
+    outputs = cut.outputs
+    if any(same_split(each, cut.column) for each in outputs.alike(cut.column)):
+        return True
+    if cut.name >= max(best.name, Name.HINT) and not outputs.are_about(cut.column):
+        return True
+    return not best.is_followed and cut.column.rows >= ENOUGH_ROWS
 
 
 def _fits_better(rival: Candidate, best: Candidate) -> bool:
@@ -140,13 +138,8 @@ def _fits_better(rival: Candidate, best: Candidate) -> bool:
         return is_vague and rival.is_followed and is_better
     if rival.is_followed:
         return is_better and (is_near or best.name_points < Name.PLAIN)
-    return (
-        is_near
-        and rival.name >= Name.HINT
-        and rival.kinds == 2
-        and ours.chance < 1
-        and rival.column.rows >= ENOUGH_ROWS
-    )
+    is_tested = rival.column.rows >= ENOUGH_ROWS and ours != Link()
+    return is_near and is_tested and rival.name >= Name.HINT and rival.kinds == 2
 
 
 def _is_a_feature(best: Candidate, columns: list[Profile]) -> bool:
