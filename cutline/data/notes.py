@@ -34,6 +34,7 @@ class Note:
     another `Note` as a part of the sentence.
 
     A warning stands beside the headline. `offer` names a switch in `Settings` that acts on it.
+    A note on something that changed the result has an argument `undo`, which says how to undo it.
     """
 
     text: str
@@ -57,6 +58,13 @@ class Note:
 
     def __str__(self) -> str:
         return self.text
+
+    @property
+    def is_routine(self) -> bool:
+        """Whether it may wait out of sight until someone asks for the details."""
+        parts = [each for each in self.arguments.values() if isinstance(each, Note)]
+        is_own = self.level == "info" and "undo" not in self.arguments
+        return is_own and all(each.is_routine for each in parts)
 
     def with_arguments(self, **changed: Argument) -> "Note":
         return Note(self.template, self.level, self.offer, **(self.arguments | changed))

@@ -24,6 +24,7 @@ from cutline.wording import sentences
 _MOST = 1e15
 _NEED_A_FILE = ("profit", "amount_recall")
 _FOLLOW_PARAMS = ("fbeta", "cost")
+FROM_COUNTS = (*(m for m in METRICS if m not in _NEED_A_FILE + _FOLLOW_PARAMS), *_FOLLOW_PARAMS)
 _WORDS = Names(others="negatives")
 _PEOPLE_ORDER = ("tp", "fn", "fp", "tn")
 
@@ -118,7 +119,6 @@ def calculator_board(one: Counts, params: Params, display: Display) -> Board:
     tiles = Tiles(counts, params, _WORDS, display.undefined_as_zero)
     flatters = counts.total.all() and sentences.accuracy_flatters(counts).all()
     digits = max(len(numerals.count(float(getattr(one, cell)))) for cell in _PEOPLE_ORDER)
-    others = [each for each in METRICS if each not in (*_NEED_A_FILE, *_FOLLOW_PARAMS)]
     return still_board(
         el("p.cl-answer", sentences.headline(counts, _WORDS)),
         el("p.cl-warning", sentences.flattery(counts, _WORDS)) if flatters else None,
@@ -135,7 +135,7 @@ def calculator_board(one: Counts, params: Params, display: Display) -> Board:
         el("h2", "What does each metric say?"),
         el(
             "div.cl-calculated-tiles",
-            [tiles.tile(each) for each in (*others, *_FOLLOW_PARAMS)],
+            [tiles.tile(each) for each in FROM_COUNTS],
         ),
     )
 

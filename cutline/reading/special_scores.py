@@ -40,8 +40,8 @@ def missing_codes(name: str, values: Floats, codes: Codes = "likely") -> Mask | 
 
 def note_on_codes(name: str, codes: Floats, rows: int) -> Note:
     return Note(
-        "{name} holds probabilities, so {codes} in {rows} was read as no score. "
-        "If it is a score, use --score-means raw.",
+        "{name} holds probabilities, so {codes} in {rows} was read as no score. {undo}",
+        undo="If it is a score, use --score-means raw.",
         name=quoted(name),
         codes=" or ".join(f"{each:g}" for each in np.unique(codes)),
         rows=counted(rows),

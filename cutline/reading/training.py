@@ -62,11 +62,11 @@ class TrainingFilter(Filter):
         column = self.applied[0].column
         note = Note(
             "Left out {rows} that the model was trained on, where {name} is {values}. They would "
-            'flatter it. To use every row, filter with --where "{column}!=".',
+            "flatter it. {undo}",
             rows=counted(self.left_out),
             name=quoted(column),
             values=listed([c.value for c in self.applied if c.column == column], last="or"),
-            column=column,
+            undo=f'To use every row, filter with --where "{column}!=".',
         )
         counts = about.row_counts + RowCounts(training=self.left_out)
         return replace(about, row_counts=counts, notes=(note, *about.notes))

@@ -1,4 +1,4 @@
-"""Every lesson and the glossary in one page, which needs no server and prints as a handout."""
+"""The lessons, calculator and glossary in one page, which needs no server and prints a handout."""
 
 from functools import cache
 from itertools import product
@@ -10,6 +10,7 @@ from cutline.lessons.course import INTRODUCTION, LESSONS, PARTS, ROUTE
 from cutline.lessons.exercises import EXERCISES
 from cutline.lessons.glossary import glossary_board
 from cutline.lessons.lesson import DISPLAY_LABELS, Display, Lesson, Step
+from cutline.render.course_calculator import calculator
 from cutline.render.embedding import embedded_course
 from cutline.render.markup import document, markup
 
@@ -29,7 +30,14 @@ def course_html() -> str:
         el("p.soft", "To find a term by any of its names, use your browser's Find."),
         el("div.host"),
     )
-    pages = [_index(), *(_step(*each, boards[each[1]]) for each in ROUTE), terms]
+    sums = _page(
+        ["calculator"],
+        [],
+        el("nav", _link("", "All lessons")),
+        _heading("Calculator"),
+        calculator(),
+    )
+    pages = [_index(), *(_step(*each, boards[each[1]]) for each in ROUTE), terms, sums]
     body = markup(el("main.course", _tools(), pages), _handout())
     scripts = embedded_course([glossary, *(each for same in boards.values() for each in same)])
     style = Path(__file__).with_name("course.css").read_text(encoding="utf-8")
@@ -57,7 +65,7 @@ def _tools() -> View:
     def switch(label: str, **attrs: str) -> View:
         return el("label", el("input", attrs={"type": "checkbox", **attrs}), label)
 
-    switches = [switch(each) for each in DISPLAY_LABELS.values()]
+    switches = [switch(each, name=name) for name, each in DISPLAY_LABELS.items()]
     display = el("details.display", el("summary", "Display"), el("div", switches))
     return el("div.tools", display, switch("Present", id="present"))
 
@@ -71,7 +79,7 @@ def _index() -> View:
     return _page(
         [""],
         [],
-        el("nav", _link("glossary", "Glossary"), printing),
+        el("nav", _link("calculator", "Calculator"), _link("glossary", "Glossary"), printing),
         _heading(_TITLE),
         el("p.soft", INTRODUCTION),
         *(

@@ -13,7 +13,7 @@ EVERY_COLUMN = "*"
 # The topics under which `--help` lists the options.
 COLUMNS = "columns (detected when left out)"
 ROWS = "reading the rows"
-POINT = "the operating point"
+POINT = "thresholds and β"
 GOAL = "choosing or checking a threshold"
 COMPARE = "comparing"
 WORDS = "words and display"

@@ -8,6 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from cutline.data.notes import Note
+from cutline.data.phrases import counted
 from cutline.data.predictions import About
 from cutline.data.refusal import Refusal
 from cutline.data.roles import ROLES
@@ -77,16 +78,17 @@ _MEANINGS = {
 def show_summary(session: Session) -> None:
     """One line about the data. Pressing it opens the panel."""
     analysis = session.targets
-    sample, settings, notes = session.data.sample, session.settings, len(analysis.notes)
+    sample, settings = session.data.sample, session.settings
+    notes = sum(each.is_routine for each in analysis.notes)
     line = sentences.understood(analysis)
     if sample and settings.reading == sample.settings.reading:
         line = sample.story
     if settings.title and session.data.kind != "served":
         line = f"{settings.title}: {line}"
-    line += f" {notes} note{'s' * (notes > 1)}." if notes else ""
     is_open = state.recall("panel", False)
+    link = f"Details and {counted(notes, 'note')}" if notes else "Details"
     st.button(
-        f"{literal(line)} **{'Hide details' if is_open else 'Details'}**",
+        f"{literal(line)} **{'Hide details' if is_open else link}**",
         key="panel-open",
         type="tertiary",
         on_click=lambda: state.keep("panel", not is_open),
@@ -105,6 +107,9 @@ def show_reading_panel(session: Session) -> None:
     for number, note in enumerate(analysis.notes):
         if note.level == "warning":
             show_warning(session, note, number)
+    for note in analysis.notes:
+        if note.level == "info" and not note.is_routine:
+            show_remark(session, note)
 
 
 def _ask(session: Session, draft: Draft) -> None:
@@ -143,7 +148,7 @@ def _ask(session: Session, draft: Draft) -> None:
 def _details(session: Session, about: About, notes: Sequence[Note]) -> None:
     data = session.data
     for note in notes:
-        if note.level == "info":
+        if note.is_routine:
             show_remark(session, note)
     if not session.draft:
         if data.files:

@@ -2,12 +2,16 @@
 
 import re
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 from cutline.cli import main
+from cutline.lessons.calculator import FROM_COUNTS
 from cutline.lessons.course import ROUTE
 from cutline.lessons.exercises import EXERCISES
+from cutline.metrics import CELLS, METRICS, Counts, Params
+from cutline.render.course import course_html
 from tests.browser.touch import PHONE, swipe
 from tests.rig.stage import drag, watched_page
 from tests.rig.waiting import NEXT_FRAMES
@@ -101,3 +105,24 @@ def test_it_prints_as_a_handout_with_the_answers_on_their_own_page(page, course)
     for question, answer in EXERCISES.items():
         assert question in asked and answer in answers and answer not in asked
     expect(page.locator(".answers")).to_have_css("break-before", "page")
+
+
+def test_the_calculator_agrees_with_python_and_names_a_bad_box(page, tmp_path):
+    (file := tmp_path / "course.html").write_text(course_html(), encoding="utf-8")
+    page.goto(file.as_uri())
+    page.get_by_role("link", name="Calculator").click()
+    read = "all => all.map(each => [each.dataset.field, each.dataset.value])"
+    random, params = np.random.default_rng(0), Params(beta=2, cost_fn=10, cost_fp=1)
+    for sizes in random.choice([0, 3, 40, 977], (12, 4)).tolist():
+        for cell, size in zip(CELLS, sizes, strict=True):
+            page.locator(f"input[name={cell}]").fill(str(size))
+        shown = dict(page.locator(".calculator [data-field]").evaluate_all(read))
+        wanted = {id: METRICS[id].value(Counts.of(*sizes), params) for id in FROM_COUNTS}
+        assert {id: float(v) if v else None for id, v in shown.items()} == pytest.approx(wanted)
+    for name, typed in {"recall": 90, "specificity": 91, "prevalence": 1, "total": 10000}.items():
+        page.locator(f"input[name={name}]").fill(str(typed))
+    expect(page.get_by_label("False alarms (false positives)")).to_have_value("891")
+    expect(page.locator(".calculator [data-field=precision]")).to_have_text("9.2%")
+    page.get_by_label("Specificity").fill("191")
+    expect(page.locator(".calculator [role=status]")).to_contain_text("Specificity")
+    expect(page.locator(".calculator [data-field=precision]")).to_have_text("—")

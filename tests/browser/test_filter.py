@@ -11,6 +11,7 @@ def test_a_filter_is_a_chip_that_one_press_removes(page, server):
     expect(answer(page)).to_contain_text("of 6")
     type_in(page, "Type a threshold", "medium")
     expect(page.locator(".cl-rule")).to_contain_text("Flag medium or higher")
+    page.get_by_role("button", name="Details").click()
     page.get_by_role("button", name="Filter").click()
     choose(page, "Keep the rows where", "site")
     choose(page, "Value", "a")

@@ -6,10 +6,11 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
+from cutline.core.tuning import share_breaking_limits
 from cutline.metrics import CELLS, TERMS, Counts
 from cutline.render.hundred import shares_of_100
 from cutline.render.markup import markup
-from cutline.render.proposal import proposal
+from cutline.render.proposal import evidence, proposal
 from cutline.render.slide import slide_svg
 from cutline.wording.pitch import expectation, pitch
 from tests.built_data import two_classes
@@ -66,7 +67,8 @@ def test_it_asks_the_question_that_the_settings_pose(settings, question, stakes)
     [{}, {"best": "mcc"}, {"min_recall": 0.95, "min_precision": 0.9}, {"best": "cost", **COSTS}],
 )
 def test_the_first_screen_names_no_metric(goal):
-    said = re.sub("<[^>]+>", " ", markup(proposal(analysed(today=0.5, **goal), 1))).lower()
+    analysis = analysed(today=0.5, **goal)
+    said = re.sub("<[^>]+>", " ", markup(proposal(analysis, 1), evidence(analysis))).lower()
     names = [each.name.lower() for id, each in TERMS.items() if id not in ("cost", "profit")]
     assert [name for name in names if re.search(rf"\b{name}\b", said)] == []
 
@@ -96,3 +98,13 @@ def test_a_slide_is_16_by_9_with_the_question_the_table_and_the_curve():
     assert {"<b>&", "Lower the threshold?", "Today", "€25,080", "Where is it cheapest?"} <= set(
         said
     )
+
+
+@pytest.mark.parametrize("most", [980, 1000, 1030, 1200])
+def test_the_chance_of_breaking_a_limit_is_that_of_a_binomial_count(most):
+    analysis = analysed(threshold=0.3, max_flagged=most)
+    draws = np.random.default_rng(0).binomial(10_010, 1000 / 10_010, 100_000)
+    assert share_breaking_limits(analysis) == pytest.approx((draws > most).mean(), abs=0.1)
+    said = markup(proposal(analysis, 0))
+    assert ("The chance that new payments break the limit" in said) == (most >= 1000)
+    assert ("under 1 in 20" in said) == (most == 1200)

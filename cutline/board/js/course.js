@@ -1,6 +1,7 @@
 /** The course as one file: shows the page that the address names, and mounts its board. */
 
 import { mount, unpack } from "./board.js";
+import { calculator } from "./calculator.js";
 import { make } from "./dom.js";
 import { opened, packed, plotly } from "./packed.js";
 
@@ -12,6 +13,10 @@ const all = (selector) => /** @type {HTMLElement[]} */ ([...document.querySelect
 const pages = all("[data-addresses]");
 const switches = /** @type {HTMLInputElement[]} */ (all(".display input"));
 const present = /** @type {HTMLInputElement} */ (document.getElementById("present"));
+const calculate = calculator(
+  /** @type {HTMLFormElement} */ (document.querySelector(".calculator")),
+  () => switches.some((each) => each.name === "undefined_as_zero" && each.checked),
+);
 
 /** @type {ReturnType<typeof mount> | undefined} */
 let board;
@@ -29,6 +34,7 @@ async function show() {
   const spec = name ? await unpack(packed(name)) : undefined;
   if (turn !== turns) return;
 
+  calculate();
   const way = document.activeElement?.getAttribute("rel");
   board?.destroy();
   shown?.querySelector(".host")?.replaceChildren();

@@ -46,8 +46,8 @@ def with_direction(
 
 def turned(model: Model, name: str, positive: str, why: Note) -> Model:
     note = Note(
-        "Low scores in {name} were taken to mean {positive}, because {why}. "
-        "To undo that, use --score-means positive.",
+        "Low scores in {name} were taken to mean {positive}, because {why}. {undo}",
+        undo="To undo that, use --score-means positive.",
         name=quoted(name),
         positive=quoted(positive),
         why=why,

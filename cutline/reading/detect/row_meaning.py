@@ -36,7 +36,7 @@ def note_on(role: str, column: str) -> Note:
             name=name,
         ),
     }
-    return Note("{done} To undo that, use --{role} none.", done=done[role], role=role)
+    return Note("{done} {undo}", done=done[role], undo=f"To undo that, use --{role} none.")
 
 
 def weight_column(columns: Sequence[Profile]) -> Profile | None:
