@@ -16,7 +16,9 @@ FEATURES = (
     "groups",
     "weak_spots",
     "probabilities",
+    "labelling",
     "new_cases",
+    "follow_up",
 )
 """Each is a folder in `cutline/features/`. Results and pages list them in this order."""
 

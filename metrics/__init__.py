@@ -21,6 +21,7 @@ from .multiclass import (
 )
 from .paired import Difference, paired_variance, placements
 from .pairs import best_pair
+from .sampling import STRATA, draw_sample
 from .search import Limit, best_index, merit, within
 from .shifts import (
     Shift,
@@ -68,6 +69,7 @@ __all__ = [
     "PAIR_GOALS",
     "ROUNDING",
     "SCORE_METRICS",
+    "STRATA",
     "TERMS",
     "TUNING_RESAMPLES",
     "UNLABELLED",
@@ -107,6 +109,7 @@ __all__ = [
     "closed_form",
     "confined_surprise",
     "confused_pairs",
+    "draw_sample",
     "earliest_starts",
     "ended_fall",
     "f1_contour",

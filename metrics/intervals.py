@@ -36,10 +36,14 @@ class Share:
 
     value: Floats
     cases: Floats
+    sides: Bounds | None = None
+    """The cases behind the lower and the upper end, where they differ. `cases` is the fewer."""
 
     @property
     def bounds(self) -> Bounds:
-        return wilson(self.value, self.cases)
+        if self.sides is None:
+            return wilson(self.value, self.cases)
+        return wilson(self.value, self.sides[0])[0], wilson(self.value, self.sides[1])[1]
 
 
 def wilson(share: Floats, cases: Floats) -> Bounds:
@@ -60,7 +64,7 @@ def share_of(metric: str, seen: Seen) -> Share:
     assert parts is not None
     top, bottom = parts(seen.counts)
     p = np.minimum(ratio(top, bottom), 1)
-    cases = bottom
+    cases, sides = bottom, None
     if seen.squares is not None:
         inside, everywhere = parts(seen.squares)
         spread = (1 - p) ** 2 * inside + p**2 * (everywhere - inside)
@@ -68,8 +72,13 @@ def share_of(metric: str, seen: Seen) -> Share:
     if seen.units is not None:
         # An audit that happened to find no miss is no surer than one that found a few.
         (inside, everywhere), (tops, cells) = parts(seen.units), parts(Counts.of(1, 1, 1, 1))
-        unit = (1 - p) * inside / tops + p * (everywhere - inside) / (cells - tops)
-        cases = np.minimum(cases, ratio(bottom, unit))
+        inside, outside = inside / tops, (everywhere - inside) / (cells - tops)
+        seen_cases, cases = cases, np.minimum(cases, ratio(bottom, (1 - p) * inside + p * outside))
+        # Cases not yet found could move the share only towards the cell in which they weigh more.
+        sides = (
+            np.where(inside > 2 * outside, seen_cases, cases),
+            np.where(outside > 2 * inside, seen_cases, cases),
+        )
     if seen.products is not None:
         in_top, in_bottom = parts(Counts.of(*np.eye(4)))
         residual = np.multiply.outer(in_top, np.ones_like(p)) - np.multiply.outer(in_bottom, p)
@@ -77,7 +86,8 @@ def share_of(metric: str, seen: Seen) -> Share:
         spread = spread.clip(0) * seen.clusters / max(seen.clusters - 1, 1)
         everywhere = np.einsum("i,ij...,j->...", in_bottom, seen.products, in_bottom)
         cases = np.minimum(cases, _effective_in_clusters(p, bottom, spread, everywhere))
-    return Share(p, cases)
+        sides = None
+    return Share(p, cases, sides)
 
 
 def _effective(p: Floats, bottom: Floats, spread: Floats, squares: Floats) -> Floats:

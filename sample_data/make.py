@@ -255,6 +255,59 @@ def churn_next_month() -> pd.DataFrame:
     return _customers(4_001, 4_500).assign(churned="")
 
 
+_CANCELS = (
+    "Please cancel my {plan} today.",
+    "I want to end my {plan} at the end of this month.",
+    "Close my account and stop charging my card.",
+    "We are moving to another provider, so terminate our {plan}.",
+    "Do not renew my {plan}. I am done with it.",
+    "I no longer need the {plan}. Take this as my notice.",
+)
+_SOUNDS_LIKE_IT = (
+    "I do not want to cancel, only to change my {plan}.",
+    "Please cancel the engineer's visit on {day}. I fixed it myself.",
+    "You cancelled my {plan} by mistake. Please put it back.",
+    "I was thinking of leaving, but the new offer made me stay.",
+    "How do I stop the weekly emails? I am happy with the {plan} itself.",
+)
+_OTHERS = (
+    "My invoice from {day} shows the wrong address.",
+    "Can I add a second user to my {plan}?",
+    "The app has been slow since {day}.",
+    "I forgot my password, and the link to reset it has expired.",
+    "I was charged twice on {day}. Please refund one of them.",
+    "When does the discount on my {plan} end?",
+    "Thank you for the quick help on {day}.",
+    "How do I pay for my {plan} with another card?",
+)
+
+
+def messages() -> pd.DataFrame:
+    """The truth is in each text alone: 1 in 20 asks to cancel, and as many only sound like it."""
+    random, rows = np.random.default_rng(SEED), 6_000
+    kinds = random.choice(3, rows, p=[0.05, 0.05, 0.9])
+    starts = ("", "", "Hello. ", "Hi there. ", "Good morning. ")
+    ends = ("", "", " Thanks.", " Please confirm by email.", " This is my second message.")
+    texts = [
+        random.choice(starts)
+        + str(random.choice((_CANCELS, _SOUNDS_LIKE_IT, _OTHERS)[kind])).format(
+            plan=random.choice(["subscription", "contract", "family plan", "membership"]),
+            day=random.choice(["Monday", "Tuesday", "Friday", "Saturday"]),
+        )
+        + random.choice(ends)
+        for kind in kinds
+    ]
+    log_odds = np.array([1.0, -1.5, -4.5])[kinds] + 1.4 * random.normal(size=rows)
+    return pd.DataFrame(
+        {
+            "message_id": np.arange(1, rows + 1),
+            "channel": random.choice(["email", "chat"], rows),
+            "text": texts,
+            "judge_score": probabilities(logistic(log_odds), 4),
+        }
+    )
+
+
 def main(folder: Path) -> None:
     for make in (
         breast_cancer,
@@ -264,6 +317,7 @@ def main(folder: Path) -> None:
         fraud,
         lesions,
         loans,
+        messages,
         moderation,
         payments,
         screening,

@@ -10,7 +10,7 @@ from sklearn.datasets import load_breast_cancer, load_digits
 from sklearn.metrics import roc_auc_score
 
 from cutline.reading import Source, open_table, read_predictions
-from cutline.session.samples import SAMPLES, SITE
+from cutline.session.samples import SAMPLES, SITE, UNLABELLED
 from cutline.settings import ReadingSettings
 
 every_sample = pytest.mark.parametrize("sample", SAMPLES.values(), ids=SAMPLES)
@@ -26,7 +26,9 @@ def truth_and_scores(name):
 @pytest.mark.slow
 def test_the_script_makes_the_committed_files(tmp_path):
     subprocess.run([sys.executable, SITE / "sample_data" / "make.py", tmp_path], check=True)
-    files = {name: s for s in SAMPLES.values() for name in (s.file, s.next_file) if name}
+    files = {
+        name: s for s in (*SAMPLES.values(), UNLABELLED) for name in (s.file, s.next_file) if name
+    }
     assert {each.name for each in tmp_path.iterdir()} == files.keys()
     for name, sample in files.items():
         # A fitted model's last digits depend on the machine's linear algebra.

@@ -49,8 +49,11 @@ class Uncertainty:
         if not tally.weighted:
             return seen
         squares = _counts(tally.weighing(WEIGHT_SQUARED), sign, thresholds)
-        rows = slice.dataset.predictions
-        units = _units(seen.counts, squares) if rows and rows.strata is not None else None
+        rows, units = slice.dataset.predictions, None
+        if slice.dataset.about.sampled:
+            units = _units(_counts(tally.weighing(COUNT), sign, thresholds), seen.counts)
+        elif rows and rows.strata is not None:
+            units = _units(seen.counts, squares)
         return replace(seen, squares=squares, units=units)
 
     def seen_in_bands(self, slice: Slice, edges: Floats) -> Seen:
@@ -77,7 +80,13 @@ class Uncertainty:
         return (bins.padded() if padded else bins).resample(times, slice.sweep.total)
 
     def auc_variance(self, slice: Slice) -> float | None:
-        return auc_variance(slice.tally)
+        tally, variance = slice.tally, auc_variance(slice.tally)
+        if variance is None or not slice.dataset.about.sampled:
+            return variance
+        # A sample seldom finds a rare case among the other class's scores, so allow for one more.
+        unit = tally.total / (tally.positive.cases + tally.negative.cases)
+        rarer = min(tally.positive.total, tally.negative.total)
+        return variance + (((slice.sweep.roc_auc or 0) - 0.5) * unit / (rarer + unit)) ** 2
 
     def sum_variance(self, slice: Slice, term: Term) -> float:
         """Of the weighted sum of `term(truth, score)` over the cases, when that sum is 0."""
@@ -167,10 +176,10 @@ def _products(slice: Slice) -> CellProducts:
     return _clusters(slice).products()
 
 
-def _units(counts: Counts, squares: Counts) -> Counts:
-    """The usual weight on each side of the threshold, whatever the class."""
+def _units(counts: Counts, sums: Counts) -> Counts:
+    """The usual weight on each side of the threshold, whatever the class: `sums` over `counts`."""
     flagged, rest = (
-        np.nan_to_num(ratio(getattr(squares, side), getattr(counts, side)))
+        np.nan_to_num(ratio(getattr(sums, side), getattr(counts, side)))
         for side in ("flagged", "unflagged")
     )
     return Counts.of(flagged, flagged, rest, rest)

@@ -47,6 +47,10 @@ class About:
     """Why the labelled cases that have no score may never have been meant to get one."""
     is_flagged_only: bool = False
     """Whether these are only the flagged rows of a list, so that the others are not here at all."""
+    sampled: tuple[int, int] | None = None
+    """For a sample drawn by strata of score: its labelled cases, and all that they stand for."""
+    corrected: int = 0
+    """How many labels the user has changed since the file was read."""
     label: str
     scores: tuple[str, ...] = ()
     """One name for each model. Empty with predicted labels only, and with many classes."""
@@ -101,6 +105,22 @@ class About:
     def filter_sentence(self) -> str:
         """What every export says of the filter, or nothing."""
         return f"Only the rows where {self.where}." if self.where else ""
+
+    @property
+    def estimated(self) -> str:
+        return "estimated from {:,} of {:,} cases".format(*self.sampled) if self.sampled else ""
+
+    @property
+    def labels_sentence(self) -> str:
+        """What every result says of labels that are a sample's, or were corrected."""
+        said = f"Results are {self.estimated}. " * bool(self.sampled)
+        labels = "1 label was" if self.corrected == 1 else f"{self.corrected:,} labels were"
+        return (said + f"{labels} corrected after a review." * bool(self.corrected)).strip()
+
+    @property
+    def caveat(self) -> str:
+        """What must go with any figure that leaves the app."""
+        return f"{self.filter_sentence} {self.labels_sentence}".strip()
 
     @property
     def ratings(self) -> tuple[str, ...]:

@@ -24,7 +24,7 @@ from cutline.reading.special_scores import with_finite_ends
 from cutline.reading.table import Table
 from cutline.reading.values import Values
 from cutline.reading.vocabulary import CONFIDENCE, SOUGHT, words_of
-from cutline.settings import ReadingSettings
+from cutline.settings import ReadingSettings, Settings
 from cutline.settings.conditions import Condition
 
 _OF_ARRAYS = "y_score"
@@ -50,6 +50,10 @@ class NewCases:
     damaged: dict[int, dict[str, str]]
     """The cells of each line that does not fit the header. No filter can be sure of these."""
     notes: tuple[Note, ...]
+
+    def is_lower(self, settings: Settings) -> bool:
+        """Whether lower scores mean positive."""
+        return settings.is_lower(self.recipe.column) or self.recipe.model.lower_is_positive
 
     @property
     def nbytes(self) -> int:

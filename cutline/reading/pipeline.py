@@ -22,6 +22,7 @@ from cutline.reading.joining import link
 from cutline.reading.label_counts import count_labels
 from cutline.reading.ratings import find_ratings
 from cutline.reading.rewritten import with_one_truth, with_ticks_read
+from cutline.reading.sampled import with_sampling
 from cutline.reading.selected import SelectedTable
 from cutline.reading.several_labels import label_columns, read_labels
 from cutline.reading.stacking import Stacks
@@ -82,7 +83,7 @@ def read_predictions(
         if others and labels is None:
             joined.check_same(detector.label)
         predictions = ratings.recorded(_read(table, detector, unmatched, report))
-    predictions = with_strata(stacks.compared(predictions), settings)
+    predictions = with_sampling(with_strata(stacks.compared(predictions), settings))
     doubt = _unscored_doubt(predictions, unmatched, was_filtered)
     about = replace(
         predictions.about,

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from cutline.data.cases import NO_STRATUM, Cases
 from cutline.data.notes import Note
 from cutline.data.phrases import counted, listed, quoted
-from cutline.data.predictions import Predictions
+from cutline.data.predictions import About, Predictions
 from cutline.data.refusal import Refusal
 from cutline.data.rows import Rows
 from cutline.metrics import COUNT, WEIGHT, Floats, mass_of, rate_steps
@@ -83,6 +83,10 @@ def with_strata(found: Predictions, settings: ReadingSettings) -> Predictions:
     return replace(found, about=replace(found.about, notes=(*notes, *found.about.notes)))
 
 
+def has_sample_weight(about: About) -> bool:
+    return words_of(about.roles.get("weight", "")) in _SAMPLE_WEIGHT
+
+
 def _is_off(settings: ReadingSettings) -> bool:
     return (settings.weight or "").casefold() == NO_COLUMN
 
@@ -107,8 +111,7 @@ def _strata(found: Predictions, settings: ReadingSettings) -> Codes | None:
     counts &= True if mass is None else mass > 0
     if (has_label | ~counts).all():
         return None
-    is_sample = words_of(found.about.roles.get("weight", "")) in _SAMPLE_WEIGHT
-    design = _by_weight(every, counts) if is_sample else None
+    design = _by_weight(every, counts) if has_sample_weight(found.about) else None
     if design is None and _by_score(every, counts, lenient=True) is None:
         return None
     late = counts & _late(found, every, counts, settings.date_order)
@@ -192,8 +195,11 @@ def _by_weight(cases: Cases, chosen: Mask) -> Codes | None:
     sizes = np.bincount(codes, count)
     labelled = np.bincount(codes, count * (cases.truth[chosen] >= 0))
     middles = np.bincount(codes, count * score) / sizes
-    by_chance = (labelled == 0) & ((1 - labelled.sum() / sizes.sum()) ** sizes > _CHANCE)
-    apart = np.where(labelled > 0, np.abs(middles[:, None] - middles), np.inf)
+    # Flags were all checked, by design, and so cannot stand in for an audit that was not done.
+    can_join = (labelled > 0) & ((weights > 1) | (weights[:, None] < 2))
+    apart = np.where(can_join, np.abs(middles[:, None] - middles), np.inf)
+    chance = (1 - labelled.sum() / sizes.sum()) ** sizes[labelled == 0].sum()
+    by_chance = (labelled == 0) & can_join.any(axis=1) & (chance > _CHANCE)
     found = np.full(len(chosen), NO_STRATUM)
     found[chosen] = np.where(by_chance, apart.argmin(axis=1), np.arange(len(weights)))[codes]
     return found

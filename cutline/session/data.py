@@ -11,6 +11,7 @@ from cutline.data.dataset import MOST_REMEMBERED_BYTES, Dataset
 from cutline.data.refusal import Refusal
 from cutline.reading import Source, Table, open_table, read_predictions
 from cutline.reading.confirming import confirming
+from cutline.reading.corrections import Corrections
 from cutline.reading.joined import joined_in
 from cutline.session.samples import Sample
 from cutline.settings import ReadingSettings, Settings
@@ -29,6 +30,7 @@ class Files:
     others: tuple[Source, ...] = ()
     confirming: Source | None = None
     """Other cases, on which a threshold that was chosen on `main` is confirmed."""
+    corrections: Corrections | None = None
 
     @staticmethod
     def behind(dataset: Dataset, has_labels_file: bool) -> "Files | None":
@@ -57,7 +59,8 @@ class Files:
         table = open_table(self.main, how)
         rows = sum(each.rows_roughly() for each in (table, labels, *others) if each is not None)
         claim(_parsed_bytes, _parsed_bytes(rows, len(how.score)))
-        dataset = Dataset.of(read_predictions(table, how, labels, others, progress))
+        found = read_predictions(table, how, labels, others, progress)
+        dataset = Dataset.of(self.corrections.over(found) if self.corrections else found)
         claim(_parsed_bytes, _bytes_of(dataset))
         return dataset
 

@@ -1,11 +1,13 @@
 """Files that are not open yet: the settings to try on them, and the question that they raise."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from cutline.data.refusal import Refusal
+from cutline.data.refusal import NoTruth, Refusal
 from cutline.reading import Table, open_table
+from cutline.reading.new_cases import NewCases, read_new_cases
 from cutline.session import notices, scopes
 from cutline.session.data import Data, Files
 from cutline.session.notices import Notice
@@ -54,17 +56,22 @@ class Draft:
     table: Table | None = None
     tries: Sequence[Attempt] = ()
     """For new files: all that was tried, and will be again with the viewer's answer."""
+    cases: NewCases | None = None
+    """For a new file that has scores and no labels."""
 
     @property
     def nbytes(self) -> int:
-        unpacked = 0 if self.table is None else self.table.nbytes - len(self.files.main.data)
-        return self.files.nbytes + unpacked
+        held = self.cases or self.table
+        return self.files.nbytes + (0 if held is None else held.nbytes - len(self.files.main.data))
 
-    def opened(self) -> Table | None:
-        try:
-            return open_table(self.files.main, self.settings.reading)
-        except Refusal:
-            return None
+    def opened(self) -> "Draft":
+        """With as much as can be read of it."""
+        table = cases = None
+        with suppress(Refusal):
+            table = open_table(self.files.main, self.settings.reading)
+            if self.is_new and isinstance(self.refusal, NoTruth) and not self.files.labels:
+                cases = read_new_cases(table, self.settings.reading)
+        return replace(self, table=table, cases=cases)
 
 
 def bare(refusal: Refusal) -> Refusal:

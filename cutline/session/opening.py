@@ -130,7 +130,7 @@ def _ask_about(held: ViewerState, draft: Draft) -> None:
         return
     try:
         with held.lease():
-            draft = replace(draft, table=draft.opened())
+            draft = draft.opened()
         with held.lease():
             budget.claim(
                 Draft, held.nbytes - (held.draft.nbytes if held.draft else 0) + draft.nbytes

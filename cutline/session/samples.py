@@ -205,4 +205,14 @@ _ALL = (
     ),
 )
 
+UNLABELLED = Sample(
+    id="messages",
+    title="Messages with no labels",
+    story="A judge rates 6,000 simulated messages from customers. Which of them ask to cancel?",
+    file="messages.csv",
+    settings=Settings(cases="messages", positive_name="cancellation request"),
+    simulated=True,
+)
+"""It has nothing to measure until the viewer labels it, and so opens as an upload would."""
+
 SAMPLES: dict[str, Sample] = {sample.id: sample for sample in _ALL}

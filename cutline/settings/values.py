@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import Any
 
 from cutline.data import scales
+from cutline.data.refusal import Refusal
 
 
 def text(value: Any) -> str:
@@ -140,3 +141,10 @@ def three_names(value: object) -> tuple[str, ...]:
         if len(names := scale(value)) in (0, 3):
             return names
     raise ValueError("three different names, such as allow,review,block")
+
+
+def whole_number(given: object, what: str) -> int:
+    """For a number that is no setting, such as the size of a sample."""
+    if not ((typed := str(given).replace(",", "")).isdecimal() and len(typed) < 16):
+        raise Refusal(f"{what} must be a whole number, such as 500, not “{str(given)[:60]}”.")
+    return int(typed)

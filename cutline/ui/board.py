@@ -30,9 +30,8 @@ def show_board(
     on_commit: OnCommit | None = None,
 ) -> None:
     """Mount a board. Its controls go to `values` at first, and whenever `revision` changes."""
-    listeners: dict[str, OnCommit] = state.recall("listeners", {})
     if on_commit:
-        state.keep("listeners", listeners | {key: on_commit})
+        listen(key, on_commit)
     place = {"key": key, "shows": _data_shown() if on_commit else None}
     header: dict[str, Any] = {"assets": f"{ASSETS}/{assets.fingerprint()}/", "place": place}
     header |= {"id": board.id, "values": values, "revision": revision}
@@ -47,6 +46,12 @@ def show_board(
     component(key=key, data=data)
 
 
+def listen(key: str, on_commit: OnCommit) -> None:
+    """For the messages that a board, or another component, sends under this key."""
+    listeners: dict[str, OnCommit] = state.recall("listeners", {})
+    state.keep("listeners", listeners | {key: on_commit})
+
+
 def hear_boards(messages: list[dict[str, Any]]) -> None:
     """Pass each new message to its board's `on_commit`, once and in order."""
     listeners: dict[str, OnCommit] = state.recall("listeners", {})
@@ -58,7 +63,7 @@ def hear_boards(messages: list[dict[str, Any]]) -> None:
             if on_commit := listeners.get(each["key"]):
                 is_behind = each["revision"] != state.session().revision
                 # A drag on one file's scores says nothing about the file that has replaced it.
-                if each["shows"] == _data_shown():
+                if each["shows"] in (None, _data_shown()):
                     on_commit(each["name"], each["value"])
                 # The board had not seen the latest change, so it is told where things now stand.
                 state.session().revision += is_behind

@@ -31,9 +31,7 @@ ONE_THRESHOLD = "Below, cases in the review band count as not flagged."
 
 def threshold_board(analysis: Analysis, *children: Child, counts_reviews: bool = False) -> Board:
     spoken = Column.of(analysis.stops, analysis.words.rule)
-    control = Control(
-        "Threshold", analysis.stops, spoken, "threshold", analysis.about.filter_sentence
-    )
+    control = Control("Threshold", analysis.stops, spoken, "threshold", analysis.about.caveat)
     if review := analysis.review_point:
         root = el("div", None if counts_reviews else el("p.cl-caption", ONE_THRESHOLD), *children)
         return Board(control, root, analysis.point.threshold, ((control, review.threshold),))
@@ -120,8 +118,16 @@ def onward(label: str, address: str) -> View:
 
 
 def restatement(analysis: Analysis) -> View | None:
-    sentence = sentences.restated(analysis.settings, analysis.words)
-    return el("p.cl-caption", sentence) if sentence else None
+    """Why the counts are not the file's own, and how far a sample's may be out."""
+    said: list[Child] = [sentences.restated(analysis.settings, analysis.words)]
+    if analysis.about.sampled and not analysis.review_point:
+        bounds = analysis.intervals_at(analysis.stops)
+        for id, name in (("recall", "The share caught"), ("precision", "The share of right flags")):
+            if id in bounds:
+                low, high = (Column.of(each, numerals.percent) for each in bounds[id])
+                likely = [f" {name} is likely ", low, " to ", high, "."]
+                said.append(el("span", likely, when=np.isfinite(bounds[id][0])))
+    return el("p.cl-caption", said) if any(said) else None
 
 
 def packed(analysis: Analysis, build: Callable[..., Board], *arguments: Hashable) -> Packed:

@@ -21,6 +21,7 @@ from cutline.features.new_cases.ranking import Applied, model_to_apply
 from cutline.reading import Source, Table
 from cutline.reading.new_cases import recipe_of
 from cutline.render.spreadsheet import apostrophes_by_row
+from cutline.render.table_files import apostrophes
 from cutline.render.typed_cells import to_show
 from cutline.session import Session, compared_models
 from cutline.session.drafts import Draft
@@ -115,7 +116,7 @@ def _list(session: Session, file: NewFile, applied: Applied) -> None:
     if is_top and (tie := applying.short_of_top(applied.highest(top))):
         notes.append(tie)
     if added := int(file.apostrophes[rows]):
-        notes.append(applying.apostrophes(added))
+        notes.append(apostrophes(added))
     for check in applied.checks:
         if not check.met and not applying.is_too_many(check):
             say(applying.broken(applied, check), "warning")
@@ -213,7 +214,7 @@ def _outcome(job: Job, name: str) -> None:
         is_short = list_buttons(name, lambda: applied, applied, "The list as")
     rows = ranked_list(applied, applied.rows_to_act_on if is_short else None)
     if added := int(apostrophes_by_row(rows).sum()):
-        say(applying.apostrophes(added).text, "caption")
+        say(apostrophes(added).text, "caption")
 
 
 def _in_place_of_choose(analysis: Analysis) -> bool:

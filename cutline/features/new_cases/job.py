@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cutline.core import Analysis
 from cutline.core.choosing import Rule
@@ -16,10 +16,11 @@ from cutline.document.json_parts import Json, whole
 from cutline.features.new_cases import wording as applying
 from cutline.features.new_cases.ranking import Applied, Ranking, applied_as, model_to_apply
 from cutline.reading import Table
-from cutline.reading.new_cases import read_new_cases, recipe_of
+from cutline.reading.new_cases import NewCases, read_new_cases, recipe_of
 from cutline.settings import Settings, flag_of
 from cutline.settings.plan import plan_without_labels
 from cutline.settings.requirements import ON_NEW_CASES
+from cutline.settings.values import whole_number
 from cutline.wording.limits import checked, conflict
 
 _AT_A_THRESHOLD = ("min_recall", "min_precision", "min_specificity", "min_npv")
@@ -40,6 +41,9 @@ class Job:
         old = [(c, f"In the labelled data: {checked(c)}") for c in self.past_checks if not c.met]
         return [*new, *old]
 
+    def with_audit(self, size: int | None) -> "Job":
+        return replace(self, applied=self.applied.with_audit(size))
+
     def to_dict(self) -> Json:
         applied, ranking = self.applied, self.applied.ranking
         expected = [float(each[0]) for each in applied.expected([applied.rule.threshold])]
@@ -52,6 +56,7 @@ class Job:
             "flagged": whole(applied.flagged),
             "reviewed": whole(applied.reviewed),
             "skipped": whole(ranking.skipped),
+            **({"audited": applied.audited} if applied.audit else {}),
             "expected_right": whole(expected[0]) if is_known else None,
             "expected_range": [whole(each) for each in expected[1:]] if is_known else None,
         }
@@ -132,7 +137,13 @@ def job_alone(
     idle = plan_without_labels(settings, typed).notes
     given = (settings.threshold, settings.review_threshold)
     cuts = [each for each in given if isinstance(each, float)]
-    cases = read_new_cases(table, settings.reading, cuts=cuts)
+    job = job_for(read_new_cases(table, settings.reading, cuts=cuts), settings, top, typed)
+    return replace(job, notes=(*job.notes, *idle))
+
+
+def job_for(
+    cases: NewCases, settings: Settings, top: int | None, typed: Collection[str] = ("threshold",)
+) -> Job:
     model, ratings = cases.recipe.column, cases.recipe.ratings
     settings = settings.ranked(ratings)
     own = settings.threshold_for(model)
@@ -142,7 +153,7 @@ def job_alone(
             "There is no threshold to apply. Give one with --threshold, the labelled file to "
             "choose it on with --from, or a number of cases with --top."
         )
-    ranking = Ranking(cases, settings.is_lower(model) or cases.recipe.model.lower_is_positive)
+    ranking = Ranking(cases, cases.is_lower(settings))
     rule = Rule(threshold or 0.0, review=settings.review_threshold if own is None else None)
     if None not in (threshold, rule.review) and (
         ranking.sign * (rule.threshold - (rule.review or 0)) < 0
@@ -161,12 +172,12 @@ def job_alone(
         notes.append(Note(text, "warning"))
     case, sign = Noun.of(settings.cases.strip() or "cases"), "≥" if ranking.sign > 0 else "≤"
     words = Words(case, score=model, unit=settings.unit, sign=sign, ratings=ratings)
-    return Job(applied, words, (*notes, *idle))
+    return Job(applied, words, tuple(notes))
 
 
 def top_of(given: object) -> int | None:
-    if given is None:
-        return None
-    if not ((text := str(given).replace(",", "")).isdecimal() and len(text) < 16):
-        raise Refusal(f"The top must be a whole number of cases, such as 500, not “{given}”.")
-    return int(text)
+    return None if given is None else whole_number(given, "The top")
+
+
+def audit_of(given: object) -> int | None:
+    return None if given is None else whole_number(given, "The audit")

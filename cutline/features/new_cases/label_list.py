@@ -11,7 +11,15 @@ from cutline.features.new_cases.ranked_list import decision_cells, with_columns,
 from cutline.reading import Table, arrays
 
 
-def label_jobs(analysis: Labels, table: Table, top: int | None) -> dict[str, Job]:
+def label_jobs(
+    analysis: Labels, table: Table, top: int | None, audit: int | None = None
+) -> dict[str, Job]:
+    if audit:
+        raise Refusal(
+            "An audit is drawn for one label. Choose it, or leave the audit out.",
+            "positive",
+            list(analysis.each),
+        )
     if unmet := analysis.unmet:
         raise Refusal(
             f"No threshold meets the limits for {listed(unmet)}, so there is no rule to apply. "

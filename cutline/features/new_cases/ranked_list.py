@@ -1,22 +1,15 @@
 """The new cases' own columns, most positive first, with each one's decision and rank."""
 
-import io
-from collections.abc import Callable
-
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from cutline.data.notes import Note
 from cutline.data.words import DECISIONS
 from cutline.features.new_cases.ranking import Applied
-from cutline.features.new_cases.wording import apostrophes
 from cutline.reading import arrays
 from cutline.reading.new_cases import NewCases
-from cutline.render.spreadsheet import counted_csv
+from cutline.render.table_files import WRITERS as WRITERS
 from cutline.render.typed_cells import typed, whole_as_integers
-
-Written = tuple[bytes, list[Note]]
 
 
 def ranked_list(applied: Applied, rows: int | None = None) -> pa.Table:
@@ -37,7 +30,21 @@ def ranked_list(applied: Applied, rows: int | None = None) -> pa.Table:
         "decision": decision_cells(applied.decisions()[:rows], len(own)),
         "rank": pa.concat_arrays([ranks, pa.nulls(len(own) - len(ranks), ranks.type)]),
     }
+    if applied.audit:
+        weights = np.pad(applied.sample_weights, (0, len(ranking.cases.damaged)))[: len(own)]
+        is_audited = (weights > 0) & (np.arange(len(own)) >= applied.rows_to_act_on)
+        is_audited[len(ranking.scores) :] = False
+        added |= {"audit": pa.array(is_audited), "sample_weight": pa.array(weights)}
     return with_columns(own, added)
+
+
+def rows_to_check(applied: Applied) -> pa.Table:
+    """Only those that are flagged, reviewed or audited."""
+    if not applied.audit:
+        return ranked_list(applied, applied.rows_to_act_on)
+    return ranked_list(applied).take(
+        np.flatnonzero(applied.sample_weights[: len(applied.ranking.scores)])
+    )
 
 
 def decision_cells(decisions: NDArray[np.int8], rows: int) -> pa.Array:
@@ -67,32 +74,3 @@ def with_columns(own: pa.Table, added: dict[str, pa.Array]) -> pa.Table:
             name = f"cutline_{name}"
         own = own.append_column(name, cells)
     return own
-
-
-def with_numbers(table: pa.Table) -> pa.Table:
-    return pa.table([typed(each) for each in table.columns], table.column_names)
-
-
-def _as_csv(table: pa.Table) -> Written:
-    data, added = counted_csv(dict(zip(table.column_names, table.columns, strict=True)))
-    return data, [apostrophes(added)] if added else []
-
-
-def _as_excel(table: pa.Table) -> Written:
-    from cutline.features.new_cases.workbook import workbook_bytes
-
-    return workbook_bytes(table), []
-
-
-def _as_parquet(table: pa.Table) -> Written:
-    import pyarrow.parquet
-
-    pyarrow.parquet.write_table(with_numbers(table), written := io.BytesIO())
-    return written.getvalue(), []
-
-
-WRITERS: dict[str, Callable[[pa.Table], Written]] = {
-    ".csv": _as_csv,
-    ".xlsx": _as_excel,
-    ".parquet": _as_parquet,
-}

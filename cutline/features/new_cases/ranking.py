@@ -10,6 +10,7 @@ from cutline.core import Analysis
 from cutline.core.choosing import Rule
 from cutline.core.limits import Check
 from cutline.core.measuring import Measurement
+from cutline.data.refusal import Refusal
 from cutline.data.words import DECISIONS
 from cutline.features.new_cases.limits import checks_on, room
 from cutline.metrics import (
@@ -17,6 +18,7 @@ from cutline.metrics import (
     Floats,
     Limit,
     cases_behind,
+    draw_sample,
     outer_edges,
     ratio,
     shares_differ,
@@ -87,12 +89,14 @@ class Applied:
     settings: Settings
     past: Measurement | None = None
     top: int | None = None
+    audit: int = 0
+    """How many of the cases that are not flagged are to be checked too."""
 
     def highest(self, most: int) -> "Applied":
         threshold, review = self.ranking.top(most), self.rule.review
         if review is not None and self.ranking.sign * (threshold - review) < 0:
             review = threshold
-        return Applied(self.ranking, Rule(threshold, review=review), self.settings, self.past, most)
+        return replace(self, rule=Rule(threshold, review=review), top=most)
 
     @property
     def flagged(self) -> float:
@@ -108,6 +112,30 @@ class Applied:
         """How many of the list's first rows are flagged or reviewed."""
         cuts = [each for each in (self.rule.threshold, self.rule.review) if each is not None]
         return int(self.ranking.rows_flagged(cuts).max())
+
+    def with_audit(self, size: int | None) -> "Applied":
+        cases = self.ranking.cases
+        if size and (cases.counts is not None or "sample_weight" in cases.table.names):
+            raise Refusal(
+                f"An audit draws single cases, but the rows of {cases.table.name} stand for "
+                "several, by a count or a sample_weight. Give a file with one row for each case."
+            )
+        return replace(self, audit=size or 0)
+
+    @property
+    def audited(self) -> int:
+        return min(self.audit, len(self.ranking.scores) - self.rows_to_act_on)
+
+    @cached_property
+    def sample_weights(self) -> Floats:
+        """In the list's order. A case that is not flagged weighs 0, unless it is audited."""
+        ranking, first = self.ranking, self.rows_to_act_on
+        weights = np.ones(len(ranking.order))
+        weights[first : len(ranking.scores)] = 0
+        if self.audited:
+            places, own = draw_sample(ranking.sign * ranking.scores[first:], self.audit, np.inf)
+            weights[first + places] = own
+        return weights
 
     def decisions(self) -> NDArray[np.int8]:
         """Each row's place in `DECISIONS`, in the list's order. Damaged rows are not among them."""

@@ -34,10 +34,13 @@ def expectation(right: float, low: float, high: float) -> str:
 
 
 def outcome(applied: Applied, words: Words) -> str:
-    if applied.past is None or not applied.flagged or applied.is_on_another_scale:
-        return flags(applied, words)
-    right, low, high = (float(each[0]) for each in applied.expected([applied.rule.threshold]))
-    return f"{flags(applied, words)} {expectation(right, low, high)}"
+    said = [flags(applied, words)]
+    if applied.past and applied.flagged and not applied.is_on_another_scale:
+        right, low, high = (float(each[0]) for each in applied.expected([applied.rule.threshold]))
+        said.append(expectation(right, low, high))
+    if applied.audit:
+        said.append(f"Marks {applied.audited:,} that are not flagged, to be checked too.")
+    return " ".join(said)
 
 
 def too_many(flagged: float, room: int) -> str:
@@ -120,11 +123,3 @@ def notes_on(applied: Applied) -> list[Note]:
         *applied.ranking.cases.notes,
         *filter(None, [doubt, strays(applied), short_of_top(applied)]),
     ]
-
-
-def apostrophes(added: int) -> Note:
-    return Note(
-        "The CSV has an apostrophe before {cells} that a spreadsheet would run as a formula. "
-        "An Excel list needs none.",
-        cells=f"{added:,} cell{'s' * (added != 1)}",
-    )
