@@ -13,8 +13,10 @@ from cutline.ui import state
 from cutline.ui.data_bar import show_data_bar
 from cutline.ui.frame import apologise, show_frame
 from cutline.ui.greeting import show_greeting
+from cutline.ui.keeping import keep_in_browser
 from cutline.ui.navigation import follow_data, navigate
 from cutline.ui.uploads import show_upload_limit
+from cutline.ui.your_work import PAGE
 
 
 def main() -> None:
@@ -23,10 +25,12 @@ def main() -> None:
     if not uses_data:
         page.run()
         return
+    state.keep(PAGE, page.url_path)
     has_data = show_data_bar()
     follow_data()
     show_upload_limit()
     state.write_address()
+    keep_in_browser()
     if has_data:
         show_greeting(page.url_path)
         page.run()

@@ -12,10 +12,12 @@ from cutline.data.dataset import Dataset
 from cutline.data.messages import remedies, suggestion
 from cutline.data.refusal import Refusal, refusing_unreadable_files
 from cutline.loading import load, new_table
+from cutline.render.record import compared
 from cutline.render.result import Result
+from cutline.saved_work import is_work, open_work, refuse_beside
 from cutline.settings import OPTIONS, ReadingSettings, Settings
 from cutline.settings.options import options_of
-from cutline.settings.saved import with_file
+from cutline.settings.saved import read_saved, with_saved
 from cutline.settings.typed import Options
 
 if TYPE_CHECKING:
@@ -81,6 +83,7 @@ def evaluate(y_true: Any, y_score: Any = None, **options: Unpack[Options]) -> Ev
     with `_` for `-`. Beside arrays, an option that would name a column, such as `weight` (or
     `sample_weight`) or `group`, is an array too. A folder or pattern of files, a Polars lazy
     frame, a DuckDB relation and a Spark frame are counted where they are, without being loaded.
+    Saved work, a `.cutline` file, brings its own settings.
 
     Printing the result gives a summary, and its `to_dict()` is the command's JSON. Input that
     cannot be used raises `ValueError`; a broken limit does not, and shows under "checks".
@@ -92,9 +95,18 @@ def evaluate(y_true: Any, y_score: Any = None, **options: Unpack[Options]) -> Ev
         raise Refusal("`settings` is the path of a settings file. Give other options by name.")
     arrays = {name: given.pop(name) for name in _PER_ROW if _is_array(given.get(name))}
     try:
-        settings = with_file(saved, given)
+        (start, brief), others = read_saved(saved), list[Any]()
+        with refusing_unreadable_files():
+            refuse_beside(labels, confirm)
+            if y_score is None and is_work(y_true):
+                work = open_work(y_true)
+                y_true, others, start = work.main, list(work.others), start or work.settings
+                labels = work.labels if labels is None else labels
+                confirm = work.confirming if confirm is None else confirm
+        settings = with_saved(start, given)
         if y_score is None and "predicted" not in arrays:
-            result = Evaluation(_from_table(y_true, settings, labels, confirm, arrays), settings)
+            dataset = _from_table(y_true, settings, labels, others, confirm, arrays)
+            result = Evaluation(compared(dataset, brief), settings)
             result._has_labels_file = labels is not None
             return result
         if confirm is not None:
@@ -140,14 +152,19 @@ def _with_length(values: Any) -> Any:
 
 
 def _from_table(
-    table: Any, settings: Settings, labels: Any, confirm: Any, arrays: dict[str, Any]
+    table: Any,
+    settings: Settings,
+    labels: Any,
+    others: list[Any],
+    confirm: Any,
+    arrays: dict[str, Any],
 ) -> Dataset:
     if table is None or isinstance(table, list | tuple) or getattr(table, "ndim", 2) == 1:
         raise Refusal("True labels need scores beside them. Give `y_score`, or `predicted=`.")
     for name in arrays:
         raise Refusal(f"With a table, `{name}` is a column's name. Add the values as a column.")
     with refusing_unreadable_files():
-        return load(table, settings, labels, confirm=confirm)
+        return load(table, settings, labels, others, confirm=confirm)
 
 
 def _from_arrays(

@@ -4,10 +4,11 @@ import argparse
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
+from cutline.cli.inputs import unpack_work
 from cutline.data.messages import suggestion
 from cutline.data.refusal import Refusal
 from cutline.settings import OPTIONS, Settings, flag_of
-from cutline.settings.saved import with_file
+from cutline.settings.saved import read_saved, with_saved
 from cutline.settings.values import switch
 
 
@@ -77,7 +78,7 @@ class Parser(BareParser):
             "--confirm-file", metavar="FILE", help="other cases, to confirm the threshold on"
         )
         self.add_argument(
-            "--settings", metavar="FILE", help="a saved settings file; other flags override it"
+            "--settings", metavar="FILE", help="a settings file or a brief; other flags override it"
         )
         topics: dict[str, Any] = {}
         for name, option in OPTIONS.items():
@@ -113,5 +114,8 @@ class Parser(BareParser):
 
 
 def settings_of(arguments: argparse.Namespace) -> Settings:
+    """Also puts the files of saved work in its place among the arguments."""
     given = {name: getattr(arguments, name) for name in OPTIONS}
-    return with_file(arguments.settings, given)
+    saved, arguments.brief = read_saved(arguments.settings)
+    work = unpack_work(arguments)
+    return with_saved(saved or (work.settings if work else None), given)

@@ -21,15 +21,16 @@ from cutline.render.markup import document, markup, table
 from cutline.render.methods import many_class_methods, methods
 from cutline.render.privacy import joined_tables
 from cutline.render.proposal import details, evidence, period_of, proposal, still_results
+from cutline.render.record import brief_meta
 from cutline.render.sections import all_notes, result_tables
 from cutline.settings import Settings
+from cutline.settings.briefs import FORMAT
 from cutline.settings.saved import to_flags
 from cutline.wording import sentences
 from cutline.wording.bands import BANDS_TITLE, named_rule
 from cutline.wording.over_time import finding, span
 from cutline.wording.pitch import is_proposal
 
-FORMAT = 1
 _MOST_ROWS = 200
 _POOLED = f"Cases are counted at least {FEWEST} at a time, so that none can be singled out."
 _NOT_POOLED = "Cases are not pooled, so the counts may show a single case's score and label."
@@ -46,6 +47,7 @@ def brief_html(
     dataset: Dataset, settings: Settings, day: date | None = None, show_rows: bool = False
 ) -> str:
     """With `show_rows` the slider has every stop, which on a small file gives each case away."""
+    meta = {"generator": f"Cutline {__version__}", **brief_meta(dataset, settings)}
     dataset = dataset if show_rows else pooled(dataset, settings)
     day = day or date.today()
     record = _record(dataset, settings, day)
@@ -105,7 +107,6 @@ def brief_html(
         ),
     )
     style = (Path(__file__).parent / "brief.css").read_text(encoding="utf-8")
-    meta = {"generator": f"Cutline {__version__}", "cutline-brief": str(FORMAT)}
     return document(title, style, f"{markup(page)}\n{scripts}{_PRINT_APPENDIX}", meta)
 
 

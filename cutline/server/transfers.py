@@ -19,6 +19,7 @@ from cutline.data import budget
 from cutline.data.refusal import Refusal
 from cutline.reading import Source
 from cutline.reading.limits import UPLOAD_BYTES, check_size
+from cutline.session import Session
 
 FILES = "cutline-files"
 _PART_BYTES = 2**20
@@ -40,6 +41,9 @@ class Transfers:
         """Each button's file name, and the way to make the file."""
         self.arrived: dict[str, tuple[OnUpload, Source | str]] = {}
         """Files that wait to be read. A refused one leaves only the reason."""
+        self.returned: dict[str, Source] = {}
+        """Files that the browser had kept, by digest, until the last of them has come."""
+        self.session: Session | None = None
         self.sending = 0
         self._data: object = None
         _by_key[self.key] = self
@@ -53,10 +57,20 @@ class Transfers:
     @property
     def nbytes(self) -> int:
         files = [each for _, each in list(self.arrived.values()) if isinstance(each, Source)]
+        files += list(self.returned.values())
         return self.sending + sum(len(each.data) for each in files)
 
 
 _by_key: WeakValueDictionary[str, Transfers] = WeakValueDictionary()
+
+
+def hand_over(key: str) -> Session | None:
+    """The session of a page that has been reloaded, once, for the page that knows its key."""
+    if (earlier := _by_key.pop(key, None)) is None:
+        return None
+    session, earlier.session = earlier.session, None
+    earlier.turn_to("", None)
+    return session
 
 
 def waiting_bytes() -> int:
@@ -76,7 +90,8 @@ def _addressed(request: Request) -> tuple[Transfers | None, str]:
 
 async def _upload(request: Request) -> Response:
     transfers, button = _addressed(request)
-    if transfers is None or (on_upload := transfers.uploads.get(button)) is None:
+    # What follows a colon tells apart several files for one button.
+    if transfers is None or not (on_upload := transfers.uploads.get(button.partition(":")[0])):
         return PlainTextResponse(_GONE, 403)
     name = unquote(request.headers.get("cutline-file", ""))[:255] or "upload"
     # The page leaves out the bytes of a file that is past the limit, and says so.

@@ -1,22 +1,37 @@
 """What one viewer holds: their data and settings, and what they have set aside."""
 
 from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
 from typing import Protocol
 from uuid import uuid4
 
 from cutline.core import Analysis, Targets, analyse
 from cutline.data import budget
 from cutline.data.refusal import Refusal
+from cutline.reading import Source
 from cutline.session.data import Data
 from cutline.session.drafts import Draft
 from cutline.session.notices import Notice
 from cutline.session.scopes import SetAside
 from cutline.settings import OPTIONS, Settings
+from cutline.settings.briefs import Record
 
 
 class Sized(Protocol):
     @property
     def nbytes(self) -> int: ...
+
+
+@dataclass(frozen=True)
+class Awaited:
+    """A brief that was opened, and those of its files that have come so far, by its digests."""
+
+    record: Record
+    given: dict[str | None, Source] = field(default_factory=dict)
+
+    @property
+    def nbytes(self) -> int:
+        return sum(len(each.data) for each in list(self.given.values()))
 
 
 class ViewerState:
@@ -26,8 +41,9 @@ class ViewerState:
         self.defaults = Settings()
         """What an upload starts with."""
         self.draft: Draft | None = None
-        self.waiting: Settings | None = None
-        """Settings from a link or a settings file, kept for the next upload."""
+        self._waiting: Settings | None = None
+        self.awaited: Awaited | None = None
+        """The brief that the waiting settings came from, if they did."""
         self.waiting_for: str | None = None
         """The kind of file that those were made for, if the link says."""
         self.budget: float | None = None
@@ -46,8 +62,29 @@ class ViewerState:
         """Counts the changes that the board must follow, which are all but its own drags."""
         self.viewer = uuid4().hex
         """What the web server calls this viewer."""
+        self.work_id = uuid4().hex
+        """What the browser keeps the viewer's own data under. Each new upload has another."""
         self._targets: Targets | None = None
         self._left: dict[str, tuple[Settings, SetAside]] = {}
+
+    @property
+    def waiting(self) -> Settings | None:
+        """Settings from a link, a settings file or a brief, kept for the next upload."""
+        return self._waiting
+
+    @waiting.setter
+    def waiting(self, settings: Settings | None) -> None:
+        self._waiting = settings
+        self.awaited = self.awaited if settings else None
+
+    @property
+    def own(self) -> Data | None:
+        """The viewer's upload, whether or not it is on show."""
+        return self.data if self.data.kind == "upload" else self.upload
+
+    @property
+    def own_settings(self) -> Settings:
+        return self._left["upload"][0] if self.upload else self.settings
 
     @property
     def nbytes(self) -> int:
@@ -59,7 +96,7 @@ class ViewerState:
         held = {id(each): len(each.data) for others in joined for each in others}
         for files in (each.files for each in own if each.files):
             held |= dict.fromkeys(map(id, files.others), 0)
-        parts = (*own, self.draft, *self.beside.values())
+        parts = (*own, self.draft, self.awaited, *self.beside.values())
         return sum(each.nbytes for each in parts if each) + sum(held.values())
 
     @property
@@ -108,6 +145,9 @@ class ViewerState:
             asked = {"threshold": settings.threshold, "today": settings.today}
             used = {n: analysis.sweep.at(t).threshold for n, t in asked.items() if t is not None}
             settings = settings.changed(**used)
+        before = self.own.files.main if self.own and self.own.files else None
+        if data.kind == "upload" and data.files and data.files.main is not before:
+            self.work_id = uuid4().hex
         if data.key != self.data.key:
             self._left[self.data.key] = self.settings, self.aside
             self._left.pop(data.key, None)

@@ -1,6 +1,7 @@
 """Settings as a link or a file keeps them. Every later release must open what this one writes."""
 
 import json
+import re
 import shlex
 from collections.abc import Container, Mapping, Sequence
 from os import PathLike
@@ -9,9 +10,11 @@ from typing import Any
 
 from cutline.data.messages import suggestion
 from cutline.data.refusal import Refusal
+from cutline.settings import briefs
 from cutline.settings.model import OPTIONS, Settings
 from cutline.settings.options import flag_of
 from cutline.settings.plan import conflicts, refuse_incomplete_goal
+from cutline.settings.values import switch
 
 LINK_VERSION = "1"
 FILE_VERSION = 1
@@ -54,8 +57,18 @@ def to_file(settings: Settings) -> str:
     return json.dumps(saved, indent=2) + "\n"
 
 
+def is_settings_file(data: bytes) -> bool:
+    return (
+        re.match(rb'(\xef\xbb\xbf)?\s*\{\s*"%b"\s*:' % _FILE_KEY.encode(), data[:200]) is not None
+    )
+
+
+def brief_record(data: bytes, name: str) -> briefs.Record:
+    switches = frozenset(name for name, each in OPTIONS.items() if each.parse is switch)
+    return briefs.record_of(data, name, switches)
+
+
 def from_file(data: bytes, name: str) -> Settings:
-    """Unlike a link, a file with any fault is refused whole: it may be steering a pipeline."""
     try:
         saved = json.loads(data) if len(data) <= _MOST_FILE_BYTES else None
     except (ValueError, RecursionError):
@@ -66,7 +79,7 @@ def from_file(data: bytes, name: str) -> Settings:
         and isinstance(values := saved.get("settings"), dict)
     ):
         raise Refusal(
-            f"{name} is not a Cutline settings file, or it is damaged. "
+            f"{name} is not a Cutline settings file or a brief, or it is damaged. "
             "Save one from the app's Share page."
         )
     if saved[_FILE_KEY] != FILE_VERSION:
@@ -74,6 +87,11 @@ def from_file(data: bytes, name: str) -> Settings:
             f"{name} is in version {str(saved[_FILE_KEY])[:20]} of the settings format, and this "
             f"Cutline reads version {FILE_VERSION}. Upgrade Cutline, or save the settings again."
         )
+    return from_values(values, name)
+
+
+def from_values(values: Mapping[str, Any], name: str) -> Settings:
+    """Unlike a link, a file with any fault is refused whole: it may be steering a pipeline."""
     for key in sorted(values.keys() - OPTIONS.keys()):
         hint = suggestion(key, OPTIONS) or " Remove it, or upgrade Cutline."
         raise Refusal(f"{name} has a setting “{key[:60]}” that this Cutline does not know.{hint}")
@@ -86,21 +104,31 @@ def from_file(data: bytes, name: str) -> Settings:
     return settings
 
 
-def with_file(path: str | PathLike[str] | None, given: Mapping[str, Any]) -> Settings:
-    """The settings in a file, if there is one, under those `given` as flags or arguments."""
-    given = {name: value for name, value in given.items() if value is not None}
-    for name, other, why in conflicts(Settings(**given)):
-        pair = f"{flag_of(name)} cannot go with {flag_of(other)}"
-        raise Refusal(f"{pair}, because {why}. Leave out one of them.")
+def read_saved(path: str | PathLike[str] | None) -> tuple[Settings | None, briefs.Record | None]:
+    """The settings in a settings file or a brief, if there is one, and the brief's record."""
     if path is None:
-        return Settings(**given)
+        return None, None
     try:
         with Path(path).open("rb") as file:
-            saved = from_file(file.read(_MOST_FILE_BYTES + 1), str(path))
+            data = file.read(briefs.MOST_BYTES + 1)
     except OSError as error:
         raise Refusal(
             f"The settings file {path} cannot be read: {error.strerror}. Check its name and folder."
         ) from None
+    if not briefs.is_brief(data):
+        return from_file(data, str(path)), None
+    record = brief_record(data, Path(path).name)
+    return from_values(record.values, str(path)), record
+
+
+def with_saved(saved: Settings | None, given: Mapping[str, Any]) -> Settings:
+    """Saved settings, if there are any, under those `given` as flags or arguments."""
+    given = {name: value for name, value in given.items() if value is not None}
+    for name, other, why in conflicts(Settings(**given)):
+        pair = f"{flag_of(name)} cannot go with {flag_of(other)}"
+        raise Refusal(f"{pair}, because {why}. Leave out one of them.")
+    if saved is None:
+        return Settings(**given)
     return _reworded(saved.overridden(given), saved, keep=given)
 
 

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from cutline.reading import Source
-from cutline.session import Data, Files, Session
+from cutline.session import Data, Session
 from cutline.session.data import sample_data
 from cutline.session.notices import Notice
 from cutline.session.samples import SAMPLES, Sample
@@ -15,7 +15,8 @@ from cutline.ui.filter_bar import show_filter_button, show_filter_chips
 from cutline.ui.messages import literal, naming_controls, say
 from cutline.ui.reading_panel import show_reading_panel, show_summary
 from cutline.ui.slow_changes import with_progress
-from cutline.ui.uploads import offered, progress_bar, upload_button
+from cutline.ui.uploads import offered, open_file, upload_button
+from cutline.ui.your_work import show_work_button, what_is_awaited
 
 _UPLOADING = "uploading"
 
@@ -43,6 +44,7 @@ def show_data_bar() -> bool:
             key="upload",
             on_click=lambda: state.keep(_UPLOADING, not is_open),
         )
+        show_work_button(session)
     with below:
         # Always on the page, so that closing it does not end an upload. The style sheet hides it.
         with st.container(border=True, horizontal=True, key="own-data"):
@@ -52,13 +54,8 @@ def show_data_bar() -> bool:
         if session.notice and not (session.draft and session.draft.is_new):
             _notice(session, session.notice)
         if session.waiting and not session.draft:
-            with st.container(horizontal=True, vertical_alignment="center"):
-                say(
-                    "Your settings are ready, but the data does not outlast a reload, and no link "
-                    "or settings file holds it. Upload the file to see the same view. If someone "
-                    "sent you this link, ask them for the file, or for the brief from their Share "
-                    "page, which opens without it."
-                )
+            with st.container(horizontal=True, vertical_alignment="center", key="waiting"):
+                say(what_is_awaited(session))
                 st.button(
                     "Forget these settings", on_click=with_progress, args=[session.start_afresh]
                 )
@@ -81,13 +78,11 @@ def _own_data(is_open: bool) -> None:
 def _read(source: Source) -> None:
     # Left open, it would push the result down, or on a phone the reason why there is none.
     state.keep(_UPLOADING, False)
-    with progress_bar() as progress:
-        state.session().read(Files(source), progress=progress)
+    open_file(source)
 
 
 def _source_choice(session: Session) -> None:
-    data, served = session.data, state.served()
-    own = data if data.kind == "upload" else session.upload
+    data, served, own = session.data, state.served(), session.own
     opens: dict[str, Callable[[], object]] = {}
     if own:
         opens[_name(own)] = partial(session.open, own)

@@ -19,7 +19,6 @@ from cutline.core.pooling import pooled
 from cutline.data.dataset import Dataset
 from cutline.data.pooled import FEWEST
 from cutline.data.refusal import Refusal
-from cutline.reading import Source
 from cutline.reading.new_cases import recipe_of
 from cutline.render import exports, paper
 from cutline.render.brief import brief_html
@@ -29,14 +28,13 @@ from cutline.render.slide import slide_svg
 from cutline.session import Session
 from cutline.session.samples import SITE
 from cutline.settings import Settings
-from cutline.settings.saved import from_file, to_file
 from cutline.ui import state
 from cutline.ui.board import show_threshold_board
 from cutline.ui.downloads import download_button
 from cutline.ui.messages import say
 from cutline.ui.navigation import SHAREABLE, SHARED_PAGE
 from cutline.ui.panels import show_panels
-from cutline.ui.uploads import progress_bar, upload_button
+from cutline.ui.your_work import show_your_work
 from cutline.wording.one_line import one_liners
 
 # Leaving a text box and pressing a button can be one gesture, and the text may arrive second.
@@ -115,7 +113,7 @@ def show_link(session: Session) -> None:
     if session.data.kind == "upload":
         say(
             "This link holds your settings but not your data, so whoever opens it is asked for "
-            "the file. To show someone these results, send them the brief.",
+            "the file. To show someone these results, send them the brief or the saved work.",
             "warning",
         )
     else:
@@ -133,25 +131,8 @@ def _show_online_guide() -> None:
 
 
 def show_settings(session: Session) -> None:
-    def load(source: Source) -> None:
-        try:
-            settings = from_file(source.data, source.name)
-        except Refusal as refusal:
-            session.message = refusal.message
-            return
-        with progress_bar() as progress:
-            session.load(settings, progress)
-
-    st.header("The same analysis next month")
-    with st.container(horizontal=True):
-        _download("Save the settings", "settings.json", lambda d, s: to_file(exports.pinned(d, s)))
-        upload_button("Load settings", "settings", load)
-    kept = "Columns, goal, costs and words, without the data."
-    if session.settings.threshold is not None:
-        kept += " The threshold that you set stays fixed."
-    elif not session.data.dataset.has_many_classes and session.analysis.goal:
-        kept += " The threshold is tuned again on each file."
-    say(kept, "caption")
+    st.header("Save it for later")
+    show_your_work(session)
     with st.expander("The command that repeats it"):
         st.code(exports.command(session.data.dataset, session.settings), "bash", wrap_lines=True)
 

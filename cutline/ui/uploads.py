@@ -7,14 +7,20 @@ from contextlib import contextmanager
 import streamlit as st
 
 from cutline.data import budget
+from cutline.data.refusal import Refusal
+from cutline.reading import Source
 from cutline.reading.limits import UPLOAD_BYTES
+from cutline.saved_work import refuse_beside
 from cutline.server.transfers import OnUpload, Transfers
 from cutline.session.data import Progress
+from cutline.session.reopening import open_any
 from cutline.ui import state
 from cutline.ui.messages import say
 
 # What reading takes for each byte of a CSV file with about 20 bytes in a row.
 _MEMORY_A_BYTE = 8
+# Every other button adds one table to the open data.
+_OPENING = ("predictions", "settings", "kept")
 
 
 def own_transfers() -> Transfers:
@@ -34,6 +40,12 @@ def upload_button(label: str, name: str, on_upload: OnUpload) -> None:
     offered().uploads[name] = on_upload
     box = f'<input type="file" data-upload="{name}" title="{upload_limit()}">'
     st.html(f'<label class="cutline-button">{html.escape(label)}{box}</label>', width="content")
+
+
+def open_file(source: Source, as_settings: bool = False) -> None:
+    """Data, saved work, a brief or settings, whichever it is."""
+    with progress_bar() as progress:
+        open_any(state.session(), source, progress, as_settings)
 
 
 def show_upload_limit() -> None:
@@ -57,11 +69,15 @@ def read_arrivals() -> None:
 
     def read() -> None:
         while arrived:
-            on_upload, file = arrived.pop(next(iter(arrived)))
-            if isinstance(file, str):
-                state.session().message = file
-            else:
+            on_upload, file = arrived.pop(button := next(iter(arrived)))
+            try:
+                if isinstance(file, str):
+                    raise Refusal(file)
+                if button.partition(":")[0] not in _OPENING:
+                    refuse_beside(file)
                 on_upload(file)
+            except Refusal as refusal:
+                state.session().message = refusal.message
 
     if arrived:
         state.defer(read)

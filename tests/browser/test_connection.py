@@ -1,60 +1,25 @@
 """A server that stops or starts again, and a network that drops or lags."""
 
 import re
-import socket
-import threading
-from contextlib import suppress
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.acts import answer, settled, upload
+from tests.rig.relay import Relay
 from tests.rig.simulated import as_csv, simulated
-from tests.rig.stage import HOST, drag, field, free_port, serve
+from tests.rig.stage import drag, field, free_port, serve
 
 NOTE_DIALOGS = """void new MutationObserver(() => {
   window.sawDialog ||= document.querySelector('[data-testid="stDialog"]') !== null;
 }).observe(document.body, { childList: true, subtree: true })"""
 
 
-class Relay:
-    """Stands between the browser and our server, and can drop every connection."""
-
-    def __init__(self, server):
-        self.listener, self.ends, self.is_up = socket.create_server((HOST, 0)), [], True
-        self.url = f"http://{HOST}:{self.listener.getsockname()[1]}"
-        threading.Thread(target=self.accept, args=[urlsplit(server.url).port], daemon=True).start()
-
-    def accept(self, port):
-        with suppress(OSError):
-            while near := self.listener.accept()[0]:
-                if not self.is_up:
-                    near.close()
-                    continue
-                self.ends += (pair := [near, socket.create_connection((HOST, port))])
-                for ends in (pair, pair[::-1]):
-                    threading.Thread(target=self.copy, args=ends, daemon=True).start()
-
-    def copy(self, source, sink):
-        with suppress(OSError):
-            while data := source.recv(2**16):
-                sink.sendall(data)
-            sink.shutdown(socket.SHUT_WR)
-
-    def drop(self):
-        self.is_up = False
-        for each in self.ends:
-            with suppress(OSError), each:
-                each.shutdown(socket.SHUT_RDWR)
-
-
 @pytest.fixture
 def relay(server):
     yield (opened := Relay(server))
-    opened.ends.append(opened.listener)
-    opened.drop()
+    opened.close()
 
 
 def notice(page):

@@ -18,7 +18,7 @@ from cutline.render.paper import roc_svg
 from cutline.render.rows import rows_csv
 from cutline.render.slide import slide_svg
 from cutline.settings import Settings
-from cutline.settings.saved import from_query, to_file, to_query, with_file
+from cutline.settings.saved import from_query, read_saved, to_file, to_query, with_saved
 from cutline.wording.bands import cell_rule
 
 _RANDOM = np.random.default_rng(5)
@@ -104,4 +104,4 @@ def test_a_word_for_one_class_or_score_is_not_used_for_another(tmp_path):
     kept = base.changed(positive="well", score="age")
     assert from_query(to_query(kept, base), base)[0] == kept
     (saved := tmp_path / "saved.json").write_text(to_file(base))
-    assert with_file(saved, {"positive": "well"}).positive_name == ""
+    assert with_saved(read_saved(saved)[0], {"positive": "well"}).positive_name == ""

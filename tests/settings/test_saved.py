@@ -12,7 +12,15 @@ from cutline.cli.flags import Parser, settings_of
 from cutline.data.refusal import Refusal
 from cutline.session.samples import SAMPLES
 from cutline.settings import Settings
-from cutline.settings.saved import from_file, from_query, to_file, to_flags, to_query, with_file
+from cutline.settings.saved import (
+    from_file,
+    from_query,
+    read_saved,
+    to_file,
+    to_flags,
+    to_query,
+    with_saved,
+)
 
 FIRST = Path(__file__).parents[1] / "fixtures" / "settings-v1.json"
 AWKWARD = Settings(
@@ -64,7 +72,7 @@ def test_the_command_and_the_library_analyse_as_the_file_says(capsys):
 
 
 def test_a_flag_overrides_the_file_and_sets_its_rival_aside():
-    settings = with_file(FIRST, {"threshold": "0.3", "beta": "3", "today": None})
+    settings = with_saved(read_saved(FIRST)[0], {"threshold": "0.3", "beta": "3", "today": None})
     assert (settings.threshold, settings.best, settings.beta, settings.today) == (0.3, None, 3, 0.5)
 
 
@@ -90,4 +98,4 @@ def test_a_faulty_file_is_refused_by_name(text, said):
 
 def test_a_missing_file_is_refused(tmp_path):
     with pytest.raises(Refusal, match="cannot be read"):
-        with_file(tmp_path / "none.json", {})
+        read_saved(tmp_path / "none.json")

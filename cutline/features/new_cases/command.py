@@ -5,7 +5,7 @@ from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from cutline.cli.flags import Parser, settings_of
 from cutline.cli.inputs import load_named
@@ -34,8 +34,9 @@ def apply(argv: Sequence[str]) -> int:
 def _write_list(argv: Sequence[str]) -> bool:
     """False when a limit is not met."""
     arguments = _parser().read(argv)
+    _check_inputs(arguments)
     settings, output = settings_of(arguments), arguments.output
-    new, labelled = _inputs(arguments)
+    new, labelled = _new_cases(arguments), arguments.labelled
 
     from cutline.core import Labels
     from cutline.features.new_cases.job import job_alone, job_from, top_of
@@ -52,7 +53,7 @@ def _write_list(argv: Sequence[str]) -> bool:
         raise Refusal(f"The list's name must end in .csv, .xlsx or .parquet, unlike “{output}”.")
     source = standard_input() if new == "-" else new
     beside = [*labelled, arguments.labels_file, arguments.confirm_file]
-    refuse_overwriting(output, [source, *beside, arguments.settings])
+    refuse_overwriting(output, [source, *arguments.files, *beside, arguments.settings])
     refuse_replacing(output, arguments.force)
     if labelled:
         dataset = load_named(Namespace(**vars(arguments) | {"files": labelled}), settings, output)
@@ -129,17 +130,31 @@ def _parser() -> Parser:
     return parser
 
 
-def _inputs(arguments: Namespace) -> tuple[str, list[str]]:
+def _new_cases(arguments: Namespace) -> Any:
+    """Saved work gives the new cases that it holds, or else its main file."""
+    from cutline.saved_work import is_work, open_work
+
+    if not is_work(new := arguments.files[0]):
+        return new
+    work = arguments.work if new == arguments.work_file else open_work(new)
+    part = work.parts.get("new_cases")
+    return part.files[0] if part and part.files else work.main
+
+
+def _check_inputs(arguments: Namespace) -> None:
+    """Leaves `labelled` as a list. Saved work alone gives both the rule and the new cases."""
+    from cutline.saved_work import is_work
+
     if len(arguments.files) != 1:
         raise Refusal("Name one file of new cases. Give the labelled file with --from.")
+    if not arguments.labelled and is_work(arguments.files[0]):
+        arguments.labelled = arguments.files[0]
     if not arguments.output:
         raise Refusal("Say where to write the list, as in -o list.xlsx.")
     beside = [arguments.labels_file, arguments.confirm_file]
     if any(beside) and not arguments.labelled:
         raise Refusal("--labels-file and --confirm-file go with the file of --from. Give that too.")
-    if [*arguments.files, arguments.labelled, *beside].count("-") > 1:
-        raise Refusal("Standard input can be read only once. Save the other data to a file.")
-    return arguments.files[0], [arguments.labelled] if arguments.labelled else []
+    arguments.labelled = [arguments.labelled] if arguments.labelled else []
 
 
 COMMANDS = {"apply": apply}
