@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 import types
@@ -9,6 +10,7 @@ import pytest
 
 import cutline
 from cutline.cli import main
+from cutline.cli.commands import COMMANDS
 from cutline.settings import OPTIONS, Settings, flag_of
 
 TEXT = "id,label,score\na,1,0.9\nb,1,0.4\nc,0,0.6\nd,0,0.1\ne,0,\n"
@@ -134,11 +136,26 @@ def test_the_app_gets_the_data_the_settings_and_the_address(run, file, monkeypat
 
 
 def test_help_lists_every_setting_and_loads_nothing_heavy():
-    done = command("-X", "importtime", "-m", "cutline", "--help", text=True)
+    done = command("-X", "importtime", "-m", "cutline", "--help", "all", text=True)
     assert all(flag_of(name) in done.stdout for name in OPTIONS)
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "cutline.cli.commands" in loaded
     assert not loaded & {"numpy", "pandas", "pyarrow", "streamlit", "plotly"}
+
+
+@pytest.mark.parametrize("words", [[], *([each] for each in COMMANDS)], ids=str)
+def test_help_is_short_and_its_topics_hold_every_flag(words, capsys):
+    def helped(*topic):
+        with pytest.raises(SystemExit, match="0"):
+            main([*words, "--help", *topic])
+        return capsys.readouterr().out
+
+    short = helped()
+    assert len(short.splitlines()) <= 40
+    topics = re.findall(r"\w+", short.partition("with one of:\n")[2].partition(", all")[0])
+    said = short + "".join(map(helped, topics))
+    assert all(flag in said for flag in re.findall(r"--[a-z-]+[a-z]", helped("all")))
+    assert main([*words, "--help", "colums"]) == 2
 
 
 def test_an_ascii_console_gets_ascii(file):

@@ -4,6 +4,7 @@ import argparse
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
+from cutline.cli.help import Help
 from cutline.cli.inputs import unpack_work
 from cutline.data.messages import suggestion
 from cutline.data.refusal import Refusal
@@ -41,10 +42,14 @@ class BareParser(argparse.ArgumentParser):
             usage=f"{prog} {usage}",
             description=description,
             epilog=epilog,
+            add_help=False,
             allow_abbrev=False,
             formatter_class=argparse.RawDescriptionHelpFormatter,
         )
         self.register("action", None, _Once)
+        self.add_argument(
+            "-h", "--help", action=Help, nargs="?", metavar="TOPIC", help="show this help"
+        )
 
     def add_output(self, metavar: str, help: str, default: str | None = None) -> None:
         self.add_argument("-o", "--output", default=default, metavar=metavar, help=help)
@@ -65,19 +70,20 @@ class Parser(BareParser):
 
     def __init__(self, prog: str, usage: str, description: str, epilog: str = "") -> None:
         super().__init__(prog, usage, description, epilog)
-        self.add_argument(
+        files = self.add_argument_group("files")
+        files.add_argument(
             "files",
             nargs="*",
             metavar="FILE",
             help="the predictions, or - for standard input; further files add models",
         )
-        self.add_argument(
+        files.add_argument(
             "--labels-file", metavar="FILE", help="a second file that holds the true labels"
         )
-        self.add_argument(
+        files.add_argument(
             "--confirm-file", metavar="FILE", help="other cases, to confirm the threshold on"
         )
-        self.add_argument(
+        files.add_argument(
             "--settings", metavar="FILE", help="a settings file or a brief; other flags override it"
         )
         topics: dict[str, Any] = {}

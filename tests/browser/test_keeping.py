@@ -31,7 +31,10 @@ def go_to(page, name):
 
 
 def paste(page, text):
-    page.get_by_role("button", name="Paste").tap()
+    settled(page)
+    if not page.get_by_role("button", name="Hide details").count():
+        page.get_by_role("button", name="Details").tap()
+    page.get_by_role("button", name="Upload your predictions").tap()
     box = page.get_by_role("textbox", name="Or paste cells")
     box.fill(text(box.input_value()))
     page.get_by_role("button", name="Read these cells").tap()
