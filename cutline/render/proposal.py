@@ -52,7 +52,7 @@ def proposal(analysis: Analysis, warnings: int) -> View:
 def evidence(analysis: Analysis) -> View:
     """The figures behind the decision. The live board takes the place of those marked `still`."""
     if analysis.slice.unknown:
-        return el("p.sure", el("b", "What was missed? "), unknown.why_unknown(analysis))
+        return el("p.still", el("b", "What was missed? "), unknown.why_unknown(analysis))
     options, curve = options_table(analysis), choice_curve(analysis)
     sure = [None if since(analysis) else expectation(analysis), _caveat(analysis)]
     sure.append(sentences.restated(analysis.settings, analysis.words))

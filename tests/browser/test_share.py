@@ -71,6 +71,7 @@ def test_the_first_releases_link_opens_the_same_view(page, server):
     expect(page.get_by_text("could not be used")).to_have_count(0)
     go_to(page, "Results")
     expect(answer(page)).to_contain_text("100,000 payments")
+    page.get_by_text("Find the best").click()
     expect(page.get_by_role("textbox", name="β")).to_have_value("2")
 
 
@@ -195,7 +196,8 @@ def test_markup_stays_text_in_the_app_the_brief_and_the_exports(page, server, tm
     go_to(page, "Results")
     assert is_inert("title")
     page.goto(brief.as_uri())
-    expect(page.locator(".cl-overlay:visible")).to_have_count(3)
+    page.get_by_text("Appendix").click()
+    expect(page.locator(".cl-overlay:visible")).to_have_count(4)
     expect(page.locator(".record")).to_contain_text("<img src=x-pic>![a](x-pic).csv")
     assert is_inert("title", "note", "label", "score", "bad", "group", "g1")
     page.goto(paper.as_uri())

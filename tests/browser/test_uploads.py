@@ -55,7 +55,7 @@ def test_a_question_is_asked_and_its_answer_reads_the_file(page, server):
     expect(page.get_by_text("equally common")).to_be_visible()
     expect(answer(page)).to_contain_text("5,000 emails")
     choose(page, "Positive class", "cat")
-    expect(answer(page)).to_contain_text("Catches 1 of 2 “cat” cases")
+    expect(answer(page)).to_contain_text("Catches 50.0% of 2 “cat” cases")
 
 
 def test_another_score_column_and_a_count_can_be_chosen(page, server):
