@@ -79,7 +79,7 @@ def test_on_a_phone_the_bar_is_one_line_and_the_menu_closes_after_a_choice(brows
         page.get_by_test_id("stExpandSidebarButton").tap()
         page.get_by_role("link", name="Choose a threshold").tap()
         expect(page).to_have_url(re.compile("/choose"))
-        expect(page.get_by_test_id("stSidebar")).to_have_attribute("aria-expanded", "false")
+        expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
 
 
 def test_what_changed_the_result_is_in_view_and_a_routine_note_waits(page, server):

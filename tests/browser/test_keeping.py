@@ -62,7 +62,7 @@ def test_next_months_file_keeps_the_goal_until_it_starts_afresh(page, server):
     expect(page.get_by_text("april.csv has the same columns")).to_be_visible()
     expect(page.get_by_role("textbox", name="Flag at most")).to_have_value("15")
     press(page, "Start afresh")
-    expect(page.get_by_text("Set a goal above")).to_be_visible()
+    expect(page.get_by_text("Fill in the goal above")).to_be_visible()
 
 
 def test_the_open_files_switch_acts_on_it_while_another_file_waits(page, server):
