@@ -97,6 +97,7 @@ def open_app(argv: Sequence[str]) -> int:
         show_rows=arguments.show_rows,
         upload_memory=arguments.upload_memory,
         has_labels_file=arguments.labels_file is not None,
+        saved=arguments.work or arguments.brief,
     )
 
 

@@ -44,4 +44,5 @@ def _host(argv: list[str]) -> None:
         show_rows=arguments.show_rows,
         upload_memory=arguments.upload_memory,
         has_labels_file=arguments.labels_file is not None,
+        saved=arguments.work or arguments.brief,
     )

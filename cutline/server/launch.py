@@ -25,6 +25,7 @@ from cutline.data.dataset import Dataset
 from cutline.data.messages import printable
 from cutline.data.refusal import Refusal
 from cutline.render.sections import refuse_what_cannot_be_made
+from cutline.saved_work import Work
 from cutline.server.access import Access
 from cutline.server.internals import adjust_options
 from cutline.session import Data, Files, Session
@@ -32,6 +33,7 @@ from cutline.session.links import session_from
 from cutline.session.samples import SITE
 from cutline.session.serving import Serving, is_loopback
 from cutline.settings import Settings
+from cutline.settings.briefs import Record
 
 COURSE = "cutline-course/course.html"
 ASSETS = "cutline-assets"
@@ -59,13 +61,14 @@ def launch(
     show_rows: bool = False,
     has_labels_file: bool = False,
     upload_memory: str | None = None,
+    saved: Work | Record | None = None,
 ) -> int:
     """Run the app until it is stopped."""
     global is_launched
     is_launched = True
     host, prefix = host.strip("[]"), _prefix(base_path)
     is_shared = bool(prefix or os.environ.get("CUTLINE_DATA"))
-    _offer(dataset, settings, host, is_shared, show_rows, has_labels_file, upload_memory)
+    _offer(dataset, settings, host, is_shared, show_rows, has_labels_file, upload_memory, saved)
     port = _free_port(host, port)
     _when_ready[:] = [lambda: _announce(host, f":{port}{prefix}/", browser)]
     script = SITE / "app.py"
@@ -89,10 +92,11 @@ def host_in_streamlit(
     show_rows: bool,
     has_labels_file: bool,
     upload_memory: str | None,
+    saved: Work | Record | None = None,
 ) -> None:
     """As `launch`, in a server that `streamlit run` is starting. Any host may stand in front."""
     host = st.get_option("server.address") or ""
-    _offer(dataset, settings, host, True, show_rows, has_labels_file, upload_memory)
+    _offer(dataset, settings, host, True, show_rows, has_labels_file, upload_memory, saved)
     if dataset is not None or access.password:
         _when_ready[:] = [lambda: print(printable("\n".join(_terms())), flush=True)]
 
@@ -105,6 +109,7 @@ def _offer(
     show_rows: bool,
     has_labels_file: bool,
     upload_memory: str | None,
+    saved: Work | Record | None,
 ) -> None:
     global access, serving, _upload_memory
     budget.chosen_bytes(_upload_memory := upload_memory)
@@ -112,11 +117,14 @@ def _offer(
     is_shared = is_shared or bool(access.password) or not access.is_on_loopback
     if dataset is None:
         _check_defaults(settings)
-        serving = Serving(None, settings, is_shared)
+        serving = Serving(
+            None, settings, is_shared, brief=saved if isinstance(saved, Record) else None
+        )
     else:
         data = Data("served", dataset, settings, Files.behind(dataset, has_labels_file))
         _check(data)
-        serving = Serving(data, Settings(), is_shared, show_rows)
+        parts = saved.parts if isinstance(saved, Work) else {}
+        serving = Serving(data, Settings(), is_shared, show_rows, parts)
 
 
 def set_upload_memory() -> None:

@@ -15,13 +15,25 @@ from cutline.session.data import Data, Progress
 from cutline.session.links import link_of, session_from
 from cutline.session.saving import as_work, files_in, parts_of, restore_parts
 from cutline.session.scopes import kind_of
+from cutline.session.serving import Serving
 from cutline.session.viewer import Session
 from cutline.session.viewer_state import Awaited
 from cutline.settings import OPTIONS, Settings
 from cutline.settings.briefs import Record
+from cutline.settings.saved import Query
 
 VERSION = 1
 _NAME = "the work kept in this browser"
+
+
+def new_session(query: Query, served: Data | None, serving: Serving) -> Session:
+    """From an address, with what the server took from the saved work or brief that it was given."""
+    session = session_from(query, served, serving.defaults)
+    if served and served.shows_rows and session.data.kind == "served" and not session.waiting:
+        restore_parts(session, serving.parts)
+    if serving.brief and not query:
+        session.waiting, session.awaited = serving.defaults, Awaited(serving.brief)
+    return session
 
 
 def snapshot(

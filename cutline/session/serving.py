@@ -11,8 +11,10 @@ from cutline.core.pooling import pooled
 from cutline.data.dataset import Dataset
 from cutline.data.refusal import Refusal
 from cutline.render.privacy import without_rows
+from cutline.saved_work import Part
 from cutline.session.data import Data
 from cutline.settings import Settings
+from cutline.settings.briefs import Record
 
 _SET_BY_PROXIES = ("forwarded", "x-forwarded-", "x-real-ip", "via")
 _CLASSES_KEPT = 3
@@ -26,6 +28,10 @@ class Serving:
     defaults: Settings = field(default_factory=Settings)
     is_shared: bool = False
     allows_rows: bool = False
+    parts: Mapping[str, Part] = field(default_factory=dict)
+    """What features had saved, when the served file is saved work. They may hold rows."""
+    brief: Record | None = None
+    """The brief that gave the `defaults`, if one did."""
 
     def data_for(self, headers: Mapping[str, str]) -> Data | None:
         """The served file as the viewer who sent these headers may see it."""

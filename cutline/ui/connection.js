@@ -11,6 +11,8 @@ let setState;
 /** @type {{number: number}[]} What the boards have said, and Python has not yet confirmed. */
 let outbox = [];
 let count = 0;
+let isLeaving = false;
+let hasOneHandle = false;
 
 /**
  * Streamlit keeps only the last of two triggers, and loses one whose run is cut short or never
@@ -19,6 +21,7 @@ let count = 0;
  */
 function post(event) {
   outbox = [...outbox, { .../** @type {CustomEvent} */ (event).detail, number: ++count }];
+  hasOneHandle = document.querySelectorAll('[role="slider"]').length === 1;
   setState("messages", outbox);
 }
 
@@ -52,6 +55,19 @@ function announceReturn() {
   if (isConnected()) sayBack();
 }
 
+/** A server that has forgotten us cannot take a drag that was made offline, but the address can. */
+function reloadWithLastDrag() {
+  const { name, value, shows } = /** @type {Record<string, unknown>} */ (outbox.at(-1) ?? {});
+  const address = new URL(location.href);
+  // With a band, or a threshold for each model, only Python knows which setting a handle moves.
+  const isPlain = hasOneHandle && !address.searchParams.has("model_threshold");
+  if (shows && name === "threshold" && typeof value === "number" && isPlain) {
+    address.searchParams.set("threshold", String(value));
+    return location.replace(address);
+  }
+  location.reload();
+}
+
 /**
  * @param {object} component
  * @param {{session: string, heard: number}} component.data The session differs when the server
@@ -60,6 +76,11 @@ function announceReturn() {
  * @param {(name: string, value: unknown) => void} component.setTriggerValue
  */
 export default function render({ data, setStateValue, setTriggerValue }) {
+  if (session !== undefined && session !== data.session) {
+    if (!isLeaving) reloadWithLastDrag();
+    isLeaving = true;
+    return;
+  }
   setState = setStateValue;
   outbox = outbox.filter(({ number }) => number > data.heard);
   count = Math.max(count, data.heard);
@@ -71,8 +92,6 @@ export default function render({ data, setStateValue, setTriggerValue }) {
     new MutationObserver(dismissDialog).observe(document.body, { childList: true });
     const app = document.querySelector(`[${STATE}]`) ?? document.body;
     new MutationObserver(announceReturn).observe(app, { attributeFilter: [STATE] });
-  } else if (session !== data.session) {
-    location.reload();
   }
   session = data.session;
 }

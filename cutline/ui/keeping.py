@@ -70,7 +70,7 @@ def _receive(source: Source) -> None:
 
 def _resume(session: Session, request: dict[str, Any], files: dict[str, Source]) -> None:
     is_reload, served = request["isReload"], state.served()
-    if is_reload and (session.own or session.draft or session.awaited):
+    if is_reload and (session.own or session.draft):
         return  # The viewer was quicker, and has opened something else.
     with progress_bar() as progress:
         if "state" in request:

@@ -9,7 +9,8 @@ import streamlit as st
 from cutline.server import launch as server
 from cutline.server.internals import uninterrupted
 from cutline.session import Data, Session
-from cutline.session.links import link_of, session_from
+from cutline.session.links import link_of
+from cutline.session.resuming import new_session
 from cutline.settings import Settings
 from cutline.settings.saved import from_query
 
@@ -20,7 +21,7 @@ OWN = "my."
 def session() -> Session:
     """This viewer's session, opened from the address the first time that it is wanted."""
     if "session" not in st.session_state:
-        st.session_state["session"] = session_from(_arrival(), served(), server.serving.defaults)
+        st.session_state["session"] = new_session(_arrival(), served(), server.serving)
     current: Session = st.session_state["session"]
     return current
 

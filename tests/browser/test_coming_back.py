@@ -94,11 +94,16 @@ def test_a_reload_a_lost_connection_and_a_restart_show_the_same_numbers(page, tm
         expect(page.get_by_text("Disconnected from the server")).to_be_hidden(timeout=90_000)
         assert seen(page) == before
         psutil.Process(server.pid).kill()
+        expect(page.get_by_text("Disconnected from the server")).to_be_visible()
+        drag(page, 0.6)
+        page.mouse.up()
+        offline = field(page, "threshold"), answer(page).inner_text()
+        assert offline != before[1:]
         with page.expect_event("load", timeout=120_000):
             again = serve(**how)
             restarted = again.__enter__()
         try:
-            assert seen(page) == before
+            assert seen(page)[1:] == offline and "min_recall=0.8" in page.url
             expect(page.get_by_text("Your settings are ready")).to_have_count(0)
             held = psutil.Process(restarted.pid).open_files()
             assert not [each for each in held if each.fd > 2 and each.mode != "r"]

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 from contextlib import closing
 from http.client import HTTPConnection
 from urllib.parse import parse_qs, quote, urlsplit
@@ -34,7 +35,11 @@ class Tab:
         self.open(page, query)
 
     def open(self, page, query):
-        """As by a link or a reload, which starts a new session."""
+        """As by a link in a new tab, which has kept nothing."""
+        self.kept, self._files, self._keeper, self._request = None, {}, None, None
+        self._connect(page, query)
+
+    def _connect(self, page, query):
         self.close()
         address = f"ws://{HOST}:{self._port}/_stcore/stream"
         self._socket = connect(address, proxy=None, max_size=None, ping_interval=None).__enter__()
@@ -46,7 +51,29 @@ class Tab:
             self._socket.close()
 
     def reload(self):
-        self.open(self.page, self.query)
+        """The server still has the earlier session."""
+        self._come_back({"server": self._keeper})
+
+    def restart(self):
+        """As after a restart of the server: all must come from what the browser has kept."""
+        self._come_back({"state": self.kept})
+
+    def _come_back(self, how):
+        self._request = self.kept and {"id": self.kept["id"], "isReload": True, **how}
+        self._connect(self.page, self.query)
+
+    def _keep(self, said):
+        """What `keeping.js` does."""
+        if request := self._request:
+            self._request = None
+            for digest, data in self._files.items() if "state" in request else ():
+                self._transfer("PUT", f"kept:{digest}", data, {})
+            self._transfer("PUT", "kept:request", json.dumps(request), {"Cutline-File": "request"})
+            return self._run()
+        self.kept, self._keeper = said["state"], said["key"]
+        digests = re.findall(r'"sha256": "(\w+)"', json.dumps(self.kept))
+        self._files = {n: self._files.get(n) or self.fetch(f"kept:{n}") for n in digests}
+        return None
 
     def go_to(self, page):
         self.page, self.query = page, ""
@@ -85,19 +112,24 @@ class Tab:
         self.set("Read these cells")
 
     def upload(self, source, button="predictions"):
-        assert self._transfer("PUT", button, source.data, {"Cutline-File": source.name}) == 204
+        assert self._transfer("PUT", button, source.data, {"Cutline-File": source.name})[0] == 204
         self._run()
 
     def download(self, button):
         """The answer's status."""
-        return self._transfer("GET", button, None, {})
+        return self._transfer("GET", button, None, {})[0]
+
+    def fetch(self, button):
+        status, body = self._transfer("GET", button, None, {})
+        assert status == 200, body
+        return body
 
     def _transfer(self, method, button, body, headers):
         with closing(HTTPConnection(HOST, self._port, timeout=PATIENCE_SECONDS)) as connection:
             path = f"/{FILES}/{quote(button, safe='')}"
             connection.request(method, path, body, {"Cutline-Key": self._key, **headers})
-            (answer := connection.getresponse()).read()
-            return answer.status
+            answer = connection.getresponse()
+            return answer.status, answer.read()
 
     def tell(self, name, value):
         """What the first board sends: a drag if it is a number."""
@@ -156,15 +188,19 @@ class Tab:
         ids = {each.id for _, each in self.widgets}
         self.values = {id: value for id, value in self.values.items() if id in ids}
         self.html = "\n".join(each.body for kind, each in contents if kind == "html")
-        self.boards = []
+        self.boards, keeping = [], None
         for each in (each for kind, each in contents if kind == "bidi_component"):
             if each.component_name == "cutline_transfers":
                 self._key = json.loads(each.json)["key"]
             elif each.component_name == "cutline_connection":
                 self._connection = each.id
+            elif each.component_name == "cutline_keeping" and each.id.endswith("-kept"):
+                keeping = json.loads(each.json)
             elif each.component_name == "cutline_board":
                 header, _, packed = each.bytes.partition(b"\n")
                 self.boards.append((json.loads(header), packed))
+        if keeping:
+            self._keep(keeping)
 
     @property
     def board(self):

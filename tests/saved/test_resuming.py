@@ -7,13 +7,15 @@ import pytest
 from cutline.data import budget
 from cutline.data.refusal import Refusal
 from cutline.features.new_cases.new_file import Applying, apply_to
+from cutline.saved_work import Part
 from cutline.session import Data, Files, Session
 from cutline.session.data import sample_data
 from cutline.session.links import link_of, session_from
-from cutline.session.resuming import follow_address, rebuilt, snapshot, take_over
+from cutline.session.resuming import follow_address, new_session, rebuilt, snapshot, take_over
 from cutline.session.samples import SAMPLES
 from cutline.session.serving import Serving
 from cutline.settings import Settings
+from cutline.settings.briefs import NamedFile, Record
 from tests.saved.sessions import KINDS, SCORES, numbers, worked_on
 from tests.session.files import APRIL, MARCH
 
@@ -84,3 +86,18 @@ def test_a_served_file_never_goes_to_the_browser():
     assert apply_to(session, APRIL)
     assert [*snapshot(session, hidden)[1].values()] == [APRIL]
     assert Applying.of(restarted(session, served=hidden)).file.source == APRIL
+
+
+@pytest.mark.parametrize("shows_rows", [True, False])
+def test_served_work_has_its_new_cases_only_for_those_who_may_see_rows(shows_rows):
+    files, settings = Files(MARCH), Settings(score=["probability"])
+    data = Data("served", files.read(settings.reading), settings, files)
+    parts = {"new_cases": Part({"is_shown": True}, (APRIL,))}
+    serving = Serving(data, is_shared=True, allows_rows=shows_rows, parts=parts)
+    assert bool(Applying.of(new_session({}, serving.data_for({}), serving)).file) == shows_rows
+
+
+def test_a_server_that_was_given_only_a_brief_asks_for_its_file():
+    record = Record("b.html", {}, (NamedFile("main", "march.csv", MARCH.sha256),))
+    session = new_session({}, None, Serving(defaults=Settings(threshold=0.3), brief=record))
+    assert (session.awaited.record, session.waiting.threshold) == (record, 0.3)

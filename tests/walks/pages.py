@@ -1,7 +1,8 @@
 """A seeded random walk over the running app's pages.
 
 After each step the server has logged no error, the boxes on show agree with the address, and the
-board's numbers are those of a fresh evaluation with the address's settings.
+board's numbers are those of a fresh evaluation with the address's settings. A reload, a restart
+and saved work must each bring back what was there.
 
     python -m tests.walks.pages STEPS [SEED]
 """
@@ -22,6 +23,7 @@ import pytest
 import cutline
 from cutline.cli import main
 from cutline.data.refusal import Refusal
+from cutline.reading import Source
 from cutline.session.goals import EARNINGS, GOALS, LIMITS, MORE, TODAY
 from cutline.session.samples import SAMPLES
 from cutline.settings import OPTIONS, Scope, Settings
@@ -55,7 +57,9 @@ class Walk:
     def step(self):
         tab, pick = self.tab, self.random.choice
         before = self.data_name
-        moves = [self.turn_page] * 5 + [tab.reload]
+        moves = [self.turn_page] * 5 + [self.reload, self.restart]
+        if before in self.files and tab.page == "" and tab.boards and tab.boards[0][0]["values"]:
+            moves += [self.save_and_open] * 4
         if tab.source:
             moves += [self.upload] * (2 if before else 60) + [self.paste]
         moves += [self.use_widget] * 18 * bool(before or not tab.source)
@@ -92,6 +96,33 @@ class Walk:
 
     def turn_page(self):
         self.tab.go_to(self.chosen(PAGES))
+
+    def reload(self):
+        self.come_back(self.tab.reload)
+
+    def restart(self):
+        self.come_back(self.tab.restart)
+
+    def come_back(self, how):
+        tab = self.tab
+        before, has_work = (tab.page, self.data_name, tab.address, tab.kept), tab.kept
+        how()
+        if has_work and tab.source:
+            assert (tab.page, self.data_name, tab.address, tab.kept) == before, "Work was lost"
+            self.counts["returns compared"] += 1
+
+    def save_and_open(self):
+        """In another tab, as a colleague would. Every step's check then compares the numbers."""
+        tab = self.tab
+        page, name, kept = tab.page, self.data_name, tab.kept["upload"]
+        threshold = tab.threshold
+        tab.go_to("share")
+        work = Source("saved.cutline", tab.fetch("Save the work"))
+        tab.open(page, "")
+        tab.upload(work)
+        opened = tab.kept["upload"]
+        assert self.data_name == name and opened | {"settings": 0} == kept | {"settings": 0}
+        assert tab.threshold == threshold, "Saved work has another threshold"
 
     def upload(self):
         self.tab.upload(self.chosen((*RELATED * 5, *UNRELATED, *BROKEN), lambda each: each.name))

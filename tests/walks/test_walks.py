@@ -47,7 +47,8 @@ def spend_the_least(tab):
 
 
 def test_a_random_walk_over_the_pages_shows_what_a_fresh_evaluation_gives(server, folder):
-    assert walk(server, folder, 60, 0, pytest.fail)["boards compared"] > 10
+    counts = walk(server, folder, 60, 0, pytest.fail)
+    assert counts["boards compared"] > 10 and counts["returns compared"]
 
 
 def test_random_sets_of_options_are_refused_or_reported(tmp_path):
