@@ -77,6 +77,12 @@ def test_a_few_words_among_many_digits_show_the_encoding(encoding, header, label
     assert tuple(found.text(found.names[0])[:2].to_pylist()) == labels
 
 
+@pytest.mark.parametrize(("encoding", "town"), [("cp1250", "Łódź"), ("cp932", "東京")])
+def test_a_rare_word_among_plain_ones_shows_the_encoding(encoding, town):
+    body = "".join(f"{i % 2},0.{i},{'Paris' if i % 50 else town}\n" for i in range(3000))
+    assert table(f"label,score,town\n{body}".encode(encoding)).text("town")[0].as_py() == town
+
+
 @pytest.mark.parametrize("seed", range(150))
 def test_random_predictions_in_a_random_dialect_read_back_exactly(seed):
     pick = random.Random(seed)

@@ -9,8 +9,6 @@ from cutline.data.refusal import Refusal
 CODE_PAGES = [f"cp{page}" for page in (1252, 1250, 1251, 1253, 1254, 1255, 1256, 932, 949, 950)]
 UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 ENCODINGS = [*UNICODE, *CODE_PAGES, "gb18030", "mac_roman"]
-_WITHOUT_NUMBERS = bytes.maketrans(b"0123456789.,;-\r\n", b" " * 16)
-"""A table is mostly numbers, which say nothing about its language."""
 
 
 def as_utf8(name: str, data: bytes) -> tuple[bytes, list[Note]]:
@@ -19,9 +17,7 @@ def as_utf8(name: str, data: bytes) -> tuple[bytes, list[Note]]:
     if not data.isascii() or 0 in data[:100]:
         import chardet
 
-        words = data.translate(_WITHOUT_NUMBERS)
-        found = chardet.detect(words, include_encodings=ENCODINGS, max_bytes=len(words))
-        encoding = found["encoding"] or "utf-8"
+        encoding = chardet.detect(_words(data), include_encodings=ENCODINGS)["encoding"] or "utf-8"
         data = data.decode(encoding, "replace").encode()
         if not encoding.lower().startswith("utf"):
             notes.append(Note("The text is not UTF-8, and was read as {name}.", name=encoding))
@@ -37,3 +33,12 @@ def as_utf8(name: str, data: bytes) -> tuple[bytes, list[Note]]:
             "or JSON."
         )
     return data, notes
+
+
+def _words(data: bytes) -> bytes:
+    """What to show chardet, which a table's digits and repeats would mislead."""
+    if 0 in data[:100] or not (first := re.search(rb"[\x80-\xff]", data)):
+        return data[:2000]
+    words = re.findall(rb"[@-\xff]+", data[max(0, first.start() - 40) : first.start() + 100_000])
+    distinct = enumerate(dict.fromkeys(words[:-1] if len(words) > 1000 else words))
+    return b"\n".join(word for place, word in distinct if place < 8 or not word.isascii())
