@@ -151,7 +151,8 @@ async function store() {
   let { state } = said;
   const text = JSON.stringify(state);
   // A new session has nothing yet, which is no reason to erase what may still come back.
-  if (text === written || (!state && written === undefined)) return;
+  if (progress?.share !== undefined || (!state && written === undefined)) return;
+  if (text === written) return;
   if (held && held.id !== state?.id) {
     sessionStorage.removeItem(STORE);
     if (!(await deviceKey(held.id))) await erase(held.id);
@@ -163,7 +164,11 @@ async function store() {
     return;
   }
   if (!held && opening?.id === state.id) [held, opening] = [opening, undefined];
-  held ??= { id: state.id, key: newKey(), release: (await lock(state.id)) ?? (() => {}) };
+  held ??= {
+    id: state.id,
+    key: (await deviceKey(state.id)) ?? newKey(),
+    release: (await lock(state.id)) ?? (() => {}),
+  };
   // Only this work was chosen to stay, and not another file that was tried beside it.
   if (await deviceKey(held.id)) {
     state = { ...state, draft: null, parts: state.on === "upload" ? state.parts : {} };
@@ -276,22 +281,8 @@ function noteChosen({ target }) {
   chosen = [...target.files, ...chosen].slice(0, MOST_CHOSEN);
 }
 
-/** @param {DragEvent} event A file that is dropped anywhere but on a button goes to the main one. */
-function takeDrop(event) {
-  const input = document.querySelector('[data-upload="predictions"]');
-  const isOnButton = event.target instanceof Element && event.target.matches("[data-upload]");
-  if (!(input instanceof HTMLInputElement) || isOnButton) return;
-  if (!event.dataTransfer?.types.includes("Files")) return;
-  event.preventDefault();
-  if (event.type !== "drop") return;
-  input.files = event.dataTransfer.files;
-  input.dispatchEvent(new Event("change", { bubbles: true }));
-}
-
 function start() {
   document.addEventListener("change", noteChosen, true);
-  document.addEventListener("dragover", takeDrop);
-  document.addEventListener("drop", takeDrop);
   addEventListener("focus", () => enqueue(async () => {}));
   enqueue(() =>
     resume().finally(() => root.toggle("cutline-looked", progress?.share === undefined)),

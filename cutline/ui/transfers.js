@@ -96,6 +96,21 @@ function uploadChosen(input) {
   input.value = "";
 }
 
+/**
+ * A file that is dropped anywhere but on a button goes to the main one.
+ * @param {DragEvent} event
+ */
+function takeDrop(event) {
+  const input = document.querySelector('[data-upload="predictions"]');
+  const isOnButton = event.target instanceof Element && event.target.matches("[data-upload]");
+  if (!(input instanceof HTMLInputElement) || isOnButton) return;
+  if (!event.dataTransfer?.types.includes("Files")) return;
+  event.preventDefault();
+  if (event.type !== "drop") return;
+  input.files = event.dataTransfer.files;
+  input.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
 /** @param {MouseEvent} event */
 function download({ target }) {
   if (!(target instanceof HTMLElement) || !target.dataset.download || target.ariaBusy) return;
@@ -136,6 +151,8 @@ export default function render({ data, setTriggerValue }) {
   if (!isFirst) return;
   document.addEventListener("change", ({ target }) => uploadChosen(target));
   document.addEventListener("click", download);
+  document.addEventListener("dragover", takeDrop);
+  document.addEventListener("drop", takeDrop);
   document.addEventListener("beforeinput", divertLongText, true);
   document.documentElement.classList.add("cutline-ready");
   for (const each of document.querySelectorAll("[data-upload]")) uploadChosen(each);
