@@ -111,9 +111,10 @@ def _limits(analysis: Analysis, goal: Goal) -> None:
     for name, blank in LIMITS.items():
         if name in goal.blanks or not (name in in_use or blank.applies(settings)):
             continue
-        if name in {*in_use, *added("limit")}:
+        has_budget = name == "max_flagged" and settings.cost_flag
+        if has_budget or name in {*in_use, *added("limit")}:
             _sentence(analysis, goal, blank, example=False)
-            if name == "max_flagged" and analysis.settings.cost_flag:
+            if has_budget:
                 _budget(analysis, goal)
         else:
             others[name] = f"{blank.label}…"
@@ -174,6 +175,8 @@ def _more(analysis: Analysis, goal: Goal, elsewhere: list[Blank]) -> None:
         if blank.setting not in goal.blanks and blank.applies(session.settings):
             _sentence(analysis, goal, blank)
     st.button("Pin the slider's threshold as today's", on_click=pin)
+    if analysis.goal and session.settings.threshold is not None and not analysis.review_point:
+        st.button("Follow the goal again", on_click=lambda: session.change(threshold=None))
     if not analysis.review_point:
         st.button("Add a review band", on_click=add_band, args=[session])
     show_panels("goal", analysis)

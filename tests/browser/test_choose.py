@@ -28,7 +28,7 @@ def cost(cells):
     return 500 * cells["fn"] + 8 * cells["fp"]
 
 
-def test_the_fraud_job_takes_six_actions(page, server):
+def test_the_fraud_job_takes_eight_actions(page, server):
     page.goto(server.url)
     open_data(page, "Sample: Card fraud")
     expect(page.locator(".cl-answer")).to_contain_text("payments")

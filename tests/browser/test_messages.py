@@ -34,6 +34,8 @@ def threshold_box(page):
 
 def test_an_unfinished_edit_counts_before_the_press_that_follows_it(hand):
     page, press = hand
+    page.goto(page.url.replace("/choose", "/"))
+    settled(page)
     missed = page.locator("[data-cell=fn]").first
     threshold_box(page).fill("0.3")
     press(missed)
@@ -67,14 +69,20 @@ def test_recommended_follows_the_goal_again(hand):
         type_in(page, "Type a threshold", typed)
         expect(page).to_have_url(re.compile(f"threshold={fixed}"))
         settled(page)
-        press(page.get_by_role("button", name="Recommended"))
+        if fixed == recommended:
+            press(page.get_by_role("button", name="More"))
+        press(
+            page.get_by_role(
+                "button", name="Follow the goal" if fixed == recommended else "Recommended"
+            )
+        )
         expect(page).not_to_have_url(re.compile("threshold="))
         settled(page)
         assert field(page, "threshold") == recommended
 
 
 def test_a_slow_click_and_a_change_of_page_lose_nothing(page, server):
-    page.goto(f"{server.url}/{GOAL}")
+    page.goto(f"{server.url}/{GOAL.removeprefix('choose')}")
     threshold_box(page).fill("0.3123")
     page.locator("[data-cell=fn]").first.hover()
     page.mouse.down()
@@ -89,9 +97,9 @@ def test_a_slow_click_and_a_change_of_page_lose_nothing(page, server):
     drag(page, 0.7)
     dragged = field(page, "threshold")
     # The release and the link in one task, which is quicker than any hand.
-    page.get_by_role("link", name="Results").evaluate(
+    page.get_by_role("link", name="Choose a threshold").evaluate(
         "link => addEventListener('lostpointercapture', () => link.click(), { once: true })"
     )
     page.mouse.up()
-    expect(page.locator(".cl-headline")).to_be_visible()
+    expect(page.locator(".cl-verdict")).to_be_visible()
     assert field(page, "threshold") == dragged

@@ -118,7 +118,6 @@ def test_a_budget_holds_when_the_cost_of_a_flag_changes(tab):
     tab.set("What would earn us the most?")
     tab.set("Value of a catch", "60")
     tab.set("Cost of a flag", "12")
-    tab.set("Add a limit", "Flag at most…")
     tab.set("Budget", "6.000")
     assert "Type 6000 if the point marks thousands, or 6 if" in tab.html
     tab.set("Add a limit", "Flag at most…")
