@@ -51,7 +51,7 @@ class Walk:
     def __init__(self, tab, folder, seed):
         self.tab, self.folder, self.random = tab, folder, random.Random(seed)
         self.history, self.counts, self._results, self._logged = [], Counter(), {}, 0
-        self.files = {each.name: each.data for each in (*RELATED, *UNRELATED, RIVAL)}
+        self.files = {each.name: each.data for each in (*RELATED, *UNRELATED, *BROKEN, RIVAL)}
         self.last_upload = None
 
     def step(self):
@@ -59,7 +59,7 @@ class Walk:
         before = self.data_name
         moves = [self.turn_page] * 5 + [self.reload, self.restart]
         if before in self.files and tab.page == "" and tab.boards and tab.boards[0][0]["values"]:
-            moves += [self.save_and_open] * 4
+            moves += [self.save_and_open] * 10
         if tab.source:
             moves += [self.upload] * (2 if before else 60) + [self.paste]
         moves += [self.use_widget] * 18 * bool(before or not tab.source)
@@ -105,10 +105,18 @@ class Walk:
 
     def come_back(self, how):
         tab = self.tab
-        before, has_work = (tab.page, self.data_name, tab.address, tab.kept), tab.kept
+
+        def work():
+            # A page may choose a goal or a group after the snapshot, but the address has those.
+            kept = tab.kept or {}
+            held = [kept.get(each) and kept[each] | {"settings": 0} for each in ("upload", "draft")]
+            held += [kept.get("words"), kept.get("parts")]
+            return tab.page, self.data_name, tab.address, held
+
+        before, has_work = work(), tab.kept
         how()
         if has_work and tab.source:
-            assert (tab.page, self.data_name, tab.address, tab.kept) == before, "Work was lost"
+            assert work() == before, f"Work was lost: {before} became {work()}"
             self.counts["returns compared"] += 1
 
     def save_and_open(self):
