@@ -5,7 +5,7 @@ import streamlit as st
 from cutline.board.screens.decision import decision_board
 from cutline.session.suggestions import suggested_goal
 from cutline.ui import state
-from cutline.ui.board import show_threshold_board
+from cutline.ui.board import show_band_limits, show_threshold_board
 from cutline.ui.certainty import show_certainty
 from cutline.ui.goal_controls import goal_controls
 from cutline.ui.many_classes import show_many_classes
@@ -21,6 +21,7 @@ if (session := state.session()).data.dataset.labels and session.analysis.has_sco
 analysis = current_analysis(needs_scores=True)
 if not show_panels("instead of choose", analysis):
     goal_controls(analysis)
+    show_band_limits(analysis)
     show_threshold_board(analysis, decision_board)
     show_certainty(analysis)
     show_panels("choose", analysis)
