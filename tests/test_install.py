@@ -1,5 +1,6 @@
 """Installed in an empty environment outside the checkout, `cutline FILE` shows the board."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -107,3 +108,17 @@ def test_the_command_shows_a_files_board(programs, tmp_path):
         assert field(page, "threshold") == 0.5
         assert field(page, "tp") == np.sum(truth & (score >= 0.5))
         assert field(page, "fp") == np.sum(~truth & (score >= 0.5))
+
+
+def test_mypy_accepts_the_guide_and_rejects_a_misspelt_option(programs, tmp_path):
+    guide = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.S)
+    (tmp_path / "guide.py").write_text("\n".join(guide))
+    (tmp_path / "typo.py").write_text(
+        "import cutline\ncutline.cross_validate(0, 0, 0, min_recal=0.9).treshold\n"
+    )
+    flags = ["--python-executable", programs / "python", "--ignore-missing-imports"]
+    command = [sys.executable, "-m", "mypy", *flags, "guide.py", "typo.py"]
+    said = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
+    errors = [line for line in said.splitlines() if ": error:" in line]
+    assert len(errors) == 2 and all(line.startswith("typo.py") for line in errors), said
+    assert '"min_recal"' in said and '"treshold"' in said

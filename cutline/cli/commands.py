@@ -109,7 +109,11 @@ def evaluate(argv: Sequence[str]) -> int:
         "Print the results for a file of predictions, in words or as JSON.",
         STATUSES,
     )
-    parser.add_argument("--json", action="store_true", help="print JSON in place of the summary")
+    form = parser.add_mutually_exclusive_group()
+    form.add_argument("--json", action="store_true", help="print JSON in place of the summary")
+    form.add_argument(
+        "--markdown", action="store_true", help="print the summary for a pull request"
+    )
     arguments = parser.read(argv)
     settings = settings_of(arguments)
     dataset = load_named(arguments, settings)
@@ -117,8 +121,11 @@ def evaluate(argv: Sequence[str]) -> int:
     from cutline.render.result import Result
 
     result = Result(dataset, settings)
-    # ASCII JSON survives any console's encoding.
-    say(json.dumps(result.to_dict(), indent=2, allow_nan=False) if arguments.json else result)
+    if arguments.json:
+        # ASCII JSON survives any console's encoding.
+        say(json.dumps(result.to_dict(), indent=2, allow_nan=False))
+    else:
+        say(result.to_markdown() if arguments.markdown else result)
     return _status(result)
 
 

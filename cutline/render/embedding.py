@@ -12,14 +12,18 @@ from cutline.board import Board, Packed, assets
 _IMPORT = re.compile(r'from "\./([\w-]+\.js)"(?=;)')
 
 
-def embedded(board: Board, with_charts: bool) -> str:
+def embedded(board: Board, with_charts: bool, entry: str = "standalone.js") -> str:
     """The tags that end a page, and mount the board in its element with the id "board"."""
-    return _tags("standalone.js", {"board": board.packed().data}, with_charts, with_lessons=False)
+    return _tags(entry, {"board": board.packed().data}, with_charts, with_lessons=False)
 
 
 def embedded_course(boards: Iterable[Packed]) -> str:
     """The tags that end the course's page, where each board is found by its id."""
     return _tags("course.js", {each.id: each.data for each in boards}, True, with_lessons=True)
+
+
+def block(name: str, gzipped: bytes) -> str:
+    return f'<script type="application/gzip" id="packed-{name}">{_base64(gzipped)}</script>'
 
 
 def _tags(entry: str, boards: dict[str, bytes], with_charts: bool, with_lessons: bool) -> str:
@@ -28,13 +32,9 @@ def _tags(entry: str, boards: dict[str, bytes], with_charts: bool, with_lessons:
     views = set(re.findall(r'"view":"(\w+)"', specs))
     if with_charts:
         packed["plotly"] = assets.plotly_gzipped()
-    blocks = [
-        f'<script type="application/gzip" id="packed-{name}">{_base64(data)}</script>'
-        for name, data in packed.items()
-    ]
     return "\n".join(
         [
-            *blocks,
+            *(block(name, data) for name, data in packed.items()),
             f'<script type="importmap">{json.dumps({"imports": _modules(entry, views)})}</script>',
             f'<script type="module">import "cutline/{entry}";</script>',
         ]

@@ -1,6 +1,7 @@
 """The table of thresholds, the JSON, and the settings that they are made with."""
 
 import json
+import math
 import re
 import shlex
 from typing import Any
@@ -25,7 +26,9 @@ from cutline.wording.sentences import restated
 MOST_WITH_METRICS = 250_000
 
 
-def thresholds_csv(analysis: Analysis, stops_only: bool = False) -> bytes:
+def threshold_columns(
+    analysis: Analysis, stops_only: bool = False, most_with_metrics: float = math.inf
+) -> dict[str, Any]:
     """A row for each distinct score, and one that flags nobody, from fewest flagged to most."""
     sweep, tally = analysis.sweep, analysis.tally
     if stops_only:
@@ -40,11 +43,16 @@ def thresholds_csv(analysis: Analysis, stops_only: bool = False) -> bytes:
         columns["rating"] = np.array(
             [analysis.words.cut(each) for each in thresholds], dtype=object
         )
-    if len(thresholds) <= MOST_WITH_METRICS:
+    if len(thresholds) <= most_with_metrics:
         ids = metrics_for(counts, analysis.params)
         columns |= {id: METRICS[id].formula(counts, analysis.params) for id in ids}
+    return columns
+
+
+def thresholds_csv(analysis: Analysis, stops_only: bool = False) -> bytes:
+    columns = threshold_columns(analysis, stops_only, MOST_WITH_METRICS)
     if said := thresholds_caveat(analysis, stops_only):
-        columns["note"] = np.array([said] + [""] * (len(thresholds) - 1), dtype=object)
+        columns["note"] = np.array([said] + [""] * (len(columns["tp"]) - 1), dtype=object)
     return csv_bytes(columns)
 
 

@@ -3,7 +3,8 @@
 from typing import TYPE_CHECKING
 
 from cutline.data.refusal import Refusal
-from cutline.document.json_parts import Json
+from cutline.render.exports import threshold_columns
+from cutline.render.result import Result
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -22,12 +23,18 @@ _BY_NAME = (
 _LISTS = ("gains", "weak_spots", "comparisons", "checks")
 
 
-def frame_of(result: Json, part: str) -> "pd.DataFrame":
+def frame_of(result: Result, part: str) -> "pd.DataFrame":
     import pandas as pd
 
-    if part not in (*_BY_NAME, *_LISTS):
-        raise Refusal(f"There is no table “{part}”. Choose from {', '.join(_BY_NAME + _LISTS)}.")
-    found = result[part] or {}
+    if part not in (known := ("thresholds", *_BY_NAME, *_LISTS)):
+        raise Refusal(f"There is no table “{part}”. Choose from {', '.join(known)}.")
+    if part == "thresholds":
+        targets = result._targets
+        if not targets.first.has_scores:
+            raise Refusal("These results have no thresholds. Give scores, or choose one class.")
+        each = {name: pd.DataFrame(threshold_columns(own)) for name, own in targets.each.items()}
+        return each.popitem()[1] if targets.only else pd.concat(each, names=["label", None])
+    found = result.to_dict()[part] or {}
     frame = pd.json_normalize(list(found.values() if part in _BY_NAME else found))
     frame.columns = pd.Index(
         [c.removeprefix("counts.").removeprefix("metrics.") for c in map(str, frame)]

@@ -22,7 +22,25 @@ html { background: light-dark(#fff, #12161c); }"""
 
 
 def notebook_html(targets: Targets) -> str:
-    """The board in a frame of its own, so that neither it nor the notebook restyles the other."""
+    """All of it in one piece, which needs no kernel and no other output."""
+    return in_words(targets) + (frame(targets.only) if targets.only else "")
+
+
+def frame(analysis: Analysis, link: str = "") -> str:
+    """The board in a frame of its own, so that neither it nor the notebook restyles the other.
+
+    With a `link`, it reports drags under that name, and uses the notebook's copy of Plotly.
+    """
+    board = embedded(_board(analysis), analysis.has_scores and not link, "notebook.js")
+    page = document("Cutline", _STYLE, f'<main id="board" data-link="{link}"></main>\n{board}')
+    return (
+        '<iframe class="cutline-frame" title="The live board" height="960" '
+        f'style="width: 100%; border: 0" srcdoc="{html.escape(page)}"></iframe>'
+    )
+
+
+def in_words(targets: Targets) -> str:
+    """An untrusted notebook, or one shown on a code host, drops the frame and keeps these lines."""
     if (analysis := targets.only) is None:
         return markup(
             [
@@ -31,13 +49,6 @@ def notebook_html(targets: Targets) -> str:
             ],
             el("p", targets.about.filter_sentence) if targets.about.where else None,
         )
-    board = embedded(_board(analysis), analysis.has_scores)
-    page = document("Cutline", _STYLE, f'<main id="board"></main>\n{board}')
-    frame = (
-        '<iframe class="cutline-frame" title="The live board" height="960" '
-        f'style="width: 100%; border: 0" srcdoc="{html.escape(page)}"></iframe>'
-    )
-    # An untrusted notebook, or one shown on a code host, drops the frame and keeps these lines.
     said = (
         what_is_known(analysis)
         if analysis.slice.unknown
@@ -48,7 +59,7 @@ def notebook_html(targets: Targets) -> str:
     said = f"{said} {analysis.about.filter_sentence}".strip()
     warnings = [each.text for each in analysis.notes if each.level == "warning"]
     warnings += [judged(each) for each in analysis.checks if not each.met]
-    return markup(el("p", said), [el("p", el("b", "Warning: "), each) for each in warnings]) + frame
+    return markup(el("p", said), [el("p", el("b", "Warning: "), each) for each in warnings])
 
 
 def _board(analysis: Analysis) -> Board:

@@ -64,10 +64,9 @@ class Result:
         }
         return dict(json_parts.plain(whole))
 
-    def __repr__(self) -> str:
+    def to_markdown(self) -> str:
+        """The summary for a pull request or a model card. A user's text in it is escaped."""
+        return summary(self._targets, as_markdown=True)
+
+    def __str__(self) -> str:
         return summary(self._targets)
-
-    def _repr_html_(self) -> str:
-        from cutline.render.notebook import notebook_html
-
-        return notebook_html(self._targets)

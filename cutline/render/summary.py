@@ -1,4 +1,4 @@
-"""A result as plain text for a terminal."""
+"""A result in words and tables, as plain text for a terminal or as Markdown."""
 
 import math
 import textwrap
@@ -10,6 +10,7 @@ from cutline.data.messages import printable
 from cutline.data.words import OUTCOMES, listed, sentence_case
 from cutline.document.table import ResultTable
 from cutline.metrics import METRICS, TERMS
+from cutline.render.markdown import Markdown
 from cutline.render.sections import all_notes, result_tables
 from cutline.wording import classes as confusions
 from cutline.wording import sentences, unknown
@@ -24,27 +25,54 @@ _MONEY = ("cost", "profit", "amount_recall")
 _OVERALL = ("roc_auc", "average_precision", "brier")
 
 
-def summary(targets: Targets) -> str:
+class Text:
+    def paragraphs(self, *texts: str, bullet: str = "") -> str:
+        wrapper = textwrap.TextWrapper(
+            _WIDTH, bullet, " " * len(bullet), break_long_words=False, break_on_hyphens=False
+        )
+        return "\n".join(wrapper.fill(printable(each)) for each in texts if each)
+
+    def titled(self, title: str, *blocks: str) -> str:
+        return "\n".join(filter(None, (self.paragraphs(title), *blocks)))
+
+    def bullets(self, items: Sequence[str]) -> str:
+        return self.paragraphs(*items, bullet="  - ")
+
+    def table(self, rows: Sequence[Sequence[str]], aligns: str) -> str:
+        cells = [[printable(cell).replace("\n", " ") for cell in row] for row in rows]
+        widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+        specs = [f"{align}{width or ''}" for align, width in zip(aligns, widths, strict=True)]
+        return "\n".join("   ".join(map(format, row, specs)).rstrip() for row in cells if any(row))
+
+
+Format = Text | Markdown
+
+
+def summary(targets: Targets, as_markdown: bool = False) -> str:
+    """In Markdown the limits come first, since a reviewer looks for the verdict."""
+    out = Markdown() if as_markdown else Text()
     settings, notes, only = targets.settings, all_notes(targets), targets.only
+    limits = _list(out, "Limits", [judged(each) for each in targets.checks])
     blocks = [
-        _wrapped(settings.title, settings.note),
-        _wrapped(sentences.understood(targets)),
-        _wrapped(*(f"Warning: {each.text}" for each in notes if each.level == "warning")),
-        *(_two_classes(only) if only else []),
-        *(_many_classes(targets) if isinstance(targets, Classes) else []),
-        *(block for each in result_tables(targets, narrow=True) for block in _section(each)),
-        _list("Limits", [judged(each) for each in targets.checks]),
-        _list("How sure", how_sure(only) if only else []),
-        _list("Notes", [each.text for each in notes if each.level != "warning"]),
+        out.paragraphs(settings.title, settings.note),
+        out.paragraphs(sentences.understood(targets)),
+        out.paragraphs(*(f"Warning: {each.text}" for each in notes if each.level == "warning")),
+        out.titled("Results") if as_markdown and limits else "",
+        *(_two_classes(out, only) if only else []),
+        *(_many_classes(out, targets) if isinstance(targets, Classes) else []),
+        *(block for each in result_tables(targets, narrow=True) for block in _section(out, each)),
+        _list(out, "How sure", how_sure(only) if only else []),
+        _list(out, "Notes", [each.text for each in notes if each.level != "warning"]),
     ]
+    blocks.insert(3 if as_markdown else -2, limits)
     return "\n\n".join(filter(None, blocks))
 
 
-def _two_classes(analysis: Analysis) -> list[str]:
+def _two_classes(out: Format, analysis: Analysis) -> list[str]:
     counts, words = analysis.point.counts, analysis.words
     if analysis.slice.unknown:
         lead = [_rule(analysis), unknown.what_is_known(analysis), unknown.why_unknown(analysis)]
-        return [_wrapped(*lead), _matrix(analysis), _metrics(analysis)]
+        return [out.paragraphs(*lead), _matrix(out, analysis), _metrics(out, analysis)]
     lead = [_rule(analysis), sentences.as_text(sentences.headline(counts, words))]
     if analysis.review_point:
         lead.append(FLAGS_ALONE)
@@ -60,7 +88,7 @@ def _two_classes(analysis: Analysis) -> list[str]:
         lead.append(
             f"It catches {caught} of the money in {words.positive.many}, and misses {missed}."
         )
-    return [_wrapped(*lead), _matrix(analysis), _metrics(analysis)]
+    return [out.paragraphs(*lead), _matrix(out, analysis), _metrics(out, analysis)]
 
 
 def _rule(analysis: Analysis) -> str:
@@ -80,7 +108,7 @@ def _rule(analysis: Analysis) -> str:
     return f"{rule} ({origin})."
 
 
-def _matrix(analysis: Analysis) -> str:
+def _matrix(out: Format, analysis: Analysis) -> str:
     def cell(id: str) -> str:
         return f"{OUTCOMES[id].name}: {numerals.count(getattr(analysis.point, id))}"
 
@@ -90,10 +118,10 @@ def _matrix(analysis: Analysis) -> str:
         [f"Really {words.positive.many}", cell("tp"), cell("fn")],
         [sentence_case(words.negatives), cell("fp"), cell("tn")],
     ]
-    return _table(list(zip(*rows, strict=True)) if analysis.settings.transpose else rows, "<<<")
+    return out.table(list(zip(*rows, strict=True)) if analysis.settings.transpose else rows, "<<<")
 
 
-def _metrics(analysis: Analysis) -> str:
+def _metrics(out: Format, analysis: Analysis) -> str:
     left_out = {
         "fbeta": analysis.params.beta == 1,
         **{id: bool(METRICS[id].lacks(analysis.ended, analysis.params)) for id in _MONEY},
@@ -113,10 +141,10 @@ def _metrics(analysis: Analysis) -> str:
             value = 0.0 if math.isnan(formula) and not analysis.slice.unknown else None
         name = term.name + (f", β = {numerals.exact(analysis.params.beta)}" * (id == "fbeta"))
         rows.append([f"{term.plain} ({name})", analysis.words.of_kind(term.kind, value), remark])
-    return _table(rows, "<><")
+    return out.table(rows, "<><")
 
 
-def _many_classes(analysis: Classes) -> list[str]:
+def _many_classes(out: Format, analysis: Classes) -> list[str]:
     names = {id: (TERMS[id].name, TERMS[id].kind) for id in ("accuracy", "kappa", "mcc")}
     rows = [
         [name, numerals.DASH, figure]
@@ -125,31 +153,17 @@ def _many_classes(analysis: Classes) -> list[str]:
         for id, (name, kind) in (names | AVERAGES).items()
         if id in analysis.figures
     ]
-    said = _wrapped(confusions.overall(analysis), confusions.commonest(analysis))
-    return [said, _table(rows, "<><")]
+    said = out.paragraphs(confusions.overall(analysis), confusions.commonest(analysis))
+    return [said, out.table([["", "", ""], *rows], "<><")]
 
 
-def _section(table: ResultTable) -> list[str]:
+def _section(out: Format, table: ResultTable) -> list[str]:
     rows = table.texts[:_MOST_ROWS]
-    grid = _table([table.header, *rows], "<".ljust(len(table.header), ">"))
+    grid = out.table([table.header, *rows], "<".ljust(len(table.header), ">"))
     rest = f"{len(table.rows) - len(rows):,} more are in the JSON." * (len(table.rows) > len(rows))
-    lines = filter(None, (_wrapped(table.title), grid, _wrapped(table.key, rest)))
-    return ["\n".join(lines), _wrapped(*table.sentence.split("\n"))]
+    said = out.paragraphs(*table.sentence.split("\n"))
+    return [out.titled(table.title, grid, out.paragraphs(table.key, rest)), said]
 
 
-def _table(rows: Sequence[Sequence[str]], aligns: str) -> str:
-    cells = [[printable(cell).replace("\n", " ") for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    specs = [f"{align}{width or ''}" for align, width in zip(aligns, widths, strict=True)]
-    return "\n".join("   ".join(map(format, row, specs)).rstrip() for row in cells)
-
-
-def _list(title: str, items: Sequence[str]) -> str:
-    return f"{title}\n{_wrapped(*items, bullet='  - ')}" if items else ""
-
-
-def _wrapped(*paragraphs: str, bullet: str = "") -> str:
-    wrapper = textwrap.TextWrapper(
-        _WIDTH, bullet, " " * len(bullet), break_long_words=False, break_on_hyphens=False
-    )
-    return "\n".join(wrapper.fill(printable(each)) for each in paragraphs if each)
+def _list(out: Format, title: str, items: Sequence[str]) -> str:
+    return out.titled(title, out.bullets(items)) if items else ""

@@ -169,6 +169,9 @@ REQUIREMENTS = (
         ("predicted_codes",), lambda _, about: about.is_recoded, "no predicted labels were found",
         Effect.NOTED),
     Requirement(
+        ("join",), lambda _, about: about.is_joined, "there is no second file to join",
+        Effect.NOTED),
+    Requirement(
         ("id",), lambda _, about: about.is_joined or about.model_column,
         "there is no second file to join", Effect.NOTED),
     Requirement(

@@ -9,8 +9,7 @@ import { make } from "./dom.js";
  * @param {"light"} [scheme] The page's own, unless given.
  */
 export function themed(figure, within, scheme) {
-  // The classes are for a browser with no `light-dark()`, where each board fixes its own colours.
-  const swatch = make("span", scheme && "cl-board cl-light");
+  const swatch = make("span");
   swatch.hidden = true;
   if (scheme) swatch.style.colorScheme = scheme;
   within.append(swatch);
