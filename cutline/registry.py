@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar
 T = TypeVar("T")
 
 FEATURES = (
+    "what_if",
     "confirming",
     "gains",
     "over_time",
@@ -18,6 +19,7 @@ FEATURES = (
     "probabilities",
     "labelling",
     "new_cases",
+    "estimators",
     "follow_up",
 )
 """Each is a folder in `cutline/features/`. Results and pages list them in this order."""

@@ -20,14 +20,15 @@ def slider(
     ticks: Sequence[float] | None = None,
     show: Callable[[float], str] = numerals.exact,
     marks: Sequence[tuple[float, str]] = (),
+    pins: Sequence[float] = (),
     shaded: NDArray[np.bool_] | None = None,
     underlined: NDArray[np.bool_] | None = None,
     rides_on: View | None = None,
 ) -> View:
     """A track for the control's `values`, evenly spaced unless `positions` from 0 to 1 are given.
 
-    `marks` name values. Stops can be `shaded` as ruled out, or `underlined` as good.
-    It `rides_on` a view that shares its axis, such as `histograms`.
+    `marks` name values, and `pins` number them. Stops can be `shaded` as ruled out, or
+    `underlined` as good. It `rides_on` a view that shares its axis, such as `histograms`.
     """
     places = np.linspace(0, 1, len(values)) if positions is None else positions
 
@@ -43,6 +44,7 @@ def slider(
         positions=places.round(6),
         ticks=[(place(each), show(each)) for each in written],
         marks=[(place(value), label) for value, label in marks],
+        pins=[(place(value), str(number)) for number, value in enumerate(pins, 1)],
         shaded=_runs(shaded, places),
         underlined=_runs(underlined, places),
         ridesOn=rides_on,

@@ -180,6 +180,12 @@ class Analysis(Measurement):
     def today(self) -> Point | None:
         return self._point_under(self.today_rule)
 
+    @cached_property
+    def pinned(self) -> dict[str, Rule]:
+        """The options to set beside this rule. They are thresholds of the first model."""
+        is_first = self.has_scores and self.model == self.about.scores[0]
+        return {name: Rule(each) for name, each in self.settings.pins.items() if is_first}
+
     def following_goal(self, **changes: object) -> "Analysis":
         """The same rows at the goal's own thresholds, perhaps with other settings."""
         free = {"threshold": None, "review_threshold": None, "model_threshold": ()}
@@ -257,10 +263,10 @@ class Analysis(Measurement):
 
     @cached_property
     def usual_stops(self) -> Floats:
-        """The slider's thresholds, with the default, best-F and today's among them."""
+        """The slider's thresholds, with the default, best-F, today's and pinned ones among them."""
         if not self.has_scores:
             return np.array([self.point.threshold])
-        named = self._thresholds(self.default_rule, self.today_rule)
+        named = self._thresholds(self.default_rule, self.today_rule, *self.pinned.values())
         return np.union1d(self.plain_stops, [*named, *self.best_f.values()])
 
     @cached_property

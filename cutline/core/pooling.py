@@ -50,7 +50,7 @@ def _stops(analysis: Analysis) -> Floats:
     if analysis.dataset.tuning:
         every = np.union1d(every, slider_stops(analysis.tuning))
     low, high = every[[0, -1]].tolist()
-    exact = [low, high, *_thresholds(analysis.rule, analysis.today_rule)]
+    exact = [low, high, *_thresholds(analysis.rule, analysis.today_rule, *analysis.pinned.values())]
     # Those that a result rests on come first, and then those that a reader is likeliest to type.
     others = _thresholds(analysis.default_rule)
     others += [each for wanted in WANTED.each() for each in wanted(analysis)]

@@ -158,7 +158,7 @@ class _Counting(Plan):
     @cached_property
     def _thresholds(self) -> list[float]:
         """Those that the user gave are kept whatever the grid."""
-        given = (self.settings.threshold, self.settings.today)
+        given = (self.settings.threshold, self.settings.today, *self.settings.pins.values())
         return sorted({each for each in given if isinstance(each, float) and math.isfinite(each)})
 
     def _one_model(self, score: Score | None, grid: Grid | None) -> Predictions:

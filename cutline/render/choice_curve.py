@@ -53,7 +53,7 @@ def choice_curve(analysis: Analysis, **attrs: object) -> tuple[str, View] | None
             float(measure.of(each.ended)),
         )
         for name, each in options(analysis).items()
-        if not name.startswith("Flag ")
+        if name not in ("Flag nobody", "Flag everybody")
     }
     marks = {name: at for name, at in marks.items() if np.isfinite(at[1])}
     # Far past the choice the curve only flattens the part that matters.
@@ -150,18 +150,19 @@ def _place(name: str, x: float, y: float, below: bool, left: float, taken: list[
     """Beside its point, inside the axes, and clear of the labels before it."""
     width = _FONT * width_of(name, is_bold=True)
     start = max(left, x - 10 - width) if x + 10 + width > WIDTH else x + 10
-    steps = (20, -10, 38, -28, 56, -46) if below else (-10, 20, -28, 38, -46, 56)
+    pairs = ((20 + 18 * n, -10 - 18 * n) for n in range(12))
+    steps = (each for pair in pairs for each in (pair if below else pair[::-1]))
     places = (_Place(start, start + width, y + each) for each in steps)
     return next(p for p in places if _TOP <= p.level <= _BOTTOM and p.is_clear_of(taken))
 
 
 def _marked(name: str, x: float, y: float, place: _Place) -> list[View]:
-    is_today = name == "Today"
-    style = paint("paper", "ink") if is_today else paint("tp", "paper")
+    is_other = name not in ("Proposed", "This threshold")
+    style = paint("paper", "ink") if is_other else paint("tp", "paper")
     edge, anchor = (place.left, "start") if place.left > x else (place.right, "end")
-    halo = f"{paint('ink' if is_today else 'tp', 'paper')};paint-order:stroke"
+    halo = f"{paint('ink' if is_other else 'tp', 'paper')};paint-order:stroke"
     label = {"text_anchor": anchor, "font_weight": 700, "stroke_width": 4}
     return [
-        shape("circle", cx=x, cy=y, r=5 if is_today else 7, style=style, stroke_width=2),
+        shape("circle", cx=x, cy=y, r=5 if is_other else 7, style=style, stroke_width=2),
         shape("text", name, x=edge, y=place.level, style=halo, **label),
     ]

@@ -33,6 +33,24 @@ _TUNED = (*_THRESHOLDS, "model_threshold", "label_threshold")
 _RATED = (*_THRESHOLDS, "today", "today_review")
 _CUT: dict[str, Any] = {"scope": Scope.CLASS | Scope.MODEL}
 _AIM: dict[str, Any] = {"scope": Scope.CLASS, "clears": _TUNED}
+MOST_PINS, _LONGEST_NAME = 4, 24
+_TAKEN = ("today", "proposed", "this threshold", "your trial", "flag nobody", "flag everybody")
+
+
+def _pins(value: Any) -> tuple[str, ...]:
+    try:
+        pins = values.model_thresholds(value)
+    except ValueError:
+        raise ValueError("a name of its own, = and a number, such as cautious=0.8") from None
+    if len(pins) > MOST_PINS:
+        raise ValueError(f"one of at most {MOST_PINS}")
+    if any(len(name) > _LONGEST_NAME or name.casefold() in _TAKEN for name in _by_name(pins)):
+        raise ValueError(f"named in at most {_LONGEST_NAME} letters, and unlike the other columns")
+    return pins
+
+
+def _by_name(thresholds: tuple[str, ...]) -> dict[str, float]:
+    return {name: float(value) for name, _, value in (each.rpartition("=") for each in thresholds)}
 
 
 if TYPE_CHECKING:
@@ -72,6 +90,10 @@ class Settings(_OfFeatures, ReadingSettings):
         "NUMBER", scope=Scope.VIEWER)
     today: float | None = option(
         None, POINT, "Today's threshold", "the threshold in use, to compare with", cut, "NUMBER",
+        **_CUT)
+    pin: tuple[str, ...] = option(
+        (), POINT, "A pinned threshold",
+        f"a named option to set beside the others; may be given {MOST_PINS} times", _pins, "NAME=T",
         **_CUT)
     today_review: float | None = option(
         None, POINT, "Today's review threshold", "the review threshold in use", cut, "NUMBER",
@@ -224,13 +246,15 @@ class Settings(_OfFeatures, ReadingSettings):
 
     def threshold_for(self, model: str | None) -> float | None:
         """A model's own threshold, if it was given one."""
-        pairs = (each.rpartition("=") for each in self.model_threshold)
-        return {name: float(value) for name, _, value in pairs}.get(model or "")
+        return _by_name(self.model_threshold).get(model or "")
 
     @property
     def label_thresholds(self) -> dict[str, float]:
-        pairs = (each.rpartition("=") for each in self.label_threshold)
-        return {name: float(value) for name, _, value in pairs}
+        return _by_name(self.label_threshold)
+
+    @property
+    def pins(self) -> dict[str, float]:
+        return _by_name(self.pin)
 
     def changed(self, **changes: Any) -> Self:
         return replace(self, **changes)

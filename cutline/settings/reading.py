@@ -96,7 +96,7 @@ class ReadingSettings:
     decimal: str | None = option(
         None, ROWS, "The decimal mark",
         "point or comma, when numbers such as 1,234 could be read both ways",
-        OneOf(("point", "comma")), "MARK", clears=("threshold", "today"))
+        OneOf(("point", "comma")), "MARK", clears=("threshold", "today", "pin"))
     date_order: str | None = option(
         None, ROWS, "The order of dates",
         "dmy, mdy or ymd, when 03/04/26 could be read several ways",
@@ -106,10 +106,10 @@ class ReadingSettings:
         "positive (higher means positive), confidence (in the predicted class), percent "
         "(a probability of 0 to 100) or raw (like positive, and −999 is a score too)",
         OneOf(("positive", "confidence", "percent", "raw")), "MEANING", describes="score",
-        clears=("threshold", "today"))
+        clears=("threshold", "today", "pin"))
     score_order: tuple[str, ...] = option(
         (), ROWS, "The order of ratings", "ratings or classes, lowest first: low,medium,high",
-        scale, "WORDS", clears=("threshold", "review_threshold", "today", "today_review"))
+        scale, "WORDS", clears=("threshold", "review_threshold", "today", "today_review", "pin"))
     missing_as_negative: bool = option(
         False, ROWS, "Missing as negative", "count rows without a true label as negative", switch)
 

@@ -74,7 +74,7 @@ LIMITS = (*_AT_A_THRESHOLD, "min_auc", "max_auc_drop")
 _OF_A_BAND = ("review_threshold", "cost_review", "max_reviewed")
 _OF_A_THRESHOLD = (
     *("threshold", "review_threshold", "model_threshold", "today", "today_review", "best"),
-    "lower_is_positive_for",
+    *("lower_is_positive_for", "pin"),
 )
 _SHARES_OF_AMOUNTS = ("cost_fn_share", "cost_fp_share")
 _MANY_CLASSES = "the data has many classes, and none was chosen to set against the rest"
@@ -130,8 +130,8 @@ REQUIREMENTS = (
         "a review band is for one label", Effect.REFUSED, "positive"),
 
     Requirement(
-        (*_OF_A_BAND, "baseline", "model_threshold", "today", "today_review"), has_one_target,
-        ONE_LABEL, Effect.DROPPED),
+        (*_OF_A_BAND, "baseline", "model_threshold", "today", "today_review", "pin"),
+        has_one_target, ONE_LABEL, Effect.DROPPED),
 
     Requirement(("positive_name", "unit", "covers"), _has_threshold, _MANY_CLASSES, Effect.NOTED),
     Requirement(("positive_name", "unit", "covers"), has_one_target, ONE_LABEL, Effect.NOTED),

@@ -46,6 +46,7 @@ class Options(TypedDict, total=False):
     each_label: str | Sequence[str] | None
     beta: Number
     today: Number
+    pin: str | Sequence[str] | Mapping[str, float] | None
     today_review: Number
     best: str | None
     cost_fn: Number

@@ -78,12 +78,13 @@ def rule_in_words(analysis: Analysis) -> str:
 
 
 def options(analysis: Analysis) -> dict[str, Measurement]:
-    """The rule, last, after today's. With no today, after acting on nobody and on everybody."""
+    """The rule, last, after today's and the pinned ones, or else after flagging nobody and all."""
     name = "Proposed" if is_proposal(analysis) else "This threshold"
     if not analysis.has_scores:
         return {"The model": analysis}
-    if today := _today(analysis):
-        return {"Today": today, name: analysis}
+    others = {"Today": analysis.today_rule, **analysis.pinned}
+    if found := {n: analysis.under(each) for n, each in others.items() if each}:
+        return found | {name: analysis}
     ends = {"Flag nobody": analysis.sweep.nobody, "Flag everybody": analysis.sweep.everybody}
     return {n: analysis.under(Rule(end.threshold)) for n, end in ends.items()} | {name: analysis}
 
@@ -94,6 +95,8 @@ def options_table(analysis: Analysis) -> ResultTable:
     names = {band: sentence_case(name) for band, name in own_names(analysis).items()}
     flagged, reviewed = names.get("flag", "Flagged"), names.get("review", "Reviewed")
     rows: list[list[Cell]] = [[flagged, *(Number(float(one.point.counts.flagged)) for one in each)]]
+    if analysis.pinned:
+        rows.insert(0, ["Threshold", *(Number(one.point.threshold, "threshold") for one in each)])
     if any(one.review_point for one in each):
         rows.append([reviewed, *(Number(sum(one.bands["review"])) for one in each)])
     for cell in ("tp", "fn", "fp"):

@@ -1,6 +1,6 @@
 /** The course's calculator. It knows no metric: it works out the formulas that Python has written. */
 
-import { count, percent } from "./paired.js";
+import { count, percent } from "./numerals.js";
 
 const RATES = ["recall", "specificity", "prevalence", "total"];
 

@@ -6,10 +6,11 @@ import { make, onChange, stopAt } from "./dom.js";
 import { pressable } from "./drag.js";
 
 /** @type {Mount<"jump">} */
-export function mount({ label, value, resets }, board) {
+export function mount({ label, value, resets, pin }, board) {
   const target = stopAt(board.control.values, value);
   const node = make("button", "cl-button", label);
   node.type = "button";
+  if (pin) node.dataset.pin = pin;
   pressable(node, board, () => {
     board.move(target);
     board.commit(resets);

@@ -6,21 +6,9 @@
 /** @import { Mount, Views } from "./types.js" */
 
 import { make, onChange } from "./dom.js";
+import { count, percent } from "./numerals.js";
 
 const [Z, DASH] = [1.959963984540054, "—"];
-const whole = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
-const short = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 3 });
-
-/** @param {number} value */
-export const count = (value) => (Math.abs(value) >= 100 ? whole : short).format(value);
-
-/** @param {number} share Rounding never turns a little into none, or nearly all into all. */
-export function percent(share) {
-  if (share <= 1e-12 || share >= 1 - 1e-12) return `${Math.round(Math.abs(share) * 100)}%`;
-  let places = 1;
-  while (Number((share * 100).toFixed(places)) % 100 === 0) places++;
-  return `${(share * 100).toFixed(places)}%`;
-}
 
 /** @type {(share: number, cases: number) => number} The lower end of Wilson's interval. */
 function lowest(share, cases) {

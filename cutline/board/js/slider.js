@@ -9,7 +9,7 @@ import { draggable } from "./drag.js";
 export const KEY_REST_MS = 250;
 
 /** @type {Mount<"slider">} */
-export function mount({ positions, ticks, marks, shaded, underlined, ridesOn, pair }, board) {
+export function mount({ positions, ticks, marks, pins, shaded, underlined, ridesOn, pair }, board) {
   const last = positions.length - 1;
   const node = make("div", "cl-slider");
   node.classList.toggle("cl-marked", marks.length > 0);
@@ -36,6 +36,7 @@ export function mount({ positions, ticks, marks, shaded, underlined, ridesOn, pa
     mark.dataset.name = text;
     mark.classList.toggle("cl-leftward", at > 0.72 || (at > 0.15 && isJustBeforeAnother(at)));
   }
+  for (const [at, text] of pins) place("cl-pin", at, undefined, text);
   if (ridesOn) {
     node.classList.add("cl-riding");
     node.append(board.build(ridesOn));

@@ -9,8 +9,10 @@ const [spec, style] = await Promise.all([unpack(packed("board")), opened("style"
 document.head.prepend(make("style", "", style));
 
 mount(host, spec, undefined, { plotly });
-const appendix = host.querySelector(".cl-appendix");
-appendix?.classList.add("cl-board");
-if (appendix) document.getElementById("board-appendix")?.append(appendix);
+for (const name of ["appendix", "reply"]) {
+  const part = host.querySelector(`.cl-${name}`);
+  part?.classList.add("cl-board");
+  if (part) document.getElementById(`board-${name}`)?.append(part);
+}
 // Until now the still matrix stood in, and it stays if any step above has failed.
 document.body.classList.add("is-live");

@@ -27,7 +27,7 @@ export interface Views {
     leastWidth: number;
     classes: { flagged: number[]; regions: ViewSpec[] }[];
   };
-  jump: { label: string; value: number; resets?: true };
+  jump: { label: string; value: number; resets?: true; pin?: string };
   movable: { child: ViewSpec; id: string; label: string; at: number; drawnAt: number; row: number };
   paired: {
     term: number[][];
@@ -38,12 +38,14 @@ export interface Views {
   };
   person: { icon: string; outcome?: Outcome; outcomes?: string[] };
   range: { at: Numbers; low: Numbers; high: Numbers };
+  reply: { brief: string; options: [words: string, at: number[]][]; opening: string; query: string };
   seats: { matrix: ViewSpec; teams: Team[]; icon: string };
   skip: { label: string };
   slider: {
     positions: number[];
     ticks: Label[];
     marks: Label[];
+    pins: Label[];
     shaded: Span[];
     underlined: Span[];
     ridesOn?: ViewSpec;
@@ -52,7 +54,36 @@ export interface Views {
   surface: { child: ViewSpec };
   trend: { at: Numbers[]; low?: Numbers[]; high?: Numbers[]; estimated: number[] };
   value: { texts: string[]; values?: Numbers; field?: string; reasons?: string[] };
+  whatif: {
+    boxes: Box[];
+    /** The money that no box prices, such as a share of each amount. */
+    unpriced: number[];
+    money: "cost" | "profit";
+    currency: [before: string, after: string];
+    /** Of a goal that is not money. More is better. */
+    merit?: Numbers;
+    limits: [words: string, holds: number[]][];
+    /** The flags that a capacity counts, which include cases with no label. */
+    work: number[];
+    cases: [total: number, work: number, name: string, per: string];
+    lines: [field: string, name: string, counts: number[]][];
+    cuts: string[];
+    proposal: number;
+    /** Today's stop if there is one, and then the pinned ones. */
+    columns: [name: string, stop: number][];
+    hasToday: boolean;
+    leeway: string;
+  };
 }
+/** A price has a `term`: what one unit of it adds to the money. */
+type Box = {
+  name: string;
+  label: string;
+  text: string;
+  after: string;
+  term?: number[];
+  isNeeded?: boolean;
+};
 type Run = { outcome: Outcome; count: number[] };
 type Team = { cells: [Outcome, Outcome]; size: number; count: number[] };
 type Label = [at: number, text: string];

@@ -8,7 +8,8 @@ from cutline.board.columns import Column
 from cutline.board.screens.bands import bands_board
 from cutline.board.screens.threshold import onward, restatement, threshold_bar, threshold_board
 from cutline.board.spec import Board
-from cutline.board.views import Child, View, chart, el, point, rule, view
+from cutline.board.still import scrolling
+from cutline.board.views import Child, View, chart, el, jump, point, rule, view
 from cutline.charts.decision import cost_figure, gains_figure, profit_figure
 from cutline.core import Analysis
 from cutline.data import numerals
@@ -25,6 +26,7 @@ from cutline.wording.pitch import prices
 _GREY = "Grey breaks a limit."
 _SECTIONS = Hook[Callable[[Analysis], View | None]]("board", "on_choose")
 _BESIDE_A_BAND = Hook[Callable[[Analysis], list[str]]]("board", "beside_a_band")
+_IN_BRIEF = Hook[Callable[[Analysis], View | None]]("board", "comparison_in_brief")
 _BUTTONS = Hook[View]("board", "BUTTON_ON_CHOOSE")
 COSTLIEST_MISSES = "costliest"
 """What the button sends in place of a cell's name."""
@@ -160,14 +162,18 @@ def _straying(analysis: Analysis, counts: Counts) -> View | None:
 
 def comparison(analysis: Analysis, counts: Counts, as_proposal: bool = False) -> View:
     """The table and the curve behind a choice."""
-    return el("div.cl-pair", _options(analysis, counts, as_proposal), cost_chart(analysis, counts))
+    if as_proposal and (own := next(filter(None, (x(analysis) for x in _IN_BRIEF.each())), None)):
+        return own
+    pair = "div.cl-pair" + ".cl-wide" * (len(analysis.pinned) > 2)
+    return el(pair, _options(analysis, counts, as_proposal), cost_chart(analysis, counts))
 
 
 def _options(analysis: Analysis, counts: Counts, as_proposal: bool) -> View:
     """The slider's threshold beside today's, and beside using no model at all."""
     others = {"Flag nobody": analysis.sweep.nobody, "Flag all": analysis.sweep.everybody}
-    if today := analysis.today:
-        others = {"Today": today} | ({} if as_proposal else others)
+    pins = {name: analysis.under(each).point for name, each in analysis.pinned.items()}
+    if (today := analysis.today) or pins:
+        others = ({"Today": today} if today else {}) | (pins if pins or as_proposal else others)
     cells = ("tp", "fn", "fp") if as_proposal else ("tp", "fn", "fp", "tn")
     lines = {"flagged": "Flagged"} | {c: OUTCOMES[c].name for c in cells}
     rows = [
@@ -190,12 +196,16 @@ def _options(analysis: Analysis, counts: Counts, as_proposal: bool) -> View:
         rows.append(el("tr", name, live, [el("td", each) for each in fixed]))
     is_trial = as_proposal & (analysis.stops != analysis.point.threshold)
     own = Column.words(np.where(is_trial, "Your trial", "Proposed").tolist())
-    names = [el("th", each, attrs={"scope": "col"}) for each in (own, *others)]
+    headings: dict[str, Child] = {name: name for name in others}
+    for number, (name, each) in enumerate(pins.items(), 1):
+        headings[name] = jump(name, each.threshold) | {"pin": str(number)}
+    names = [el("th", each, attrs={"scope": "col"}) for each in (own, *headings.values())]
     table = el(
         "table.cl-table.cl-options", el("thead", el("tr", el("td"), names)), el("tbody", rows)
     )
     among = analysis.words.case.counted(float(counts.total[0])) + analysis.words.per
     key = el("p.cl-caption", prices(analysis)) if as_proposal else None
+    table = scrolling("Options", table) if pins else table
     return el("section", el("h2", f"Among {among}"), table, key)
 
 

@@ -88,6 +88,7 @@ def threshold_bar(
         positions=positions,
         rides_on=outcome_histograms(positions, counts, words, is_lower) if shows_scores else None,
         marks=[*marks, *more_marks],
+        pins=[each.threshold for each in analysis.pinned.values()],
         shaded=~within(counts, analysis.limits),
         underlined=underlined,
     )
