@@ -3,76 +3,24 @@
 import os
 from collections.abc import Iterable, Mapping, Sized
 from dataclasses import replace
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 from cutline import reading
-from cutline.core import Labels
 from cutline.data.dataset import Dataset
 from cutline.data.messages import remedies, suggestion
 from cutline.data.refusal import Refusal, refusing_unreadable_files
-from cutline.loading import load, new_table
+from cutline.evaluation import Evaluation
+from cutline.loading import load
 from cutline.render.record import compared
-from cutline.render.result import Result
 from cutline.saved_work import is_work, open_work, refuse_beside
 from cutline.settings import OPTIONS, ReadingSettings, Settings
 from cutline.settings.options import options_of
 from cutline.settings.saved import read_saved, with_saved
 from cutline.settings.typed import Options
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 _PER_ROW = [name for name, each in OPTIONS.items() if each.with_arrays == "array"]
 _BESIDE = [name for name in _PER_ROW if name not in options_of(ReadingSettings)]
 _OF_TABLES = [name for name, each in OPTIONS.items() if each.with_arrays == "refused"]
-
-
-class Evaluation(Result):
-    """What `cutline.evaluate` returns. Print it for a summary; its methods are public."""
-
-    _has_labels_file = False
-
-    def apply(self, table: Any, *, top: int | None = None) -> "pd.DataFrame":
-        """New cases as a ranked list, as `cutline apply` writes it.
-
-        `table` is a path, a data frame or an array of scores. The list has its columns, then
-        `decision` and `rank`. With `top`, that many are flagged in place of those that reach the
-        threshold. The command's JSON is in the frame's `attrs`. A broken limit, or scores unlike
-        the labelled ones, give a Python warning.
-        """
-        from cutline.features.new_cases.job import job_from, top_of
-        from cutline.features.new_cases.label_list import label_jobs
-        from cutline.features.new_cases.list_frame import labels_frame, list_frame
-
-        if isinstance(table, list | tuple) or getattr(table, "ndim", 2) == 1:
-            table = {
-                self._dataset.about.scores[0] if self._dataset.about.scores else "score": table
-            }
-        with refusing_unreadable_files():
-            cases = new_table(table, self._settings, self._dataset.about)
-        if isinstance(self._targets, Labels):
-            return labels_frame(label_jobs(self._targets, cases, top_of(top)))
-        return list_frame(job_from(self._targets.first, cases, top_of(top)), table)
-
-    def to_frame(self, part: str) -> "pd.DataFrame":
-        """One of the JSON's tables, such as "groups", "models", "periods" or "gains"."""
-        from cutline.render.frames import frame_of
-
-        return frame_of(self.to_dict(), part)
-
-    def save_brief(self, path: str | os.PathLike[str], *, show_rows: bool = False) -> None:
-        """Write the brief, as `cutline report` does. With `show_rows`, cases are not pooled."""
-        from cutline.render.brief import brief_html
-        from cutline.render.saving import save
-
-        save(Path(path), brief_html(self._dataset, self._settings, show_rows=show_rows).encode())
-
-    def show(self, *, port: int | None = None, browser: bool = True) -> None:
-        """Open the app on this result, on this computer only, and wait until interrupted."""
-        from cutline.server.showing import show
-
-        show(self._dataset, self._settings, port, browser, self._has_labels_file)
 
 
 def evaluate(y_true: Any, y_score: Any = None, **options: Unpack[Options]) -> Evaluation:
@@ -86,7 +34,7 @@ def evaluate(y_true: Any, y_score: Any = None, **options: Unpack[Options]) -> Ev
     Saved work, a `.cutline` file, brings its own settings.
 
     Printing the result gives a summary, and its `to_dict()` is the command's JSON. Input that
-    cannot be used raises `ValueError`; a broken limit does not, and shows under "checks".
+    cannot be used raises `ValueError`; a broken limit does not, and makes `passed` false.
     """
     given = _checked(options)
     labels, saved = given.pop("labels_file", None), given.pop("settings", None)
@@ -106,9 +54,7 @@ def evaluate(y_true: Any, y_score: Any = None, **options: Unpack[Options]) -> Ev
         settings = with_saved(start, given)
         if y_score is None and "predicted" not in arrays:
             dataset = _from_table(y_true, settings, labels, others, confirm, arrays)
-            result = Evaluation(compared(dataset, brief), settings)
-            result._has_labels_file = labels is not None
-            return result
+            return Evaluation(compared(dataset, brief), settings, labels is not None)
         if confirm is not None:
             raise Refusal(
                 "`confirm_file` goes with a table. With arrays, give `split` and `tune_on`."

@@ -12,7 +12,7 @@ from cutline.document import json_parts
 from cutline.loading import new_table
 from cutline.render.result import Result
 from cutline.settings import Settings
-from cutline.wording.one_line import one_line
+from cutline.wording.at_a_glance import at_a_glance
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -158,7 +158,7 @@ class Evaluation(Result):
         show(self._dataset, self._settings, port, browser, self._has_labels_file)
 
     def __repr__(self) -> str:
-        return f"<Evaluation: {one_line(self._targets)}>"
+        return f"<Evaluation: {at_a_glance(self._targets)}>"
 
     def _repr_html_(self) -> str:
         from cutline.render.notebook import notebook_html
@@ -179,8 +179,9 @@ class Evaluation(Result):
         """Move one of the rule's thresholds. A refusal leaves the result as it was."""
         analysis, settings = self._analysis, self._settings
         review = analysis.review_point
-        rule = {"threshold": analysis.threshold, "review_threshold": review and review.threshold}
-        rule = dict.fromkeys(rule) if value is None else rule | {name: cast(float, value)}
+        rule: dict[str, Any] = {"threshold": analysis.threshold}
+        rule["review_threshold"] = review and review.threshold
+        rule = dict.fromkeys(rule) if value is None else rule | {name: value}
         if analysis.model and len(self._dataset.about.scores) > 1 and not review:
             # Another model's scores may be on another scale, so it keeps its own threshold.
             own = {model: settings.threshold_for(model) for model in self._dataset.about.scores}

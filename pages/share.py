@@ -3,12 +3,14 @@
 import streamlit as st
 
 from cutline.ui import sharing, state
+from cutline.ui.panels import show_panels
 
 session = state.session()
 sharing.show_title()
 brief, others = st.columns(2, gap="medium", border=True)
 with brief:
     sharing.show_brief(session)
+    show_panels("share", session)
 with others:
     sharing.show_link(session)
     sharing.show_settings(session)

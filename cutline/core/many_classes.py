@@ -164,7 +164,8 @@ def _refuse_unchecked_classes(dataset: Dataset) -> None:
     rows, names = dataset.predictions, dataset.about.classes
     if not (rows and rows.incomplete and len(hidden := dataset.all.hidden(rows))):
         return
-    unchecked = {names[at] for at in np.unique(rows.incomplete.some(hidden).predicted).tolist()}
+    assert rows.incomplete.predicted is not None
+    unchecked = {names[at] for at in np.unique(rows.incomplete.predicted[hidden]).tolist()}
     raise Refusal(
         f"Nobody has checked the cases predicted as {listed(sorted(unchecked))}, so no class's "
         "misses are known. Label a random sample of them, or choose a class that was checked, to "

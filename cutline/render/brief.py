@@ -1,6 +1,6 @@
 """The brief: one HTML file for the person who signs off a threshold."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -16,6 +16,7 @@ from cutline.data.dataset import Dataset
 from cutline.data.notes import Note
 from cutline.data.pooled import FEWEST, Pooled
 from cutline.document.table import ResultTable
+from cutline.registry import Hook
 from cutline.render.embedding import embedded
 from cutline.render.markup import document, markup, table
 from cutline.render.methods import many_class_methods, methods
@@ -31,6 +32,9 @@ from cutline.wording.bands import BANDS_TITLE, named_rule
 from cutline.wording.over_time import finding, span
 from cutline.wording.pitch import is_proposal
 
+_CLOSINGS = Hook[Callable[[Analysis, str], View | None]]("brief", "closing")
+"""A feature's last part of the board, given the brief's name."""
+_READERS_OWN = "This is a reader's own version. It is not the analyst's proposal."
 _MOST_ROWS = 200
 _POOLED = f"Cases are counted at least {FEWEST} at a time, so that none can be singled out."
 _NOT_POOLED = "Cases are not pooled, so the counts may show a single case's score and label."
@@ -60,16 +64,21 @@ def brief_html(
     notes = [each.redacted() for each in all_notes(whole) if each.text != in_proposal]
     warnings = [el("p.warning", each.text) for each in notes if each.level == "warning"]
     tables, scripts = result_tables(whole), ""
+    subject = "A threshold for" if analysis and analysis.has_scores else "Results for"
+    title = settings.title.strip() or f"{subject} {dataset.about.name}"
+    written = f"{day.day} {day:%B %Y}"
     results: Child
     appendix: Child
     if analysis:
         cautions = el("section", el("h2", "Cautions"), warnings, attrs={"id": "cautions"})
         results = [
             proposal(analysis, len(warnings)),
+            el("p.own", _READERS_OWN, attrs={"hidden": ""}),
             el("div.live", attrs={"id": "board"}),
             el("p.hint.still.on-screen", _NO_SCRIPTS) if analysis.has_scores else None,
             evidence(analysis),
             cautions if warnings else None,
+            el("div.live", attrs={"id": "board-reply"}),
         ]
         appendix = [
             el("div.live", attrs={"id": "board-appendix"}),
@@ -77,16 +86,16 @@ def brief_html(
             details(analysis),
             _findings([each for each in tables if each.title != BANDS_TITLE]),
         ]
-        scripts = embedded(results_board(analysis, as_proposal=True), analysis.has_scores)
+        board = results_board(analysis, as_proposal=True)
+        closings = [each(analysis, f"“{title}” of {written}") for each in _CLOSINGS.each()]
+        board = replace(board, root=el("div", board.root, closings))
+        scripts = embedded(board, analysis.has_scores)
     else:
         lead = el("p.answer", tables[0].sentence)
         answer = el("section.decision", lead, verdicts(whole, "p.warning"), warnings)
         tables[0] = replace(tables[0], sentence="")
         first, *appendix = _class_tables(tables)
         results = [answer, first]
-    subject = "A threshold for" if analysis and analysis.has_scores else "Results for"
-    title = settings.title.strip() or f"{subject} {dataset.about.name}"
-    written = f"{day.day} {day:%B %Y}"
     page = el(
         "main",
         el(

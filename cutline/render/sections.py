@@ -83,7 +83,7 @@ def target_json(analysis: Analysis | None) -> Json:
 
 
 def section_json(targets: Targets) -> Json:
-    found = target_json(targets.only) | {"labels": {}, "classes": {}}
+    found: Json = target_json(targets.only) | {"labels": {}, "classes": {}}
     if targets.only is None:
         key, head = ("labels", model) if targets.about.labels else ("classes", measured)
         # A target has one model, which its own results already describe.

@@ -1,6 +1,6 @@
 """The one table of which options go with which data, and with each other."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from typing import TYPE_CHECKING, Any
@@ -195,7 +195,7 @@ _BOTH_SIDES = (
     "Reviewing the fewest needs a limit on the cleared (recall or NPV) and one on the flagged "
     "(specificity, precision or the number flagged)"
 )
-GOAL_NEEDS = {
+GOAL_NEEDS: dict[str, tuple[str, Sequence[tuple[str, ...]]]] = {
     "cost": (
         "The cheapest threshold needs the cost of a miss and the cost of a false alarm",
         [("cost_fn", "cost_fn_share"), ("cost_fp", "cost_fp_share")],

@@ -13,6 +13,7 @@ from cutline.session.samples import SAMPLES, Sample
 from cutline.ui import state
 from cutline.ui.filter_bar import show_filter_button, show_filter_chips
 from cutline.ui.messages import literal, naming_controls, say
+from cutline.ui.panels import show_panels
 from cutline.ui.reading_panel import show_reading_panel, show_summary
 from cutline.ui.slow_changes import with_progress
 from cutline.ui.uploads import offered, open_file, upload_button
@@ -135,10 +136,13 @@ def _paste() -> None:
     box = f"cells-{state.recall('pastes', 0)}"
 
     def read() -> None:
-        source = Source("pasted cells", (state.widget_value(box) or "").encode())
+        text = state.widget_value(box) or ""
         # A new box, or the next paste would be added to these cells.
         state.keep("pastes", state.recall("pastes", 0) + 1)
-        state.defer(lambda: _read(source))
+        if show_panels("pasted", text):
+            state.keep(_UPLOADING, False)
+        else:
+            state.defer(lambda: _read(Source("pasted cells", text.encode())))
 
     # The browser sends a vast paste at once, as a file.
     offered().uploads["pasted"] = _read

@@ -126,7 +126,7 @@ def test_a_limit_that_holds_but_not_surely_is_not_shown_in_every_output(tmp_path
     found = cutline.evaluate(table, threshold=0.4, min_recall=wanted, confidence=0.95)
     found.save_brief(tmp_path / "brief.html")
     assert found.to_dict()["checks"][0]["verdict"] == "not_shown"
-    for text in (repr(found), (tmp_path / "brief.html").read_text().partition("<script")[0]):
+    for text in (str(found), (tmp_path / "brief.html").read_text().partition("<script")[0]):
         assert "Not shown: Wanted" in text
         assert "is broken" not in text
 

@@ -123,7 +123,7 @@ def test_what_is_remembered_does_not_keep_the_data_alive():
     gc.disable()
     try:
         result = Result(load(table, settings), settings)
-        assert result.to_dict() and repr(result)
+        assert result.to_dict() and str(result)
         dataset = weakref.ref(result._dataset)
         del result
         assert dataset() is None

@@ -190,7 +190,7 @@ def test_an_engine_gives_the_readers_answer(audit):
 def test_the_summary_and_the_brief_say_what_would_reveal_the_misses(tmp_path, options):
     found = cutline.evaluate(checked(population()), threshold=0.5, **options)
     found.save_brief(tmp_path / "brief.html")
-    for text in (" ".join(repr(found).split()), (tmp_path / "brief.html").read_text()):
+    for text in (" ".join(str(found).split()), (tmp_path / "brief.html").read_text()):
         assert "picked at random" in text
         assert "negative instead" not in text
         assert " nan " not in text

@@ -35,4 +35,4 @@ def test_the_offered_command_repeats_the_analysis(monkeypatch, capsys):
     )
     monkeypatch.chdir(LOANS.parent)
     main(shlex.split(command(result._dataset, result._settings))[1:])
-    assert capsys.readouterr().out.strip() == repr(result).strip()
+    assert capsys.readouterr().out.strip() == str(result).strip()

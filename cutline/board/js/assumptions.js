@@ -34,7 +34,9 @@ export function settingOf(name, typed) {
 export function outcomeOf(spec, settings) {
   const { boxes, work, lines } = spec;
   const [total, allWork] = spec.cases;
-  const differing = boxes.filter(({ name, text }) => settings[name] !== (settingOf(name, text) ?? text));
+  const differing = boxes.filter(
+    ({ name, text }) => settings[name] !== (settingOf(name, text) ?? text),
+  );
   const scale = settings.volume ? Number(settings.volume) / total : 1;
   const isPriced = boxes.every(({ name, term, isNeeded }) => !(term && isNeeded) || settings[name]);
   const money = isPriced
@@ -65,7 +67,8 @@ export function outcomeOf(spec, settings) {
     const lead = best < 0 ? 1 : value - Number(merit?.[best]);
     const isLevel = Math.abs(lead) <= ROUNDING * Math.abs(value);
     // Among equals the proposal stands, or else the stop that flags fewest.
-    const winsTie = stop === spec.proposal || (best !== spec.proposal && flagged[stop] < flagged[best]);
+    const winsTie =
+      stop === spec.proposal || (best !== spec.proposal && flagged[stop] < flagged[best]);
     if (isLevel ? winsTie : lead > 0) best = stop;
   }
   const changed = Object.fromEntries(differing.map(({ name }) => [name, settings[name]]));

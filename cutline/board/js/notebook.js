@@ -42,7 +42,9 @@ document.head.prepend(make("style", "", style));
 const said = frame?.ownerDocument.getElementById(`cutline-${link}`)?.dataset.starts;
 /** @type {number[]} */
 const dragged = JSON.parse(said ?? "[]");
-const starts = spec.controls.map(({ sends }, at) => (sends ? dragged[at] : null) ?? spec.starts[at]);
+const starts = spec.controls.map(
+  ({ sends }, at) => (sends ? dragged[at] : null) ?? spec.starts[at],
+);
 mount(host, spec, link ? send : undefined, { plotly: () => shared.then(plotly), starts });
 document.body.classList.add("is-live");
 if (frame) fit(frame);

@@ -37,7 +37,9 @@ export function mount({ term, over, show, field, around: [before, after] }, boar
     const of = over ? sum(over) : 1;
     const value = sum(term) / of;
     const sign = value < 0 ? "−" : "";
-    setText(Number.isFinite(value) ? sign + before + SHOW[show](Math.abs(value), of) + after : DASH);
+    setText(
+      Number.isFinite(value) ? sign + before + SHOW[show](Math.abs(value), of) + after : DASH,
+    );
     if (field) node.dataset.value = Number.isFinite(value) ? String(value) : "";
   };
   const handles = [0, 1].map((control) => board.follow({ control }, update));

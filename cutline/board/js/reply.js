@@ -9,8 +9,14 @@ export function mount({ brief, options, opening, query }, board) {
   const node = make("details", "cl-more cl-reply");
   const [body, choices, asked] = [make("div"), make("fieldset"), make("label", "", "Comment")];
   const [comment, text] = [asked.appendChild(make("textarea")), make("pre")];
-  const [copy, mail] = [make("button", "cl-button", "Copy"), make("a", "cl-button", "Send by mail")];
-  const [print, buttons] = [make("button", "cl-button", "Print my version"), make("div", "cl-buttons")];
+  const [copy, mail] = [
+    make("button", "cl-button", "Copy"),
+    make("a", "cl-button", "Send by mail"),
+  ];
+  const [print, buttons] = [
+    make("button", "cl-button", "Print my version"),
+    make("div", "cl-buttons"),
+  ];
   comment.maxLength = 1000;
   text.tabIndex = 0;
   choices.append(make("legend", "", "Your answer"));
@@ -20,7 +26,9 @@ export function mount({ brief, options, opening, query }, board) {
 
   let assumed = { settings: {}, words: "" };
   const handles = options[0][1].map((_, control) => board.follow({ control }, () => write()));
-  const stops = options.map(([, values]) => values.map((each) => stopAt(board.control.values, each)));
+  const stops = options.map(([, values]) =>
+    values.map((each) => stopAt(board.control.values, each)),
+  );
   const answers = [...options.map(([words]) => words), "suggest the threshold on the slider"];
   const radios = answers.map((words, at) => {
     const radio = Object.assign(make("input"), { type: "radio", name: "answer" });
@@ -41,7 +49,10 @@ export function mount({ brief, options, opening, query }, board) {
 
   function write() {
     if (!node.open) return;
-    const fits = [...stops.map((own) => handles.every((each, at) => each.stop() === own[at])), true];
+    const fits = [
+      ...stops.map((own) => handles.every((each, at) => each.stop() === own[at])),
+      true,
+    ];
     const picked = radios.findIndex((each) => each.checked);
     const chosen = picked < options.length && fits[picked] ? picked : fits.indexOf(true);
     radios[chosen].checked = true;

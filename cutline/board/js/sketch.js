@@ -17,8 +17,13 @@ export function sketch(board) {
   const [shade, line] = ["path", "polyline"].map((tag) =>
     picture.appendChild(document.createElementNS(SVG, tag)),
   );
-  const [top, bottom, end] = ["top", "bottom", "end"].map((each) => make("span", `cl-sketch-${each}`));
-  const [named, dot] = [plot.appendChild(make("div")), plot.appendChild(make("i", "cl-sketch-dot"))];
+  const [top, bottom, end] = ["top", "bottom", "end"].map((each) =>
+    make("span", `cl-sketch-${each}`),
+  );
+  const [named, dot] = [
+    plot.appendChild(make("div")),
+    plot.appendChild(make("i", "cl-sketch-dot")),
+  ];
   node.append(top, bottom, plot, end);
   node.ariaHidden = "true";
   /** @type {[number, number][]} Each stop's place, in percent of the plot. */
@@ -52,10 +57,15 @@ export function sketch(board) {
       const shown = [...x.keys()].filter((stop) => x[stop] <= last);
       const heights = [0, ...shown.map((stop) => y[stop])];
       const [low, high] = [Math.min(...heights), Math.max(...heights)];
-      places = x.map((each, at) => [(100 * each) / last, (100 * (high - y[at])) / (high - low || 1)]);
+      places = x.map((each, at) => [
+        (100 * each) / last,
+        (100 * (high - y[at])) / (high - low || 1),
+      ]);
       line.setAttribute("points", shown.map((stop) => places[stop]).join(" "));
       const broken = shown.filter((stop, at) => at && !(allowed[stop] && allowed[stop - 1]));
-      const boxes = broken.map((stop) => `M${places[stop - 1][0]} 0H${places[stop][0]}V100H${places[stop - 1][0]}Z`);
+      const boxes = broken.map(
+        (stop) => `M${places[stop - 1][0]} 0H${places[stop][0]}V100H${places[stop - 1][0]}Z`,
+      );
       shade.setAttribute("d", boxes.join(""));
       [top.textContent, bottom.textContent] = [show(high), show(low)];
       end.textContent = `0 to ${count(last)} flagged${broken.length ? ". Grey breaks a limit." : ""}`;

@@ -35,7 +35,8 @@ export function mount(spec, board) {
   sentence.append("?");
 
   /** @type {() => Record<string, string>} */
-  const own = () => Object.fromEntries(boxes.map(({ name, text }) => [name, settingOf(name, text) ?? text]));
+  const own = () =>
+    Object.fromEntries(boxes.map(({ name, text }) => [name, settingOf(name, text) ?? text]));
   const first = outcomeOf(spec, own());
   let outcome = first;
   const isReaders = () => Object.keys(outcome.changed).length > 0;
@@ -59,7 +60,13 @@ export function mount(spec, board) {
     /** @type {[string, number][]} */
     const marks = [["Proposed", proposal], ...spec.columns.slice(0, Number(spec.hasToday))];
     const stops = [proposal, Math.max(best, 0), ...spec.columns.map(([, stop]) => stop)];
-    const reach = 2.5 * scale * Math.max(caught[0] + missed[0], ...stops.slice(0).map((stop, at) => (at === 1 && best < 0 ? 0 : flagged[stop])));
+    const reach =
+      2.5 *
+      scale *
+      Math.max(
+        caught[0] + missed[0],
+        ...stops.slice(0).map((stop, at) => (at === 1 && best < 0 ? 0 : flagged[stop])),
+      );
     const [x, y] = [flagged, caught].map((each) => each.map((value) => scale * value));
     const format = next.money ? (/** @type {number} */ value) => money(value, currency) : count;
     curve.draw({ x, y: next.money ?? y, allowed, reach }, marks, format);
@@ -67,7 +74,11 @@ export function mount(spec, board) {
 
     const words = boxes.flatMap(({ name, label, term, after }, at) => {
       const value = settingOf(name, inputs[at].value) ?? "";
-      const shown = term ? money(Number(value), currency) : value.endsWith("%") ? value : count(Number(value));
+      const shown = term
+        ? money(Number(value), currency)
+        : value.endsWith("%")
+          ? value
+          : count(Number(value));
       return value && (next.money || !term) ? [`${label} ${shown}${after}`] : [];
     });
     const settings = { ...changed, ...(next.byMoney && isReaders() ? { best: spec.money } : {}) };
@@ -82,7 +93,8 @@ export function mount(spec, board) {
       const value = settingOf(name, inputs[at].value);
       const isWrong = value === undefined || (!value && !!isNeeded && !!text);
       inputs[at].ariaInvalid = String(isWrong);
-      if (isWrong) fault.textContent = "Type a plain number, such as 300. Until then, nothing below changes.";
+      if (isWrong)
+        fault.textContent = "Type a plain number, such as 300. Until then, nothing below changes.";
       settings[name] = value ?? "";
     }
     if (fault.textContent) return;
@@ -126,9 +138,18 @@ function verdict(spec, { money: amounts, limits, best, byMoney }, stop) {
     const more = amounts ? amounts[stop] - amounts[other] : 0;
     const verb = spec.money === "cost" ? "costs" : "earns";
     const gain = `${verb} ${money(Math.abs(more), spec.currency)} ${more > 0 ? "more" : "less"} than ${name}`;
-    return more ? [verb === "costs" && more < 0 ? `saves ${money(-more, spec.currency)} against ${name}` : gain] : [];
+    return more
+      ? [
+          verb === "costs" && more < 0
+            ? `saves ${money(-more, spec.currency)} against ${name}`
+            : gain,
+        ]
+      : [];
   });
-  if (gains.length) said.push(`${stop === best ? "It" : `Your trial of ${spec.cuts[stop]}`} ${gains.join(", and ")}.`);
+  if (gains.length)
+    said.push(
+      `${stop === best ? "It" : `Your trial of ${spec.cuts[stop]}`} ${gains.join(", and ")}.`,
+    );
   for (const [words, holds] of limits) {
     if (!holds[stop]) said.push(`${spec.cuts[stop]} breaks the limit of ${words}.`);
     else if (!holds[spec.proposal]) said.push(`The proposal breaks the limit of ${words}.`);
@@ -143,7 +164,11 @@ function verdict(spec, { money: amounts, limits, best, byMoney }, stop) {
  */
 function optionsTable(spec, board) {
   const [node, table] = [make("div", "cl-scrolls"), make("table", "cl-table cl-options")];
-  Object.assign(node, { tabIndex: spec.columns.length > 2 ? 0 : -1, role: "region", ariaLabel: "Options" });
+  Object.assign(node, {
+    tabIndex: spec.columns.length > 2 ? 0 : -1,
+    role: "region",
+    ariaLabel: "Options",
+  });
   node.append(table);
   /** @type {[string, number][]} */
   const columns = [["", -1], ["Proposed", spec.proposal], ...spec.columns];
@@ -175,7 +200,9 @@ function optionsTable(spec, board) {
   /** @type {(stop: number, outcome: Outcome) => void} */
   const update = (stop, outcome) => {
     const isProposal = stop === spec.proposal;
-    const name = isProposal ? "Proposed" : (spec.columns.find(([, at]) => at === stop)?.[0] ?? "Your trial");
+    const name = isProposal
+      ? "Proposed"
+      : (spec.columns.find(([, at]) => at === stop)?.[0] ?? "Your trial");
     if (headings[0].textContent !== name) headings[0].textContent = name;
     table.classList.toggle("cl-at-proposal", isProposal);
     for (const [line, { row, cells, texts }] of rows.entries()) {
@@ -184,7 +211,8 @@ function optionsTable(spec, board) {
       for (const [at, [, fixed]] of columns.slice(0, outcome === shown ? 1 : undefined).entries()) {
         const place = at ? fixed : stop;
         const value = counts ? counts[place] * outcome.scale : outcome.money?.[place];
-        texts[at].data = value === undefined ? "" : counts ? count(value) : money(value, spec.currency);
+        texts[at].data =
+          value === undefined ? "" : counts ? count(value) : money(value, spec.currency);
         if (!at) cells[0].dataset.value = String(value ?? "");
       }
     }

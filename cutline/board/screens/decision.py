@@ -197,8 +197,8 @@ def _options(analysis: Analysis, counts: Counts, as_proposal: bool) -> View:
     is_trial = as_proposal & (analysis.stops != analysis.point.threshold)
     own = Column.words(np.where(is_trial, "Your trial", "Proposed").tolist())
     headings: dict[str, Child] = {name: name for name in others}
-    for number, (name, each) in enumerate(pins.items(), 1):
-        headings[name] = jump(name, each.threshold) | {"pin": str(number)}
+    for number, (label, pin) in enumerate(pins.items(), 1):
+        headings[label] = jump(label, pin.threshold) | {"pin": str(number)}
     names = [el("th", each, attrs={"scope": "col"}) for each in (own, *headings.values())]
     table = el(
         "table.cl-table.cl-options", el("thead", el("tr", el("td"), names)), el("tbody", rows)

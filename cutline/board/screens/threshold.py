@@ -72,9 +72,9 @@ def threshold_bar(
         ticks = [at[each] for each in words.ratings if each in at]
     marks = [(analysis.today.threshold, "today")] if analysis.today else []
     back = None
-    if best := analysis.recommended:
-        marks.append((best.threshold, "recommended"))
-        back = jump("Recommended", best.threshold, resets=True)
+    if advised := analysis.recommended:
+        marks.append((advised.threshold, "recommended"))
+        back = jump("Recommended", advised.threshold, resets=True)
     if as_proposal:
         name = "recommended" if (home.threshold, "recommended") in marks else "the proposal"
         back = jump(f"Back to {name}", home.threshold)
@@ -126,7 +126,7 @@ def restatement(analysis: Analysis) -> View | None:
         for id, name in (("recall", "The share caught"), ("precision", "The share of right flags")):
             if id in bounds:
                 low, high = (Column.of(each, numerals.percent) for each in bounds[id])
-                likely = [f" {name} is likely ", low, " to ", high, "."]
+                likely: Child = [f" {name} is likely ", low, " to ", high, "."]
                 said.append(el("span", likely, when=np.isfinite(bounds[id][0])))
     return el("p.cl-caption", said) if any(said) else None
 

@@ -16,6 +16,8 @@ from cutline.features.what_if.wording import PRICES, how_far
 from cutline.metrics import METRICS, Params, merit, within
 from cutline.wording.limits import keeping
 
+_NO_PRICES: dict[str, Any] = dict.fromkeys(PRICES)
+
 
 def on_choose(analysis: Analysis) -> View | None:
     best = analysis.recommended
@@ -42,13 +44,11 @@ def comparison_in_brief(analysis: Analysis) -> View | None:
     return view(
         "whatif",
         boxes=[*_prices(analysis), *_sizes(analysis, takes_capacity)],
-        unpriced=_money(analysis, replace(analysis.params, **dict.fromkeys(PRICES))),
+        unpriced=_money(analysis, replace(analysis.params, **_NO_PRICES)),
         money=(money or METRICS["cost"]).id,
         currency=(before, after),
         merit=None if own_goal.kind == "money" else merit(counts, own_goal, analysis.params),
-        limits=[
-            (keeping(each, words), within(rows.sweep.counts(stops), [each])) for each in fixed
-        ],
+        limits=[(keeping(each, words), within(rows.sweep.counts(stops), [each])) for each in fixed],
         work=work.counts(stops).flagged,
         cases=(float(counts.total[0]), work.total, words.case.many, words.per),
         lines=[(field, name, getattr(counts, field)) for field, name in lines.items()],

@@ -31,16 +31,18 @@ def _options(analysis: Analysis) -> None:
             say("An option is one threshold, so a review band cannot be pinned.", "words")
         else:
             say(f"Move the slider, and pin it under a name. Up to {MOST_PINS} fit.", "words")
-            with st.form("pin", clear_on_submit=True, border=False):
-                with st.container(horizontal=True, vertical_alignment="bottom"):
-                    st.text_input("Name", key="pin-name", placeholder="cautious", width=220)
-                    st.form_submit_button("Pin this threshold", on_click=pin)
+            with (
+                st.form("pin", clear_on_submit=True, border=False),
+                st.container(horizontal=True, vertical_alignment="bottom"),
+            ):
+                st.text_input("Name", key="pin-name", placeholder="cautious", width=220)
+                st.form_submit_button("Pin this threshold", on_click=pin)
         with st.container(horizontal=True):
             for name in session.settings.pins:
                 st.button(f"Remove {literal(name)}", on_click=unpin, args=[name])
 
 
-def _reply_box(_: Analysis) -> None:
+def _reply_box(_: object) -> None:
     def read() -> None:
         _open(state.widget_value("reply") or "")
 
@@ -71,7 +73,9 @@ def _open(text: str) -> None:
             said += f", at {analysis.words.rule(analysis.threshold)}"
         if digest and digest != digest_of(analysis):
             said += f". Its brief was made from other data than {analysis.about.name}, so the "
-            session.notice = Notice(f"{said}numbers may differ.", "Undo", vars(before), level="warning")
+            session.notice = Notice(
+                f"{said}numbers may differ.", "Undo", vars(before), level="warning"
+            )
         else:
             session.notice = Notice(f"{said}, with its assumptions.", "Undo", vars(before))
 

@@ -33,7 +33,11 @@ def leeway(analysis: Analysis, threshold: float) -> Leeway | None:
     if (price := next((each for each in names if getattr(goal.params, each)), None)) is None:
         return None
     rows = own_rows(analysis.goal_rows.unpooled) if goal.limits else analysis.goal_rows.unpooled
-    limits, every, own = search_limits(rows, goal), rows.sweep.candidates, rows.sweep.counts(threshold)
+    limits, every, own = (
+        search_limits(rows, goal),
+        rows.sweep.candidates,
+        rows.sweep.counts(threshold),
+    )
     if not within(own, limits):
         return None
     rivals, now = every[within(every, limits)], getattr(goal.params, price)

@@ -38,7 +38,7 @@ def read_reply(text: str, current: Settings) -> tuple[Settings, str]:
         raise Refusal(
             "That text holds several replies. Paste one at a time."
             if codes
-            else f"That is not a whole reply. Paste it with its last part, which begins “{OPENING}”."
+            else f"That is not a whole reply. Paste its last part too, from “{OPENING}”."
         )
     ((version, code),) = codes
     if version != VERSION:

@@ -22,7 +22,11 @@ def how_far(analysis: Analysis, threshold: float, subject: str) -> str:
     low, high = _inwards(found.low, now, math.ceil), _inwards(found.high, now, math.floor)
     start, price = f"{subject} stays within {NEAR:.0%} of the best", PRICES[found.price]
     if math.isinf(high):
-        return f"{start} while {price} at least {money(low)}." if low else f"{start}, whatever {price}."
+        return (
+            f"{start} while {price} at least {money(low)}."
+            if low
+            else f"{start}, whatever {price}."
+        )
     span = f"between {money(low)} and {money(high)}" if low else f"at most {money(high)}"
     return f"{start} while {price} {span}."
 
