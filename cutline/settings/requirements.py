@@ -175,6 +175,9 @@ REQUIREMENTS = (
         ("id",), lambda _, about: about.is_joined or about.model_column,
         "there is no second file to join", Effect.NOTED),
     Requirement(
+        ("separator",), lambda _, about: about.has_separator, "the data is not separated text",
+        Effect.NOTED),
+    Requirement(
         ("sheet",), lambda _, about: about.has_sheets, "the data is not a workbook", Effect.NOTED),
 )
 # fmt: on
@@ -212,7 +215,8 @@ GOAL_NEEDS: dict[str, tuple[str, Sequence[tuple[str, ...]]]] = {
 ON_NEW_CASES = ("max_flagged", "max_reviewed", "max_per_day", "max_skipped")
 """The limits that `apply` checks on the new cases themselves."""
 USED_WITHOUT_LABELS = (
-    *("score", "score_means", "score_order", "where", "count", "sheet", "decimal", "date_order"),
+    *("score", "score_means", "score_order", "where", "count", "date_order"),
+    *("sheet", "separator", "decimal"),
     *("threshold", "review_threshold", "model_threshold", "lower_is_positive"),
     *("lower_is_positive_for", *ON_NEW_CASES, "cases", "unit"),
 )

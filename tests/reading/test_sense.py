@@ -217,3 +217,10 @@ def test_files_can_be_paired_by_position_whatever_their_ids():
     assert refusal(*files).choices == ("position",)
     assert_the_seven(read(*files, join="position"))
     assert refusal(*files, join="position", id="id").setting == "id"
+
+
+@pytest.mark.parametrize("option", [{"join": "position"}, {"separator": "tab"}])
+def test_a_way_of_reading_files_is_noted_as_unused_on_a_frame(option):
+    assert f"--{next(iter(option))}" in str(
+        evaluated(columns(y=Y, p=P), **option)["input"]["notes"]
+    )
