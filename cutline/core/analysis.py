@@ -35,7 +35,7 @@ from cutline.core.uncertainty import uncertainty_of
 from cutline.data.dataset import Dataset
 from cutline.data.notes import Note
 from cutline.data.refusal import Refusal
-from cutline.metrics import METRICS, Floats, Metric, Params, Point
+from cutline.metrics import METRICS, Floats, Limit, Metric, Params, Point
 from cutline.reading.recipe import shows_lower_is_positive
 from cutline.settings import Settings
 from cutline.settings.plan import plan
@@ -93,8 +93,13 @@ class Analysis(Measurement):
         self.dates = dates_of(settings)
         self.goal = goal_of(settings, self.uncertainty, bool(self.tuning.unknown))
         refuse_what_cannot_apply(self)
-        has_band = settings.review_threshold is not None or bool(self.goal and self.goal.has_band)
-        self.limits = on_counts(self.slice, limits_of(settings), self.dates, has_band)
+        _ = self.limits  # It may refuse too.
+
+    @cached_property
+    def limits(self) -> tuple[Limit, ...]:
+        is_given = self.settings.review_threshold is not None
+        has_band = is_given or bool(self.goal and self.goal.has_band)
+        return on_counts(self.slice, limits_of(self.settings), self.dates, has_band)
 
     @cached_property
     def rule(self) -> Rule:  # type: ignore[override]

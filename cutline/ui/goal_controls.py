@@ -168,6 +168,9 @@ def _metric_choice(analysis: Analysis, goal: Goal) -> None:
 def _more(analysis: Analysis, goal: Goal, elsewhere: list[Blank]) -> None:
     session = state.session()
 
+    def let_go() -> None:
+        session.change(threshold=None)
+
     def pin() -> None:
         session.change(today=session.analysis.threshold)
 
@@ -176,7 +179,7 @@ def _more(analysis: Analysis, goal: Goal, elsewhere: list[Blank]) -> None:
             _sentence(analysis, goal, blank)
     st.button("Pin the slider's threshold as today's", on_click=pin)
     if analysis.goal and session.settings.threshold is not None and not analysis.review_point:
-        st.button("Follow the goal again", on_click=lambda: session.change(threshold=None))
+        st.button("Follow the goal again", on_click=let_go)
     if not analysis.review_point:
         st.button("Add a review band", on_click=add_band, args=[session])
     show_panels("goal", analysis)

@@ -89,3 +89,9 @@ def test_a_value_beside_its_limit_has_just_enough_decimals_to_differ():
         [1, 0], [1, 0], count=[20_039_408, 79_960_592], max_flagged="20%", threshold=1
     )
     assert checked(analysis.checks[0]).endswith("it is 20.04%.")
+
+
+def test_a_review_threshold_may_stand_beside_a_goal_that_sets_the_threshold():
+    truth, scores = [0, 1, 0, 1, 1], [0.1, 0.3, 0.4, 0.8, 0.9]
+    analysis = two_classes(truth, scores, best="cost", cost_fn=1, cost_fp=5, review_threshold=0.2)
+    assert analysis.bands == {"clear": (0, 1), "review": (1, 1), "flag": (2, 0)}
