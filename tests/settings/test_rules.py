@@ -73,6 +73,7 @@ def outcome(request, tmp_path_factory):
         for name, own in (("spam", truth), ("rude", np.arange(36) % 3 == 0)):
             table[name], table[f"{name}_score"] = own * 1, (0.3 * own + 0.7 * random.random(36))
         table.loc[1, "spam"] = None
+        table.loc[2, "rude_score"] = -999
     if request.param not in ("scores", "apply"):
         table = table.drop(columns="spare")
     table.to_csv(path := tmp_path_factory.mktemp("rules") / "table.csv", index=False)
