@@ -19,7 +19,8 @@ def hundred(analysis: Analysis) -> View:
     words, whole = analysis.words, analysis.point.counts
     is_rare = 0 < whole.positives < _COMMON * whole.total
     cells = ("tp", "fn") if is_rare else ("tp", "fn", "fp", "tn")
-    shown = {n: each.ended for n, each in options(analysis).items() if not n.startswith("Flag ")}
+    left_out = ("Flag nobody", "Flag everybody", *analysis.pinned)
+    shown = {n: each.ended for n, each in options(analysis).items() if n not in left_out}
     figures = []
     for name, counts in shown.items():
         sizes = shares_of_100(counts, cells)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from cutline.core import Analysis
 from cutline.core.choosing import Rule
+from cutline.core.limits import limits_of
 from cutline.core.measuring import Measurement
 from cutline.data import numerals
 from cutline.data.words import FALSE_ALARM, OUTCOMES, Noun, Words, listed, sentence_case
@@ -90,7 +91,7 @@ def options(analysis: Analysis) -> dict[str, Measurement]:
 
 
 def options_table(analysis: Analysis) -> ResultTable:
-    found, words = options(analysis), analysis.words
+    found, words, limits = options(analysis), analysis.words, limits_of(analysis.settings)
     each = list(found.values())
     names = {band: sentence_case(name) for band, name in own_names(analysis).items()}
     flagged, reviewed = names.get("flag", "Flagged"), names.get("review", "Reviewed")
@@ -106,6 +107,9 @@ def options_table(analysis: Analysis) -> ResultTable:
         rows.append(["Money missed", *(Number(float(one.fn), "money") for one in amounts)])
     if money := analysis.money_metric:
         rows.append([money.name, *(Number(one.value(money.id), "money") for one in each)])
+    if analysis.pinned and analysis.limits:
+        kept = (all(one.check(x, None, analysis.dates).met for x in limits) for one in each)
+        rows.append(["Limits", *("met" if is_kept else "broken" for is_kept in kept)])
     among = words.case.counted(float(analysis.point.counts.total)) + words.per
     return ResultTable(f"Among {among}", "", ["", *found], rows, prices(analysis), words=words)
 

@@ -1,11 +1,12 @@
 /** The brief's assumptions as a sentence with boxes, and the table and curve that follow them. */
 
-/** @import { Context, Mount, Views } from "./types.js" */
+/** @import { Mount, Views } from "./types.js" */
 /** @import { Outcome } from "./assumptions.js" */
 
 import { outcomeOf, settingOf } from "./assumptions.js";
 import { make } from "./dom.js";
 import { count, money } from "./numerals.js";
+import { optionsTable } from "./options.js";
 import { sketch } from "./sketch.js";
 
 /** @type {Mount<"whatif">} */
@@ -59,14 +60,9 @@ export function mount(spec, board) {
     title.textContent = next.money ? asks : "How many are caught?";
     /** @type {[string, number][]} */
     const marks = [["Proposed", proposal], ...spec.columns.slice(0, Number(spec.hasToday))];
-    const stops = [proposal, Math.max(best, 0), ...spec.columns.map(([, stop]) => stop)];
-    const reach =
-      2.5 *
-      scale *
-      Math.max(
-        caught[0] + missed[0],
-        ...stops.slice(0).map((stop, at) => (at === 1 && best < 0 ? 0 : flagged[stop])),
-      );
+    const named = [proposal, best, ...spec.columns.map(([, stop]) => stop)];
+    const most = Math.max(caught[0] + missed[0], ...named.map((stop) => flagged[stop] ?? 0));
+    const reach = 2.5 * scale * most;
     const [x, y] = [flagged, caught].map((each) => each.map((value) => scale * value));
     const format = next.money ? (/** @type {number} */ value) => money(value, currency) : count;
     curve.draw({ x, y: next.money ?? y, allowed, reach }, marks, format);
@@ -155,68 +151,4 @@ function verdict(spec, { money: amounts, limits, best, byMoney }, stop) {
     else if (!holds[spec.proposal]) said.push(`The proposal breaks the limit of ${words}.`);
   }
   return said.join(" ");
-}
-
-/**
- * The slider's threshold, then the proposal once the two differ, then today's and the pinned ones.
- * @param {Views["whatif"]} spec
- * @param {Context} board
- */
-function optionsTable(spec, board) {
-  const [node, table] = [make("div", "cl-scrolls"), make("table", "cl-table cl-options")];
-  Object.assign(node, {
-    tabIndex: spec.columns.length > 2 ? 0 : -1,
-    role: "region",
-    ariaLabel: "Options",
-  });
-  node.append(table);
-  /** @type {[string, number][]} */
-  const columns = [["", -1], ["Proposed", spec.proposal], ...spec.columns];
-  const firstPin = 2 + Number(spec.hasToday);
-  const head = table.createTHead().insertRow();
-  head.append(make("td"));
-  const headings = columns.map(([name, stop], at) => {
-    const cell = head.appendChild(make("th", "", at < firstPin ? name : ""));
-    cell.scope = "col";
-    if (at >= firstPin) {
-      const button = cell.appendChild(make("button", "cl-button", name));
-      button.dataset.pin = String(at - firstPin + 1);
-      button.addEventListener("click", () => board.move(stop));
-    }
-    return cell;
-  });
-  const names = [...spec.lines, [spec.money, spec.money === "cost" ? "Cost" : "Profit"]];
-  const body = table.createTBody();
-  const rows = names.map(([field, name]) => {
-    const row = body.insertRow();
-    row.appendChild(make("th", "", name)).scope = "row";
-    const cells = columns.map(() => row.insertCell());
-    cells[0].dataset.field = field;
-    return { row, cells, texts: cells.map((cell) => cell.appendChild(new Text())) };
-  });
-  /** @type {Outcome | undefined} */
-  let shown;
-
-  /** @type {(stop: number, outcome: Outcome) => void} */
-  const update = (stop, outcome) => {
-    const isProposal = stop === spec.proposal;
-    const name = isProposal
-      ? "Proposed"
-      : (spec.columns.find(([, at]) => at === stop)?.[0] ?? "Your trial");
-    if (headings[0].textContent !== name) headings[0].textContent = name;
-    table.classList.toggle("cl-at-proposal", isProposal);
-    for (const [line, { row, cells, texts }] of rows.entries()) {
-      const counts = spec.lines[line]?.[2];
-      if (outcome !== shown) row.hidden = !(counts || outcome.money);
-      for (const [at, [, fixed]] of columns.slice(0, outcome === shown ? 1 : undefined).entries()) {
-        const place = at ? fixed : stop;
-        const value = counts ? counts[place] * outcome.scale : outcome.money?.[place];
-        texts[at].data =
-          value === undefined ? "" : counts ? count(value) : money(value, spec.currency);
-        if (!at) cells[0].dataset.value = String(value ?? "");
-      }
-    }
-    shown = outcome;
-  };
-  return { node, update };
 }

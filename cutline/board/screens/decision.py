@@ -1,6 +1,6 @@
 """The board for choosing: the recommendation, what it gains and costs, and the curve behind it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from cutline.charts.decision import cost_figure, gains_figure, profit_figure
 from cutline.core import Analysis
 from cutline.data import numerals
 from cutline.data.words import OUTCOMES
-from cutline.metrics import METRICS, Counts
+from cutline.metrics import METRICS, Counts, within
 from cutline.registry import Hook
 from cutline.wording import decision, sentences
 from cutline.wording.bands import named_rule
@@ -139,9 +139,15 @@ def _margin(spare: Margin) -> View:
 def trial(analysis: Analysis, counts: Counts) -> View:
     """What the slider's threshold would do, once it has left the proposal."""
     said = el("p.cl-change", _answer(analysis, counts)), _straying(analysis, counts)
-    return el(
-        "div.cl-keeps-room.cl-trial", el("div", said, when=analysis.stops != analysis.threshold)
-    )
+    moved = el("div", said, when=analysis.stops != analysis.threshold)
+    return el("div.cl-keeps-room.cl-trial", _without_fields(moved))
+
+
+def _without_fields(part: View) -> View:
+    """The table below has the fields, and only it follows a reader's own prices."""
+    kept = {name: each for name, each in part.items() if name not in ("field", "values")}
+    children = [x if isinstance(x, str) else _without_fields(x) for x in part.get("children", ())]
+    return kept | {"children": children} if children else kept
 
 
 def _straying(analysis: Analysis, counts: Counts) -> View | None:
@@ -194,6 +200,12 @@ def _options(analysis: Analysis, counts: Counts, as_proposal: bool) -> View:
         live = el("td", Column.of(money.formula(counts, params), words.money, money.id))
         name = el("th", money.name, attrs={"scope": "row"})
         rows.append(el("tr", name, live, [el("td", each) for each in fixed]))
+    if pins:
+        places = np.searchsorted(analysis.stops, [each.threshold for each in others.values()])
+        kept = np.where(within(counts, analysis.limits), "met", "broken").tolist()
+        cuts = Column.of(analysis.stops, analysis.words.cut)
+        rows.insert(0, _worded_row("Threshold", cuts, places))
+        rows += [_worded_row("Limits", Column.words(kept), places)] * bool(analysis.limits)
     is_trial = as_proposal & (analysis.stops != analysis.point.threshold)
     own = Column.words(np.where(is_trial, "Your trial", "Proposed").tolist())
     headings: dict[str, Child] = {name: name for name in others}
@@ -207,6 +219,11 @@ def _options(analysis: Analysis, counts: Counts, as_proposal: bool) -> View:
     key = el("p.cl-caption", prices(analysis)) if as_proposal else None
     table = scrolling("Options", table) if pins else table
     return el("section", el("h2", f"Among {among}"), table, key)
+
+
+def _worded_row(name: str, column: Column, places: Iterable[int]) -> View:
+    cells = [el("td", each) for each in (column, *(column.texts[at] for at in places))]
+    return el("tr", el("th", name, attrs={"scope": "row"}), cells)
 
 
 def cost_chart(analysis: Analysis, counts: Counts) -> View:

@@ -16,7 +16,7 @@ from cutline.features.what_if.wording import PRICES, how_far
 from cutline.metrics import METRICS, Params, merit, within
 from cutline.wording.limits import keeping
 
-_NO_PRICES: dict[str, Any] = dict.fromkeys(PRICES)
+_NO_PRICES: dict[str, Any] = dict.fromkeys(PRICES, 0.0)
 
 
 def on_choose(analysis: Analysis) -> View | None:
@@ -79,7 +79,7 @@ def _prices(analysis: Analysis) -> list[View]:
         value, share = getattr(params, name), getattr(params, f"{name}_share", None)
         if name in wanted or (is_profit and (value or share)):
             after = f" plus {numerals.exact_percent(share)} of its amount" if share else ""
-            term = _money(analysis, Params(**{name: 1.0}))
+            term = _money(analysis, Params(**_NO_PRICES | {name: 1.0}))
             # With no price of its own, a mistake may still cost a share of its amount.
             needed = name in wanted and not (money and value is None)
             boxes.append(_box(name, label, value, after) | {"term": term, "isNeeded": needed})
