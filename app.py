@@ -15,6 +15,8 @@ from cutline.ui.frame import apologise, show_frame
 from cutline.ui.greeting import show_greeting
 from cutline.ui.keeping import keep_in_browser
 from cutline.ui.navigation import follow_data, navigate
+from cutline.ui.panels import show_panels
+from cutline.ui.reading_panel import show_scores_alone
 from cutline.ui.uploads import show_upload_limit
 from cutline.ui.your_work import PAGE
 
@@ -31,8 +33,11 @@ def main() -> None:
     show_upload_limit()
     state.write_address()
     keep_in_browser()
+    if show_panels("instead of the page", page.url_path) or show_scores_alone(state.session()):
+        return
     if has_data:
         show_greeting(page.url_path)
+        show_panels("above the page", page.url_path)
         page.run()
 
 

@@ -8,13 +8,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from cutline.api import evaluate
+    from cutline.api import evaluate, sample
     from cutline.cross_validation import cross_validate
     from cutline.evaluation import Evaluation
 
 __version__ = "0.1.0"
-__all__ = ["Evaluation", "cross_validate", "evaluate"]
-_HOMES = {"Evaluation": "evaluation", "cross_validate": "cross_validation", "evaluate": "api"}
+__all__ = ["Evaluation", "cross_validate", "evaluate", "sample"]
+_HOMES = {
+    "Evaluation": "evaluation",
+    "cross_validate": "cross_validation",
+    "evaluate": "api",
+    "sample": "api",
+}
 
 
 def __getattr__(name: str) -> Any:

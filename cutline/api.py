@@ -1,9 +1,9 @@
-"""`cutline.evaluate`."""
+"""`cutline.evaluate` and `cutline.sample`."""
 
 import os
 from collections.abc import Iterable, Mapping, Sized
 from dataclasses import replace
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from cutline import reading
 from cutline.data.dataset import Dataset
@@ -17,6 +17,9 @@ from cutline.settings import OPTIONS, ReadingSettings, Settings
 from cutline.settings.options import options_of
 from cutline.settings.saved import read_saved, with_saved
 from cutline.settings.typed import Options
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _PER_ROW = [name for name, each in OPTIONS.items() if each.with_arrays == "array"]
 _BESIDE = [name for name in _PER_ROW if name not in options_of(ReadingSettings)]
@@ -44,16 +47,18 @@ def evaluate(y_true: Any, y_score: Any = None, **options: Unpack[Options]) -> Ev
     arrays = {name: given.pop(name) for name in _PER_ROW if _is_array(given.get(name))}
     try:
         (start, brief), others = read_saved(saved), list[Any]()
+        corrections = None
         with refusing_unreadable_files():
             refuse_beside(labels, confirm)
             if y_score is None and is_work(y_true):
                 work = open_work(y_true)
                 y_true, others, start = work.main, list(work.others), start or work.settings
+                corrections = work.corrections
                 labels = work.labels if labels is None else labels
                 confirm = work.confirming if confirm is None else confirm
         settings = with_saved(start, given)
         if y_score is None and "predicted" not in arrays:
-            dataset = _from_table(y_true, settings, labels, others, confirm, arrays)
+            dataset = _from_table(y_true, settings, labels, others, confirm, corrections, arrays)
             return Evaluation(compared(dataset, brief), settings, labels is not None)
         if confirm is not None:
             raise Refusal(
@@ -72,12 +77,27 @@ def evaluate(y_true: Any, y_score: Any = None, **options: Unpack[Options]) -> Ev
         raise refusal.reworded(message) from None
 
 
-def _checked(options: Mapping[str, Any]) -> dict[str, Any]:
+def sample(
+    table: Any, n: int, threshold: float | None = None, seed: int = 0, **options: Any
+) -> "pd.DataFrame":
+    """The `n` cases that are most worth labelling, in random order, as `cutline sample` draws them.
+
+    `table` is a path, a data frame or an array of scores, in any unit. The frame has its columns
+    and index, an empty `label`, and a `sample_weight`. Fill in the labels, from the top down, and
+    `evaluate` gives estimates for the whole table. They are closest near `threshold`. The options
+    are those that say how to read a score, such as `score`, `lower_is_positive` and `where`.
+    """
+    from cutline.features.labelling.frame import sample_frame
+
+    return sample_frame(table, n, seed, _checked(options | {"threshold": threshold}, "sample"))
+
+
+def _checked(options: Mapping[str, Any], function: str = "evaluate") -> dict[str, Any]:
     known = Options.__annotations__
     for name in options:
         if name not in known:
             hint = suggestion(name, known) or f" The options are {', '.join(known)}."
-            raise TypeError(f"cutline.evaluate has no option “{name}”.{hint}")
+            raise TypeError(f"cutline.{function} has no option “{name}”.{hint}")
     given = {name: value for name, value in options.items() if value is not None}
     if "sample_weight" in given:
         if "weight" in given:
@@ -103,6 +123,7 @@ def _from_table(
     labels: Any,
     others: list[Any],
     confirm: Any,
+    corrections: Any,
     arrays: dict[str, Any],
 ) -> Dataset:
     if table is None or isinstance(table, list | tuple) or getattr(table, "ndim", 2) == 1:
@@ -110,7 +131,7 @@ def _from_table(
     for name in arrays:
         raise Refusal(f"With a table, `{name}` is a column's name. Add the values as a column.")
     with refusing_unreadable_files():
-        return load(table, settings, labels, others, confirm=confirm)
+        return load(table, settings, labels, others, confirm=confirm, corrections=corrections)
 
 
 def _from_arrays(

@@ -99,15 +99,18 @@ class Evaluation(Result):
         """Whether every limit is met. `assert result.passed, result` says which is not."""
         return all(each.met for each in self._targets.checks)
 
-    def apply(self, table: Any, *, top: int | None = None) -> "pd.DataFrame":
+    def apply(
+        self, table: Any, *, top: int | None = None, audit: int | None = None
+    ) -> "pd.DataFrame":
         """New cases as a ranked list, as `cutline apply` writes it.
 
         `table` is a path, a data frame or an array of scores. The list has its columns, then
         `decision` and `rank`. With `top`, that many are flagged in place of those that reach the
         threshold. The command's JSON is in the frame's `attrs`. A broken limit, or scores unlike
-        the labelled ones, give a Python warning.
+        the labelled ones, give a Python warning. `audit` marks that many of the cases that are not
+        flagged, to be checked too.
         """
-        from cutline.features.new_cases.job import job_from, top_of
+        from cutline.features.new_cases.job import audit_of, job_from, top_of
         from cutline.features.new_cases.label_list import label_jobs
         from cutline.features.new_cases.list_frame import labels_frame, list_frame
 
@@ -118,8 +121,9 @@ class Evaluation(Result):
         with refusing_unreadable_files():
             cases = new_table(table, self._settings, self._dataset.about)
         if isinstance(self._targets, Labels):
-            return labels_frame(label_jobs(self._targets, cases, top_of(top)))
-        return list_frame(job_from(self._targets.first, cases, top_of(top)), table)
+            return labels_frame(label_jobs(self._targets, cases, top_of(top), audit_of(audit)))
+        job = job_from(self._targets.first, cases, top_of(top))
+        return list_frame(job.with_audit(audit_of(audit)), table)
 
     def to_frame(self, part: str) -> "pd.DataFrame":
         """Every threshold with "thresholds", or a table of the JSON's, such as "groups"."""

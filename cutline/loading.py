@@ -17,6 +17,7 @@ from cutline.data.predictions import About
 from cutline.data.refusal import Refusal
 from cutline.engines.paths import Parts, is_parquet, parts_of, size_of
 from cutline.reading.confirming import confirming
+from cutline.reading.corrections import Corrections
 from cutline.reading.limits import COMMAND_BYTES, UPLOAD_BYTES
 from cutline.reading.table import Origin
 from cutline.settings import ReadingSettings, Settings
@@ -39,6 +40,7 @@ def load(
     others: Sequence[Any] = (),
     progress: bool = False,
     confirm: Any = None,
+    corrections: Corrections | None = None,
 ) -> Dataset:
     """`labels` holds the truth, `others` more models, and `confirm` other cases to confirm a
     threshold on. Each is a path, `Source` or frame.
@@ -46,7 +48,7 @@ def load(
     What may not fit in memory is counted by an engine. `progress` shows that on standard error.
     """
     if confirm is not None:
-        tuning = load(data, settings, labels, others, progress)
+        tuning = load(data, settings, labels, others, progress, None, corrections)
         return confirming(tuning, settings, lambda how: load(confirm, how, progress=progress))
     alone, notes = labels is None and not others, []
     if _is_lazy(data):
@@ -80,7 +82,8 @@ def load(
     truth = None if labels is None else _table(labels, how, "the labels")
     more = [_table(each, how, "another table") for each in others]
     try:
-        dataset = Dataset.of(reading.read_predictions(table, how, truth, more))
+        found = reading.read_predictions(table, how, truth, more)
+        dataset = Dataset.of(corrections.over(found) if corrections else found)
     except Refusal as refusal:
         are_alike = more and all(each.names == table.names for each in more)
         if not (are_alike and table.origin.source and refusal.setting in (None, "id", "join")):

@@ -9,7 +9,7 @@ import os
 import re
 import zipfile
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ from cutline import __version__
 from cutline.data.budget import claim
 from cutline.data.refusal import Refusal
 from cutline.reading import Source
+from cutline.reading.corrections import Corrections
 from cutline.reading.formats.source import DAMAGE
 from cutline.reading.limits import MEGABYTE, check_size
 from cutline.settings import Settings
@@ -50,6 +51,7 @@ class Work:
     labels: Source | None = None
     others: tuple[Source, ...] = ()
     confirming: Source | None = None
+    corrections: Corrections | None = None
     parts: Mapping[str, Part] = field(default_factory=dict)
 
     def index(self, entry: Callable[[Source], Any]) -> dict[str, Any]:
@@ -60,6 +62,7 @@ class Work:
             "labels": self.labels and entry(self.labels),
             "others": [entry(each) for each in self.others],
             "confirming": self.confirming and entry(self.confirming),
+            **({"corrections": asdict(self.corrections)} if self.corrections else {}),
             "parts": parts_index(self.parts, entry),
         }
 
@@ -71,6 +74,7 @@ class Work:
             find(index["labels"]) if index["labels"] else None,
             tuple(map(find, index["others"])),
             find(index["confirming"]) if index["confirming"] else None,
+            Corrections.from_json(index["corrections"]) if "corrections" in index else None,
             parts_from(index["parts"], find),
         )
 

@@ -78,4 +78,4 @@ def _labels_by_rank(ranks: Floats, flagged: float) -> Floats:
         _FLAGGED: widths * (ranks[1:] > 1 - flagged),
         _EVEN: widths,
     }
-    return np.sum([share * each / each.sum() for share, each in parts.items()], axis=0)
+    return np.asarray(sum(share * each / each.sum() for share, each in parts.items()))

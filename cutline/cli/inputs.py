@@ -51,7 +51,8 @@ def load_named(arguments: Namespace, settings: Settings, output: str | None = No
     refuse_beside(*files[1:])
     if output:
         refuse_overwriting(output, [*files, arguments.settings, arguments.work_file])
-    dataset = load(data, settings, labels=labels, others=others, progress=True, confirm=confirm)
+    corrections = arguments.work and arguments.work.corrections
+    dataset = load(data, settings, labels, others, True, confirm, corrections)
     return compared(dataset, arguments.brief)
 
 

@@ -51,6 +51,8 @@ class About:
     """For a sample drawn by strata of score: its labelled cases, and all that they stand for."""
     corrected: int = 0
     """How many labels the user has changed since the file was read."""
+    corrections: Any = field(default=None, compare=False, repr=False)
+    """The reader's `Corrections` that changed them."""
     label: str
     scores: tuple[str, ...] = ()
     """One name for each model. Empty with predicted labels only, and with many classes."""

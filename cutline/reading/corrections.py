@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -23,6 +24,11 @@ class Corrections:
     sheet: str | None
     labels: Mapping[int, str]
 
+    @staticmethod
+    def from_json(saved: Mapping[str, Any]) -> "Corrections":
+        labels = {int(line): str(each) for line, each in saved["labels"].items()}
+        return Corrections(str(saved["column"]), saved["sheet"], labels)
+
     def over(self, found: Predictions) -> Predictions:
         """Unchanged if the file is read for another truth."""
         about, table = found.about, found.columns
@@ -34,4 +40,5 @@ class Corrections:
         if not (count := int((truth != found.truth).sum())):
             return found
         notes = (Note(_NOTE, count=count), *about.notes)
-        return replace(found, truth=truth, about=replace(about, corrected=count, notes=notes))
+        about = replace(about, corrected=count, corrections=self, notes=notes)
+        return replace(found, truth=truth, about=about)

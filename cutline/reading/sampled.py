@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from cutline.data.notes import Note
+from cutline.data.phrases import quoted
 from cutline.data.predictions import Predictions
 from cutline.data.rows import Rows
 from cutline.metrics import COUNT, STRATA, WEIGHT
@@ -36,6 +37,11 @@ def with_sampling(found: Predictions) -> Predictions:
     about = replace(
         found.about, sampled=(len(weights), round(rows.sums(found)[WEIGHT].sum() + waiting))
     )
-    text = "The results are {estimated}, which were drawn by ranges of score."
-    note = Note(text, estimated=about.estimated)
-    return replace(found, about=replace(about, notes=(note, *about.notes)))
+    text = (
+        "The results are {estimated}, which were drawn by ranges of score and are weighted by "
+        "{name}. To count the rows as they stand, give --weight none."
+    )
+    note = Note(text, estimated=about.estimated, name=quoted(about.roles["weight"]))
+    # It says all that the notes on weights and scaling do, unless some range has no labels.
+    rest = (each for each in about.notes if waiting or "--weight none" not in each.text)
+    return replace(found, about=replace(about, notes=(note, *rest)))

@@ -102,7 +102,7 @@ def brief_html(
             "header",
             el("p.kicker", f"Decision brief · {written}"),
             el("h1", title),
-            el("p.note", dataset.about.filter_sentence) if dataset.about.where else None,
+            el("p.note", dataset.about.caveat) if dataset.about.caveat else None,
             el("p.note", span(time)) if time else None,
             el("p.note", settings.note.strip()) if settings.note.strip() else None,
         ),

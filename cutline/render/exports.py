@@ -70,7 +70,7 @@ def label_thresholds_csv(dataset: Dataset, settings: Settings) -> bytes:
 def thresholds_caveat(analysis: Analysis, stops_only: bool) -> str:
     """How the table differs from the file's own counts and metrics at every score."""
     tally, said = analysis.tally, [restated(analysis.settings, analysis.words)]
-    said.append(analysis.about.filter_sentence)
+    said.append(analysis.about.caveat)
     if stops_only:
         said.append(f"It has the slider's {len(analysis.stops):,} thresholds, not every score.")
     elif len(np.union1d(tally.positive.scores, tally.negative.scores)) >= MOST_WITH_METRICS:

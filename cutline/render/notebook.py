@@ -47,7 +47,7 @@ def in_words(targets: Targets) -> str:
                 [el("p", el("b", x.title), f" {x.sentence}"), table(x)]
                 for x in result_tables(targets)
             ],
-            el("p", targets.about.filter_sentence) if targets.about.where else None,
+            el("p", targets.about.caveat) if targets.about.caveat else None,
         )
     said = (
         what_is_known(analysis)
@@ -56,7 +56,7 @@ def in_words(targets: Targets) -> str:
     )
     if analysis.threshold is not None:
         said = f"At {analysis.words.rule(analysis.threshold)}: {said}"
-    said = f"{said} {analysis.about.filter_sentence}".strip()
+    said = f"{said} {analysis.about.caveat}".strip()
     warnings = [each.text for each in analysis.notes if each.level == "warning"]
     warnings += [judged(each) for each in analysis.checks if not each.met]
     return markup(el("p", said), [el("p", el("b", "Warning: "), each) for each in warnings])

@@ -101,7 +101,7 @@ def table_text(table: ResultTable) -> str:
 
 
 def roc_svg(analysis: Analysis) -> str | None:
-    figure = roc_figure(analysis, caption=analysis.about.filter_sentence)
+    figure = roc_figure(analysis, caption=analysis.about.caveat)
     return markup(figure) if figure else None
 
 

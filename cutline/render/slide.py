@@ -25,7 +25,7 @@ def slide_svg(analysis: Analysis) -> str:
     curve = choice_curve(analysis, x=_CURVE_START - 10, y=_TOP + 12, **size)
     footer = [
         rule_in_words(analysis),
-        analysis.about.filter_sentence,
+        analysis.about.caveat,
         span(time) if time else "",
         restated(analysis.settings, analysis.words),
         table.key,

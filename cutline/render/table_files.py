@@ -16,7 +16,8 @@ DOWNLOADS = {"Excel": ".xlsx", "CSV": ".csv"}
 
 
 def writer_for(name: str, what: str = "list") -> Callable[[pa.Table], Written]:
-    if (write := WRITERS.get(PurePath(name).suffix.lower())) is None:
+    writers = {".csv": _as_csv, ".xlsx": _as_excel, ".parquet": _as_parquet}
+    if (write := writers.get(PurePath(name).suffix.lower())) is None:
         raise Refusal(f"The {what}'s name must end in .csv, .xlsx or .parquet, unlike “{name}”.")
     return write
 
@@ -49,6 +50,3 @@ def _as_parquet(table: pa.Table) -> Written:
 
     pyarrow.parquet.write_table(with_numbers(table), written := io.BytesIO())
     return written.getvalue(), []
-
-
-WRITERS = {".csv": _as_csv, ".xlsx": _as_excel, ".parquet": _as_parquet}

@@ -46,7 +46,7 @@ class Files:
         if len(others) < len(links):
             return None
         labels = others.pop() if has_labels_file else None
-        return Files(table.origin.source, labels, tuple(others))
+        return Files(table.origin.source, labels, tuple(others), None, dataset.about.corrections)
 
     def read(self, how: ReadingSettings, progress: Progress | None = None) -> Dataset:
         if second := self.confirming:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from cutline.reading import Source
 from cutline.settings import OPTIONS, Settings
 
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -35,6 +36,9 @@ class Sample:
     @property
     def next_path(self) -> Path | None:
         return self.path.with_name(self.next_file) if self.next_file else None
+
+    def is_in(self, file: Source) -> bool:
+        return file.name == self.file and file.data == self.path.read_bytes()
 
     def suggests(self, settings: Settings) -> bool:
         """Whether these settings still hold the sample's own goal."""

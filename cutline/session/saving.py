@@ -63,11 +63,13 @@ def restore_parts(session: Session, parts: Mapping[str, Part]) -> None:
 
 
 def as_work(files: Files, settings: Settings) -> Work:
-    return Work(settings, files.main, files.labels, files.others, files.confirming)
+    return Work(
+        settings, files.main, files.labels, files.others, files.confirming, files.corrections
+    )
 
 
 def files_in(work: Work) -> Files:
-    return Files(work.main, work.labels, work.others, work.confirming)
+    return Files(work.main, work.labels, work.others, work.confirming, work.corrections)
 
 
 def can_save(session: Session) -> bool:

@@ -6,7 +6,7 @@ from cutline.data.phrases import listed
 from cutline.data.refusal import Refusal
 from cutline.session import drafts, notices, scopes
 from cutline.session.data import Data, Files, Progress
-from cutline.session.drafts import Attempt
+from cutline.session.drafts import Attempt, Draft
 from cutline.session.notices import Notice
 from cutline.session.opening import read_again, read_new
 from cutline.session.scopes import SetAside
@@ -15,6 +15,11 @@ from cutline.settings import OPTIONS, Scope, Settings
 
 
 class Session(ViewerState):
+    @property
+    def scores_alone(self) -> Draft | None:
+        """A new file that has scores and no labels, which is shown in place of the open data."""
+        return self.draft if self.draft and self.draft.cases else None
+
     def drag(self, threshold: float) -> None:
         """The stop that the board calls tuned or default is that rule again, not its number."""
         is_home = threshold == self.analysis.default_rule.threshold

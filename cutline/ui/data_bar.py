@@ -6,10 +6,11 @@ from functools import partial
 import streamlit as st
 
 from cutline.reading import Source
-from cutline.session import Data, Session
+from cutline.session import Data, Files, Session
 from cutline.session.data import sample_data
 from cutline.session.notices import Notice
-from cutline.session.samples import SAMPLES, Sample
+from cutline.session.samples import SAMPLES, UNLABELLED, Sample
+from cutline.session.scopes import with_viewer
 from cutline.ui import state
 from cutline.ui.filter_bar import show_filter_button, show_filter_chips
 from cutline.ui.messages import literal, naming_controls, say
@@ -35,9 +36,9 @@ def show_data_bar() -> bool:
     with bar:
         _source_choice(session)
         with st.container(width="stretch", key="understood"):
-            if not session.waiting:
+            if session.scores_alone or not session.waiting:
                 show_summary(session)
-        if state.recall("panel", False) or session.settings.where:
+        if (state.recall("panel", False) or session.settings.where) and not session.scores_alone:
             show_filter_button(session)
         is_open = state.recall(_UPLOADING, False) or bool(session.waiting and not session.draft)
         st.button(
@@ -50,7 +51,8 @@ def show_data_bar() -> bool:
         # Always on the page, so that closing it does not end an upload. The style sheet hides it.
         with st.container(border=True, horizontal=True, key="own-data"):
             _own_data(is_open)
-        show_filter_chips(session)
+        if not session.scores_alone:
+            show_filter_chips(session)
         # It is about the open data, and its button must not be taken for the new file's.
         if session.notice and not (session.draft and session.draft.is_new):
             _notice(session, session.notice)
@@ -91,8 +93,10 @@ def _source_choice(session: Session) -> None:
         opens[_name(served)] = partial(session.open, served)
     for sample in SAMPLES.values():
         opens[f"Sample: {sample.title}"] = partial(_open_sample, sample)
+    opens[f"Sample: {UNLABELLED.title}"] = partial(state.defer, _open_unlabelled)
+    shown = "Choose a sample" if session.waiting else _name(data)
     st.menu_button(
-        "Choose a sample" if session.waiting else _name(data),
+        literal(draft.files.main.name) if (draft := session.scores_alone) else shown,
         list(opens),
         key="source",
         on_click=lambda: opens.get(state.widget_value("source"), lambda: None)(),
@@ -107,6 +111,12 @@ def _name(data: Data) -> str:
 
 def _open_sample(sample: Sample) -> None:
     state.session().open(sample_data(sample))
+
+
+def _open_unlabelled() -> None:
+    session = state.session()
+    settings = with_viewer(UNLABELLED.settings, session.settings)
+    session.read(Files(Source.from_path(UNLABELLED.path)), settings)
 
 
 def _notice(session: Session, notice: Notice) -> None:

@@ -18,6 +18,7 @@ from cutline.reading.vocabulary import words_of
 from cutline.session import Session, compared_models
 from cutline.session.drafts import Draft
 from cutline.session.notices import AFRESH
+from cutline.session.samples import UNLABELLED
 from cutline.settings import OPTIONS, Settings
 from cutline.settings.reading import NO_COLUMN
 from cutline.settings.values import OneOf
@@ -77,6 +78,16 @@ _MEANINGS = {
 
 def show_summary(session: Session) -> None:
     """One line about the data. Pressing it opens the panel."""
+    if draft := session.scores_alone:
+        assert draft.cases
+        rows, score = counted(len(draft.cases.rows)), draft.cases.recipe.column
+        say(
+            UNLABELLED.story
+            if UNLABELLED.is_in(draft.files.main)
+            else f"{rows}, no labels. Score: {score}.",
+            "caption",
+        )
+        return
     analysis = session.targets
     sample, settings = session.data.sample, session.settings
     notes = sum(each.is_routine for each in analysis.notes)
@@ -95,7 +106,19 @@ def show_summary(session: Session) -> None:
     )
 
 
+def show_scores_alone(session: Session) -> bool:
+    """In place of any page, while the viewer's new file has scores and no labels."""
+    if draft := session.scores_alone:
+        show_panels("scores alone", draft)
+        with st.container(horizontal=True, key="offers"):
+            show_panels("offers", draft)
+        _ask(session, draft)
+    return bool(draft)
+
+
 def show_reading_panel(session: Session) -> None:
+    if session.scores_alone:
+        return
     if session.draft:
         _ask(session, session.draft)
     if session.waiting:
@@ -120,7 +143,7 @@ def _ask(session: Session, draft: Draft) -> None:
     with st.container(border=True, key="question"):
         name = draft.files.main.name
         message = refusal.message if name in refusal.message else f"{name}: {refusal.message}"
-        if show_panels("question", draft):
+        if draft.cases or show_panels("question", draft):
             say("If the file does hold the true labels, choose their column.", "caption")
         else:
             say(message, "warning" if refusal.choices else "error")
@@ -139,7 +162,7 @@ def _ask(session: Session, draft: Draft) -> None:
             if draft.is_new and (draft.notice or session.waiting):
                 st.button(AFRESH, on_click=with_progress, args=[session.start_afresh])
             st.button("Put this file aside" if draft.is_new else "Cancel", on_click=discard)
-            if not session.waiting:
+            if not (session.waiting or draft.cases):
                 say(f"Below is still {session.data.dataset.about.name}.", "caption")
         if draft.table:
             _preview(draft.table)

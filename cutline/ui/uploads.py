@@ -16,6 +16,7 @@ from cutline.session.data import Progress
 from cutline.session.reopening import open_any
 from cutline.ui import state
 from cutline.ui.messages import say
+from cutline.ui.panels import show_panels
 
 # What reading takes for each byte of a CSV file with about 20 bytes in a row.
 _MEMORY_A_BYTE = 8
@@ -44,8 +45,12 @@ def upload_button(label: str, name: str, on_upload: OnUpload) -> None:
 
 def open_file(source: Source, as_settings: bool = False) -> None:
     """Data, saved work, a brief or settings, whichever it is."""
+    session = state.session()
+    earlier = session.data, session.settings
     with progress_bar() as progress:
-        open_any(state.session(), source, progress, as_settings)
+        open_any(session, source, progress, as_settings)
+    if session.data.files and session.data.files.main is source:
+        show_panels("after an upload", earlier)
 
 
 def show_upload_limit() -> None:

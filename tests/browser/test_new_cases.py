@@ -98,9 +98,11 @@ def test_an_unlabelled_upload_takes_a_threshold_without_labelled_data(page, serv
     page.goto(server.url)
     expect(answer(page)).to_be_visible()
     upload(page, b"id,score\n01,0.2\n02,0.9\n03,0.6\n")
-    type_in(page, "Threshold to apply", "0.6")
-    expect(page.get_by_text("Flags 2 of 3 new cases.")).to_be_visible()
-    listed = pd.read_csv(downloaded(page, "The list as CSV"), dtype=str)
+    expect(answer(page)).to_contain_text("Flags 2 of 3 cases.")
+    type_in(page, "Type a threshold", "0.7")
+    expect(answer(page)).to_contain_text("Flags 1 of 3 cases.")
+    listed = pd.read_csv(downloaded(page, "Download as CSV"), dtype=str)
+    assert list(listed.decision) == ["Flagged", "Not flagged", "Not flagged"]
     assert list(listed["id"]) == ["02", "03", "01"]
 
 

@@ -53,7 +53,7 @@ def bands_board(analysis: Analysis, *above: Child, as_proposal: bool = False) ->
     stops, words, about = analysis.stops, analysis.words, analysis.about
     figures = _Figures(analysis, counts := analysis.sweep.counts(stops))
     spoken, side = Column.of(stops, words.rule), int(analysis.sweep.sign)
-    flag = Control("Threshold", stops, spoken, "threshold", about.filter_sentence, side)
+    flag = Control("Threshold", stops, spoken, "threshold", about.caveat, side)
     review = Control("Review threshold", stops, spoken, "review_threshold", stays=-side)
     charts = curves.roc(analysis, counts), curves.precision_recall(analysis, counts)
     root = el(

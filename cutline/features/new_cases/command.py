@@ -39,18 +39,17 @@ def _write_list(argv: Sequence[str]) -> bool:
     new, labelled = _new_cases(arguments), arguments.labelled
 
     from cutline.core import Labels
-    from cutline.features.new_cases.job import job_alone, job_from, top_of
+    from cutline.features.new_cases.job import audit_of, job_alone, job_from, top_of
     from cutline.features.new_cases.label_list import label_jobs
-    from cutline.features.new_cases.ranked_list import WRITERS, ranked_list
+    from cutline.features.new_cases.ranked_list import ranked_list
     from cutline.features.new_cases.wording import is_too_many, outcome
     from cutline.loading import new_table, standard_input
     from cutline.render.result import Result
     from cutline.render.saving import save
+    from cutline.render.table_files import writer_for
     from cutline.wording.limits import unmet
 
-    top = top_of(arguments.top)
-    if (write := WRITERS.get(Path(output).suffix.lower())) is None:
-        raise Refusal(f"The list's name must end in .csv, .xlsx or .parquet, unlike “{output}”.")
+    top, audit, write = top_of(arguments.top), audit_of(arguments.audit), writer_for(output)
     source = standard_input() if new == "-" else new
     beside = [*labelled, arguments.labels_file, arguments.confirm_file]
     refuse_overwriting(output, [source, *arguments.files, *beside, arguments.settings])
@@ -60,11 +59,12 @@ def _write_list(argv: Sequence[str]) -> bool:
         targets = Result(dataset, settings)._targets
         table = new_table(source, settings, dataset.about)
         if isinstance(targets, Labels):
-            return _write_labels(targets, label_jobs(targets, table, top), arguments)
+            return _write_labels(targets, label_jobs(targets, table, top, audit), arguments)
         job = job_from(targets.first, table, top)
     else:
         typed = [name for name in OPTIONS if getattr(arguments, name) is not None]
         job = job_alone(new_table(source, settings), settings, top, typed)
+    job = job.with_audit(audit)
     data, notes = write(ranked_list(job.applied))
     job = replace(job, notes=(*job.notes, *notes))
     lines = [f"Flag when {job.words.rule(job.applied.rule.threshold)}."]
@@ -84,14 +84,14 @@ def _write_list(argv: Sequence[str]) -> bool:
 
 def _write_labels(analysis: "Labels", jobs: dict[str, "Job"], arguments: Namespace) -> bool:
     from cutline.features.new_cases.label_list import label_list
-    from cutline.features.new_cases.ranked_list import WRITERS
     from cutline.features.new_cases.wording import outcome
     from cutline.render.saving import save
+    from cutline.render.table_files import writer_for
     from cutline.wording.labels import cautions
     from cutline.wording.limits import unmet
 
     path = Path(arguments.output)
-    data, notes = WRITERS[path.suffix.lower()](label_list(jobs))
+    data, notes = writer_for(path.name)(label_list(jobs))
     save(path, data)
     lines = [
         f"{name}, when {job.words.rule(job.applied.rule.threshold)}: "
@@ -126,6 +126,9 @@ def _parser() -> Parser:
         help="labelled data: the rule is the one that `cutline evaluate FILE` gives",
     )
     parser.add_argument("--top", metavar="N", help="flag the N most positive instead")
+    parser.add_argument(
+        "--audit", metavar="N", help="mark N cases that are not flagged, to be checked too"
+    )
     parser.add_argument("--json", action="store_true", help="print JSON in place of the summary")
     return parser
 

@@ -6,27 +6,30 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePath
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
 from cutline.core import Analysis
 from cutline.data import numerals
 from cutline.data.refusal import NoTruth, Refusal
+from cutline.data.words import listed
 from cutline.features.new_cases import wording as applying
 from cutline.features.new_cases.board import new_cases_board
-from cutline.features.new_cases.job import Job, job_alone, top_of
+from cutline.features.new_cases.job import Job, audit_of, job_for, top_of
 from cutline.features.new_cases.new_file import Applying, NewFile, apply_to
-from cutline.features.new_cases.ranked_list import WRITERS, ranked_list
+from cutline.features.new_cases.ranked_list import ranked_list, rows_to_check
 from cutline.features.new_cases.ranking import Applied, model_to_apply
-from cutline.reading import Source, Table
+from cutline.features.new_cases.scores_board import scores_board
+from cutline.reading import Source
 from cutline.reading.new_cases import recipe_of
 from cutline.render.spreadsheet import apostrophes_by_row
-from cutline.render.table_files import apostrophes
+from cutline.render.table_files import DOWNLOADS, apostrophes, writer_for
 from cutline.render.typed_cells import to_show
 from cutline.session import Session, compared_models
 from cutline.session.drafts import Draft
 from cutline.ui import state
-from cutline.ui.board import show_threshold_board
+from cutline.ui.board import show_board, show_threshold_board
 from cutline.ui.cases import numbers_in_full
 from cutline.ui.downloads import download_button
 from cutline.ui.messages import say
@@ -34,7 +37,6 @@ from cutline.ui.navigation import page_at
 from cutline.ui.uploads import upload_button
 
 _MOST_ROWS, _MOST_COLUMNS = 200, 60
-_FORMATS = {"Excel": ".xlsx", "CSV": ".csv"}
 
 
 def show_new_cases(analysis: Analysis) -> None:
@@ -130,37 +132,116 @@ def _list(session: Session, file: NewFile, applied: Applied) -> None:
     say(f"The list has {numerals.count(rows)} rows, most likely first.{shown}", "caption")
 
 
-def list_buttons(
-    name: str, latest: Callable[[], Applied], shown: Applied, lead: str = "Download as"
-) -> bool:
+def list_buttons(name: str, latest: Callable[[], Applied], shown: Applied) -> bool:
     """The downloads, of the rule as it is when one is pressed. True for flagged rows alone."""
-    label = "Flagged rows only" if shown.rule.review is None else "Flagged and review rows only"
-    is_short = st.toggle(label, **state.kept(f"flagged-only-{lead}", False))
+
+    def set_audit(typed: str) -> None:
+        try:
+            state.keep("audit", shown.with_audit(audit_of(typed.strip() or None)).audit)
+        except Refusal as refusal:
+            state.session().message = refusal.message
+
+    audit = state.recall("audit", 0)
+    say("Audit", "words")
+    st.text_input(
+        "Cases to audit, among those not flagged",
+        placeholder="e.g. 100",
+        label_visibility="collapsed",
+        autocomplete="off",
+        width=96,
+        **state.bound("audit", f"{audit:,}" if audit else "", set_audit),
+    )
+    kinds = ["Flagged", *["review"] * (shown.rule.review is not None), *["audit"] * bool(audit)]
+    is_short = st.toggle(f"{listed(kinds)} rows only", **state.kept("flagged-only", False))
 
     def made(ending: str) -> bytes:
-        applied = latest()
-        return WRITERS[ending](ranked_list(applied, applied.rows_to_act_on if is_short else None))[
-            0
-        ]
+        applied = latest().with_audit(audit)
+        return writer_for(f"list{ending}")((rows_to_check if is_short else ranked_list)(applied))[0]
 
     st.space("stretch")
-    for kind, ending in _FORMATS.items():
+    for kind, ending in DOWNLOADS.items():
         file_name = f"{PurePath(name).stem}-{'flagged' if is_short else 'list'}{ending}"
-        download_button(f"{lead} {kind}", partial(made, ending), file_name, kind == "Excel")
+        download_button(f"Download as {kind}", partial(made, ending), file_name, kind == "Excel")
     return is_short
 
 
-def _offer_to_apply(draft: Draft) -> bool:
-    """For an upload that has scores and no labels. False when the draft is not such a file."""
+def _show_scores(draft: Draft) -> None:
+    """For an upload that has scores and no labels."""
     session = state.session()
-    if not (isinstance(draft.refusal, NoTruth) and draft.is_new and draft.table):
+
+    def hear(_: str, value: str | float) -> None:
+        try:
+            if session.draft and session.draft.cases is draft.cases:
+                settings = session.draft.settings.changed(threshold=value if value != "" else None)
+                session.draft, session.message = replace(session.draft, settings=settings), None
+        except Refusal as refusal:
+            session.message = refusal.message
+        session.revision += isinstance(value, str)
+
+    if isinstance(job := _job_alone(draft), Refusal):
+        say(job.message, "warning")
+        return
+    start = [job.applied.rule.threshold]
+    show_board(scores_board(job).packed(), "board-scores", start, session.revision, hear)
+    for text in (*(n.text for n in job.notes if n.level == "warning"), *(s for _, s in job.broken)):
+        say(text, "warning")
+
+
+def _job_alone(draft: Draft) -> Job | Refusal:
+    """Until the viewer sets a threshold, it is 0.5 for probabilities, and else flags the top 5%."""
+    cases, settings = draft.cases, draft.settings
+    assert cases
+    top = None
+    if settings.threshold is None and settings.threshold_for(cases.recipe.column) is None:
+        if (
+            np.nanmin(cases.scores) >= 0
+            and np.nanmax(cases.scores) <= 1
+            and not cases.recipe.ratings
+        ):
+            settings = settings.changed(threshold=0.5)
+        else:
+            top = -(len(cases.rows) // -20)
+    try:
+        return job_for(cases, settings, top)
+    except Refusal as refusal:
+        return refusal
+
+
+def _offer_to_apply(draft: Draft) -> None:
+    session = state.session()
+
+    def latest() -> Applied:
+        if isinstance(job := _job_alone(session.draft or draft), Refusal):
+            raise job
+        return job.applied
+
+    with st.container(border=True, gap="xsmall", height="stretch"):
+        say("Or apply a threshold", "label")
+        _offer_the_open_threshold(draft)
+        if not isinstance(job := _job_alone(draft), Refusal):
+            say("Get a ranked list, at the threshold above.", "words")
+            with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+                is_short = list_buttons(draft.files.main.name, latest, job.applied)
+            rows = (rows_to_check if is_short else ranked_list)(job.applied)
+            if added := int(apostrophes_by_row(rows).sum()):
+                say(apostrophes(added).text, "caption")
+
+
+def _offer_the_open_threshold(draft: Draft) -> bool:
+    """False unless the draft lacks labels, and has the open data's score."""
+    session = state.session()
+    is_unlabelled = isinstance(draft.refusal, NoTruth) and draft.is_new
+    if (
+        not (is_unlabelled and draft.table)
+        or session.waiting
+        or session.data.dataset.has_many_classes
+    ):
         return False
-    name = draft.files.main.name
-    say(f"{name} has no true labels, so there is nothing to measure. You can still flag its cases.")
-    if not _fits_the_open_data(session, draft, draft.table):
-        _with_a_given_threshold(draft, draft.table)
-        return True
     analysis = session.analysis
+    try:
+        recipe_of(analysis.about, analysis.model).on(draft.table)
+    except Refusal:
+        return False
     with st.container(horizontal=True, vertical_alignment="center"):
         is_pressed = st.button("Apply the threshold to these cases", type="primary")
         rule = analysis.words.rule(analysis.point.threshold)
@@ -170,58 +251,16 @@ def _offer_to_apply(draft: Draft) -> bool:
     return True
 
 
-def _fits_the_open_data(session: Session, draft: Draft, table: Table) -> bool:
-    is_saved = draft.settings.threshold not in (None, session.settings.threshold)
-    if session.waiting or is_saved or session.data.dataset.has_many_classes:
-        return False
-    try:
-        recipe_of(session.analysis.about, session.analysis.model).on(table)
-    except Refusal:
-        return False
-    return True
-
-
-def _with_a_given_threshold(draft: Draft, table: Table) -> None:
-    def answer(typed: str) -> None:
-        try:
-            settings = draft.settings.changed(threshold=typed.strip() or None)
-        except Refusal as refusal:
-            state.session().message = refusal.message
-        else:
-            state.session().draft = replace(draft, settings=settings)
-
-    given = draft.settings.threshold
-    shown = numerals.exact(given) if isinstance(given, float | int) else given or ""
-    st.text_input("Threshold to apply", width=200, **state.bound("given", shown, answer))
-    if given is None:
-        say("To choose one, upload a file with labels first, and then this one.", "caption")
-        return
-    try:
-        job = job_alone(table, draft.settings, None)
-    except Refusal as refusal:
-        say(refusal.message, "warning")
-    else:
-        _outcome(job, draft.files.main.name)
-
-
-def _outcome(job: Job, name: str) -> None:
-    applied = job.applied
-    rule = job.words.rule(applied.rule.threshold)
-    say(f"{applying.flags(applied, job.words)} The rule is {rule}.", "answer")
-    for text in (*(n.text for n in job.notes if n.level == "warning"), *(s for _, s in job.broken)):
-        say(text, "warning")
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        is_short = list_buttons(name, lambda: applied, applied, "The list as")
-    rows = ranked_list(applied, applied.rows_to_act_on if is_short else None)
-    if added := int(apostrophes_by_row(rows).sum()):
-        say(apostrophes(added).text, "caption")
-
-
 def _in_place_of_choose(analysis: Analysis) -> bool:
     if is_shown := Applying.of(state.session()).is_shown:
         show_new_cases(analysis)
     return is_shown
 
 
-PANELS = {"instead of choose": _in_place_of_choose, "question": _offer_to_apply}
+PANELS = {
+    "instead of choose": _in_place_of_choose,
+    "question": _offer_the_open_threshold,
+    "scores alone": _show_scores,
+    "offers": _offer_to_apply,
+}
 ACTIONS = {"apply": lambda _: Applying.of(state.session()).show()}

@@ -8,7 +8,6 @@ from cutline.data.words import DECISIONS
 from cutline.features.new_cases.ranking import Applied
 from cutline.reading import arrays
 from cutline.reading.new_cases import NewCases
-from cutline.render.table_files import WRITERS as WRITERS
 from cutline.render.typed_cells import typed, whole_as_integers
 
 

@@ -26,7 +26,10 @@ from cutline.reading.vocabulary import (
 NUMBER = re.compile(r"[-+]?\d{1,30}([.,]\d{0,30})?([eE][-+]?\d{1,2})?", re.ASCII)
 _SIGNS = {"+": 1, "-": -1, "−": -1, "–": -1}
 ONE_HOT = re.compile(r"\[\s*(0\.?0?[,\s]+)*1\.?0?([,\s]+0\.?0?)*\s*\]")
-APPLY = "To flag these cases without their labels, use cutline apply."
+APPLY = (
+    "To flag these cases without their labels, use cutline apply. To pick some to label, use "
+    "cutline sample."
+)
 
 
 def spelling(cell: str) -> str:

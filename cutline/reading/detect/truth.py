@@ -38,6 +38,9 @@ class Truth:
 
 
 def find_truth(file: str, columns: list[Profile], outputs: Outputs, positive: str | None) -> Truth:
+    if {"decision", "rank", "sample_weight"} <= {each.name for each in columns}:
+        # A list that Cutline wrote says which cases to check, and not what was found.
+        columns = [each for each in columns if each.name != "audit"]
     ranked = _ranked(columns, outputs, key_of(positive or ""))
     if unusable := _named_but_unusable(columns, outputs, ranked):
         # Reading the whole column will say what is wrong with it.

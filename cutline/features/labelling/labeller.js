@@ -1,0 +1,113 @@
+/** One case at a time. A key shows the next case at once, and Python hears of it afterwards. */
+
+/**
+ * @typedef {object} Data
+ * @property {string} id Changes when Python's answers are to replace those given here.
+ * @property {string} answers A letter for each case so far: y, n, or s for skipped.
+ * @property {number} size
+ * @property {Record<number, [string, string][]>} near The cells of the cases around the present one.
+ * @property {string} question
+ * @property {number} revision
+ */
+
+const KEYS = { y: "Yes", n: "No", s: "Skip", u: "Undo" };
+const LONG = 30;
+
+/** @type {Data} */
+let held = { id: "", answers: "", size: 0, near: {}, question: "", revision: 0 };
+let sent = "";
+
+/** @type {(tag: string, className?: string, ...children: (Node | string)[]) => HTMLElement} */
+function make(tag, className = "", ...children) {
+  const node = Object.assign(document.createElement(tag), { className });
+  node.append(...children);
+  return node;
+}
+
+const [question, count, cells] = [make("h2"), make("p"), make("dl")];
+const progress = document.createElement("progress");
+const card = make("div", "cutline-case", cells);
+const buttons = Object.entries(KEYS).map(([key, label]) => {
+  const hint = make("kbd", "", key.toUpperCase());
+  hint.ariaHidden = "true";
+  const button = make("button", "cutline-button", label, hint);
+  button.ariaKeyShortcuts = key;
+  button.addEventListener("click", () => answer(key));
+  return button;
+});
+const root = make("section", "cutline-labeller", make("header", "", question, count), progress);
+root.append(card, make("div", "cutline-answers", ...buttons));
+Object.assign(card, { tabIndex: 0, role: "group", ariaLabel: "The case", ariaLive: "polite" });
+progress.ariaLabel = "Cases done";
+
+function draw() {
+  const at = held.answers.length;
+  const isDone = at >= held.size;
+  question.textContent = held.question;
+  count.textContent = isDone ? `All ${held.size} are done` : `Case ${at + 1} of ${held.size}`;
+  Object.assign(progress, { max: held.size || 1, value: at });
+  const shown = held.near[at]?.map(([name, text]) =>
+    make(
+      "div",
+      text.length > LONG ? "cutline-long" : "",
+      make("dt", "", name),
+      make("dd", "", text),
+    ),
+  );
+  cells.replaceChildren(...(shown ?? []));
+  card.dataset.empty = isDone
+    ? "That was the last case."
+    : shown
+      ? "This case has nothing to show but its score. Add a column to judge it by."
+      : "Fetching the case…";
+  card.scrollTop = 0;
+  buttons.forEach((each, place) => {
+    each.ariaDisabled = String(place < 3 ? !shown : !at);
+  });
+}
+
+function send() {
+  if (sent === held.answers) return;
+  sent = held.answers;
+  const detail = {
+    key: "labeller",
+    name: held.id,
+    value: sent,
+    revision: held.revision,
+    shows: null,
+  };
+  // `ui/connection.js` takes it to Python.
+  dispatchEvent(new CustomEvent("cutline-message", { detail }));
+}
+
+/** @param {string} key */
+function answer(key) {
+  if (key === "u") held.answers = held.answers.slice(0, -1);
+  else if (held.near[held.answers.length]) held.answers += key;
+  draw();
+  // After the paint, since a message makes Streamlit draw its whole page.
+  requestAnimationFrame(() => setTimeout(send));
+}
+
+document.addEventListener("keydown", (event) => {
+  const key = event.key?.toLowerCase();
+  const isPlain = !(event.repeat || event.ctrlKey || event.metaKey || event.altKey);
+  const isTyping = event.target instanceof Element && event.target.closest("input, textarea");
+  if (root.isConnected && isPlain && !isTyping && Object.hasOwn(KEYS, key)) answer(key);
+});
+
+/** @param {{data: Data, parentElement: HTMLElement}} component */
+export default function render({ data, parentElement }) {
+  if (data.id === held.id) {
+    held = { ...data, answers: held.answers, near: { ...held.near, ...data.near } };
+  } else {
+    [held, sent] = [{ ...data }, data.answers];
+  }
+  const isNew = !parentElement.contains(root);
+  if (isNew) parentElement.append(root);
+  const shown = `${held.id} ${held.size} ${held.question} ${held.answers.length in held.near}`;
+  // Drawing the same case again would lose the reader's place in it.
+  if (shown !== root.dataset.shown || !cells.hasChildNodes()) draw();
+  root.dataset.shown = shown;
+  if (isNew) card.focus();
+}
