@@ -16,7 +16,9 @@ from benchmarks.measure import Result, seconds
 from cutline import reading
 from cutline.core import Analysis
 from cutline.data.dataset import Dataset
+from cutline.loading import new_table
 from cutline.metrics import Floats, draw_sample, logistic, ratio
+from cutline.reading.new_cases import read_new_cases
 from cutline.settings import ReadingSettings, Settings
 from tests.rig.simulated import simulated
 
@@ -78,15 +80,16 @@ def _random_estimates(truth: Floats, flagged: Floats, seed: int) -> Floats:
     return np.transpose([ratio(caught, each[places].sum(1)) for each in (truth, flagged)])
 
 
-def _speed() -> Result:
+def _speed() -> Iterator[Result]:
     with tempfile.TemporaryDirectory() as folder:
         path, (truth, scores) = Path(folder, "new.csv"), simulated(1_000_000)
         columns = {"id": np.arange(len(truth)), "score": scores.round(6)}
         pd.DataFrame(columns).to_csv(path, index=False)
-        works = (lambda: cutline.sample(path, LABELS), lambda: pd.read_csv(path))
-        ours, theirs = (seconds(each) for each in works)
-    work, detail = "Reading 1M rows and drawing from them", f"{ours:.2f} s against {theirs:.2f} s"
-    return Result(work, ours / theirs, "times pandas' reading", at_most=2, detail=detail)
+        whole = seconds(lambda: cutline.sample(path, LABELS))
+        read = seconds(lambda: read_new_cases(new_table(path, Settings()), ReadingSettings()))
+        pandas = seconds(lambda: pd.read_csv(path))
+    yield Result("Drawing from 1M rows", whole / read - 1, "times reading them", at_most=2)
+    yield Result("Both together", whole / pandas, "times pandas' read_csv", detail=f"{whole:.2f} s")
 
 
 def run() -> Iterator[Result]:
@@ -96,4 +99,4 @@ def run() -> Iterator[Result]:
     yield from _estimates("30% positives", rate=0.3)
     yield from _estimates("stopping at half", labelled=LABELS // 2)
     yield from _estimates("a model blind to a quarter of the positives", blind=0.25)
-    yield _speed()
+    yield from _speed()

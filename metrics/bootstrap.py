@@ -42,6 +42,9 @@ class Bins:
         squared = _steps(squares := seen.squares or seen.counts)
         usual = np.nan_to_num(ratio(squared.sum(1), weight.sum(1)), nan=1.0)[:, None]
         unit = np.where((weight > 0) & (squared > 0), ratio(squared, weight), usual)
+        if seen.units is not None:
+            # The misses that were found may happen to be the light ones.
+            unit[0, -1] = max(unit[0, -1], seen.units.fn[-1])
         if not (seen.counts.amounts and squares.amounts):
             return Bins(weight / unit, unit, seen.prevalence)
         amount = _steps(seen.counts.amounts)

@@ -30,19 +30,23 @@ def draw_sample(
     size, is_missing = min(size, len(scores)), np.isnan(scores)
     known = np.sort(scores[~is_missing])
     starts, shares = _strata(known, threshold, min(STRATA, max(size // 2, 1)))
-    codes = np.searchsorted(starts, scores, "right").astype(np.int8)
+    codes = np.zeros(len(scores), np.int8)
+    for start in starts:
+        codes += (scores >= start).view(np.int8)
     if is_missing.any() and size > len(shares):
         codes[is_missing], shares = len(shares), np.append(shares, is_missing.mean())
-    places, turns = [], []
+    places, turns, sizes = [], [], []
     for code, share in enumerate(shares):
         picking, spacing = np.random.default_rng([seed, code]).spawn(2)
-        places.append(own := picking.permutation(np.flatnonzero(codes == code))[:size])
+        sizes.append(len(own := np.flatnonzero(codes == code)))
+        picking.shuffle(own)
+        places.append(own := own[:size])
         # Every stratum has its first turn before any has a second.
         later = np.arange(len(own))
         turns.append((later + spacing.random(len(own))) / np.where(later, share, 1))
     chosen = np.concatenate(places)[np.argsort(np.concatenate(turns), kind="stable")[:size]]
     own = codes[chosen]
-    return chosen, np.bincount(codes)[own] / np.bincount(own)[own]
+    return chosen, np.array(sizes)[own] / np.bincount(own)[own]
 
 
 def _strata(known: Floats, threshold: float | None, count: int) -> tuple[Floats, Floats]:
