@@ -13,6 +13,16 @@ from cutline.settings import ReadingSettings
 S = TypeVar("S", bound=ReadingSettings)
 
 
+def _returned_list(settings: S, read: Callable[[S], Dataset]) -> Dataset | None:
+    """Whoever fills in a list's outcomes gives their column a name of their own."""
+    try:
+        found = read(replace(settings, label=None))
+    except Refusal:
+        return None
+    columns = found.predictions.columns if found.predictions else None
+    return found if columns and {"decision", "rank"} <= set(columns.names) else None
+
+
 def confirming(tuning: Dataset, settings: S, read: Callable[[S], Dataset]) -> Dataset:
     """The second file, with the first as its `tuning`."""
     first = tuning.about
@@ -23,8 +33,8 @@ def confirming(tuning: Dataset, settings: S, read: Callable[[S], Dataset]) -> Da
     settings = replace(settings, positive=first.positive, label=settings.label or first.label)
     try:
         second = read(settings)
-    except Refusal:
-        second = None
+    except Refusal as refusal:
+        second = _returned_list(settings, read) if refusal.setting == "label" else None
     if second is None or second.about.scores != first.scores:
         second = read(replace(settings, score=settings.score or first.scores))
     if second.about.scores != first.scores:

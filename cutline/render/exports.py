@@ -112,7 +112,7 @@ def pinned(dataset: Dataset, settings: Settings) -> Settings:
         lower = [n for n in about.scores if slice_of(dataset, settings, n).lower_is_positive]
         settings = settings.changed(lower_is_positive_for=lower or settings.lower_is_positive_for)
     return settings.changed(
-        label=settings.label or about.label,
+        label=settings.label or (dataset.tuning or dataset).about.label,
         positive=about.positive,
         score_order=settings.score_order or about.ratings,
         score=settings.score or (about.scores if are_columns else None),

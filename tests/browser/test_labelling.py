@@ -21,10 +21,10 @@ NEW = pd.DataFrame({"text": TEXTS, "risk_score": SCORES})
 def tab_to(page, role, name):
     """Press Tab until it has the focus, and then Enter."""
     wanted = page.get_by_role(role, name=name).first
-    expect(wanted).to_be_visible()
     settled(page)
+    node = wanted.element_handle()
     for _ in range(80):
-        if wanted.evaluate("node => node === document.activeElement"):
+        if node.evaluate("node => node === document.activeElement"):
             return page.keyboard.press("Enter")
         page.keyboard.press("Tab")
     raise AssertionError(f"The keyboard never reached {name}.")
@@ -98,6 +98,8 @@ def test_doubtful_labels_are_corrected_and_undone(page, server):
     missed = field(page, "fn")
     page.get_by_role("button", name="Check doubtful labels").click()
     label(page, 1, 10)
+    expect(page.get_by_text("Download the corrections")).to_be_visible()
+    page.mouse.move(5, 5)
     settled(page)
     changed = len(pd.read_csv(io.BytesIO(downloaded(page, "Download the corrections"))))
     page.get_by_role("button", name="See the results").click()

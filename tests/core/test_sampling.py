@@ -206,9 +206,9 @@ def test_a_returned_list_is_set_beside_what_was_expected(kept, verdict):
     past = past.assign(label=past_truth)
     prices = {"value_tp": 50, "cost_flag": 10}
     listed = cutline.evaluate(past).apply(NEW, top=150).query("decision == 'Flagged'")
-    listed["label"] = TRUTH * (np.random.default_rng(9).random(4000) < kept)
+    listed["outcome"] = TRUTH * (np.random.default_rng(9).random(4000) < kept)
     result = cutline.evaluate(past, confirm_file=listed, min_recall=0.5, **prices)
-    said, right = " ".join(str(result).split()), listed.label.sum()
+    said, right = " ".join(str(result).split()), listed.outcome.sum()
     cut = float(said.partition("The list flagged when score ≥ ")[2].split()[0].rstrip("."))
     assert (NEW.score >= cut).sum() in range(150, 160)
     hoped = 150 * past.label[past.score >= cut].mean()

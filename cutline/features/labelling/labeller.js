@@ -11,11 +11,11 @@
  */
 
 const KEYS = { y: "Yes", n: "No", s: "Skip", u: "Undo" };
-const LONG = 30;
+const [LONG, MOST_UNSENT, PAUSE] = [30, 20, 1200];
 
 /** @type {Data} */
 let held = { id: "", answers: "", size: 0, near: {}, question: "", revision: 0 };
-let sent = "";
+let [sent, timer, lastKey] = ["", 0, -PAUSE];
 
 /** @type {(tag: string, className?: string, ...children: (Node | string)[]) => HTMLElement} */
 function make(tag, className = "", ...children) {
@@ -80,21 +80,31 @@ function send() {
   dispatchEvent(new CustomEvent("cutline-message", { detail }));
 }
 
-/** @param {string} key */
-function answer(key) {
+/**
+ * @param {string} key
+ * @param {boolean} [isQuick] Whether the next key may come before Python has answered.
+ */
+function answer(key, isQuick = false) {
   if (key === "u") held.answers = held.answers.slice(0, -1);
   else if (held.near[held.answers.length]) held.answers += key;
   draw();
-  // After the paint, since a message makes Streamlit draw its whole page.
-  requestAnimationFrame(() => setTimeout(send));
+  // A message makes Streamlit draw its whole page, so it waits for the paint, or for a pause.
+  const isDue = held.answers.length >= Math.min(sent.length + MOST_UNSENT, held.size);
+  clearTimeout(timer);
+  if (isQuick && !isDue) timer = setTimeout(send, PAUSE);
+  else requestAnimationFrame(() => setTimeout(send));
 }
 
 document.addEventListener("keydown", (event) => {
   const key = event.key?.toLowerCase();
   const isPlain = !(event.repeat || event.ctrlKey || event.metaKey || event.altKey);
   const isTyping = event.target instanceof Element && event.target.closest("input, textarea");
-  if (root.isConnected && isPlain && !isTyping && Object.hasOwn(KEYS, key)) answer(key);
+  if (!(root.isConnected && isPlain && !isTyping && Object.hasOwn(KEYS, key))) return send();
+  answer(key, event.timeStamp - lastKey < PAUSE);
+  lastKey = event.timeStamp;
 });
+// Whatever the viewer reaches for next must have every answer.
+for (const kind of ["pointermove", "pointerdown"]) document.addEventListener(kind, send, true);
 
 /** @param {{data: Data, parentElement: HTMLElement}} component */
 export default function render({ data, parentElement }) {

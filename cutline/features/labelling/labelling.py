@@ -50,7 +50,7 @@ class Labelling(Cards):
         return held if isinstance(held, Labelling) and held.is_in(files) else None
 
     def is_in(self, files: Files | None) -> bool:
-        return bool(files and files.main in (self.source, self.written))
+        return bool(files and not files.confirming and files.main in (self.source, self.written))
 
     @property
     def nbytes(self) -> int:

@@ -219,7 +219,10 @@ def _offer_to_apply(draft: Draft) -> None:
         say("Or apply a threshold", "label")
         _offer_the_open_threshold(draft)
         if not isinstance(job := _job_alone(draft), Refusal):
-            say("Get a ranked list, at the threshold above.", "words")
+            say(
+                "Get a ranked list. An audit marks some cases that are not flagged, to check too.",
+                "words",
+            )
             with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
                 is_short = list_buttons(draft.files.main.name, latest, job.applied)
             rows = (rows_to_check if is_short else ranked_list)(job.applied)
