@@ -15,7 +15,7 @@ from benchmarks.plain import give, settle
 from tests.rig.simulated import as_csv, simulated
 from tests.rig.stage import chromium, serve, watched_page
 
-ROWS, ROUNDS = 1_000_000, 5
+ROWS, ROUNDS = 1_000_000, 3
 _DRAWN = f"""document.querySelector('.cl-answer')?.textContent.includes('{ROWS:,}')
   && !document.querySelector('.cl-overlay[hidden]:not(details *)')"""
 _IS_KEPT = """Object.values(sessionStorage).some(each => each.includes('"isWhole":true'))"""

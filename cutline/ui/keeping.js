@@ -146,6 +146,17 @@ function point(isWhole) {
   sessionStorage.setItem(STORE, JSON.stringify({ id, key, server: said.key, isWhole }));
 }
 
+/** At once, so that a reload finds the session even before its new work has been stored. */
+function pointAtNewWork() {
+  const id = said.state?.id;
+  if (!id || id === held?.id || obstacle || !root.contains("cutline-looked")) return;
+  try {
+    if (!progress) sessionStorage.setItem(STORE, JSON.stringify({ id, server: said.key }));
+  } catch {
+    obstacle = "blocked";
+  }
+}
+
 /** Bring storage into line with the latest snapshot. */
 async function store() {
   let { state } = said;
@@ -154,12 +165,12 @@ async function store() {
   if (progress?.share !== undefined || (!state && written === undefined)) return;
   if (text === written) return;
   if (held && held.id !== state?.id) {
-    sessionStorage.removeItem(STORE);
     if (!(await deviceKey(held.id))) await erase(held.id);
     held.release();
     held = undefined;
   }
   if (!state) {
+    sessionStorage.removeItem(STORE);
     written = text;
     return;
   }
@@ -270,9 +281,11 @@ async function resume() {
   if (!last) return;
   // A duplicated tab has the first one's `sessionStorage`, but cannot have its lock.
   const release = await lock(last.id);
-  held = release && { id: last.id, key: last.key, release };
+  const key = last.key ?? (await deviceKey(last.id)) ?? newKey();
+  held = release && { id: last.id, key, release };
   const server = release && (await fetchKept("alive", last.server)) ? last.server : undefined;
-  if (server || last.isWhole) await giveBack(last, { id: held?.id ?? newId(), server }, true);
+  if (server || last.isWhole)
+    await giveBack({ id: last.id, key }, { id: held?.id ?? newId(), server }, true);
 }
 
 /** @param {Event} event Before `transfers.js` empties the input. */
@@ -314,6 +327,7 @@ export default function render({ data, parentElement, setTriggerValue }) {
     progress = undefined;
     root.add("cutline-looked");
   }
+  pointAtNewWork();
   if (isSecureContext) enqueue(store);
   else enqueue(async () => {});
 }

@@ -83,5 +83,6 @@ def _resume(session: Session, request: dict[str, Any], files: dict[str, Source])
             follow_address(kept, session, served, progress)
         elif kept.own and (kept.upload or kept.waiting):
             kept.open(kept.own)
+    kept.message = session.message or kept.message
     take_over(session, kept, str(request["id"])[:64])
     state.set_widget(f"popover-{PANEL}", False)

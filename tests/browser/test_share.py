@@ -52,8 +52,9 @@ def test_a_copied_link_opens_the_page_that_was_shared(page, server):
     expect(link).to_have_text(f"{server.url}/models?v=1&sample=loans&best=f1")
     upload(page, MINE)
     expect(page.get_by_text("send them the brief")).to_be_visible()
-    page.goto(link.inner_text())
-    expect(page.get_by_text("ask them for the file, or for the brief")).to_be_visible()
+    expect(link).to_contain_text("data=upload")
+    (other := page.context.new_page()).goto(link.inner_text())
+    expect(other.get_by_text("ask them for the file")).to_be_visible()
 
 
 def test_one_press_gives_a_picture_for_a_slide(page, server):
@@ -106,6 +107,7 @@ def test_saved_settings_give_next_months_file_the_same_analysis(page, server):
     page.goto(f"{server.url}/share?v=1&data=upload&min_recall=1&cases=payments")
     upload(page, MINE)
     saved = download(page, "Save the settings")
+    page = page.context.new_page()
     page.goto(f"{server.url}/share")
     upload(page, b"{}", "wrong.json", "settings")
     expect(page.get_by_role("alert")).to_contain_text("wrong.json is not a Cutline settings file")
