@@ -21,6 +21,7 @@ from cutline.metrics import COUNT, WEIGHT, Floats, mass_of, rate_steps
 from cutline.reading.arrays import Mask
 from cutline.reading.date_columns import MOST_COLUMNS_TRIED, holds_dates
 from cutline.reading.dates import read_dates
+from cutline.reading.detect.names import are_only_flags
 from cutline.reading.detect.profile import Profile
 from cutline.reading.table import Table
 from cutline.reading.vocabulary import words_of
@@ -59,12 +60,7 @@ class _Ranges:
 
 
 def is_flagged_only(columns: Mapping[str, Profile], settings: ReadingSettings) -> bool:
-    """Whether a list that Cutline wrote has come back without the cases that it did not flag."""
-    decisions = [each.values for each in columns.values() if each.words[-1:] == ("decision",)]
-    return not _is_off(settings) and any(
-        "flagged" in each and each.keys() <= {"flagged", "review", "reviewed", "skipped"}
-        for each in decisions
-    )
+    return not _is_off(settings) and are_only_flags(columns.values())
 
 
 def with_strata(found: Predictions, settings: ReadingSettings) -> Predictions:
@@ -235,11 +231,12 @@ def _notes(found: Predictions) -> list[Note]:
     hidden = int(count[Rows().hidden(found)].sum())
     scaled = int(count[(others.truth < 0) & (others.strata != NO_STRATUM)].sum()) - hidden
     output = "score" if found.scores else "prediction"
-    text = f"Which rows have a label in {{name}} depends on the {output}. {{done}} {{undo}}"
+    text = "Which rows have a label in {name} depends on the {output}. {done} {undo}"
     done = [
         f"The labelled rows were scaled up to stand for {counted(scaled, 'other')} of like "
         f"{output}, so the counts are estimates." * bool(scaled),
         f"In one range of {output}s, with {counted(hidden)}, none has a label. So recall and AUC "
         "are unknown." * bool(hidden),
     ]
-    return [Note(text, name=quoted(found.about.label), done=" ".join(done).strip(), undo=_UNDO)]
+    name, said = quoted(found.about.label), " ".join(done).strip()
+    return [Note(text, name=name, output=output, done=said, undo=_UNDO)]

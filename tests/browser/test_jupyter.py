@@ -65,7 +65,7 @@ def test_a_drag_reaches_python_and_back_and_the_saved_notebook_needs_no_kernel(p
         page.keyboard.press("Control+Enter")
 
     page.goto(lab)
-    page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for(timeout=90_000)
+    page.get_by_text("(ipykernel) | Idle").wait_for(timeout=90_000)
     run(0)
     board(page, 0)
     run(1)
@@ -79,7 +79,7 @@ def test_a_drag_reaches_python_and_back_and_the_saved_notebook_needs_no_kernel(p
         page.mouse.move(box["x"] + share * box["width"], box["y"] + box["height"] / 2, steps=5)
         page.mouse.up()
         threshold = field(board(page, 0), "threshold")
-        expect(page.get_by_text(f"At score ≥ {threshold:g}:")).to_be_attached()
+        expect(page.get_by_text(f"At y_score ≥ {threshold:g}:")).to_be_attached()
         return threshold
 
     dragged = drag(0.8)

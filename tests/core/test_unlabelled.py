@@ -250,3 +250,16 @@ def test_labels_missing_at_random_among_many_small_classes_are_not_scaled():
 def test_a_threshold_among_the_unlabelled_scores_is_not_called_outside_them():
     notes = result(checked(population()), threshold=0.3)["input"]["notes"]
     assert not [each for each in notes if "outside the scores" in each]
+
+
+def test_a_list_that_came_back_can_be_joined_either_way():
+    table = population().assign(id=lambda t: t.index + 1000, label=lambda t: t.label.astype(int))
+    back, true = table[table.score >= 0.5].assign(decision="Flagged"), plain_counts(table)
+    as_scores = result(back, labels_file=back[["id", "label"]], id="id", threshold=0.5)
+    as_labels = result(table.drop(columns="label"), labels_file=back, id="id", threshold=0.5)
+    for found in (as_scores, as_labels):
+        assert [found["counts"][each] for each in ("tp", "fp", "fn")] == [
+            true["tp"],
+            true["fp"],
+            None,
+        ]

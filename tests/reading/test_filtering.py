@@ -8,8 +8,8 @@ from cutline.loading import load
 from cutline.render.brief import brief_html
 from cutline.render.exports import thresholds_csv
 from cutline.render.paper import paper_html
+from cutline.render.result import Result
 from cutline.render.rows import rows_csv
-from cutline.render.summary import summary
 from cutline.settings import Settings
 
 TEXT = """id,label,P(y=1),income,day
@@ -43,7 +43,11 @@ def test_every_export_states_the_filter(file):
     settings = Settings(where="label!=maybe")
     analysis = Analysis(load(file, settings), settings)
     tables = [each(analysis).decode() for each in (rows_csv, thresholds_csv)]
-    pages = [paper_html(analysis), brief_html(analysis.dataset, settings), summary(analysis)]
+    pages = [
+        paper_html(analysis),
+        brief_html(analysis.dataset, settings),
+        str(Result(analysis.dataset, settings)),
+    ]
     for each in (*tables, *pages, images_board(analysis).control.caption):
         assert "where label is not “maybe”" in each or ",label is not “maybe”" in each.replace(
             '"', ""

@@ -36,7 +36,14 @@ function fit(frame) {
   }).observe(root);
 }
 
+/** @param {any} view Only the app can list a cell's cases. */
+function withoutActions(view) {
+  delete view.action;
+  for (const child of view.children ?? []) withoutActions(child);
+}
+
 const [spec, style] = await Promise.all([unpack(packed("board")), opened("style")]);
+withoutActions(spec.root);
 document.head.prepend(make("style", "", style));
 // After a drag, the kernel rewrites only the line above the frame.
 const said = frame?.ownerDocument.getElementById(`cutline-${link}`)?.dataset.starts;

@@ -1,6 +1,7 @@
 """What a column's name suggests, before its values are weighed."""
 
 import re
+from collections.abc import Iterable
 from enum import IntEnum
 
 import numpy as np
@@ -28,6 +29,18 @@ class Name(IntEnum):
     CHECKED = 70  # final_label
     PLAIN = 80  # label, target, human_label
     SURE = 150  # y_true, actual
+
+
+def are_only_flags(columns: Iterable[Profile]) -> bool:
+    """Whether a list that Cutline wrote has come back without the cases that it did not flag.
+
+    Its scores are then all high, which is no sign that they are confidences.
+    """
+    decisions = [each.values for each in columns if each.words[-1:] == ("decision",)]
+    return any(
+        "flagged" in each and each.keys() <= {"flagged", "review", "reviewed", "skipped"}
+        for each in decisions
+    )
 
 
 def says_predicted(column: Profile) -> bool:

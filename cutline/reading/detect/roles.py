@@ -17,7 +17,7 @@ from cutline.reading.detect import remarks, row_meaning, sense
 from cutline.reading.detect.class_names import Classes, group_classes, key_of, usual_positive
 from cutline.reading.detect.exporters import as_meant
 from cutline.reading.detect.model import Model
-from cutline.reading.detect.names import says_predicted
+from cutline.reading.detect.names import Name, name_of, says_predicted
 from cutline.reading.detect.outputs import Outputs
 from cutline.reading.detect.positive import choose_positive
 from cutline.reading.detect.profile import Profile, profiles_of
@@ -142,6 +142,11 @@ class Detector:
         unfit = {*self.scores, *(self._ranking.names if self._ranking else ())}
         if truths:
             unfit |= self.columns.keys() - set(truths)
+            # A list that comes back with its labels still has the first file's other columns.
+            copied = {self.columns[name].title for name in unfit}
+            named = [each for each in free if each.name in truths and name_of(each) >= Name.PLAIN]
+            others = (each for each in free if named and each not in named)
+            unfit |= {each.name for each in others if each.title in copied}
         elif len(self._sources) > 1:
             # Several models' files may each repeat the truth.
             first = {each.title: each for each in reversed(free)}

@@ -13,7 +13,7 @@ from cutline.reading.detect.class_names import Classes, are_replies, key_of
 from cutline.reading.detect.confidence import rise_with, scored_high, with_meaning
 from cutline.reading.detect.direction import with_direction
 from cutline.reading.detect.model import Model
-from cutline.reading.detect.names import says_output, says_predicted
+from cutline.reading.detect.names import are_only_flags, says_output, says_predicted
 from cutline.reading.detect.outputs import ENOUGH_ROWS
 from cutline.reading.detect.positive import Clues
 from cutline.reading.detect.predicted import predicted_columns
@@ -212,7 +212,9 @@ class Scoring:
             may_be = meaning != "positive" and not model.classes
             if meaning == "confidence" or (may_be and looks_like_confidence(column.finite)):
                 self._ask_about_codes(source)
-            own = with_meaning(model, column, self.label, classes, self.hard(source), self.settings)
+            own, hard = model, self.hard(source)
+            if meaning or not are_only_flags(self.free.values()):
+                own = with_meaning(model, column, self.label, classes, hard, self.settings)
             if positive and meaning != "positive":
                 decisions = self._decided_from(column)
                 own = with_direction(own, column, self.label, classes, positive, decisions)

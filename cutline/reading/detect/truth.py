@@ -10,7 +10,7 @@ from cutline.reading import vocabulary as words
 from cutline.reading.detect.agreement import Link
 from cutline.reading.detect.candidates import LAST_RESORT, NAMED_BY_OUTPUTS, Candidate
 from cutline.reading.detect.class_names import APPLY, key_of, no_labels
-from cutline.reading.detect.names import Name, name_of, says_machine
+from cutline.reading.detect.names import Name, are_only_flags, name_of, says_machine
 from cutline.reading.detect.outputs import ENOUGH_ROWS, MOST_WEIGHED, Outputs
 from cutline.reading.detect.predicted import same_split
 from cutline.reading.detect.profile import Profile
@@ -175,7 +175,8 @@ def _test_for_own_output(
     column, outputs, name = best.column, best.outputs, quoted(best.column.name)
     if best.name == Name.SURE or best.kinds < 2 or column.rows < _FEWEST_ROWS:
         return []
-    at_half, is_confident = outputs.cut_at_a_half(column), outputs.are_confidences_in(column)
+    at_half = outputs.cut_at_a_half(column)
+    is_confident = outputs.are_confidences_in(column) and not are_only_flags(columns)
     if not (at_half or best.is_decision or is_confident):
         return []
     sign = outputs.cut_giving(column) or "the scores reproduce it exactly"
