@@ -95,11 +95,16 @@ def _source_choice(session: Session) -> None:
         opens[f"Sample: {sample.title}"] = partial(_open_sample, sample)
     opens[f"Sample: {UNLABELLED.title}"] = partial(state.defer, _open_unlabelled)
     shown = "Choose a sample" if session.waiting else _name(data)
+
+    def open_chosen() -> None:
+        if chosen := opens.get(state.widget_value("source")):
+            chosen()
+
     st.menu_button(
         literal(draft.files.main.name) if (draft := session.scores_alone) else shown,
         list(opens),
         key="source",
-        on_click=lambda: opens.get(state.widget_value("source"), lambda: None)(),
+        on_click=open_chosen,
     )
 
 

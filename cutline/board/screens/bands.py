@@ -1,5 +1,6 @@
 """The board for two thresholds, which clear, review or flag each case."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,6 +28,11 @@ Term = tuple[Floats, Floats]
 class _Figures:
     analysis: Analysis
     counts: Counts
+
+    @property
+    def bands(self) -> Sequence[str]:
+        """From low scores to high, as the slider runs."""
+        return BANDS[::-1] if self.analysis.slice.lower_is_positive else BANDS
 
     def within(self, band: str, flagged: Floats, left: Floats) -> Term:
         """How much lies in a band, of something that each stop either flags or leaves."""
@@ -91,14 +97,12 @@ def _bar(figures: _Figures, as_proposal: bool) -> View:
     analysis, counts = figures.analysis, figures.counts
     stops, words, names = analysis.stops, analysis.words, band_names(analysis)
     cuts = [Column.of(stops, words.cut, name) for name in ("threshold", "review_threshold")]
-    order = BANDS[::-1] if analysis.slice.lower_is_positive else BANDS
 
     def label(band: str, side: int) -> View:
-        noun = el("span.cl-noun", " ", (words.positive.many, "others")[side])
-        count = el("b", figures.count(band, side))
-        return el("span", f"{names[band]}: ", count, noun, attrs=_tint(band, side))
+        noun = el("span.cl-noun", (words.positive.many, "others")[side], " to ")
+        return el("span", noun, names[band].lower(), attrs=_tint(band, side))
 
-    regions = [[label(band, side) for band in order] for side in (0, 1)]
+    regions = [[label(band, side) for band in figures.bands] for side in (0, 1)]
     positions = spread(stops, analysis.plain_stops)
     bars = histograms(positions, (counts.tp, counts.fp), regions, float(counts.total[0]))
     today = analysis.today_rule
@@ -160,7 +164,7 @@ def _money(figures: _Figures) -> View | None:
 
 def _table(figures: _Figures) -> View:
     analysis, counts = figures.analysis, figures.counts
-    words, names, bands = analysis.words, band_names(analysis), BANDS[::-1]
+    words, names, bands = analysis.words, band_names(analysis), figures.bands
 
     def cell(band: str, side: int) -> View:
         name = CELLS_OF[band][side]
