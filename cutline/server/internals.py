@@ -27,6 +27,11 @@ def adjust_options(own_hosts: Sequence[str]) -> None:
     config.set_option("server.corsAllowedOrigins", [*allowed, *(f"https://{h}" for h in own_hosts)])
 
 
+def read_no_secrets() -> None:
+    """Streamlit would crash on a file that is not UTF-8, before it could show our own page."""
+    config.set_option("secrets.files", [])
+
+
 def health_path() -> str:
     steps = config.get_option("server.baseUrlPath").strip("/"), "_stcore/health"
     return "".join(f"/{each}" for each in steps if each)

@@ -27,6 +27,7 @@ from cutline.data.refusal import Refusal
 from cutline.render.sections import refuse_what_cannot_be_made
 from cutline.saved_work import Work
 from cutline.server.access import Access
+from cutline.server.from_secrets import refuse_unused_secrets
 from cutline.server.internals import adjust_options
 from cutline.session import Data, Files, Session
 from cutline.session.links import session_from
@@ -68,6 +69,7 @@ def launch(
     is_launched = True
     host, prefix = host.strip("[]"), _prefix(base_path)
     is_shared = bool(prefix or os.environ.get("CUTLINE_DATA"))
+    refuse_unused_secrets(SITE, bool(prefix) or not is_loopback(host))
     _offer(dataset, settings, host, is_shared, show_rows, has_labels_file, upload_memory, saved)
     port = _free_port(host, port)
     _when_ready[:] = [lambda: _announce(host, f":{port}{prefix}/", browser)]

@@ -8,11 +8,13 @@ import sys
 from urllib.parse import urlsplit
 
 import pytest
+from streamlit import config
 
 from cutline.cli import hosted, main
 from cutline.data import budget
 from cutline.server import launch
 from cutline.server.access import Access
+from cutline.server.from_secrets import refuse_unused_secrets
 from cutline.session.samples import SAMPLES
 from tests.rig.hosting import ROOT, SOCKET, ask, streamlit_run
 from tests.rig.stage import free_port
@@ -80,19 +82,66 @@ def test_only_a_strange_name_on_our_own_loopback_port_is_refused(host, is_refuse
 @pytest.mark.parametrize(
     ("secrets", "said"),
     [
-        ('CUTLINE_DATA = "private/absent.csv"', "absent.csv"),
-        ("CUTLINE_PASSWORD = no quotes", "is not valid TOML"),
+        (b'CUTLINE_DATA = "private/absent.csv"', "absent.csv"),
+        (b"CUTLINE_PASSWORD = no quotes", "is not valid TOML"),
+        ('CUTLINE_PASSWORD = "no quotes"\r\n'.encode("utf-16"), "saved as UTF-16"),
     ],
 )
 def test_a_fault_goes_to_the_log_and_viewers_learn_nothing(tmp_path, secrets, said):
     (tmp_path / ".streamlit").mkdir()
-    (tmp_path / ".streamlit" / "secrets.toml").write_text(secrets)
+    (tmp_path / ".streamlit" / "secrets.toml").write_bytes(secrets)
     with streamlit_run(cwd=tmp_path, log=(log := tmp_path / "log")) as app:
         status, _, page = ask(app, "/")
         assert (status, "not set up correctly" in page) == (503, True)
         assert not any(each in page for each in (said, "private", str(tmp_path)))
         assert ask(app, "/_stcore/stream", SOCKET)[0] == 403
     assert said in log.read_text() and "no quotes" not in log.read_text()
+    assert "Traceback" not in log.read_text()
+
+
+@pytest.fixture
+def secrets_folder(tmp_path, monkeypatch):
+    (folder := tmp_path / ".streamlit").mkdir()
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("CUTLINE_PASSWORD", raising=False)
+    before = config.get_option("secrets.files")
+    config.set_option("secrets.files", [str(folder / "secrets.toml")])
+    yield folder
+    config.set_option("secrets.files", before)
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding", "said"),
+    [
+        ("secrets.toml", "utf-8-sig", "byte-order mark"),
+        ("secrets.toml", "utf-16", "saved as UTF-16"),
+        ("secrets.toml", "utf-16-be", "saved as UTF-16"),
+        ("secrets.toml", "cp1252", "Windows code page"),
+        ("secrets.toml.txt", "utf-8", "Take .txt off its name"),
+    ],
+)
+def test_secrets_as_notepad_saves_them_keep_the_app_closed(
+    name, encoding, said, secrets_folder, hosting, capsys
+):
+    (secrets_folder / name).write_bytes('CUTLINE_PASSWORD = "sésame"\r\n'.encode(encoding))
+    hosting({})
+    assert launch.has_fault and said in (log := capsys.readouterr().err) and "sésame" not in log
+    assert main(["--no-browser"]) == 2 and said in capsys.readouterr().err
+
+
+def test_another_apps_damaged_secrets_stop_nothing(secrets_folder, hosting):
+    (secrets_folder / "secrets.toml").write_bytes('THEIR_KEY = "1"'.encode("utf-8-sig"))
+    hosting({})
+    assert not launch.has_fault
+
+
+def test_the_command_is_not_opened_to_others_without_the_password_in_the_secrets(
+    secrets_folder, hosting, capsys
+):
+    (secrets_folder / "secrets.toml").write_text('CUTLINE_PASSWORD = "open sesame"')
+    assert main(["--no-browser", "--base-path", "/cutline"]) == 2
+    assert "Set CUTLINE_PASSWORD in the environment" in capsys.readouterr().err
+    refuse_unused_secrets(ROOT, is_open_to_others=False)
 
 
 @pytest.mark.parametrize(
