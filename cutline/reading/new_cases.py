@@ -14,6 +14,7 @@ from cutline.data.roles import ROLES
 from cutline.reading.arrays import Floats, Rows
 from cutline.reading.dates import read_dates
 from cutline.reading.detect.direction import BY_NAME, negated, turned
+from cutline.reading.detect.names import is_graded
 from cutline.reading.detect.profile import profiles_of
 from cutline.reading.detect.score_candidates import likely_scores
 from cutline.reading.filtering import Filter, condition_on, has_column
@@ -185,7 +186,8 @@ def _found(table: Table, settings: ReadingSettings, notes: list[Note]) -> Recipe
     if not names:
         taken = {getattr(settings, each) for each in ("label", "id", *ROLES)}
         free = [c for c in profiles_of(table).values() if c.name not in taken and len(c.finite)]
-        names = likely_scores(free)
+        names = likely_scores(free) or [c.name for c in free if is_graded(c)]
+        names = names or [c.name for c in free if c.is_share and not c.is_whole]
         if len(names) != 1 or any(c.name in names and c.says(CONFIDENCE) for c in free):
             message = (
                 f"It is not clear which column of {table.name} holds the score. Choose it. For a "

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from cutline.data.refusal import NoTruth, Refusal
 from cutline.reading import Table, open_table
+from cutline.reading.detect.profile import looks_like_confidence
 from cutline.reading.new_cases import NewCases, read_new_cases
 from cutline.session import notices, scopes
 from cutline.session.data import Data, Files
@@ -71,6 +72,9 @@ class Draft:
             table = open_table(self.files.main, self.settings.reading)
             if self.is_new and isinstance(self.refusal, NoTruth) and not self.files.labels:
                 cases = read_new_cases(table, self.settings.reading)
+        # Beside a predicted label, such a score is a confidence in it, and ranks no one class.
+        if cases and "label" in cases.table.names and looks_like_confidence(cases.scores):
+            cases = None
         return replace(self, table=table, cases=cases)
 
 

@@ -145,3 +145,20 @@ def test_corrections_outlast_a_filter_a_reload_and_saving(tmp_path):
     assert result.to_dict()["metrics"]["recall"] == recall
     result.save_brief(tmp_path / "brief.html")
     assert f"{count} labels were corrected" in (tmp_path / "brief.html").read_text()
+
+
+@pytest.mark.parametrize(
+    "score",
+    [{"judge_score": 1 + np.round(4 * SCORES)}, {"margin": 9 * SCORES - 3}, {"toxicity": SCORES}],
+    ids=["one to five", "margin", "unfamiliar name"],
+)
+def test_scores_in_any_unit_open_alone(score):
+    draft = opened(NEW.drop(columns="score").assign(**score)).scores_alone
+    assert [draft.cases.recipe.column] == list(score)
+
+
+def test_a_confidence_in_a_predicted_label_is_asked_about_instead():
+    said = np.where(SCORES >= 0.5, "LABEL_1", "LABEL_0")
+    session = opened(NEW.assign(label=said, score=np.maximum(SCORES, 1 - SCORES)))
+    assert session.draft
+    assert not session.scores_alone

@@ -95,6 +95,12 @@ def is_bare(column: Profile, label: Profile | None) -> bool:
     return column.says_only(known | marks)
 
 
+def is_graded(column: Profile) -> bool:
+    """Whether it is named like a score and holds several numbers, as a judge's 1 to 5 does."""
+    is_named = column.says(words.SCORE | words.LOGIT) and not column.is_id
+    return is_named and len(column.finite) > 0 and column.distinct > 2
+
+
 def runs_together(column: Profile) -> bool:
     """Whether a name without breaks, such as riskscore, speaks of a score."""
     return any(part in "".join(column.words) for part in ("pred", "prob", "score"))

@@ -10,7 +10,7 @@ from cutline.reading import vocabulary as words
 from cutline.reading.detect.agreement import Link
 from cutline.reading.detect.candidates import LAST_RESORT, NAMED_BY_OUTPUTS, Candidate
 from cutline.reading.detect.class_names import APPLY, key_of, no_labels
-from cutline.reading.detect.names import Name, are_only_flags, name_of, says_machine
+from cutline.reading.detect.names import Name, are_only_flags, is_graded, name_of, says_machine
 from cutline.reading.detect.outputs import ENOUGH_ROWS, MOST_WEIGHED, Outputs
 from cutline.reading.detect.predicted import same_split
 from cutline.reading.detect.profile import Profile
@@ -147,7 +147,10 @@ def _fits_better(rival: Candidate, best: Candidate) -> bool:
 
 def _is_a_feature(best: Candidate, columns: list[Profile]) -> bool:
     """Among other facts about the cases, an unfamiliar name needs the model to follow it."""
-    outputs, link = best.outputs, best.link
+    outputs = best.outputs
+    if not (outputs.scores or outputs.predicted):
+        outputs = Outputs(columns, [c for c in columns if is_graded(c) and c is not best.column])
+    link = outputs.link(best.column)
     is_tested = best.column.rows >= _ROWS_TO_TEST and link != Link()
     facts = sum(not (c.is_id or c in outputs.scores or c in outputs.predicted) for c in columns)
     return best.name_points <= Name.UNKNOWN and is_tested and not link.is_clear and facts > 1
@@ -275,6 +278,6 @@ def _no_truth(file: str, columns: list[Profile], outputs: Outputs, hint: str = "
         "file with the labels."
     )
     names = list(dict.fromkeys([*doubted, *(each.name for each in columns)]))
-    if outputs.scores or any(each.is_share for each in outputs.columns):
+    if outputs.scores or any(each.is_share or is_graded(each) for each in outputs.columns):
         return NoTruth(f"{message} {APPLY}", "label", names)
     return Refusal(message, "label", names)
