@@ -105,6 +105,11 @@ class Words:
             return f"{self.score} is {self.flagged(threshold)}"
         return f"{self.score} {self.sign} {numerals.exact(threshold)} {self.unit}".rstrip()
 
+    def decision(self, threshold: float, review: float | None = None) -> str:
+        """Such as "flag when risk ≥ 0.8, and review from 0.3"."""
+        band = "" if review is None else f", and review from {self.cut(review)}"
+        return f"flag when {self.rule(threshold)}{band}"
+
     def cut(self, threshold: float) -> str:
         """A threshold on its own: its number, or the last rating that it flags."""
         if not self.ratings:

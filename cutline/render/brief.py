@@ -30,7 +30,7 @@ from cutline.settings.saved import to_flags
 from cutline.wording import sentences
 from cutline.wording.bands import BANDS_TITLE, named_rule
 from cutline.wording.over_time import finding, span
-from cutline.wording.pitch import is_proposal
+from cutline.wording.pitch import decision_of, is_proposal
 
 _CLOSINGS = Hook[Callable[[Analysis, str], View | None]]("brief", "closing")
 """A feature's last part of the board, given the brief's name."""
@@ -168,10 +168,7 @@ def _table(still: ResultTable) -> Child:
 def _approval(analysis: Analysis | None) -> View:
     what = "these results"
     if analysis and analysis.threshold is not None and is_proposal(analysis):
-        what = f"flagging when {analysis.words.rule(analysis.threshold)}"
-        if review := analysis.review_point:
-            what += f", and reviewing when {analysis.words.rule(review.threshold)}"
-        what = f"the rule: {named}" if (named := named_rule(analysis)) else what
+        what = f"the rule: {named_rule(analysis) or decision_of(analysis)}"
     lines = [
         el("div.signs", [el("span", each) for each in (who, "Signature", "Date")])
         for who in ("Proposed by", "Approved by")

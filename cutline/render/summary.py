@@ -18,6 +18,7 @@ from cutline.wording.bands import FLAGS_ALONE
 from cutline.wording.certainty import how_sure
 from cutline.wording.classes import AVERAGES
 from cutline.wording.limits import describe, judged
+from cutline.wording.pitch import decision_of
 
 _WIDTH, _MOST_ROWS = 96, 60
 _HEADLINE = ("recall", "precision", "specificity", "accuracy", "f1", "fbeta", "mcc")
@@ -102,10 +103,7 @@ def _rule(analysis: Analysis) -> str:
         origin += f" for the {aims.get(goal.id, f'best {goal.name}')}"
         if analysis.limits:
             origin += f", with {listed([describe(each) for each in analysis.limits])}"
-    rule = f"Flag when {analysis.words.rule(analysis.threshold)}"
-    if review := analysis.review_point:
-        rule += f", and otherwise review when {analysis.words.rule(review.threshold)}"
-    return f"{rule} ({origin})."
+    return f"{sentence_case(decision_of(analysis))} ({origin})."
 
 
 def _matrix(out: Format, analysis: Analysis) -> str:

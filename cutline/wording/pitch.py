@@ -62,13 +62,16 @@ def pitch(analysis: Analysis) -> Pitch:
     return Pitch(question, f"It {listed(said)}.")
 
 
+def decision_of(analysis: Analysis) -> str:
+    points = filter(None, (analysis.point, analysis.review_point))
+    return analysis.words.decision(*(each.threshold for each in points))
+
+
 def rule_in_words(analysis: Analysis) -> str:
     """Such as "Flag when score ≥ 0.04, in place of today's 0.5."."""
     if not analysis.has_scores:
         return "These results come from predicted labels, with no threshold to move."
-    said = f"Flag when {analysis.words.rule(analysis.point.threshold)}"
-    if review := analysis.review_point:
-        said += f", and review from {analysis.words.cut(review.threshold)}"
+    said = sentence_case(decision_of(analysis))
     said = f"Decide {named}" if (named := named_rule(analysis)) else said
     if (today := _today(analysis)) is None:
         return f"{said}."

@@ -120,11 +120,10 @@ def _pair_recommendation(analysis: Analysis) -> View:
         return el("p.cl-verdict.cl-waiting", f"No goal is choosing both thresholds. {hint}")
     best = analysis.following_goal()
     flag, review, words = best.point, best.review_point or best.point, best.words
-    rule = f"flag when {words.rule(flag.threshold)}, and review from {words.cut(review.threshold)}"
-    rule = named_rule(best) or rule
+    rule = named_rule(best) or words.decision(flag.threshold, review.threshold)
     aside = [sentence for each in _BESIDE_A_BAND.each() for sentence in each(best)]
     if not sum(best.bands["review"]):
-        rule = f"flag when {words.rule(flag.threshold)}, and review nothing"
+        rule = f"{words.decision(flag.threshold)}, and review nothing"
         is_priced = analysis.goal.metric.kind == "money"
         aside.insert(0, "A review band would not pay." if is_priced else "The limits need no band.")
     said = f"To {decision.goal_in_words(analysis)}: ", el("b", rule), "."

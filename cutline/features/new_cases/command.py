@@ -39,6 +39,7 @@ def _write_list(argv: Sequence[str]) -> bool:
     new, labelled = _new_cases(arguments), arguments.labelled
 
     from cutline.core import Labels
+    from cutline.data.words import sentence_case
     from cutline.features.new_cases.job import audit_of, job_alone, job_from, top_of
     from cutline.features.new_cases.label_list import label_jobs
     from cutline.features.new_cases.ranked_list import ranked_list
@@ -67,7 +68,7 @@ def _write_list(argv: Sequence[str]) -> bool:
     job = job.with_audit(audit)
     data, notes = write(ranked_list(job.applied))
     job = replace(job, notes=(*job.notes, *notes))
-    lines = [f"Flag when {job.words.rule(job.applied.rule.threshold)}."]
+    lines = [sentence_case(f"{job.words.decision(job.applied.rule.threshold)}.")]
     lines += [outcome(job.applied, job.words), f"Wrote {output}."]
     lines += [f"{'Warning' if n.level == 'warning' else 'Note'}: {n.text}" for n in job.notes]
     said = json.dumps(job.to_dict(), indent=2, allow_nan=False) if arguments.json else None
