@@ -175,7 +175,8 @@ def _more(analysis: Analysis, goal: Goal, elsewhere: list[Blank]) -> None:
         session.change(today=session.analysis.threshold)
 
     for blank in (each for each in MORE if each not in elsewhere):
-        if blank.setting not in goal.blanks and blank.applies(session.settings):
+        is_wanted = blank.applies(session.settings) or blank.setting in session.settings.chosen()
+        if is_wanted and blank.setting not in goal.blanks:
             _sentence(analysis, goal, blank)
     st.button("Pin the slider's threshold as today's", on_click=pin)
     if analysis.goal and session.settings.threshold is not None and not analysis.review_point:
