@@ -66,7 +66,9 @@ def read_app_arguments(argv: Sequence[str]) -> tuple[Namespace, "Dataset | None"
     _add_variables(arguments)
     settings, arguments.port = settings_of(arguments), _port(arguments.port)
     for word in arguments.files[:1]:
-        if word.isalpha() and not Path(word).exists() and (hint := suggestion(word, COMMANDS)):
+        # Saved work and standard input have been read by now, and are no longer names.
+        is_word = isinstance(word, str) and word.isalpha() and not Path(word).exists()
+        if is_word and (hint := suggestion(word, COMMANDS)):
             parser.error(f"there is no file or command called “{word}”.{hint}")
     dataset = load_named(arguments, settings) if arguments.files or arguments.labels_file else None
     return arguments, dataset, settings
