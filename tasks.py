@@ -1,11 +1,13 @@
 """Run, test and check Cutline from a checkout. Each task first installs what it needs.
 
 python3 tasks.py run [FILE] [OPTIONS]   open the app; takes what `cutline` takes
-python3 tasks.py test [PYTEST ARGS]     run the tests
+python3 tasks.py test [PYTEST ARGS]     run the tests, and build the manual
 python3 tasks.py test --all             also the long sweeps over pages, seeds and options
 python3 tasks.py test --quick           only those that need no browser, Java, nginx or Node
 python3 tasks.py test --lowest          the quick tests, at the lowest versions that we allow
 python3 tasks.py lint                   check style and types, in Python and JavaScript
+python3 tasks.py docs [--serve]         remake the reference pages, and build the manual in site/
+python3 tasks.py docs --pictures        also retake the tutorial's pictures
 python3 tasks.py bench [NAMES]          run the benchmarks
 """
 
@@ -33,6 +35,7 @@ PYTHON = str(VENV / _PYTHON_IN_VENV)
 EXTRAS = ("", "test", "dev")
 QUICK = ("-m", "not slow and not browser")
 IN_PARALLEL = ("--numprocesses=auto", "--maxprocesses=4", "--dist=loadgroup")
+BUILD_SITE = (PYTHON, "-m", "zensical", "build", "--strict", "--clean")
 
 DEBIAN_PACKAGES = {
     "chromium": "chromium",
@@ -156,6 +159,7 @@ def test(args: list[str]) -> int:
     statuses = [
         call(*pytest, "-m", f"not browser{rest_of}", *IN_PARALLEL),
         call(*pytest, "-m", f"browser{rest_of}"),
+        call(*BUILD_SITE),
     ]
     return int(any(statuses))
 
@@ -178,6 +182,18 @@ def lint(args: list[str]) -> int:
     return int(bool(failed))
 
 
+def docs(args: list[str]) -> int:
+    if set(args) - {"--pictures", "--serve"}:
+        sys.exit("docs takes only --pictures and --serve.")
+    need_project("dev")
+    steps: list[tuple[str, ...]] = [(PYTHON, "-m", "manual")]
+    if "--pictures" in args:
+        need_programs("chromium")
+        steps.append((PYTHON, "-m", "manual.pictures"))
+    steps.append((PYTHON, "-m", "zensical", "serve") if "--serve" in args else BUILD_SITE)
+    return int(any(call(*step) for step in steps))
+
+
 def bench(args: list[str]) -> int:
     need_project("dev")
     need_programs("chromium", "java")
@@ -185,7 +201,7 @@ def bench(args: list[str]) -> int:
 
 
 def main(args: list[str]) -> int:
-    tasks = {task.__name__: task for task in (run, test, lint, bench)}
+    tasks = {task.__name__: task for task in (run, test, lint, docs, bench)}
     if not args or args[0] not in tasks:
         print(__doc__, end="")
         return 0 if args in (["-h"], ["--help"]) else 2

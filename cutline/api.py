@@ -36,6 +36,9 @@ def evaluate(y_true: Any, y_score: Any = None, **options: Unpack[Options]) -> Ev
     frame, a DuckDB relation and a Spark frame are counted where they are, without being loaded.
     Saved work, a `.cutline` file, brings its own settings.
 
+    `y_score` is one score a row, a matrix with a column for each class or label, or a dict of
+    models. Beside a table, `labels_file` and `confirm_file` are paths or frames.
+
     Printing the result gives a summary, and its `to_dict()` is the command's JSON. Input that
     cannot be used raises `ValueError`; a broken limit does not, and makes `passed` false.
     """

@@ -21,6 +21,8 @@ class Section:
     applies: Callable[[Analysis], object]
     json: Callable[[Analysis], Any] = lambda _: None
     empty: Any = None
+    holds: str = ""
+    """What the key holds, in Markdown, for the manual."""
     tables: Tables = lambda _: []
     summary: Tables | None = None
     """Narrower tables for a terminal, in place of `tables`."""

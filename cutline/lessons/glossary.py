@@ -1,4 +1,4 @@
-"""The glossary, as a page and as Markdown. Running this module prints docs/glossary.md."""
+"""The glossary, as a page and as Markdown."""
 
 import re
 from collections.abc import Iterable
@@ -153,9 +153,6 @@ def markdown() -> str:
     lines = [
         "# Glossary",
         "",
-        "Made from the table in `metrics/` by `python -m cutline.lessons.glossary > "
-        "docs/glossary.md`.",
-        "",
         "| Word | Meaning |",
         "|---|---|",
         *(f"| {name} | {text} |" for name, text in BASICS.items()),
@@ -165,7 +162,3 @@ def markdown() -> str:
         lines += [f"- **{heading}:** {text}" for heading, text in facts(term).items()]
         lines += [f"- **JSON key:** `{term.id}`"]
     return "\n".join(lines)
-
-
-if __name__ == "__main__":
-    print(markdown())

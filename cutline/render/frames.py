@@ -21,13 +21,14 @@ _BY_NAME = (
     "bands",
 )
 _LISTS = ("gains", "weak_spots", "comparisons", "checks")
+TABLES = ("thresholds", *_BY_NAME, *_LISTS)
 
 
 def frame_of(result: Result, part: str) -> "pd.DataFrame":
     import pandas as pd
 
-    if part not in (known := ("thresholds", *_BY_NAME, *_LISTS)):
-        raise Refusal(f"There is no table “{part}”. Choose from {', '.join(known)}.")
+    if part not in TABLES:
+        raise Refusal(f"There is no table “{part}”. Choose from {', '.join(TABLES)}.")
     if part == "thresholds":
         targets = result._targets
         if not targets.first.has_scores:

@@ -44,8 +44,20 @@ def _today_table(analysis: Analysis) -> list[ResultTable]:
 @cache
 def sections() -> tuple[Section, ...]:
     return (
-        Section("tuning", lambda a: a.settings.threshold is None, _tuning),
-        Section("today", lambda a: a.today, _today, summary=_today_table),
+        Section(
+            "tuning",
+            lambda a: a.settings.threshold is None,
+            _tuning,
+            holds="For a tuned threshold: `goal`, `threshold_interval`, `optimism` and "
+            "`share_breaking_limits`. Otherwise `null`.",
+        ),
+        Section(
+            "today",
+            lambda a: a.today,
+            _today,
+            summary=_today_table,
+            holds="With `--today`: `threshold` and the *results* at it. Otherwise `null`.",
+        ),
         Section(None, lambda a: a.review_point, tables=lambda a: [bands_table(a)]),
         *(each for own in SECTIONS.each() for each in own),
     )

@@ -6,7 +6,6 @@ import pytest
 
 import cutline
 from cutline.settings import OPTIONS, Settings
-from cutline.settings.manual import page
 from cutline.settings.plan import plan
 from tests.settings.test_rules import value_of
 
@@ -101,7 +100,3 @@ def test_many_classes_refuse_few_options():
         if name in plan(about, Settings(**beside | {name: value_of(name)})).unusable
     ]
     assert len(refused) <= 15, refused
-
-
-def test_the_manuals_page_of_combinations_is_the_plans(request):
-    assert (request.config.rootpath / "docs/combinations.md").read_text("utf-8") == page()

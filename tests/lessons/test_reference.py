@@ -94,13 +94,6 @@ def test_the_crowd_is_always_a_thousand_whole_people():
         assert (np.abs(people - 1000 * shares) < 1).all()
 
 
-def test_the_glossary_in_the_docs_is_current():
-    written = (DOCS / "glossary.md").read_text(encoding="utf-8")
-    assert written == glossary.markdown() + "\n", (
-        "Run: python -m cutline.lessons.glossary > docs/glossary.md"
-    )
-
-
 def test_a_term_is_found_by_any_of_its_names():
     assert glossary.matching("") == list(TERMS.values())
     assert glossary.matching("SENSITIVITY")[0].id == "recall"

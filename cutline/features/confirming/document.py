@@ -89,6 +89,8 @@ SECTIONS = (
         lambda a: {name: measured(each) for name, each in a.parts.items()},
         empty={},
         tables=lambda a: [splits_table(a)],
+        holds="`{value: results}` for each part of a split. With `--confirm-file` they are "
+        "`tuning` and `confirming`.",
     ),
     Section(
         "folds",
@@ -97,6 +99,12 @@ SECTIONS = (
         empty={},
         tables=lambda a: [folds_table(a)],
         refuse=by_fold,
+        holds="`{value: results}`, each with that fold's `threshold`.",
     ),
-    Section("cross_validated", _has_folds, lambda a: measured(cross_validated(a))),
+    Section(
+        "cross_validated",
+        _has_folds,
+        lambda a: measured(cross_validated(a)),
+        holds="The results of the folds' summed counts.",
+    ),
 )

@@ -50,4 +50,13 @@ def gains_steps(analysis: Analysis) -> list[Json]:
     ]
 
 
-SECTIONS = (Section("gains", lambda a: a.has_scores, gains_steps, empty=[]),)
+SECTIONS = (
+    Section(
+        "gains",
+        lambda a: a.has_scores,
+        gains_steps,
+        empty=[],
+        holds="Ten steps of `{threshold, flagged, caught, lift, amount_caught}`. Step k is the "
+        "strictest threshold that flags at least k tenths.",
+    ),
+)

@@ -115,5 +115,6 @@ SECTIONS = (
         tables=groups_table,
         summary=_narrow_table,
         refuse=by_group,
+        holds="`{value: results}` for each group.",
     ),
 )

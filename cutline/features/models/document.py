@@ -138,12 +138,16 @@ SECTIONS = (
         empty={},
         tables=lambda a: [changes_table(a)],
         refuse=lambda a: a.dataset.countable("Comparing with a baseline"),
+        holds="With a baseline, `{model: {fixed, broken, p, reason, positives, negatives}}`. "
+        "`p` is McNemar's exact two-sided test.",
     ),
     Section(
         "models",
         lambda a: a.has_scores,
         lambda a: {name: model(each) for name, each in a.models.items()},
         empty={},
+        holds="`{column: results}` for each score, with its own `threshold` and "
+        "`threshold_origin`. The top level repeats the first.",
     ),
     Section(
         "comparisons",
@@ -152,5 +156,7 @@ SECTIONS = (
         empty=[],
         tables=models_tables,
         summary=_narrow_tables,
+        holds="`[{a, b, auc_difference, interval, z, p, reason}]` for each pair of models. The "
+        "difference is a − b, and `reason` says why a test is `null`.",
     ),
 )

@@ -160,6 +160,19 @@ SECTIONS = (
         empty={},
         tables=lambda a: [periods_table(a)],
         notes=time_notes,
+        holds="`{name: results}`, each also with `flagged` (labelled or not), `pending` (scored "
+        "rows with no label), `partial`, and `estimated`: `{recall, precision}` while "
+        "labels are to come.",
     ),
-    Section("change", lambda a: a.over_time, _change),
+    Section(
+        "change",
+        lambda a: a.over_time,
+        _change,
+        holds="`{since, until, where, metric, before, after, gradual, extra_mistakes, "
+        "extra_amount}` when a rate [changed beyond "
+        "chance](methods.md#a-change-over-time). `until` is the last period of a fall "
+        "that ended, else `null`. `where` lists the `--where` values that a fall is "
+        "confined to, and the rates are those of these rows. The last two are what a fall "
+        "has cost, in cases and in money missed.",
+    ),
 )

@@ -74,5 +74,7 @@ SECTIONS = (
         empty=[],
         tables=_table,
         refuse=lambda a: table_of(a.slice),
+        holds="`[{where, metric, value, elsewhere, counts}]`, the strongest first. `where` is a "
+        "list of `--where` values.",
     ),
 )

@@ -15,4 +15,13 @@ def _table(analysis: Analysis) -> list[ResultTable]:
     return [options_table(analysis)]
 
 
-SECTIONS = (Section("pinned", lambda a: a.pinned, _pinned, empty={}, summary=_table),)
+SECTIONS = (
+    Section(
+        "pinned",
+        lambda a: a.pinned,
+        _pinned,
+        empty={},
+        summary=_table,
+        holds="`{name: results}` for each `--pin`, with its `threshold`.",
+    ),
+)

@@ -1,15 +1,15 @@
-"""The manual's page on which options go together, made from the plan's own table."""
+"""The page on which options go together, made from the plan's own table."""
 
 from cutline.settings.options import flag_of
 from cutline.settings.plan import every_requirement
 from cutline.settings.requirements import CONFLICTS, Effect
+from manual.markdown import codes, table
 
 _OPENING = """# Which options go together
 
 Every option has an effect, or Cutline says why not. The command, the library and the app all follow
 these tables. Whatever they do not list works. Groups, dates, splits, folds, clusters, amounts, weak
-spots and limits apply to each of many classes, and to each of several labels.
-"""
+spots and limits apply to each of many classes, and to each of several labels."""
 
 
 def page() -> str:
@@ -20,20 +20,6 @@ def page() -> str:
         ]
         if effect is Effect.REFUSED:
             rows += [(pair, f"they are given together: {why}") for pair, why in CONFLICTS.items()]
-        lines = [f"| {' '.join(f'`{flag_of(n)}`' for n in names)} | {why} |" for names, why in rows]
-        parts.append(
-            "\n".join(
-                [
-                    f"## {effect.value.capitalize()}\n",
-                    "| Options | Because |",
-                    "|---|---|",
-                    *lines,
-                    "",
-                ]
-            )
-        )
-    return "\n".join(parts)
-
-
-if __name__ == "__main__":
-    print(page(), end="")
+        lines = [(codes(map(flag_of, names)), why) for names, why in rows]
+        parts += [f"## {effect.value.capitalize()}", table(("Options", "Because"), lines)]
+    return "\n\n".join(parts)
