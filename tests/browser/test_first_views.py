@@ -34,6 +34,8 @@ def press(page, name):
 
 def test_the_main_job_is_done_by_keyboard_at_200_percent_zoom(browser, server):
     with watched_page(browser, **ZOOMED) as page:
+        # Playwright starts to intercept the dialog only some time after it is first asked to.
+        page.on("filechooser", lambda _: None)
         page.goto(server.url)
         press(page, "Upload your predictions")
         tab_to(page, page.locator('[data-upload="predictions"]:visible'))

@@ -39,7 +39,7 @@ def test_an_unfinished_edit_counts_before_the_press_that_follows_it(hand):
     missed = page.locator("[data-cell=fn]").first
     threshold_box(page).fill("0.3")
     press(missed)
-    expect(case_list(page)).to_contain_text("≥ 0.3,")
+    expect(case_list(page)).to_contain_text("< 0.3,")
     expect(page.locator("[data-field=threshold]")).to_have_attribute("data-value", "0.3")
     settled(page)
     page.keyboard.press("Escape")
@@ -49,7 +49,7 @@ def test_an_unfinished_edit_counts_before_the_press_that_follows_it(hand):
     press(missed)
     moved = field(page, "threshold")
     assert moved > 0.3
-    expect(case_list(page)).to_contain_text(f"≥ {moved},")
+    expect(case_list(page)).to_contain_text(f"< {moved},")
     settled(page)
     page.keyboard.press("Escape")
     expect(case_list(page)).to_have_count(0)
@@ -89,7 +89,7 @@ def test_a_slow_click_and_a_change_of_page_lose_nothing(page, server):
     expect(page).to_have_url(re.compile("threshold=0.3123"))
     settled(page)
     page.mouse.up()
-    expect(case_list(page)).to_contain_text("≥ 0.3123,")
+    expect(case_list(page)).to_contain_text("< 0.3123,")
     settled(page)
     page.keyboard.press("Escape")
     expect(case_list(page)).to_have_count(0)
