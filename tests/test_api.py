@@ -15,7 +15,7 @@ KEYS = [
     *("schema", "input", "threshold", "review_threshold", "threshold_origin", "counts", "amounts"),
     *("bands", "metrics", "undefined", "intervals", "intervals_withheld", "checks", "tuning"),
     *("today", "splits", "folds", "cross_validated", "gains"),
-    *("periods", "change", "weak_spots", "changes"),
+    *("periods", "change", "weak_spots", "changes", "pinned"),
     *("models", "comparisons", "groups", "labels", "classes"),
 ]
 

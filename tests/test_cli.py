@@ -129,7 +129,7 @@ def test_the_app_gets_the_data_the_settings_and_the_address(run, file, monkeypat
     (dataset, settings, how), bare = calls
     assert (dataset.about.rows, settings.beta) == (4, 2)
     usual = {"host": "localhost", "base_path": None, "show_rows": False, "has_labels_file": False}
-    usual["upload_memory"] = None
+    usual |= {"upload_memory": None, "saved": None}
     assert how == usual | {"port": 8600, "browser": False}
     assert bare == (None, Settings(), usual | {"port": None, "browser": True})
     assert run("--port", "70000")[0] == 2

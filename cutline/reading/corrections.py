@@ -10,11 +10,6 @@ from cutline.data.notes import Note
 from cutline.data.predictions import Predictions
 from cutline.reading.table import Table
 
-_NOTE = (
-    "{count:,} of the labels were corrected after a review. It favoured cases where the model "
-    "disagreed with the label, so the results may flatter the model."
-)
-
 
 @dataclass(frozen=True)
 class Corrections:
@@ -39,6 +34,10 @@ class Corrections:
             truth[np.isin(lines, [n for n, each in self.labels.items() if each == name])] = code
         if not (count := int((truth != found.truth).sum())):
             return found
-        notes = (Note(_NOTE, count=count), *about.notes)
+        text = (
+            "{count:,} of the labels were corrected after a review. It favoured cases where the model "
+            "disagreed with the label, so the results may flatter the model."
+        )
+        notes = (Note(text, count=count), *about.notes)
         about = replace(about, corrected=count, corrections=self, notes=notes)
         return replace(found, truth=truth, about=about)

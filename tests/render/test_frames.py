@@ -19,7 +19,7 @@ def test_a_table_as_a_frame_agrees_with_pandas():
     )
     assert result.to_frame("groups")["tp"].to_dict() == caught.to_dict()
     assert result.to_frame("periods").empty
-    with pytest.raises(ValueError, match="Choose from groups"):
+    with pytest.raises(ValueError, match="Choose from thresholds, groups"):
         result.to_frame("group")
 
 

@@ -31,6 +31,7 @@ VALUES = {
     **{"COLUMN": "site", "NUMBER": 0.3, "SHARE": 0.1, "COST": 5, "AMOUNT": 50, "METRIC": "mcc"},
     "score_means": "percent",
     "label_threshold": "spam=0.4",
+    "pin": "bold=0.25",
     "MODEL": "probability",
     "WORDS": "no,yes,maybe",
     "CONDITION": "site!=b",

@@ -143,7 +143,7 @@ class Detector:
         if truths:
             unfit |= self.columns.keys() - set(truths)
             # A list that comes back with its labels still has the first file's other columns.
-            copied = {self.columns[name].title for name in unfit}
+            copied = {each.title for each in free if each.name in unfit and each.is_categorical}
             named = [each for each in free if each.name in truths and name_of(each) >= Name.PLAIN]
             others = (each for each in free if named and each not in named)
             unfit |= {each.name for each in others if each.title in copied}
