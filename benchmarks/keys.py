@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from benchmarks.measure import Result
-from tests.browser.acts import open_data
 from tests.rig.stage import chromium, serve, watched_page
 
 KEYS, _FRAME = 80, 1000 / 60
@@ -27,7 +26,8 @@ def run() -> Iterator[Result]:
     random = np.random.default_rng(0)
     with serve() as server, chromium() as browser, watched_page(browser) as page:
         page.goto(server.url)
-        open_data(page, "Sample: Messages with no labels")
+        page.locator(".st-key-source button:visible").click()
+        page.get_by_role("menuitem", name="Messages with no labels").click()
         page.get_by_role("button", name="Label 200 cases").click()
         page.get_by_text("Case 1 of").wait_for()
         page.evaluate(_RECORD)

@@ -60,7 +60,7 @@ def _estimates(
         for at, id in enumerate(_SHOWN):
             found[seed, at] = true[at], own.value(id), *own.intervals.bounds.get(id, (None, None))
         passes += own.checks[0].met
-        plain.append(_random_estimates(truth, 1.0 * (scores >= cut), seed) - true[:2])
+        plain.append(_random_estimates(truth, (scores >= cut).astype(np.float64), seed) - true[:2])
     true, values, low, high = found.transpose(2, 1, 0)
     for id, held, widths in zip(_SHOWN, (low <= true) & (true <= high), high - low, strict=True):
         detail = f"{100 * np.nanmean(widths):.0f} points wide"

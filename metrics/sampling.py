@@ -45,8 +45,8 @@ def draw_sample(
         later = np.arange(len(own))
         turns.append((later + spacing.random(len(own))) / np.where(later, share, 1))
     chosen = np.concatenate(places)[np.argsort(np.concatenate(turns), kind="stable")[:size]]
-    own = codes[chosen]
-    return chosen, np.array(sizes)[own] / np.bincount(own)[own]
+    drawn = codes[chosen]
+    return chosen, np.array(sizes)[drawn] / np.bincount(drawn)[drawn]
 
 
 def _strata(known: Floats, threshold: float | None, count: int) -> tuple[Floats, Floats]:

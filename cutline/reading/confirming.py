@@ -31,6 +31,7 @@ def confirming(tuning: Dataset, settings: S, read: Callable[[S], Dataset]) -> Da
     if not first.scores:
         raise Refusal("Confirming a threshold needs a score for one class. Choose it.", "score")
     settings = replace(settings, positive=first.positive, label=settings.label or first.label)
+    second: Dataset | None
     try:
         second = read(settings)
     except Refusal as refusal:

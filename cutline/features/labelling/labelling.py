@@ -59,7 +59,7 @@ class Labelling(Cards):
     @property
     def room(self) -> int:
         """How many more cases could be drawn."""
-        return min(len(self.cases.rows), MOST) - len(self.waiting) if self.cases else 0
+        return int(min(len(self.cases.rows), MOST) - len(self.waiting)) if self.cases else 0
 
     @property
     def stem(self) -> str:
