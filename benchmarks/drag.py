@@ -2,16 +2,13 @@
 
 import statistics
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from playwright.sync_api import Page
-
 from benchmarks.coverage import ABOUT
-from benchmarks.frames import drag_budget
+from benchmarks.frames import drag_budget, slowed_frame
 from benchmarks.measure import Result
-from benchmarks.plain import give, serve_plain, settle
+from benchmarks.plain import give, serve_plain, slider_delays
 from cutline.board.screens.results import results_board
 from cutline.core import Analysis
 from cutline.data.dataset import Dataset
@@ -38,10 +35,13 @@ def run() -> Iterator[Result]:
                 with watched_page(browser) as page:
                     page.goto(f"{server.url}/{address}")
                     yield from drag_budget(page, name)
+            with watched_page(browser) as page:
+                page.goto(server.url)
+                yield slowed_frame(page, "Results")
         with serve_plain() as server, watched_page(browser) as page:
             page.goto(server.url)
             give(page, file)
-            delay = 1000 * statistics.median(_plain_delays(page))
+            delay = 1000 * statistics.median(slider_delays(page))
     dataset = Dataset(ABOUT, tallies={"score": Tally.of(*simulated(ROWS))})
     one, two = (
         results_board(Analysis(dataset, Settings(review_threshold=each))).packed().nbytes
@@ -49,15 +49,3 @@ def run() -> Iterator[Result]:
     )
     yield Result("A board's data with two thresholds", two / one, "x one's", at_most=1.5)
     yield Result("The plain app, from a step of its slider to new numbers", delay, "ms")
-
-
-def _plain_delays(page: Page) -> Iterator[float]:
-    page.wait_for_selector(".js-plotly-plot .trace", timeout=120_000)
-    page.get_by_role("slider").focus()
-    for step in range(1, 6):
-        settle(page)
-        start = time.perf_counter()
-        page.keyboard.press("ArrowRight")
-        shown = f"At {0.5 + step / 100:.2f}:"
-        page.wait_for_function("text => document.body.textContent.includes(text)", arg=shown)
-        yield time.perf_counter() - start

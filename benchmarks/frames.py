@@ -1,6 +1,7 @@
 """The frame budget of a drag, measured in Chromium against the same page at rest."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from playwright.sync_api import Page
@@ -37,8 +38,11 @@ _RECORD = """async ([frames, moves]) => {
 }"""
 
 
-def drag_budget(page: Page, name: str) -> Iterator[Result]:
-    """Drag the page's first slider to and fro, once its charts are drawn."""
+def _drag(page: Page, slowed: int = 1) -> tuple[float, float, dict[str, Any]]:
+    """Drag the page's first slider to and fro, once its charts are drawn.
+
+    Gives an idle frame and the work of a moving one, in milliseconds, and the record of the drag.
+    """
     slider = page.get_by_role("slider").first
     # Forced, since one of two handles leaves the pointer to the track that it is on.
     slider.hover(timeout=120_000, force=True)
@@ -47,6 +51,7 @@ def drag_budget(page: Page, name: str) -> Iterator[Result]:
     idle = float(np.median(np.diff(page.evaluate(_RECORD, [60, False])["times"])))
     devtools = page.context.new_cdp_session(page)
     devtools.send("Performance.enable")
+    devtools.send("Emulation.setCPUThrottlingRate", {"rate": slowed})
 
     def busy() -> float:
         spent = {m["name"]: m["value"] for m in devtools.send("Performance.getMetrics")["metrics"]}
@@ -57,6 +62,17 @@ def drag_budget(page: Page, name: str) -> Iterator[Result]:
     drag = page.evaluate(_RECORD, [FRAMES, True])
     work = (busy() - before) / FRAMES
     page.mouse.up()
+    return idle, work, drag
+
+
+def slowed_frame(page: Page, name: str) -> Result:
+    idle, work, _ = _drag(page, 4)
+    name = f"{name}, script, style and layout with the processor slowed four times"
+    return Result(name, work / idle, "idle frames", at_most=1, detail=f"{work:.1f} ms")
+
+
+def drag_budget(page: Page, name: str) -> Iterator[Result]:
+    idle, work, drag = _drag(page)
     frames, unit = np.diff(drag["times"]), "idle frames"
     # A control with a few coarse stops cannot have a new one for every frame.
     is_fine = drag["stops"] > 30

@@ -1,6 +1,8 @@
-"""Starting the plain app, and giving a file to either app."""
+"""Starting the plain app, and timing either app in a browser."""
 
 import sys
+import time
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from pathlib import Path
 
@@ -8,6 +10,10 @@ from playwright.sync_api import Page
 
 from tests.rig.stage import HOST, Server, serve
 
+PLAIN_DRAWN = "document.querySelector('.js-plotly-plot .trace')"
+# A board that was not there before, with every chart drawn that is not folded away.
+NEW_BOARD = "document.querySelector('.cl-board:not([data-old]) [role=slider]')"
+DRAWN = f"{NEW_BOARD} && !document.querySelector('.cl-overlay[hidden]:not(details *)')"
 # `serve` ends every command with the port.
 _START = f"""
 import sys
@@ -30,3 +36,28 @@ def settle(page: Page) -> None:
     """Wait for the script to end, and for the browser to finish with what it sent."""
     page.wait_for_selector('.stApp[data-test-script-state="notRunning"]')
     page.wait_for_timeout(700)
+
+
+def times(page: Page, act: Callable[[], object], *conditions: str) -> list[float]:
+    """The seconds from an act on a page at rest until each condition holds."""
+    settle(page)
+    page.evaluate("document.querySelectorAll('.cl-board').forEach(each => each.dataset.old = '')")
+    start, found = time.perf_counter(), []
+    act()
+    for each in conditions:
+        wait_for(page, each)
+        found.append(time.perf_counter() - start)
+    return found
+
+
+def wait_for(page: Page, condition: str) -> None:
+    page.wait_for_function(f"Boolean({condition})", timeout=120_000)
+
+
+def slider_delays(page: Page) -> Iterator[float]:
+    """In the plain app, from each of five steps of its slider to new numbers."""
+    wait_for(page, PLAIN_DRAWN)
+    page.get_by_role("slider").focus()
+    for step in range(1, 6):
+        shown = f"document.body.textContent.includes('At {0.5 + step / 100:.2f}:')"
+        yield from times(page, lambda: page.keyboard.press("ArrowRight"), shown)

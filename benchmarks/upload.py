@@ -2,23 +2,18 @@
 
 import statistics
 import tempfile
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 from playwright.sync_api import Page
 
 from benchmarks.measure import Result
-from benchmarks.plain import give, serve_plain, settle
+from benchmarks.plain import DRAWN, NEW_BOARD, PLAIN_DRAWN, give, serve_plain, times
 from tests.rig.simulated import as_csv, simulated
 from tests.rig.stage import chromium, serve, watched_page
 
 ROWS, ROUNDS = 1_000_000, 3
-_PLAIN_DRAWN = "document.querySelector('.js-plotly-plot .trace')"
-# A board that was not there before, with every chart drawn that is not folded away.
-_NEW_BOARD = "document.querySelector('.cl-board:not([data-old]) [role=slider]')"
-_DRAWN = f"{_NEW_BOARD} && !document.querySelector('.cl-overlay[hidden]:not(details *)')"
 
 
 def run() -> Iterator[Result]:
@@ -36,42 +31,30 @@ def run() -> Iterator[Result]:
             with watched_page(browser) as page:
                 page.goto(theirs.url)
                 page.wait_for_selector("input[type=file]", state="attached")
-                plain += _times(page, partial(give, page, file), _PLAIN_DRAWN)
+                plain += times(page, partial(give, page, file), PLAIN_DRAWN)
             with watched_page(browser) as page:
                 page.goto(ours.url)
-                page.wait_for_function(_DRAWN)
-                first, second = _times(page, partial(give, page, file), _NEW_BOARD, _DRAWN)
+                page.wait_for_function(DRAWN)
+                first, second = times(page, partial(give, page, file), NEW_BOARD, DRAWN)
                 live.append(first)
                 drawn.append(second)
                 if f"{ROWS:,}" not in page.locator(".cl-answer").first.inner_text():
                     raise RuntimeError("The board that was timed does not show the upload.")
                 goal.append(_new_goal(page))
     yardstick, load = statistics.median(plain[1:]), statistics.median(drawn[1:])
-    for work, times, beside, unit, at_most in (
+    for work, rounds, beside, unit, at_most in (
         ("Upload to a live slider", live, yardstick, "times the plain app", None),
-        ("Upload to every chart drawn", drawn, yardstick, "times the plain app", 1),
+        ("Upload to every chart drawn", drawn, yardstick, "times the plain app", 0.33),
         ("A change of goal, to every chart drawn", goal, load, "times the first load", None),
     ):
-        taken = statistics.median(times[1:])
+        taken = statistics.median(rounds[1:])
         detail = f"{taken:.2f} s against {beside:.2f} s"
         yield Result(work, taken / beside, unit, at_most=at_most, detail=detail)
 
 
 def _new_goal(page: Page) -> float:
-    _times(page, page.get_by_role("link", name="Choose a threshold").first.click, _DRAWN)
+    times(page, page.get_by_role("link", name="Choose a threshold").first.click, DRAWN)
     page.get_by_role("button", name="How do we catch enough?").click()
     box = page.get_by_role("textbox", name="Catch at least").first
     box.fill("90%")
-    return _times(page, partial(box.press, "Enter"), _DRAWN)[0]
-
-
-def _times(page: Page, act: Callable[[], object], *conditions: str) -> list[float]:
-    """The seconds from an act on a page at rest until each condition holds."""
-    settle(page)
-    page.evaluate("document.querySelectorAll('.cl-board').forEach(each => each.dataset.old = '')")
-    start, times = time.perf_counter(), []
-    act()
-    for each in conditions:
-        page.wait_for_function(f"Boolean({each})", timeout=120_000)
-        times.append(time.perf_counter() - start)
-    return times
+    return times(page, partial(box.press, "Enter"), DRAWN)[0]

@@ -54,7 +54,7 @@ class Labelling(Cards):
 
     @property
     def nbytes(self) -> int:
-        return 2 * self.sheet.nbytes + (self.cases.nbytes if self.cases else 0)
+        return int(2 * self.sheet.nbytes + (self.cases.nbytes if self.cases else 0))
 
     @property
     def room(self) -> int:
