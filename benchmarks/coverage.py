@@ -18,7 +18,7 @@ from cutline.core import Analysis
 from cutline.core.choosing import Rule
 from cutline.core.tuning import recommendation_spread
 from cutline.data.dataset import Dataset
-from cutline.data.predictions import About
+from cutline.data.predictions import DatasetInfo
 from cutline.metrics import METRICS, Counts, Params, Tally, row_sums
 from cutline.settings import Settings
 
@@ -27,7 +27,7 @@ FILES, TUNED_FILES = 2000, 300
 GAP, RATE, _THRESHOLD = 1.5, 0.1, 1.0
 _PARAMS = Params(beta=2, cost_fn=10, cost_fp=1)
 _SETTINGS = Settings(threshold=_THRESHOLD, beta=2, cost_fn=10, cost_fp=1)
-ABOUT = About(name="", rows=0, label="", scores=("score",), classes=("0", "1"), positive="1")
+ABOUT = DatasetInfo(name="", rows=0, label="", scores=("score",), classes=("0", "1"), positive="1")
 _DESIGNS = {"plain": None, "weighted": None, "1 in 500": 0.002}
 TUNED_SIZES, _TUNED_RATE = (30, 100, 1000), 0.02
 _RATES = ("recall", "precision")

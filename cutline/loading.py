@@ -13,7 +13,7 @@ import pyarrow as pa
 from cutline import reading
 from cutline.data.dataset import Dataset
 from cutline.data.notes import Note, Private
-from cutline.data.predictions import About
+from cutline.data.predictions import DatasetInfo
 from cutline.data.refusal import Refusal
 from cutline.engines.paths import Parts, is_parquet, parts_of, size_of
 from cutline.reading.confirming import confirming
@@ -95,7 +95,7 @@ def load(
     return dataset
 
 
-def new_table(data: Any, settings: Settings, like: About | None = None) -> reading.Table:
+def new_table(data: Any, settings: Settings, like: DatasetInfo | None = None) -> reading.Table:
     """Cases to apply a threshold to. A sheet that the settings name may be the labelled data's."""
     if _is_lazy(data) or (isinstance(data, str | os.PathLike) and parts_of(Path(data))):
         raise Refusal(

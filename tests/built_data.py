@@ -5,7 +5,7 @@ import pyarrow as pa
 
 from cutline.core import Analysis
 from cutline.data.dataset import Dataset
-from cutline.data.predictions import About, Predictions
+from cutline.data.predictions import DatasetInfo, Predictions
 from cutline.metrics import row_sums
 from cutline.settings import Settings
 
@@ -31,7 +31,7 @@ def _floats(values):
 
 def two_classes(truth, scores, weight=None, count=None, columns=None, kept=None, **settings):
     scores = scores if isinstance(scores, dict) else {"score": scores}
-    about = About(
+    about = DatasetInfo(
         name="made",
         rows=len(truth),
         label="label",
@@ -51,7 +51,9 @@ def two_classes(truth, scores, weight=None, count=None, columns=None, kept=None,
 
 
 def several_classes(truth, predicted, names, class_scores=None, weight=None, count=None):
-    about = About(name="made", rows=len(truth), label="label", classes=tuple(names), positive=None)
+    about = DatasetInfo(
+        name="made", rows=len(truth), label="label", classes=tuple(names), positive=None
+    )
     rows = Predictions(
         about=about,
         truth=np.asarray(truth, dtype=np.uint8),

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from cutline.data.predictions import About
+from cutline.data.predictions import DatasetInfo
 from cutline.metrics import Limit
 from cutline.settings import Settings, amount_of
 
@@ -62,7 +62,7 @@ def limits_of(settings: Settings) -> tuple[Limit, ...]:
     return tuple(limits)
 
 
-def check_skipped(settings: Settings, about: About) -> tuple[Check, ...]:
+def check_skipped(settings: Settings, about: DatasetInfo) -> tuple[Check, ...]:
     if settings.max_skipped is None:
         return ()
     wanted, is_share = amount_of(settings.max_skipped)

@@ -17,11 +17,11 @@ class Cases:
     """Every array has one entry for each case. A missing class is −1, and a missing score NaN."""
 
     truth: NDArray[np.integer]
-    """Indices into `About.classes`, which always holds the positive class."""
+    """Indices into `DatasetInfo.classes`, which always holds the positive class."""
     scores: Mapping[str, Floats] = field(default_factory=dict)
     """Each model's score for the positive class."""
     predicted: NDArray[np.integer] | None = None
-    """Indices into `About.classes`. Present whenever `scores` is empty."""
+    """Indices into `DatasetInfo.classes`. Present whenever `scores` is empty."""
     sums: Sums = field(default_factory=dict)
     """What each row adds to a tally, before it is scaled up for rows that have no label."""
     labels: Mapping[str, Floats] = field(default_factory=dict)

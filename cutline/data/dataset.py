@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from cutline.data.cache import Cache
-from cutline.data.predictions import About, Predictions
+from cutline.data.predictions import DatasetInfo, Predictions
 from cutline.data.refusal import Refusal
 from cutline.data.rows import BYTES_A_ROW, Rows
 from cutline.metrics import Floats, Tally, against_the_rest
@@ -23,7 +23,7 @@ class Dataset:
 
     def __init__(
         self,
-        about: About,
+        about: DatasetInfo,
         predictions: Predictions | None = None,
         tallies: Mapping[str, Tally] | None = None,
         is_counted: bool = False,

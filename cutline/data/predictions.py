@@ -31,7 +31,7 @@ class OwnCut:
 
 
 @dataclass(frozen=True, kw_only=True)
-class About:
+class DatasetInfo:
     """What was understood about some data. It holds no row, so a database can supply it too."""
 
     name: str
@@ -150,7 +150,7 @@ class Columns(Protocol):
 class Predictions(Cases):
     """The usable rows: each has a label, and a finite score from every model."""
 
-    about: About
+    about: DatasetInfo
     class_scores: NDArray[np.float64] | None = None
     """With many classes, when the file has them: one column of probabilities for each class."""
     columns: Columns | None = None

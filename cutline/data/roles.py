@@ -1,6 +1,6 @@
 """The kinds of column that a user may add to the truth and the scores, each described once.
 
-Detection, the assembly of rows, the engines, `About` and the JSON all loop over `ROLES`.
+Detection, the assembly of rows, the engines, `DatasetInfo` and the JSON all loop over `ROLES`.
 """
 
 from collections.abc import Callable, Mapping
@@ -30,7 +30,7 @@ class Role:
     """A row with no value in the column is skipped and counted, unless the role is lenient."""
 
     id: str
-    """Its setting, and its key in `About.roles` and in the JSON's `input`."""
+    """Its setting, and its key in `DatasetInfo.roles` and in the JSON's `input`."""
     holds: Literal["numbers", "labels"] = "numbers"
     """Numbers are added up, by `sums`. Labels tell rows apart, in `Predictions.labels`."""
     checks: tuple[Check, ...] = ()

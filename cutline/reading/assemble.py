@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from cutline.data.cases import Cases
 from cutline.data.notes import Note, Private
 from cutline.data.phrases import counted, quoted
-from cutline.data.predictions import About, Predictions
+from cutline.data.predictions import DatasetInfo, Predictions
 from cutline.data.refusal import Refusal
 from cutline.data.roles import ROLES, sums_of
 from cutline.metrics import COUNT, WEIGHT, Sums, mass_of
@@ -129,7 +129,7 @@ def _assemble(
         *(scores or (c for m in found.models for c in m.columns)),
         *detector.holding("numbers").values(),
     ]
-    about = About(
+    about = DatasetInfo(
         name=table.name,
         sha256=table.origin.source.sha256 if table.origin.source else None,
         rows=usable.counts.used,

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from cutline.data.ledger import RowCounts
 from cutline.data.notes import Note
 from cutline.data.phrases import counted, quoted
-from cutline.data.predictions import About
+from cutline.data.predictions import DatasetInfo
 from cutline.data.refusal import Refusal
 from cutline.reading import arrays
 from cutline.reading.arrays import Cells, Mask
@@ -84,7 +84,7 @@ class Filter:
                 text = "The filter names {value}, but no row has that in {name}."
                 self.notes.append(Note(text, "warning", value=quoted(value), name=quoted(name)))
 
-    def recorded(self, about: About) -> About:
+    def recorded(self, about: DatasetInfo) -> DatasetInfo:
         if not self.applied:
             return about
         words = in_words(self.applied)

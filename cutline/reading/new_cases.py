@@ -8,7 +8,7 @@ import numpy as np
 
 from cutline.data.notes import Note
 from cutline.data.phrases import counted, listed, quoted
-from cutline.data.predictions import About
+from cutline.data.predictions import DatasetInfo
 from cutline.data.refusal import Refusal
 from cutline.data.roles import ROLES
 from cutline.reading.arrays import Floats, Rows
@@ -62,7 +62,7 @@ class NewCases:
         return self.table.nbytes + 56 * len(self.rows)
 
 
-def recipe_of(about: About, model: str | None) -> Recipe:
+def recipe_of(about: DatasetInfo, model: str | None) -> Recipe:
     recipe = recipe_in(about, model)
     if recipe is None or model is None:
         raise Refusal(
@@ -76,7 +76,7 @@ def recipe_of(about: About, model: str | None) -> Recipe:
 def read_new_cases(
     table: Table,
     settings: ReadingSettings,
-    like: About | None = None,
+    like: DatasetInfo | None = None,
     model: str | None = None,
     cuts: Sequence[float] = (),
 ) -> NewCases:
@@ -124,7 +124,7 @@ def read_new_cases(
 
 
 def _filtered(
-    table: Table, settings: ReadingSettings, like: About | None, model: str | None
+    table: Table, settings: ReadingSettings, like: DatasetInfo | None, model: str | None
 ) -> tuple[Table, list[Note]]:
     """A condition such as month=2026-03 picks labelled rows, and says nothing about new ones."""
     notes, clauses = list[Note](), dict[str, list[str]]()
@@ -159,7 +159,9 @@ def _filtered(
     return table, notes
 
 
-def _picks_labelled_rows(table: Table, column: str, conditions: list[str], like: About) -> bool:
+def _picks_labelled_rows(
+    table: Table, column: str, conditions: list[str], like: DatasetInfo
+) -> bool:
     """Whether new cases could not be expected to meet it: it names a time, a split or a batch."""
     values = [condition_on(table, each).value for each in conditions]
     cells = table.fetch([column])[column]

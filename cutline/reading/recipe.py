@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from cutline.data.notes import Note
-from cutline.data.predictions import About
+from cutline.data.predictions import DatasetInfo
 from cutline.data.scales import rank_in
 from cutline.reading import arrays
 from cutline.reading.arrays import Floats
@@ -83,11 +83,11 @@ class Recipe:
         return score, values.notes(model.columns)
 
 
-def recipe_in(about: About, model: str | None) -> Recipe | None:
+def recipe_in(about: DatasetInfo, model: str | None) -> Recipe | None:
     """Stacked models share one column, and so one recipe."""
     name = next(iter(about.recipes), "") if about.model_column else model
     return about.recipes.get(name or "")
 
 
-def shows_lower_is_positive(about: About, model: str | None) -> bool:
+def shows_lower_is_positive(about: DatasetInfo, model: str | None) -> bool:
     return bool((recipe := recipe_in(about, model)) and recipe.model.lower_is_positive)

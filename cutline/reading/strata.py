@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from cutline.data.cases import NO_STRATUM, Cases
 from cutline.data.notes import Note
 from cutline.data.phrases import counted, listed, quoted
-from cutline.data.predictions import About, Predictions
+from cutline.data.predictions import DatasetInfo, Predictions
 from cutline.data.refusal import Refusal
 from cutline.data.rows import Rows
 from cutline.metrics import COUNT, WEIGHT, Floats, mass_of, rate_steps
@@ -79,7 +79,7 @@ def with_strata(found: Predictions, settings: ReadingSettings) -> Predictions:
     return replace(found, about=replace(found.about, notes=(*notes, *found.about.notes)))
 
 
-def has_sample_weight(about: About) -> bool:
+def has_sample_weight(about: DatasetInfo) -> bool:
     return words_of(about.roles.get("weight", "")) in _SAMPLE_WEIGHT
 
 

@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 from cutline.data.ledger import RowCounts
 from cutline.data.notes import Note
 from cutline.data.phrases import counted, listed, quoted
-from cutline.data.predictions import About
+from cutline.data.predictions import DatasetInfo
 from cutline.reading import arrays, vocabulary
 from cutline.reading.detect.class_names import key_of
 from cutline.reading.detect.profile import Profile
@@ -56,7 +56,7 @@ class TrainingFilter(Filter):
     def observe(self, *_: object) -> None:
         """Its conditions come from the cells themselves, so they hold no surprise."""
 
-    def recorded(self, about: About) -> About:
+    def recorded(self, about: DatasetInfo) -> DatasetInfo:
         if not self.applied:
             return about
         column = self.applied[0].column

@@ -19,7 +19,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from cutline.core.analysis import slice_of
-from cutline.data.predictions import About
+from cutline.data.predictions import DatasetInfo
 from cutline.reading import Source
 from cutline.render.exports import pinned
 from cutline.session.data import Data
@@ -57,7 +57,9 @@ class SetAside:
     prices: dict[tuple[str | None, str | None], dict[str, Any]] = field(default_factory=dict)
     """For each class, the prices of the goals that were left."""
 
-    def exchange(self, settings: Settings, before: About, after: About) -> dict[str, Any]:
+    def exchange(
+        self, settings: Settings, before: DatasetInfo, after: DatasetInfo
+    ) -> dict[str, Any]:
         """Keep what belongs to the class or model that is left. Returns the new one's values."""
         changes: dict[str, Any] = {}
         for scope in (Scope.CLASS, Scope.MODEL, Scope.CLASS | Scope.MODEL):

@@ -15,7 +15,7 @@ from cutline.settings.options import flag_of
 from cutline.settings.requirements import CONFLICTS, GOAL_NEEDS, Effect, Requirement
 
 if TYPE_CHECKING:
-    from cutline.data.predictions import About
+    from cutline.data.predictions import DatasetInfo
 
 REQUIREMENTS = Hook[tuple[Requirement, ...]]("", "REQUIREMENTS")
 
@@ -34,7 +34,7 @@ def every_requirement() -> tuple[Requirement, ...]:
     return (*requirements.REQUIREMENTS, *(row for own in REQUIREMENTS.each() for row in own))
 
 
-def plan(about: "About", settings: Settings) -> Plan:
+def plan(about: "DatasetInfo", settings: Settings) -> Plan:
     """Decides what becomes of each option, before anything is computed."""
     refuse_incomplete_goal(settings)
     _refuse_unknown_names(settings, about)
@@ -104,7 +104,7 @@ def refuse_incomplete_goal(settings: Settings) -> None:
         raise Refusal(f"{message}. Give {'both' if groups[1:] else 'it'}.", one_of[0])
 
 
-def _refusal(name: str, row: Requirement, about: "About") -> Refusal:
+def _refusal(name: str, row: Requirement, about: "DatasetInfo") -> Refusal:
     instead = f", or choose {OPTIONS[row.remedy].label.lower()}" if row.remedy else ""
     return Refusal(
         f"{OPTIONS[name].label} ({flag_of(name)}) cannot be used, because {row.because}. "
@@ -114,7 +114,7 @@ def _refusal(name: str, row: Requirement, about: "About") -> Refusal:
     )
 
 
-def _refuse_unknown_names(settings: Settings, about: "About") -> None:
+def _refuse_unknown_names(settings: Settings, about: "DatasetInfo") -> None:
     models: dict[str, Iterable[str]] = {
         "lower_is_positive_for": settings.lower_is_positive_for,
         "model_threshold": [each.rpartition("=")[0] for each in settings.model_threshold],

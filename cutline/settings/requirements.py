@@ -6,9 +6,9 @@ from enum import Enum
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from cutline.data.predictions import About
+    from cutline.data.predictions import DatasetInfo
 
-Test = Callable[[Any, "About"], object]
+Test = Callable[[Any, "DatasetInfo"], object]
 """Of the settings and the data."""
 
 
@@ -46,19 +46,19 @@ def has_band(settings: Any, _: Any = None) -> bool:
     return settings.review_threshold is not None or goal == "review" or is_priced
 
 
-def has_one_target(_: Any, about: "About") -> bool:
+def has_one_target(_: Any, about: "DatasetInfo") -> bool:
     return about.positive is not None or not about.labels
 
 
-def _has_threshold(_: Any, about: "About") -> bool:
+def _has_threshold(_: Any, about: "DatasetInfo") -> bool:
     return about.positive is not None or bool(about.labels)
 
 
-def _has_scores(_: Any, about: "About") -> bool:
+def _has_scores(_: Any, about: "DatasetInfo") -> bool:
     return bool(about.scores or (about.labels and not about.predicted))
 
 
-def _has_a_total(settings: Any, about: "About") -> bool:
+def _has_a_total(settings: Any, about: "DatasetInfo") -> bool:
     prices = (given("cost_fn", "cost_fn_share"), given("cost_fp", "cost_fp_share"))
     return settings.value_tp is not None or all(each(settings, about) for each in prices)
 

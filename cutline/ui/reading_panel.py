@@ -9,7 +9,7 @@ import streamlit as st
 
 from cutline.data.notes import Note
 from cutline.data.phrases import counted
-from cutline.data.predictions import About
+from cutline.data.predictions import DatasetInfo
 from cutline.data.refusal import Refusal
 from cutline.data.roles import ROLES
 from cutline.reading import Source, Table
@@ -168,7 +168,7 @@ def _ask(session: Session, draft: Draft) -> None:
             _preview(draft.table)
 
 
-def _details(session: Session, about: About, notes: Sequence[Note]) -> None:
+def _details(session: Session, about: DatasetInfo, notes: Sequence[Note]) -> None:
     data = session.data
     for note in notes:
         if note.is_routine:
@@ -206,7 +206,7 @@ def _details(session: Session, about: About, notes: Sequence[Note]) -> None:
 
 
 def _choices(
-    session: Session, table: Table | None, settings: Settings, about: About | None
+    session: Session, table: Table | None, settings: Settings, about: DatasetInfo | None
 ) -> None:
     """A box for each column's role. What a draft's refusal asks about comes first."""
     refusal = session.draft.refusal if session.draft else None
@@ -293,7 +293,7 @@ def _column_names(session: Session, table: Table | None) -> list[str]:
     return list(dict.fromkeys([*(table.names if table else ()), *more]))
 
 
-def _current(name: str, settings: Settings, about: About | None, table: Table | None) -> Any:
+def _current(name: str, settings: Settings, about: DatasetInfo | None, table: Table | None) -> Any:
     if name == "score":
         scores = about.scores if about else settings.score
         return scores[0] if scores else None

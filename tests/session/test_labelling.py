@@ -9,8 +9,8 @@ from sklearn.metrics import recall_score
 
 import cutline
 from cutline.features.labelling.board import before_and_after, labels_needed
-from cutline.features.labelling.doubts import Review, start_review
 from cutline.features.labelling.labelling import Labelling, can_carry_on, carry_on, start
+from cutline.features.labelling.review import Review, start_review
 from cutline.reading import Source
 from cutline.saved_work import open_work, to_zip
 from cutline.session import Files

@@ -10,7 +10,7 @@ from cutline.board.spec import Board
 from cutline.board.views import el
 from cutline.core import Analysis
 from cutline.document.table import ResultTable, measured_table
-from cutline.features.labelling.doubts import Review
+from cutline.features.labelling.review import Review
 from cutline.metrics import share_of, wilson
 from cutline.wording import sentences, unknown
 

@@ -11,10 +11,8 @@ import streamlit as st
 from cutline.board.still import still_board, still_table
 from cutline.data.refusal import Refusal
 from cutline.data.words import Noun, sentence_case
-from cutline.features.labelling import doubts
 from cutline.features.labelling.board import before_and_after, estimates_board, more_labels
 from cutline.features.labelling.cards import NO, YES
-from cutline.features.labelling.doubts import Review, can_review, start_review
 from cutline.features.labelling.labelling import (
     FIRST_BATCH,
     NEXT_BATCH,
@@ -24,6 +22,7 @@ from cutline.features.labelling.labelling import (
     is_unfinished,
     start,
 )
+from cutline.features.labelling.review import BATCH, Review, can_review, start_review
 from cutline.metrics import STRATA
 from cutline.reading import arrays
 from cutline.render.table_files import DOWNLOADS
@@ -137,7 +136,7 @@ def _review(session: Session, task: Review) -> None:
         _labeller(session, task, session.analysis.words.positive)
         with st.container(horizontal=True, gap="xsmall"):
             _closer(task, "See the results")
-            if more := min(len(task.every) - len(task.cells), doubts.BATCH):
+            if more := min(len(task.every) - len(task.cells), BATCH):
                 st.button(f"Add {more} more", on_click=task.grow, args=[len(task.cells) + more])
             if len(task.changed):
                 st.button("Undo all", on_click=undo_all)
