@@ -37,6 +37,7 @@ def cross_validate(
     for name in given.keys() & _SET_HERE:
         raise Refusal(f"`{name}` comes from the model and `cv` here. Leave it out.")
     labels = np.asarray(y)
+    labels = labels[:, 0] if labels.shape[1:] == (1,) else labels
     # A misspelt option or positive class is found before any fitting.
     evaluate([0, 1], [0, 1], **dict.fromkeys(given))
     target = _positive(labels, given.get("positive")) if labels.ndim == 1 else None

@@ -73,7 +73,10 @@ def with_ticks_read(table: Table, how: ReadingSettings) -> Table:
         and each.distinct < 3
         and {*each.keys} - _TICKS == {""} != {*each.keys}
     ]
-    if not ticked or (how.positive or "").casefold() in _TICKS or how.missing_as_negative:
+    # In a sample for labelling, a blank may be a case that nobody has reached yet.
+    is_sample = {"label", "sample_weight"} <= {*table.names} and "label" in ticked
+    is_settled = (how.positive or "").casefold() in _TICKS or how.missing_as_negative
+    if not ticked or is_sample or is_settled:
         return table
     note = Note("In {names}, a mark was read as yes and a blank as no.", names=listed(ticked))
     return RewrittenTable(table, {name: Rewrite((name,), _answers) for name in ticked}, note)

@@ -112,7 +112,9 @@ def _strata(found: Predictions, settings: ReadingSettings) -> Codes | None:
         return None
     late = counts & _late(found, every, counts, settings.date_order)
     if design is not None:
-        return np.where(counts & ~late, design, NO_STRATUM) if (~late & ~has_label).any() else None
+        if (late | has_label).all():
+            return None
+        return np.where(counts & ~late, _divided(every, design, counts & ~late), NO_STRATUM)
     if late.any() and (codes := _by_score(every, late)) is not None:
         # Reviews have supplied the newest labels, so those are not merely late.
         return np.where(counts, codes, NO_STRATUM)
@@ -198,6 +200,15 @@ def _by_weight(cases: Cases, chosen: Mask) -> Codes | None:
     by_chance = (labelled == 0) & can_join.any(axis=1) & (chance > _CHANCE)
     found = np.full(len(chosen), NO_STRATUM)
     found[chosen] = np.where(by_chance, apart.argmin(axis=1), np.arange(len(weights)))[codes]
+    return found
+
+
+def _divided(cases: Cases, design: Codes, chosen: Mask) -> Codes:
+    """A list that was checked from the top has labels that depend on the score within a stratum."""
+    found = design.copy()
+    for code in np.unique(design[chosen & (cases.truth < 0)]):
+        if (ranges := _by_score(cases, own := chosen & (design == code))) is not None:
+            found[own] = np.where(ranges, found.max() + ranges, code)[own]
     return found
 
 

@@ -79,6 +79,7 @@ PROBABILITY = _set(
 CONFIDENCE = _set("confidence confidences conf certainty konfidenz confiance confianza 置信度")
 LOGIT = _set("logit logits logodds raw margin log formula")
 DISTANCE = _set("distance dist dissimilarity")
+P_VALUE = _set("pvalue pval padj qvalue qval fdr")
 MEASURES = DISTANCE | _set("similarity reconstruction")
 """A model that matches or reconstructs gives these as its score."""
 KINDS_OF_MEASURE = _set("cosine cos euclidean error loss")
@@ -149,6 +150,7 @@ ABSTENTIONS = _set("unknown")
 """As a predicted label this is an answer, and no gap."""
 GAPS_OR_CLASSES = frozenset(["not available", "not applicable", "no data"]) | _set(
     "- na n/a n.a. n.a none null nil missing unknown unlabeled unlabelled pending tbd k.a. n.d. n/d"
+    " skip skipped unsure"
 )
 SPREADSHEET_ERROR = re.compile(r"#(n/?a( n/a)?|nv|n/d|[\w/¡]+[!?]|#+)")
 TOTAL = re.compile(

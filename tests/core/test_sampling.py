@@ -224,3 +224,31 @@ def test_a_file_with_its_own_decisions_is_no_returned_list():
         label=TRUTH, rank=NEW.id, decision=np.resize(["Flagged", "Not flagged"], 4000)
     )
     assert "Did it work?" not in str(cutline.evaluate(rows))
+
+
+@pytest.mark.parametrize("audit", [None, 100])
+def test_the_top_of_a_list_does_not_stand_for_its_unchecked_flags(audit):
+    past, past_truth = cases(seed=1)
+    listed = cutline.evaluate(past.assign(label=past_truth), threshold=0.1).apply(NEW, audit=audit)
+    is_checked = (listed["rank"] <= 100) | listed.get("audit", False)
+    listed["outcome"] = TRUTH.where(is_checked)
+    result = cutline.evaluate(listed, threshold=0.1, min_precision=0.3)
+    assert "precision" not in result.metrics and not result.passed
+    right = listed.outcome[listed["rank"] <= 100].sum()
+    said = " ".join(str(result).split())
+    assert f"Only its top 100 flags have an outcome, and {right:.0f} of those" in said
+
+
+def test_doubtful_answers_are_no_labels():
+    rows = labelled().astype({"label": object})
+    blank, worded = rows.copy(), rows.copy()
+    blank.loc[rows.index[:6], "label"] = None
+    worded.loc[rows.index[:6], "label"] = ["skip", "Unsure"] * 3
+    assert cutline.evaluate(worded).counts == cutline.evaluate(blank).counts
+
+
+def test_blanks_beside_ticks_may_not_have_been_reached():
+    rows = labelled()
+    rows["label"] = np.where(rows.label, "x", None)
+    with pytest.raises(ValueError, match="If nobody has checked them"):
+        cutline.evaluate(rows)

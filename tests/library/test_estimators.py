@@ -159,3 +159,14 @@ def test_a_missing_package_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "sklearn.model_selection", None)
     with pytest.raises(ImportError, match="pip install scikit-learn"):
         cutline.cross_validate(RidgeClassifier(), X, Y)
+
+
+def test_a_threshold_on_probabilities_is_not_put_on_margins():
+    result = cutline.cross_validate(LogisticRegression(), X, Y)
+    with pytest.raises(ValueError, match="has no predict_proba"):
+        result.to_estimator(RidgeClassifier().fit(X, Y))
+
+
+def test_labels_may_be_a_table_of_one_column():
+    flat, column = (cutline.cross_validate(RidgeClassifier(), X, y) for y in (Y, Y[:, None]))
+    assert column.counts == flat.counts

@@ -294,3 +294,23 @@ class Trap:
 def test_a_numpy_file_that_is_no_table_is_refused_and_never_unpickled(data, capsys):
     assert "Save" in refusal(data).message
     assert capsys.readouterr().out == ""
+
+
+@pytest.mark.parametrize("options", [{}, {"label": "y_true"}])
+def test_naming_the_truth_keeps_the_direction_that_the_decisions_show(options):
+    rows = pd.DataFrame({"y_true": Y, "scores": 0.5 - P, "anomaly": np.where(P > 0.5, -1, 1)})
+    assert cutline.evaluate(rows, **options).metrics["roc_auc"] == pytest.approx(
+        roc_auc_score(Y, P)
+    )
+
+
+@pytest.mark.parametrize("name", ["pvalue", "p_value", "padj"])
+def test_small_p_values_are_the_findings(name):
+    result = cutline.evaluate(pd.DataFrame({"label": Y, name: 1 - P}), score=name)
+    assert result.metrics["roc_auc"] == pytest.approx(roc_auc_score(Y, P))
+
+
+def test_a_second_column_of_the_truths_words_is_the_prediction():
+    said, sure = named(P > 0.5, "ham", "spam"), np.maximum(P, 1 - P)
+    rows = pd.DataFrame({"column 1": MAIL, "column 2": said, "column 3": sure})
+    assert cutline.evaluate(rows, label="column 1").counts["tp"] == np.sum(Y & (P > 0.5))

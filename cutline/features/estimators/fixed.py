@@ -28,17 +28,17 @@ def fixed_threshold(targets: Targets, model: Any) -> Any:
             f"them must be the positive class, {quoted(about.positive)}. Evaluate it with the "
             "labels that it was fitted on."
         )
-    is_share = analysis.slice.may_be_probabilities and hasattr(model, "predict_proba")
-    if not (is_share or hasattr(model, "decision_function")):
+    is_share = analysis.slice.may_be_probabilities
+    if not hasattr(model, response := "predict_proba" if is_share else "decision_function"):
         raise Refusal(
-            "The scores are not this model's probabilities, and it has no decision_function, so "
-            "the threshold is on another scale. Evaluate the model's own scores."
+            f"The scores are {'' if is_share else 'not '}probabilities, and this model has no "
+            f"{response}, so the threshold is on another scale. Evaluate the model's own scores."
         )
     return selection.FixedThresholdClassifier(
         model,
         threshold=analysis.threshold,
         pos_label=list(getattr(classes, "tolist", lambda: classes)())[places.index(positive)],
-        response_method="predict_proba" if is_share else "decision_function",
+        response_method=response,
     )
 
 

@@ -1,8 +1,10 @@
 """Whether a list did what was expected, in words."""
 
+import math
 from dataclasses import replace
 
 from cutline.core import Analysis
+from cutline.core.choosing import last_known
 from cutline.core.measuring import Measurement
 from cutline.data import numerals
 from cutline.document.section import Section
@@ -26,24 +28,30 @@ def outcome_table(listed: Analysis) -> ResultTable:
     past, words = expected(listed), listed.words
     parts = ({"Expected": past} if past else {}) | {"Happened": listed}
     said = [_flags(listed, past), _money(listed, past), *map(judged, listed.checks)]
-    if listed.slice.unknown:
+    if listed.slice.unknown and listed.point.counts.flagged > 0:
         said.append(
             f"Without an audit of the {words.case.many} that were not flagged, nobody can tell how "
             f"many {words.positive.many} were missed, or what they cost. Add one to the next list."
         )
     table = measured_table("", parts, _COLUMNS, words, with_intervals=True)
-    header = ["Results", *table.header[1:]]
-    return replace(
-        table, title="Did it work?", sentence="\n".join(filter(None, said)), header=header
-    )
+    header, rows = ["Results", *table.header[1:]], table.rows if table.header[1:] else []
+    sentence = "\n".join(filter(None, said))
+    return replace(table, title="Did it work?", sentence=sentence, header=header, rows=rows)
 
 
 def _flags(listed: Analysis, past: Measurement | None) -> str:
     counts = listed.point.counts
     said = f"The list flagged when {listed.words.rule(listed.point.threshold)}."
+    if is_unfinished := math.isnan(counts.flagged):
+        counts = listed.sweep.at(last_known(listed.slice)).counts
     if not counts.flagged > 0:
-        return f"{said} None of its flags has an outcome yet."
+        return f"{said} Its highest flags have no outcome yet."
     right, flagged = (numerals.count(float(each)) for each in (counts.tp, counts.flagged))
+    if is_unfinished:
+        return (
+            f"{said} Only its top {flagged} flags have an outcome, and {right} of those were "
+            "right. They cannot stand for the flags with lower scores."
+        )
     said += f" {right} of {flagged} flags were right"
     if not (past and listed.dataset.tuning):
         return f"{said}."
@@ -66,4 +74,12 @@ def _money(listed: Analysis, past: Measurement | None) -> str:
     return f"{said}, {gap} {'less' if value < hoped else 'more'} than expected."
 
 
-SECTIONS = (Section(None, as_listed, tables=lambda a: [outcome_table(as_listed(a) or a)]),)
+def _tables(analysis: Analysis) -> list[ResultTable]:
+    table = outcome_table(listed := as_listed(analysis) or analysis)
+    if listed.point.threshold == analysis.point.threshold:
+        return [table]
+    apart = "This section is for the list's own threshold, and the others are not."
+    return [replace(table, sentence=f"{table.sentence}\n{apart}")]
+
+
+SECTIONS = (Section(None, as_listed, tables=_tables),)

@@ -157,7 +157,7 @@ def too_many(column: str, values: int, setting: str = "label") -> Refusal:
 
 def no_labels(column: str, choices: Sequence[str] = ()) -> NoTruth:
     return NoTruth(
-        f"The column {quoted(column)} holds no labels. If they have not come yet, there is nothing "
+        f"The column {quoted(column)} holds no labels. Until some are filled in, there is nothing "
         f"to measure. {APPLY} If the truth is elsewhere, choose its column or add its file.",
         "label",
         list(dict.fromkeys(choices)),

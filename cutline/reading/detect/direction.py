@@ -38,7 +38,8 @@ def with_direction(
         why = Note("{name} flags its low scores", name=quoted(decisions.name))
         return turned(model, column.name, positive, why)
     is_outlier = positive == "-1" and (column.says(words.OUTLIER) or label.says(words.OUTLIER))
-    if link.reversed.is_clear and (is_outlier or column.says(words.DISTANCE)):
+    is_p_value = column.says(words.P_VALUE) or "".join(column.words[-2:]) in words.P_VALUE
+    if link.reversed.is_clear and (is_outlier or is_p_value or column.says(words.DISTANCE)):
         why = Note("that is usual for such a score, and the labels agree")
         return turned(model, column.name, positive, why)
     return model

@@ -70,7 +70,9 @@ def predicted_columns(
         if found := [(c, None) for c in plain] or recoded:
             return [*found]
     # Beside the truth, a lone column of the same classes can only be the prediction.
-    rest = list(islice((each for each in columns if not each.is_id), 2))
+    # Any feature may be 0 and 1, so among codes a probability counts as a rival too.
+    others = (c for c in columns if not c.is_id and (label.are_codes or not c.is_share))
+    rest = list(islice(others, 2))
     if len(rest) == 1 and not rest[0].says(SCORED | words.NOT_TRUTH):
         how = recoding(rest[0], label, classes) if rest[0].sides & label.sides else None
         return [(rest[0], how)] if how or fits(rest[0]) else []

@@ -24,7 +24,7 @@ from cutline.reading.detect.profile import Profile, profiles_of
 from cutline.reading.detect.ranked_classes import find_ranking
 from cutline.reading.detect.score_candidates import likely_scores
 from cutline.reading.detect.scoring import Scoring
-from cutline.reading.detect.truth import Truth, find_truth
+from cutline.reading.detect.truth import Truth, find_truth, given_truth
 from cutline.reading.detect.whole_columns import WholeColumns
 from cutline.reading.limits import MAX_CLASSES
 from cutline.reading.table import Table
@@ -94,10 +94,7 @@ class Detector:
         taken = {*self.roles.values(), settings.id, settings.label, self.predicted}
         free = [each for each in self.columns.values() if each.name not in taken]
         self._ranking = find_ranking(free)
-        if settings.label is None:
-            self._truth = self._find_truth(free, truths)
-        else:
-            self._truth = Truth(table.find(settings.label, "label"))
+        self._truth = self._find_truth(free, truths)
         self.label = self._truth.name
         if self.label in (*self.scores, self.predicted):
             raise Refusal(
@@ -133,9 +130,13 @@ class Detector:
         return row_meaning.cluster_column(self._table, self._whole, ids, layers[:_MOST_IDS])
 
     def _find_truth(self, free: list[Profile], truths: Sequence[str]) -> Truth:
+        scores = [self.columns[name] for name in self.scores]
+        if (label := self.settings.label) is not None:
+            column = self.columns[self._table.find(label, "label")]
+            others = [each for each in free if each is not column]
+            return given_truth(column, others, Outputs(self.columns.values(), scores))
         if len(truths) == 1:
             return Truth(truths[0])
-        scores = [self.columns[name] for name in self.scores]
         predicted = [self.columns[self.predicted]] if self.predicted else []
         if self._ranking:
             predicted = predicted or self._ranking.classes[:1]

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import islice
 
 from cutline.data.notes import Level, Note
 from cutline.data.phrases import listed, quoted
@@ -56,14 +57,25 @@ def find_truth(file: str, columns: list[Profile], outputs: Outputs, positive: st
         name = quoted(best.column.name)
         hint = f" {name} could be it, but the model's output does not clearly follow it."
         raise _no_truth(file, [best.column, *columns], outputs, hint)
-    cuts = [c.column.name for c in rivals if c.is_decision and c.column.sides == best.column.sides]
     is_one_class = best.kinds == 1 and best.name < Name.SURE
     return Truth(
         best.column.name,
         (*notes, *_account(best, rivals, len(columns))),
         tuple(each.column.name for each in rivals if is_one_class and each.is_followed),
-        cuts[0] if len(cuts) == 1 else None,
+        _decision(best.column, rivals),
     )
+
+
+def given_truth(column: Profile, columns: list[Profile], outputs: Outputs) -> Truth:
+    alike = (c for c in columns if c.is_categorical and c.sides == column.sides)
+    rivals = [Candidate(c, outputs) for c in islice(alike, _MOST_RANKED)]
+    rivals = [c for c in rivals if c.name_points and not same_split(c.column, column)]
+    return Truth(column.name, decision=_decision(column, rivals))
+
+
+def _decision(truth: Profile, rivals: list[Candidate]) -> str | None:
+    cuts = [c.column.name for c in rivals if c.is_decision and c.column.sides == truth.sides]
+    return cuts[0] if len(cuts) == 1 else None
 
 
 def _ranked(columns: list[Profile], outputs: Outputs, positive: str) -> list[Candidate]:
