@@ -13,7 +13,8 @@ from tests.rig.simulated import simulated
 
 # The share of positives, and how many times faster than scikit-learn and rapidstats we aim to be.
 TARGETS = {0.01: (15, 2), 0.5: (10, 1.5)}
-WEIGHTED_TARGET, WHOLE_RESULT_TARGET = 4, 5
+WHOLE_RESULT_TARGETS = {0.01: 10, 0.5: 7}
+WEIGHTED_TARGET = 4
 
 
 def ours(truth: Any, score: Any, weight: Any = None) -> tuple[float | None, ...]:
@@ -51,7 +52,7 @@ def _beside(work: str, peer: Any, data: tuple[Any, ...], own: float, target: flo
     return Result(work, theirs / own, "times faster", at_least=target, detail=detail)
 
 
-def _whole_result(work: str, truth: Any, score: Any) -> Result:
+def _whole_result(work: str, truth: Any, score: Any, target: float) -> Result:
     from sklearn import metrics
 
     def four_calls() -> None:
@@ -65,7 +66,7 @@ def _whole_result(work: str, truth: Any, score: Any) -> Result:
         seconds(four_calls, 3),
     )
     work, detail = f"{work}, evaluate beside scikit-learn", f"{own:.3f} s against {theirs:.3f} s"
-    return Result(work, theirs / own, "times faster", at_least=WHOLE_RESULT_TARGET, detail=detail)
+    return Result(work, theirs / own, "times faster", at_least=target, detail=detail)
 
 
 def run() -> Iterator[Result]:
@@ -83,7 +84,7 @@ def run() -> Iterator[Result]:
             yield _beside(f"{work}, beside scikit-learn", scikit_learn, data, own, to_scikit)
             yield _beside(f"{work}, beside rapidstats", rapid, data, own, to_rapid)
             if rows == 10**6:
-                yield _whole_result(work, *data)
+                yield _whole_result(work, *data, WHOLE_RESULT_TARGETS[share])
             floor = seconds(partial(np.sort, data[1]), repeats)
             yield Result(f"{work}, beside one sort", own / floor, "times as long")
             weighted = (*data, weight)

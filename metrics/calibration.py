@@ -50,15 +50,15 @@ def calibration(sweep: "Sweep") -> dict[str, float | str]:
     loss = brier = observed = expected = 0.0
     blocks, all_open, (wrong, margin) = list[_Block](), True, _certain_and_wrong(sweep)
     for y, own, scale in zip((True, False), classes, sweep.scale, strict=True):
+        shares = own.weight_times(scale / total)
         for start in range(0, len(own.scores), _BLOCK):
-            given = own.scores[start : start + _BLOCK].clip(0, 1)
-            p = given.clip(margin, 1 - margin)
-            w = own.weight[start : start + _BLOCK] * (scale / total)
+            given = _clipped(own.scores[start : start + _BLOCK], 0)
+            p, w = _clipped(given, margin), shares[start : start + _BLOCK]
             with np.errstate(divide="ignore"):
                 log_p, log_q = np.log(p), np.log1p(-p)
             loss -= float((w * (log_p if y else log_q)).sum())
             brier += float((w * (given - y) ** 2).sum())
-            observed += y * float(w.sum())
+            observed += float(w.sum()) if y else 0
             expected += float((w * given).sum())
             # A case that is certain and right has no pull on either fit.
             open_ = slice(np.searchsorted(p, 0, "right"), np.searchsorted(p, 1, "left"))
@@ -87,6 +87,11 @@ def calibration(sweep: "Sweep") -> dict[str, float | str]:
         "certain_and_wrong": wrong,
         "margin": margin,
     }
+
+
+def _clipped(ascending: Floats, margin: float) -> Floats:
+    is_inside = ascending[0] >= margin and ascending[-1] <= 1 - margin
+    return ascending if is_inside else ascending.clip(margin, 1 - margin)
 
 
 def _certain_and_wrong(sweep: "Sweep") -> tuple[float, float]:
@@ -197,7 +202,8 @@ def _binned(blocks: list[_Block]) -> _Block:
     """One class, with each narrow run of log-odds merged at its mean."""
     xs, ws = [], []
     for x, _, w in blocks:
-        starts = np.flatnonzero(np.diff(np.floor(x / _COARSE), prepend=np.nan))
+        bins = np.floor(x * (1 / _COARSE))
+        starts = np.append(0, np.flatnonzero(bins[1:] != bins[:-1]) + 1)
         ws.append(np.add.reduceat(w, starts))
         xs.append(ratio(np.add.reduceat(w * x, starts), ws[-1]))
     return _Block(np.concatenate(xs), blocks[0].y, np.concatenate(ws))
@@ -214,8 +220,9 @@ def _intercept(blocks: list[_Block], start: float) -> float | str:
         excess, curvature = -observed, 0.0
         for x, _y, w in blocks:
             p = logistic(x + shift)
-            excess += float((w * p).sum())
-            curvature += float((w * p * (1 - p)).sum())
+            expected = w * p
+            excess += float(expected.sum())
+            curvature += float((expected * (1 - p)).sum())
         low, high = (low, shift) if excess > 0 else (shift, high)
         step = float(ratio(excess, curvature))
         if abs(step) < _SETTLED:
@@ -228,21 +235,30 @@ def _intercept(blocks: list[_Block], start: float) -> float | str:
 
 
 def _fit_sums(blocks: list[_Block], level: float, slope: float, centre: float) -> list[float]:
-    """A line's loss, and the sums for Newton's step."""
-    sums = np.zeros(6)
+    """The sums for Newton's step."""
+    sums = np.zeros(5)
     for x, y, w in blocks:
         centred = x - centre
         log_odds = level + slope * centred
-        wrong = -log_odds if y else log_odds
-        odds = np.exp(-np.abs(wrong))
-        loss = np.maximum(wrong, 0) + np.log1p(odds)
-        likelier = 1 / (1 + odds)
-        residual = np.where(wrong > 0, w, w * odds) * (likelier if y else -likelier)
-        curvature = w * odds * likelier * likelier
-        lean = curvature * centred
-        terms = (loss * w, residual, residual * centred, curvature, lean, lean * centred)
-        sums += [each.sum() for each in terms]
+        odds = np.exp(-np.abs(log_odds))
+        likelier, sign = 1 / (1 + odds), 1 if y else -1
+        # From here each term overwrites the last, so that the arrays stay in the cache.
+        residual = np.multiply(w, odds, out=odds)
+        curvature = residual * likelier
+        np.copyto(residual, w, where=log_odds < 0 if y else log_odds > 0)
+        for place, factor in enumerate((likelier, centred)):
+            sums[place] += sign * np.multiply(residual, factor, out=residual).sum()
+        for place, factor in enumerate((likelier, centred, centred), 2):
+            sums[place] += np.multiply(curvature, factor, out=curvature).sum()
     return [float(each) for each in sums]
+
+
+def _loss(blocks: list[_Block], level: float, slope: float, centre: float) -> float:
+    loss = 0.0
+    for x, y, w in blocks:
+        wrong = (level + slope * (x - centre)) * (-1 if y else 1)
+        loss += float((w * (np.maximum(wrong, 0) + np.log1p(np.exp(-np.abs(wrong))))).sum())
+    return loss
 
 
 def _line(blocks: list[_Block], start: _Line | None) -> _Line | str:
@@ -257,9 +273,9 @@ def _line(blocks: list[_Block], start: _Line | None) -> _Line | str:
         mean = sum(float((w * x).sum()) for x, _, w in blocks) / (positive + negative)
         start = _Line(math.log(positive / negative), 0.0, mean)
     level, slope, centre = start
-    sums = _fit_sums(blocks, level, slope, centre)
+    loss = None
     for _ in range(_MOST_STEPS):
-        least, residual, pull, curvature, lean, spread = sums
+        residual, pull, curvature, lean, spread = _fit_sums(blocks, level, slope, centre)
         # Centring uncouples the two coefficients, so there is no matrix to invert.
         offset = float(ratio(lean, curvature))
         turn = float(ratio(pull - offset * residual, spread - offset * lean))
@@ -269,9 +285,9 @@ def _line(blocks: list[_Block], start: _Line | None) -> _Line | str:
         centre, level = centre + offset, level + slope * offset
         if abs(turn) < _SETTLED * max(1, abs(slope)) and abs(lift) < _SETTLED:
             return _Line(level + lift, slope + turn, centre)
+        least = _loss(blocks, level, slope, centre) if loss is None else loss
         for _ in range(_MOST_STEPS):
-            sums = _fit_sums(blocks, level + lift, slope + turn, centre)
-            if sums[0] <= least * (1 + 1e-12):
+            if (loss := _loss(blocks, level + lift, slope + turn, centre)) <= least * (1 + 1e-12):
                 break
             lift, turn = lift / 2, turn / 2
         level, slope = level + lift, slope + turn

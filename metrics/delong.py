@@ -18,7 +18,8 @@ def _part(own: ClassTally, other: ClassTally, beaten: Floats) -> float:
     if beaten[0] == beaten[-1]:
         return 0.0
     beaten /= other.total
-    beaten -= (beaten * own.weight).sum() / own.total
-    squares = own.sums[WEIGHT_SQUARED] if own.weighted else own.count
-    spread = float((beaten * beaten * squares).sum()) / own.total / own.total
+    beaten -= own.weighted_sum(beaten) / own.total
+    beaten *= beaten
+    squares = own.weighing(WEIGHT_SQUARED) if own.weighted else own
+    spread = squares.weighted_sum(beaten) / own.total / own.total
     return spread * own.cases / (own.cases - 1)

@@ -78,7 +78,7 @@ class Sweep:
             return None
         positive, negative = self.oriented.positive, self.oriented.negative
         beaten = self.oriented.outscored_by_positives()
-        return min(1.0, float((beaten * positive.weight).sum()) / positive.total / negative.total)
+        return min(1.0, positive.weighted_sum(beaten) / positive.total / negative.total)
 
     @cached_property
     def average_precision(self) -> float | None:
@@ -88,7 +88,8 @@ class Sweep:
             return None
         corners = self.candidates[-len(positive.scores) :]
         precision = ratio(corners.tp, corners.flagged)
-        return min(1.0, float((precision * positive.weight[::-1]).sum()) / positive.total)
+        precision *= positive.weight[::-1]
+        return min(1.0, float(precision.sum()) / positive.total)
 
     @property
     def ks(self) -> float | None:
@@ -96,7 +97,9 @@ class Sweep:
         if not self.tally.has_both_classes:
             return None
         c = self.candidates
-        return float((c.tp / c.positives[0] - c.fp / c.negatives[0]).max())
+        gaps = c.tp / c[0].positives
+        gaps -= c.fp / c[0].negatives
+        return float(gaps.max())
 
     @cached_property
     def calibration(self) -> dict[str, float | str]:
@@ -205,8 +208,8 @@ class Sweep:
         self, tally: Tally, among_positive: NDArray[np.intp], among_negative: NDArray[np.intp]
     ) -> Counts:
         positive, negative = tally.positive, tally.negative
-        tp, fn = positive.above[among_positive], positive.below(among_positive)
-        fp, tn = negative.above[among_negative], negative.below(among_negative)
+        tp, fn = positive.above(among_positive), positive.below(among_positive)
+        fp, tn = negative.above(among_negative), negative.below(among_negative)
         if self.scale == (1.0, 1.0):
             return Counts.of(tp, fp, fn, tn)
         by_positive, by_negative = self.scale

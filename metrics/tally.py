@@ -75,14 +75,28 @@ class ClassTally:
     def weighted(self) -> bool:
         return WEIGHT in self.sums
 
+    @property
+    def _weighs_one_each(self) -> bool:
+        """A running total is then an index, and needs no array."""
+        return self.weight.strides == (0,)
+
+    def weight_times(self, by: float) -> Floats:
+        return np.broadcast_to(by, len(self.scores)) if self._weighs_one_each else self.weight * by
+
+    def weighted_sum(self, values: Floats) -> float:
+        return float((values if self._weighs_one_each else values * self.weight).sum())
+
     @cached_property
-    def above(self) -> Floats:
-        """The weight at or above each score, then a closing zero."""
-        if self.weight.strides == (0,):
-            return np.arange(len(self.scores), -1, -1, dtype=np.float64)
+    def _above(self) -> Floats:
         totals = np.zeros(len(self.scores) + 1)
         np.cumsum(self.weight[::-1], out=totals[-2::-1])
         return totals
+
+    def above(self, index: NDArray[np.intp]) -> Floats:
+        """The weight at or above the score at each index, which is 0 past the last."""
+        if self._weighs_one_each:
+            return np.asarray(self.total - index, np.float64)
+        return self._above[index]
 
     @cached_property
     def _below(self) -> Floats:
@@ -90,12 +104,14 @@ class ClassTally:
 
     def below(self, index: NDArray[np.intp]) -> Floats:
         """The weight under the score at each index."""
+        if self._weighs_one_each:
+            return index.astype(np.float64)
         # Subtracting is exact for counts, but would lose small weights beside large ones.
-        return self._below[index] if self.weighted else self.total - self.above[index]
+        return self._below[index] if self.weighted else self.total - self._above[index]
 
     @property
     def total(self) -> float:
-        return float(self.above[0])
+        return float(len(self.scores) if self._weighs_one_each else self._above[0])
 
     @cached_property
     def cases(self) -> float:
@@ -132,8 +148,11 @@ class Tally:
         """From rows, or from the rows of a GROUP BY. Scores must be finite."""
 
         def one_class(rows: NDArray[np.bool_]) -> ClassTally:
-            own = {name: np.compress(rows, each) for name, each in (sums or {}).items()}
-            return ClassTally.of(np.compress(rows, scores), own)
+            # A mask copies long runs quickly, but is slow where the classes alternate.
+            has_runs = np.count_nonzero(rows) > 0.97 * len(rows)
+            chosen = rows if has_runs else np.flatnonzero(rows)
+            own = {name: each[chosen] for name, each in (sums or {}).items()}
+            return ClassTally.of(scores[chosen], own)
 
         return Tally(one_class(is_positive), one_class(~is_positive))
 
@@ -188,15 +207,16 @@ class Tally:
 
     def outscored_by_positives(self) -> Floats:
         """For each positive score, the negative weight under it. Both classes must have cases."""
-        under, tied = self.negative.below(self.places), self._tied()
+        under, tied = self.negative.below(self.places), self._tied
         # A tie counts half, or the area would depend on row order.
         under[tied] += self.negative.weight[self.places[tied]] / 2
         return under
 
     def outscored_by_negatives(self) -> Floats:
         """The same for each negative score, without a second search."""
-        weight, size, tied = self.positive.weight, len(self.negative.scores), self._tied()
-        under: Floats = np.cumsum(np.bincount(self.places, weight, size)[:size], dtype=np.float64)
+        weight, size, tied = self.positive.weight, len(self.negative.scores), self._tied
+        under = np.bincount(self.places, weight, size)[:size].astype(np.float64, copy=False)
+        np.cumsum(under, out=under)
         under[self.places[tied]] -= weight[tied] / 2
         return under
 
@@ -219,6 +239,7 @@ class Tally:
         inside = (edges[0] < cuts) & (cuts < edges[-1])
         return np.where(inside, edges.take(np.searchsorted(edges, cuts), mode="clip"), cuts)
 
+    @cached_property
     def _tied(self) -> NDArray[np.intp]:
         level = self.negative.scores.take(self.places, mode="clip") == self.positive.scores
         return np.flatnonzero(level)
@@ -241,7 +262,7 @@ def _of_sorted(scores: Floats, sums: Sums) -> ClassTally:
 
 
 def _ones(length: int) -> Floats:
-    """Ones that take no memory, which `above` recognises by their stride."""
+    """Ones that take no memory, which `ClassTally` recognises by their stride."""
     return np.broadcast_to(np.float64(1), (length,))
 
 

@@ -106,7 +106,7 @@ def distributions_figure(analysis: Analysis) -> Figure:
     for one_class, scale, name, side in classes:
         if len(analysis.plain_stops) <= _FEW_SCORES:
             # A line at each score, since a wider bar could lie on both sides of the threshold.
-            heights = -np.diff(one_class.above) * scale
+            heights = -np.diff(one_class.above(np.arange(len(one_class.scores) + 1))) * scale
             edge = {"color": color("bar"), "width": 3}
             bars = {"x": one_class.scores, "width": 0, "marker": {"line": edge}}
         else:
@@ -156,4 +156,4 @@ def _edges(analysis: Analysis) -> Floats:
 def _histogram(one_class: ClassTally, edges: Floats) -> Floats:
     places = np.searchsorted(one_class.scores, edges)
     places[0], places[-1] = 0, len(one_class.scores)
-    return -np.diff(one_class.above[places])
+    return -np.diff(one_class.above(places))

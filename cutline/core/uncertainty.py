@@ -197,7 +197,7 @@ def _counts(tally: Tally, sign: float, thresholds: ArrayLike) -> Counts:
         places = np.asarray(
             np.searchsorted(own.scores, thresholds, "left" if sign > 0 else "right")
         )
-        sides = (own.above[places], own.below(places))
+        sides = (own.above(places), own.below(places))
         flagged.append(sides[sign < 0])
         left.append(sides[sign > 0])
     return Counts.of(*flagged, *left)
