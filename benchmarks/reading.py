@@ -30,6 +30,6 @@ def _beside_pandas(work: str, data: bytes, at_most: float, separator: str, mark:
 
 def run() -> Iterator[Result]:
     clean = as_csv(*simulated(1_000_000))
-    yield _beside_pandas("Reading a clean CSV, 1M rows", clean, 1.2, ",", ".")
+    yield _beside_pandas("Reading a clean CSV, 1M rows", clean, 1, ",", ".")
     european = clean.replace(b",", b";").replace(b".", b",")
     yield _beside_pandas("Reading semicolons and decimal commas, 1M rows", european, 2, ";", ",")

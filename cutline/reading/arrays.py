@@ -51,6 +51,9 @@ def to_floats(cells: Cells) -> Floats:
 
 
 def to_mask(cells: Cells) -> Mask:
+    if isinstance(cells, pa.BooleanArray) and len(cells) and not cells.null_count:
+        bits = np.unpackbits(np.frombuffer(cells.buffers()[1], np.uint8), bitorder="little")
+        return bits[cells.offset : cells.offset + len(cells)].view(np.bool_)
     return to_numpy(cells, np.uint8, 0).view(np.bool_)
 
 
@@ -119,7 +122,7 @@ def single_bytes(cells: Cells) -> NDArray[np.uint8] | None:
     for chunk in filter(len, chunks(cells)):
         _, offsets, text = chunk.buffers()
         starts = np.frombuffer(offsets, np.int32, len(chunk) + 1, 4 * chunk.offset)
-        if (np.diff(starts) != 1).any():
+        if starts[-1] - starts[0] != len(chunk) or (starts[1:] == starts[:-1]).any():
             return None
         parts.append(np.frombuffer(text, np.uint8, len(chunk), starts[0]))
     return np.concatenate(parts)
@@ -133,6 +136,11 @@ def encode(cells: Cells) -> tuple[NDArray[np.int32], list[str]]:
         distinct = bytes(sorted((each for each in possible if each in text), key=text.find))
         places = text.translate(bytes.maketrans(distinct, bytes(range(len(distinct)))))
         return np.frombuffer(places, np.uint8).astype(np.int32), [*distinct.decode(), ""]
+    if pa.types.is_boolean(cells.type) and len(cells) and not cells.null_count:
+        flags = to_mask(whole(cells))
+        is_other = flags != flags[0]
+        second = [str(not flags[0])] if is_other.any() else []
+        return is_other.astype(np.int32), [str(flags[0]), *second, ""]
     if not pa.types.is_dictionary(cells.type):
         plain = is_number(cells) or pa.types.is_boolean(cells.type)
         cells = pc.dictionary_encode(cells if plain else as_text(cells))

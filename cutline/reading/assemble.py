@@ -49,7 +49,7 @@ def _assemble(
     }
     codes, texts = values.labels(found.label, "label")
     truth: NDArray[np.integer]
-    truth = np.array([classes.index(cell) for cell in texts], np.int16).take(codes, mode="clip")
+    truth = np.array([classes.index(cell) for cell in texts], np.int16)[codes]
     outputs = ModelOutput(values, found, truth, settings.score_means)
     classes, predicted, scores, matrix = (
         outputs.classes,

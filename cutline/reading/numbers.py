@@ -98,7 +98,9 @@ class Numbers:
 
     @property
     def is_numeric(self) -> bool:
-        return int(np.count_nonzero(~np.isnan(self.values))) > len(self.unreadable)
+        # The first few values nearly always answer, which spares a pass over the column.
+        parts = (self.values[:PROBE], self.values)
+        return any(np.count_nonzero(~np.isnan(each)) > len(self.unreadable) for each in parts)
 
 
 def unwrapped(cell: str) -> str:
@@ -136,7 +138,7 @@ def _matching(cells: Cells, pattern: str) -> Mask:
 def _first(cells: Cells, pattern: str) -> str | None:
     # The first few cells nearly always answer, which spares a search of the whole column.
     for part in (cells[:1000], cells[1000:]):
-        if (found := _matching(part, pattern)).any():
+        if len(part) and (found := _matching(part, pattern)).any():
             return str(part[int(found.argmax())].as_py())
     return None
 

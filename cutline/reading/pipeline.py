@@ -1,6 +1,5 @@
 """The steps from tables in memory to `Predictions`: filter, join, detect and assemble."""
 
-import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -47,9 +46,6 @@ def read_predictions(
     """`labels` holds the truth, when `table` does not. `others` hold more models' scores."""
     report = progress or (lambda _share, _step: None)
     report(0.05, "Finding the columns")
-    if source := table.origin.source:
-        # Hashing frees the interpreter, so it runs beside the detection.
-        threading.Thread(target=lambda: source.sha256).start()
     origins = [each.origin for each in (table, labels, *others) if each is not None]
     sources, truths = list[Sequence[str]](), dict[str, str]()
     filter = Filter(settings)

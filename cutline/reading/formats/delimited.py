@@ -83,8 +83,10 @@ def numbered_rows(
 
 
 def _has_long_integers(cells: Cells) -> bool:
-    parts = cells.chunks if cells.type == pa.float64() else ()
-    return any((np.abs(arrays.to_floats(each)) >= EXACT_INTEGERS).any() for each in parts)
+    parts = filter(len, cells.chunks if cells.type == pa.float64() else ())
+    # Arrow's parser leaves a zero in each gap, so its buffers can be read as they are.
+    numbers = (np.frombuffer(each.buffers()[1], np.float64, len(each)) for each in parts)
+    return any(np.fmax.reduce(np.abs(each)) >= EXACT_INTEGERS for each in numbers)
 
 
 class DelimitedTable(Table):
@@ -201,7 +203,7 @@ class DelimitedTable(Table):
         for place in np.linspace(start, end - size, SAMPLE_PIECES).astype(int).tolist():
             lines += text[place : place + size].splitlines()[place > start : -1]
         # A cell that runs over several lines could be entered in its middle.
-        if len(lines) < 50 or any(line.count(b'"') % 2 for line in lines):
+        if len(lines) < 50 or (self._quoted and any(line.count(b'"') % 2 for line in lines)):
             return self._spread_rows()
         with self._refusing():
             return self._parse(b"\n".join(lines) + b"\n", types)

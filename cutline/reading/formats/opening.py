@@ -1,6 +1,7 @@
 """Telling a file's format by its content."""
 
 import re
+import threading
 
 from cutline.data.refusal import Refusal
 from cutline.reading.formats.delimited import DelimitedTable
@@ -36,6 +37,8 @@ def open_table(source: Source, settings: ReadingSettings) -> Table:
     """The table in a file. Only the settings `sheet`, `separator` and `decimal` matter here."""
     origin = Origin(name=source.name, source=source, decimal=settings.decimal)
     data = unpack(source)
+    # Hashing frees the interpreter, so it runs while the layout and the columns are found.
+    threading.Thread(target=lambda: source.sha256, daemon=True).start()
     if data.startswith(b"PAR1") and (data.endswith(b"PAR1") or b"\x00" in data[:200]):
         return ParquetTable(origin, data, source.limit)
     if data.startswith(SIGNATURE):
