@@ -7,7 +7,11 @@ from cutline.cli.hosted import set_up_hosting
 from cutline.server import transfers
 from cutline.server.guards import guarded
 from cutline.server.housekeeping import lifespan
-from cutline.server.internals import look_up_no_address, without_streamlits_uploads
+from cutline.server.internals import (
+    look_up_no_address,
+    scan_for_no_components,
+    without_streamlits_uploads,
+)
 from cutline.server.launch import routes, set_upload_memory
 from cutline.ui import state
 from cutline.ui.data_bar import show_data_bar
@@ -44,6 +48,7 @@ def main() -> None:
 set_up_hosting()
 set_upload_memory()
 look_up_no_address()
+scan_for_no_components()
 app = st.App(
     main,
     routes=[*routes(), *transfers.routes()],

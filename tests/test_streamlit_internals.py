@@ -11,6 +11,8 @@ from unittest.mock import Mock
 import pytest
 import streamlit
 from streamlit import net_util, runtime
+from streamlit.components.v2 import manifest_scanner
+from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.runtime.memory_session_storage import MemorySessionStorage
 from streamlit.testing.v1 import AppTest
 from streamlit.web.server.server_util import is_url_from_allowed_origins
@@ -50,6 +52,14 @@ def test_look_up_no_address_replaces_net_utils_two_look_ups(monkeypatch):
     internals.look_up_no_address()
     for name in ("get_external_ip", "get_internal_ip"):
         assert not is_url_from_allowed_origins(f"http://{name}.test")
+
+
+def test_scan_for_no_components_replaces_the_scan_that_a_server_starts_with(monkeypatch):
+    monkeypatch.setattr(manifest_scanner, "scan_component_manifests", scan := Mock(return_value=[]))
+    BidiComponentManager().discover_and_register_components(start_file_watching=False)
+    internals.scan_for_no_components()
+    BidiComponentManager().discover_and_register_components(start_file_watching=False)
+    assert scan.call_count == 1
 
 
 def test_end_expired_sessions_empties_the_session_storages_cache(monkeypatch):

@@ -37,8 +37,11 @@ def _today(analysis: Analysis) -> Json:
 def _today_table(analysis: Analysis) -> list[ResultTable]:
     assert analysis.today_rule
     both = {"Today": analysis.under(analysis.today_rule), "Proposed": analysis}
-    rows = {f"{n}: {analysis.words.rule(each.point.threshold)}": each for n, each in both.items()}
-    return [measured_table("Threshold", rows, (*CELLS, "cost", "profit"), analysis.words)]
+    words, rows = analysis.words, {}
+    for name, each in both.items():
+        band = f", review from {words.cut(at.threshold)}" if (at := each.review_point) else ""
+        rows[f"{name}: {words.rule(each.point.threshold)}{band}"] = each
+    return [measured_table("Threshold", rows, (*CELLS, "cost", "profit"), words)]
 
 
 @cache

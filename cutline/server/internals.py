@@ -9,6 +9,7 @@ from typing import Any
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit import config, net_util
+from streamlit.components.v2 import manifest_scanner
 from streamlit.runtime.scriptrunner import add_script_run_ctx, get_script_run_ctx
 
 
@@ -16,6 +17,11 @@ def look_up_no_address() -> None:
     """Streamlit would ask a web service for our public address when a stranger's page connects."""
     for name in ("get_external_ip", "get_internal_ip"):
         setattr(net_util, name, lambda: None)
+
+
+def scan_for_no_components() -> None:
+    """Streamlit would first look through every installed package. Ours need no manifest."""
+    setattr(manifest_scanner, "scan_component_manifests", list)  # noqa: B010
 
 
 def adjust_options(own_hosts: Sequence[str]) -> None:

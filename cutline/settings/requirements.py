@@ -134,7 +134,8 @@ REQUIREMENTS = (
         has_one_target, ONE_LABEL, Effect.DROPPED),
 
     Requirement(("positive_name", "unit", "covers"), _has_threshold, _MANY_CLASSES, Effect.NOTED),
-    Requirement(("positive_name", "unit", "covers"), has_one_target, ONE_LABEL, Effect.NOTED),
+    Requirement(
+        ("positive_name", "unit", "covers", "band_names"), has_one_target, ONE_LABEL, Effect.NOTED),
     Requirement(
         ("score_order",), lambda _, about: about.score_order or not about.labels,
         "each label is a yes or a no", Effect.NOTED),
@@ -157,6 +158,9 @@ REQUIREMENTS = (
     Requirement(
         ("currency",), lambda s, about: _has_a_total(s, about) or s.amount,
         "there are no costs and no amounts", Effect.NOTED),
+    Requirement(
+        ("currency",), lambda s, about: _has_a_total(s, about) or about.positive is not None,
+        "amounts are shown as shares until one class or label is chosen", Effect.NOTED),
     Requirement(("confidence",), given(*LIMITS), "there is no limit", Effect.NOTED),
     Requirement(
         ("unscored",), given("min_recall", "min_npv"), "there is no limit on recall or NPV",

@@ -1,9 +1,8 @@
 """The list of cases that opens when a cell of the matrix is pressed."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 from numpy.typing import NDArray
 
@@ -17,6 +16,9 @@ from cutline.ui import state
 from cutline.ui.downloads import download_button
 from cutline.ui.messages import say
 from cutline.wording.bands import CELLS_OF, cell_rule
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _MOST_ROWS, _MOST_CELLS = 500, 50_000
 _FITS_A_CELL = 30
@@ -100,13 +102,13 @@ def show_rows(
     download_button("Download these rows", lambda: rows_csv(analysis, chosen), f"{name}.csv")
 
 
-def numbers_in_full(frame: pd.DataFrame) -> dict[str, Any]:
+def numbers_in_full(frame: "pd.DataFrame") -> dict[str, Any]:
     """By default 0.49996 would be shown as 0.5, and as "plain", 7388.74 as 7388.740000000001."""
     in_full = st.column_config.NumberColumn(format="%s")
     return {str(name): in_full for name in frame.select_dtypes("number")}
 
 
-def _table(frame: pd.DataFrame) -> None:
+def _table(frame: "pd.DataFrame") -> None:
     """A text that is too long for its cell is written out below, for the row that was pressed."""
     config = numbers_in_full(frame)
     texts = frame.select_dtypes(exclude="number")

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 
 from cutline.data.notes import Note
@@ -199,9 +198,7 @@ def _details(session: Session, about: DatasetInfo, notes: Sequence[Note]) -> Non
             else "S"
         )
         say(f"{first}kipped rows", "caption")
-        rows = pd.DataFrame(
-            [(each.line, each.reason) for each in about.skipped], columns=["Line", "Why"]
-        )
+        rows = [{"Line": each.line, "Why": each.reason} for each in about.skipped]
         st.dataframe(rows, hide_index=True, height=min(220, 38 + 35 * len(rows)))
 
 

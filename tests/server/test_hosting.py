@@ -101,10 +101,11 @@ def test_a_fault_goes_to_the_log_and_viewers_learn_nothing(tmp_path, secrets, sa
 
 @pytest.fixture
 def secrets_folder(tmp_path, monkeypatch):
+    # First, since Streamlit lists the working folder when it first reads its configuration.
+    before = config.get_option("secrets.files")
     (folder := tmp_path / ".streamlit").mkdir()
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("CUTLINE_PASSWORD", raising=False)
-    before = config.get_option("secrets.files")
     config.set_option("secrets.files", [str(folder / "secrets.toml")])
     yield folder
     config.set_option("secrets.files", before)

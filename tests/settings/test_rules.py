@@ -30,6 +30,7 @@ VALUES = {
     **{"model_threshold": "probability=0.35", "baseline": "probability"},
     **{"COLUMN": "site", "NUMBER": 0.3, "SHARE": 0.1, "COST": 5, "AMOUNT": 50, "METRIC": "mcc"},
     "score_means": "percent",
+    "today_review": 0.1,
     "label_threshold": "spam=0.4",
     "pin": "bold=0.25",
     "MODEL": "probability",
@@ -37,13 +38,13 @@ VALUES = {
     "CONDITION": "site!=b",
 }
 # These act on something that these tables or their summaries lack, and are tried on their own.
-TRIED_APART = ("decimal", "group_as", "undefined_as_zero", "transpose")
+TRIED_APART = ("decimal", "group_as", "undefined_as_zero", "transpose", "unscored")
 
 
 def value_of(name):
     option = OPTIONS[name]
     if isinstance(option.parse, OneOf):
-        return option.parse[-1]
+        return VALUES.get(name, option.parse[-1])
     return option.parse is switch or VALUES.get(name, VALUES.get(option.metavar, "word"))
 
 
@@ -68,12 +69,13 @@ def outcome(request, tmp_path_factory):
         table[[f"prob_{name}" for name in names]] = random.dirichlet([2, 2, 2], 36)
     table = table.assign(ref=[f"r{n}" for n in range(36)], site=[*"abcd"] * 9)
     table["size"] = random.integers(1, 4, 36)
+    table.loc[0, "size"] = 1
     table["spare"] = (0.2 * truth + 0.5 * random.random(36)).round(2)
     if request.param == "labels":
         table = table.drop(columns=["label", "predicted"])
         for name, own in (("spam", truth), ("rude", np.arange(36) % 3 == 0)):
             table[name], table[f"{name}_score"] = own * 1, (0.3 * own + 0.7 * random.random(36))
-        table.loc[1, "spam"] = None
+        table.loc[3, "spam"] = None
         table.loc[2, "rude_score"] = -999
     if request.param not in ("scores", "apply"):
         table = table.drop(columns="spare")
@@ -119,10 +121,10 @@ def test_each_option_has_an_effect_a_note_or_a_refusal(outcome):
     assert not ignored, str(ignored)
 
 
-@pytest.mark.slow
 @pytest.mark.thorough
-def test_each_pair_of_options_works_together_or_says_why_not(outcome):
-    pairs = combinations(OPTIONS, 2)
+@pytest.mark.parametrize("first", list(OPTIONS)[:-1])
+def test_each_pair_of_options_works_together_or_says_why_not(outcome, first):
+    pairs = [each for each in combinations(OPTIONS, 2) if each[0] == first]
     ignored = [each for pair in pairs for each in silently_ignored(outcome, *pair)]
     assert not ignored, str(ignored)
 

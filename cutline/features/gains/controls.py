@@ -1,6 +1,5 @@
 """The gains table, to read, copy or download."""
 
-import pandas as pd
 import streamlit as st
 
 from cutline.board.still import still_board, still_table
@@ -28,6 +27,8 @@ def show_gains(analysis: Analysis) -> None:
     )
 
     def as_csv() -> bytes:
+        import pandas as pd
+
         steps = pd.DataFrame(gains_steps(analysis)).assign(ks=analysis.value("ks"))
         return steps.to_csv(index=False, lineterminator="\n").encode()
 

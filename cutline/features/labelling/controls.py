@@ -5,7 +5,6 @@ from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 
-import pandas as pd
 import streamlit as st
 
 from cutline.board.still import still_board, still_table
@@ -154,17 +153,15 @@ def _review(session: Session, task: Review) -> None:
     st.dataframe(_listed(task), hide_index=True)
 
 
-def _listed(task: Review) -> pd.DataFrame:
+def _listed(task: Review) -> dict[str, object]:
     answers = dict(zip((YES, NO), task.classes, strict=True))
     size, names = len(task.cells), task.shown
-    return pd.DataFrame(
-        {
-            "Line in the file": task.lines[:size],
-            "Label it came with": [task.classes[not each] for each in task.was_positive[:size]],
-            "Your answer": [answers.get(each, "") for each in task.answers.ljust(size)],
-            **{name: arrays.as_text(task.cells[name]).to_pylist() for name in names},
-        }
-    )
+    return {
+        "Line in the file": task.lines[:size],
+        "Label it came with": [task.classes[not each] for each in task.was_positive[:size]],
+        "Your answer": [answers.get(each, "") for each in task.answers.ljust(size)],
+        **{name: arrays.as_text(task.cells[name]).to_pylist() for name in names},
+    }
 
 
 def _closer(task: Task, label: str) -> None:

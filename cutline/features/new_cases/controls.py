@@ -7,7 +7,6 @@ from functools import partial
 from pathlib import Path, PurePath
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 
 from cutline.core import Analysis
@@ -124,6 +123,8 @@ def _list(session: Session, file: NewFile, applied: Applied) -> None:
             say(applying.broken(applied, check), "warning")
     for note in notes:
         say(note.text, "warning" if note.level == "warning" else "caption")
+    import pandas as pd
+
     head = ranked_list(applied, min(rows, _MOST_ROWS))
     *own, decision, rank = head.column_names
     frame = pd.DataFrame({n: to_show(head[n]) for n in (rank, decision, *own[:_MOST_COLUMNS])})

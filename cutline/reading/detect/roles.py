@@ -146,8 +146,8 @@ class Detector:
             # A list that comes back with its labels still has the first file's other columns.
             copied = {each.title for each in free if each.name in unfit and each.is_categorical}
             named = [each for each in free if each.name in truths and name_of(each) >= Name.PLAIN]
-            others = (each for each in free if named and each not in named)
-            unfit |= {each.name for each in others if each.title in copied}
+            rest = (each for each in free if named and each not in named)
+            unfit |= {each.name for each in rest if each.title in copied}
         elif len(self._sources) > 1:
             # Several models' files may each repeat the truth.
             first = {each.title: each for each in reversed(free)}
