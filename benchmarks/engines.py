@@ -42,6 +42,6 @@ def run() -> Iterator[Result]:
         own, ours = (min(each, key=lambda run: run.seconds) for each in zip(*rounds, strict=True))
         detail = f"{ours.seconds:.2f} s against {own.seconds:.2f} s"
         work = f"Scores {scores}"
-        yield Result(work, ours.seconds / own.seconds, "times as long", None, 2, detail)
+        yield Result(work, ours.seconds / own.seconds, "times as long", None, 1.4, detail)
         detail = f"DuckDB alone, {own.peak_mib:.0f} MiB"
         yield Result(f"{work}, peak memory", ours.peak_mib, "MiB", None, 1024, detail)

@@ -35,6 +35,8 @@ class Engine(ABC):
     """
 
     title: str
+    stored_rows = 0
+    """Known only where the first rows can be read cheaply, and a query's memory can be capped."""
 
     def __init__(self, native: Any, origin: Origin, names: Sequence[str]) -> None:
         check_width(origin.name, len(names))
@@ -63,6 +65,10 @@ class Engine(ABC):
 
     def collect(self, frame: Frame) -> pa.Table:
         return frame.collect("pyarrow").to_native()
+
+    def capped(self) -> contextlib.AbstractContextManager[None]:
+        """Leaves the block, without an error, if a query in it takes much memory."""
+        raise NotImplementedError
 
     def check_rows(self, rows: int) -> None:  # noqa: B027
         """Refuse if the engine found another number of rows than the data is known to have."""

@@ -58,12 +58,19 @@ class _DividingColumns:
 
 class _Counting(Plan):
     def dataset(self) -> Dataset:
-        survey = self.survey()
-        if survey.distinct_rows <= MOST_DISTINCT_ROWS:
-            keys = {name: self.key(name) for name in self.every}
-            columns, table = self._collect(self.engine.frame, keys, {}, {}, "Counting the rows")
-            rows = self._assemble(columns, _floats(table, "rows"), None, self.detected)
-            return Dataset(rows.about, rows, is_counted=True)
+        most, engine = MOST_DISTINCT_ROWS, self.engine
+        # The first rows of a large table usually show which way to count it, and spare a pass.
+        is_large = engine.stored_rows > 8 * most and not engine.is_narrowed
+        first = self.survey(head=2 * most) if is_large else None
+        if first and first.distinct_rows <= most / 4:
+            # The later rows may yet differ, so this is only a trial.
+            with engine.capped():
+                if len((counted := self._every_row())[1]) <= most / 2:
+                    return self._unrounded(*counted)
+                del counted
+        survey = self.survey(first=first if first and first.is_past(most) else None)
+        if survey.distinct_rows <= most:
+            return self._unrounded(*self._every_row())
         self._refuse_irreducible(survey)
         tallies, notes = dict[str, Tally](), list[Note]()
         for score in self.scores or (None,):
@@ -87,6 +94,14 @@ class _Counting(Plan):
                 notes += [_rounded(score.name, grid, tally)] if grid else []
         about = replace(rows.about, notes=tuple(dict.fromkeys(notes)))
         return Dataset(about, rows if len(self.scores) < 2 else None, tallies, is_counted=True)
+
+    def _every_row(self) -> tuple[dict[str, Cells], pa.Table]:
+        keys = {name: self.key(name) for name in self.every}
+        return self._collect(self.engine.frame, keys, {}, {}, "Counting the rows")
+
+    def _unrounded(self, columns: Mapping[str, Cells], table: pa.Table) -> Dataset:
+        rows = self._assemble(columns, _floats(table, "rows"), None, self.detected)
+        return Dataset(rows.about, rows, is_counted=True)
 
     def _refuse_irreducible(self, survey: Survey) -> None:
         many = f"{self.sample.name} has over {MOST_DISTINCT_ROWS:,} distinct rows"
@@ -201,7 +216,7 @@ class _Counting(Plan):
                 # The reader sees only whether another model has a score, and a code is none.
                 is_code = own[each.name].is_in([float(code) for code in CODES])
                 keys[each.name] = nw.when(~is_code).then(keys[each.name])
-            keys[each.name] = nw.coalesce(each.column.infinity(each.place), keys[each.name])
+            keys[each.name] = nw.coalesce(keys[each.name], each.column.infinity(each.place))
         keys |= {name: self.key(name) for name in self.texts}
         step = f"Counting the scores in {quoted(score.name)}" if score else "Counting the rows"
         columns, table = self._collect(frame, keys, sides, sums, step)

@@ -1,14 +1,17 @@
 """Parquet files as one table."""
 
+import contextlib
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+import duckdb
 import narwhals as nw
 import numpy as np
 import pyarrow as pa
 
+from cutline.data.refusal import Refusal
 from cutline.engines.files import Files, sql_paths, sql_text, union, unlike
 from cutline.engines.paths import Parts, parquet_footer
 from cutline.reading.arrays import Cells
@@ -18,6 +21,7 @@ from cutline.reading.table import SAMPLE_ROWS, Origin, Table, column_names
 from cutline.reading.vocabulary import UNKNOWN_ZONE
 
 _PIECES = 16
+_CAP = "512MiB"
 
 Schema = tuple[tuple[str, pa.DataType], ...]
 
@@ -46,6 +50,7 @@ class ParquetFiles(Files):
             schema = footer.schema.to_arrow_schema()
             alike[tuple(zip(column_names(schema.names), schema.types, strict=True))].append(path)
             self._sizes.append(footer.num_rows)
+        self.stored_rows = sum(self._sizes)
         self._fields = dict(zip(column_names(schema.names), schema, strict=True))
         self._schemas = {path: schema for schema, paths in alike.items() for path in paths}
         self._types = {name: set[pa.DataType]() for name, _ in next(iter(alike))}
@@ -89,17 +94,26 @@ class ParquetFiles(Files):
                 [(_, named[name])] = named_columns(marked)
         return super().for_reader(named)
 
+    @contextlib.contextmanager
+    def capped(self) -> Iterator[None]:
+        self.connection.execute(f"SET memory_limit = '{_CAP}'")
+        try:
+            yield
+        except Refusal as refusal:
+            if not isinstance(refusal.__cause__, duckdb.OutOfMemoryException):
+                raise
+        self.connection.execute("RESET memory_limit")
+
     def sample(self) -> Table:
-        total = sum(self._sizes)
-        if total <= 50 * SAMPLE_ROWS:
+        if (total := self.stored_rows) <= 50 * SAMPLE_ROWS:
             return super().sample()
-        # DuckDB skips to an offset in one file, but would read its way through many.
+        # DuckDB skips to a row in one file, but would read its way through many.
         size, ends, pieces = SAMPLE_ROWS // _PIECES, np.cumsum(self._sizes), []
         for row in np.linspace(0, total - size, _PIECES).astype(int).tolist():
             at = int(np.searchsorted(ends, row, "right"))
             start = row - int(ends[at]) + self._sizes[at]
             part = self._query(self._parts.files[at : at + 1])
-            pieces.append(f"{part} LIMIT {size} OFFSET {start}")
+            pieces.append(f"{part} WHERE file_row_number BETWEEN {start} AND {start + size - 1}")
         kinds = enumerate(self.frame.to_native().types)
         casts = ", ".join(f"CAST(d{at} AS {kind}) AS c{at}" for at, kind in kinds)
         query = self.connection.sql(union(pieces)).project(casts)

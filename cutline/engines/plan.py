@@ -52,6 +52,12 @@ class Survey:
     unreadable: dict[str, str]
     """For a column of text, an example of a number that the engine cannot read."""
 
+    def is_past(self, most: int) -> bool:
+        """Whether there are models, and each has a range and more than `most` distinct rows."""
+        counts = (self.distinct_rows, *self.distinct.values())
+        has_ranges = bool(self.ranges) and all(None not in each for each in self.ranges.values())
+        return has_ranges and min(counts) > most
+
 
 class Plan:
     def __init__(self, engine: Engine, settings: Settings) -> None:
@@ -174,7 +180,8 @@ class Plan:
         place = model.classes.index(positive) if positive in model.classes else 1
         return Score(name, model, column, place if model.vector else None)
 
-    def survey(self) -> Survey:
+    def survey(self, head: int | None = None, first: Survey | None = None) -> Survey:
+        """Of every row, or of the `head` rows. With `first`, its estimates are kept."""
         raw = {name: f"r{at}" for at, name in enumerate(dict.fromkeys(self.every))}
         numbers = {each.name: f"n{at}" for at, each in enumerate(self.scores)}
         read = [*numbers, *self.summed.values()]
@@ -186,6 +193,12 @@ class Plan:
             **{numbers[each.name]: each.number for each in self.scores},
             **{key: self.column(name).unreadable for name, key in unreadable.items()},  # type: ignore[arg-type]
         )
+        frame = frame.head(head) if head else frame
+        if first and not unreadable:
+            # Parquet skips the row groups that lie wholly inside the ranges found so far.
+            known = ((nw.col(numbers[name]), *each) for name, each in first.ranges.items())
+            outside = ((score <= low) | (score >= high) for score, low, high in known)
+            frame = frame.filter(nw.any_horizontal(*outside, ignore_nulls=False))
         if numbers:
             frame = frame.with_columns(*(finite(nw.col(key)) for key in numbers.values()))
         # Two classes can only double the distinct rows, which is not worth reading the labels for.
@@ -195,12 +208,14 @@ class Plan:
         sets = [list(keys.values())]
         if not (alone := len(keys) == len(texts) + 1 and len(numbers) == 1):
             sets += [[*texts, key] for key in numbers.values()]
-        with self.engine.step("Estimating the distinct scores"):
+        sets = [] if first else sets
+        with self.engine.step("Finding the ranges" if first else "Estimating the distinct scores"):
             found = self.engine.survey(frame, sets, [*numbers.values(), *unreadable.values()])
         ends = list(zip(found[len(sets) :: 2], found[len(sets) + 1 :: 2], strict=True))
+        distinct = dict(zip(numbers, found if alone else found[1:], strict=False))
         return Survey(
-            found[0],
-            dict(zip(numbers, found if alone else found[1:], strict=False)),
+            first.distinct_rows if first else found[0],
+            first.distinct if first else distinct,
             dict(zip(numbers, ends, strict=False)),
             {
                 name: low

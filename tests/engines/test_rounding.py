@@ -2,6 +2,7 @@
 
 import re
 
+import duckdb
 import numpy as np
 import pyarrow as pa
 import pytest
@@ -113,3 +114,40 @@ def test_vectors_and_decimal_commas_are_rounded_too(held):
         source, _ = held(pa.table({"label": truth * 1, "probability": column}))
         found = cutline.evaluate(source, threshold=0.301).to_dict()["counts"]
         assert (found["tp"], found["fp"]) == counts(truth, score, 0.301)
+
+
+@pytest.mark.parametrize("kind", ["crowded", "small probabilities"])
+def test_infinite_and_missing_scores_outlast_rounding(held, kind):
+    score = np.concatenate([SCORES[kind], [np.inf, np.inf, -np.inf, np.nan]])
+    counted, loaded = held(pa.table({"label": labelled(score), "score": score}))
+    found, wanted = (cutline.evaluate(x, threshold=0.301).to_dict() for x in (counted, loaded))
+    assert found["counts"] == wanted["counts"]
+
+
+MANY = random.random(8000)
+FIRST_AND_LATER = {
+    "few throughout": MANY.round(2),
+    "few, then many": np.concatenate([MANY[:2000].round(1), MANY]),
+    "many, then a wider range": np.concatenate([MANY, [-40, np.nan, 70, np.inf]]),
+    "many, with both ends first": np.concatenate([[0, 1], MANY]),
+}
+
+
+@pytest.mark.parametrize("held", ["parquet"], indirect=True)
+@pytest.mark.parametrize("kind", FIRST_AND_LATER)
+def test_the_first_rows_of_parquet_do_not_decide_the_result(held, kind):
+    score = FIRST_AND_LATER[kind]
+    table = pa.table({"label": labelled(score), "score": score})
+    found, wanted = (load(each, Settings()) for each in (held(table)[0], duckdb.from_arrow(table)))
+    found, wanted = found.tally("score"), wanted.tally("score")
+    np.testing.assert_array_equal(found.edges, wanted.edges)
+    np.testing.assert_array_equal(found.negative.scores, wanted.negative.scores)
+    np.testing.assert_array_equal(found.negative.count, wanted.negative.count)
+
+
+@pytest.mark.parametrize("held", ["parquet"], indirect=True)
+def test_a_trial_that_runs_out_of_memory_is_counted_again(held, monkeypatch):
+    monkeypatch.setattr("cutline.engines.parquet_files._CAP", "1MiB")
+    score = np.concatenate([MANY[:2000].round(1), random.random(200_000)])
+    folder, _ = held(pa.table({"label": labelled(score), "score": score, "file_row_number": score}))
+    assert cutline.evaluate(folder, score="score").to_dict()["input"]["rows"] == len(score)
