@@ -43,9 +43,13 @@ def _pins(value: Any) -> tuple[str, ...]:
     except ValueError:
         raise ValueError("a name of its own, = and a number, such as cautious=0.8") from None
     if len(pins) > MOST_PINS:
-        raise ValueError(f"one of at most {MOST_PINS}")
-    if any(len(name) > _LONGEST_NAME or name.casefold() in _TAKEN for name in _by_name(pins)):
-        raise ValueError(f"named in at most {_LONGEST_NAME} letters, and unlike the other columns")
+        raise Refusal(f"You can pin at most {MOST_PINS} thresholds. Remove one first.", "pin")
+    for name in _by_name(pins):
+        if len(name) > _LONGEST_NAME:
+            fault = f"has {len(name)} characters. Shorten it to {_LONGEST_NAME} or fewer"
+            raise Refusal(f"The name “{name[:60]}” {fault}.", "pin")
+        if name.casefold() in _TAKEN:
+            raise Refusal(f"The table keeps the name “{name}” for itself. Choose another.", "pin")
     return pins
 
 

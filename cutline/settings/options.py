@@ -91,6 +91,8 @@ def parse_fields(settings: Any) -> None:
         try:
             value = each.default if given is None else declared.parse(given)
         except ValueError as error:
+            if isinstance(error, Refusal) and error.setting == each.name:
+                raise
             typed = ", ".join(map(str, given)) if isinstance(given, list | tuple) else str(given)
             message = f"{declared.label} must be {error}, not “{typed[:60]}”."
             raise Refusal(message, each.name) from None
