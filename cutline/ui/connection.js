@@ -13,6 +13,7 @@ let outbox = [];
 let count = 0;
 let isLeaving = false;
 let hasOneHandle = false;
+let ledInRun = 0;
 
 /**
  * Streamlit keeps only the last of two triggers, and loses one whose run is cut short or never
@@ -50,6 +51,29 @@ function closeMenu({ target }) {
   if (close instanceof HTMLElement && matchMedia("(width < 768px)").matches) close.click();
 }
 
+/**
+ * Streamlit has no way to move the focus. A press or a key means that the viewer has moved on.
+ * @param {string} key
+ */
+function leadTo(key) {
+  const look = () => {
+    const found = document.querySelector(`.st-key-${key}, [class*="st-key-${key}--"]`);
+    const isBox = found?.matches('[data-testid="stElementContainer"]');
+    const target = isBox ? found?.querySelector("input") : found;
+    if (!(target instanceof HTMLElement)) return;
+    watcher.disconnect();
+    if (!isBox) target.tabIndex = -1;
+    target.focus({ preventScroll: true });
+    target.scrollIntoView({ block: "center" });
+  };
+  const watcher = new MutationObserver(look);
+  watcher.observe(document.body, { childList: true, subtree: true });
+  for (const act of ["pointerdown", "keydown"]) {
+    addEventListener(act, () => watcher.disconnect(), { once: true });
+  }
+  look();
+}
+
 /** Streamlit reconnects in silence, even to a server that has never heard of this page. */
 function announceReturn() {
   if (isConnected()) sayBack();
@@ -70,8 +94,8 @@ function reloadWithLastDrag() {
 
 /**
  * @param {object} component
- * @param {{session: string, heard: number}} component.data The session differs when the server
- *   has forgotten this viewer.
+ * @param {{session: string, heard: number, lead: [run: number, key: string] | null}} component.data
+ *   The session differs when the server has forgotten this viewer.
  * @param {typeof setState} component.setStateValue
  * @param {(name: string, value: unknown) => void} component.setTriggerValue
  */
@@ -94,4 +118,8 @@ export default function render({ data, setStateValue, setTriggerValue }) {
     new MutationObserver(announceReturn).observe(app, { attributeFilter: [STATE] });
   }
   session = data.session;
+  if (data.lead && data.lead[0] !== ledInRun) {
+    ledInRun = data.lead[0];
+    leadTo(data.lead[1]);
+  }
 }

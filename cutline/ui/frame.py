@@ -33,7 +33,7 @@ def show_frame() -> None:
     st.html(f'<p class="cutline-say cutline-warning cutline-offline" role="status">{_OFFLINE}</p>')
     state.keep("session-name", name := state.recall("session-name", "") or uuid4().hex)
     connection = st.components.v2.component("cutline_connection", js=_read("connection.js"))
-    data = {"session": name, "heard": state.recall("heard", 0)}
+    data = {"session": name, "heard": state.recall("heard", 0), "lead": state.recall("lead", None)}
     ignored: dict[str, Any] = {"on_back_change": lambda: None, "on_messages_change": lambda: None}
     hear_boards(connection(key="connection", data=data, **ignored).get("messages") or [])
     files = st.components.v2.component("cutline_transfers", js=_read("transfers.js"))

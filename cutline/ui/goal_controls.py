@@ -118,7 +118,7 @@ def _limits(analysis: Analysis, goal: Goal) -> None:
                 _budget(analysis, goal)
         else:
             others[name] = f"{blank.label}…"
-    adder("Add a limit", "limit", others)
+    adder("Add a limit", "limit", others, box_prefix="blank-")
 
 
 def _budget(analysis: Analysis, goal: Goal) -> None:

@@ -86,6 +86,11 @@ def keep(name: str, value: object) -> None:
     st.session_state[f"kept:{name}"] = value
 
 
+def lead_to(key: str) -> None:
+    """From a callback: bring the element with this key into view and focus, once it is drawn."""
+    keep("lead", (recall("runs", 0), key))
+
+
 def defer(work: Callable[[], object]) -> None:
     """Leave slow work for `do_deferred`.
 

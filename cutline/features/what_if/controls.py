@@ -4,7 +4,7 @@ import streamlit as st
 
 from cutline.core import Analysis
 from cutline.data.refusal import Refusal
-from cutline.features.what_if.reply import digest_of, is_reply, read_reply
+from cutline.features.what_if.reply import digest_of, is_reply, read_reply, what_it_says
 from cutline.reading.pipeline import Progress
 from cutline.session.notices import Notice
 from cutline.settings.model import MOST_PINS
@@ -17,22 +17,33 @@ def _options(analysis: Analysis) -> None:
     session = state.session()
 
     def pin() -> None:
-        name = " ".join((state.widget_value("pin-name") or "").split())
-        if name:
-            session.change(pin=session.settings.pins | {name: session.analysis.threshold})
+        name, fault = " ".join((state.widget_value("pin-name") or "").split()), None
+        if not name:
+            fault = "Give the option a name, such as cautious."
+        elif session.change(pin=session.settings.pins | {name: session.analysis.threshold}):
+            state.set_widget("pin-name", "")
         else:
-            session.message = "Give the option a name, such as cautious."
+            # The page's own message would float over this form.
+            fault, session.message = session.message, None
+        state.keep("pin-fault", fault)
 
     def unpin(name: str) -> None:
+        state.keep("pin-fault", None)
         session.change(pin={n: each for n, each in session.settings.pins.items() if n != name})
 
+    if state.widget_value("pin-name") is None:
+        # The name went when the viewer left the page.
+        state.keep("pin-fault", None)
     with st.expander("Set options side by side", key="pins"):
         if analysis.review_point:
             say("An option is one threshold, so a review band cannot be pinned.", "words")
         else:
             say(f"Move the slider, and pin it under a name. Up to {MOST_PINS} fit.", "words")
+            with st.empty():
+                if fault := state.recall("pin-fault", ""):
+                    say(fault, "error")
             with (
-                st.form("pin", clear_on_submit=True, border=False),
+                st.form("pin", border=False),
                 st.container(horizontal=True, vertical_alignment="bottom"),
             ):
                 st.text_input("Name", key="pin-name", placeholder="cautious", width=220)
@@ -68,7 +79,7 @@ def _open(text: str) -> None:
         if session.waiting or session.message:
             return
         analysis = session.analysis
-        said = "The reply is open"
+        said = f"{what_it_says(text)} The reply is open"
         if analysis.threshold is not None and not session.data.dataset.labels:
             said += f", at {analysis.words.rule(analysis.threshold)}"
         if digest and digest != digest_of(analysis):
@@ -80,6 +91,7 @@ def _open(text: str) -> None:
             session.notice = Notice(f"{said}, with its assumptions.", "Undo", vars(before))
 
     with_progress(load)
+    state.lead_to("notice")
 
 
 def _pasted(text: str) -> bool:

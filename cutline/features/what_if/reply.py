@@ -12,7 +12,10 @@ from cutline.settings.saved import from_query, to_query
 VERSION = "1"
 OPENING = f"[Cutline reply {VERSION}:"
 _CODE = re.compile(r"\[Cutlinereply(\d+):([^\[\]]*)\]")
-_MOST_CHARACTERS, _DIGEST = 100_000, 12
+_ANSWER = re.compile(
+    r"\bI (approve|choose|keep|suggest) (the proposal|“.{1,40}?”|today's rule|another threshold):"
+)
+_MOST_CHARACTERS, _LONGEST_COMMENT, _DIGEST = 100_000, 1000, 12
 
 
 def digest_of(analysis: Analysis) -> str:
@@ -53,6 +56,21 @@ def read_reply(text: str, current: Settings) -> tuple[Settings, str]:
     if faults:
         raise Refusal(f"That reply has been changed or cut short. {faults[0]}")
     return settings, query.get("data", [""])[0]
+
+
+def what_it_says(text: str) -> str:
+    """The reader's answer and comment, from the lines that `reply.js` writes."""
+    lines = (each.lstrip("> \t") for each in text[:_MOST_CHARACTERS].splitlines())
+    message = " ".join(" ".join(lines).split()).partition("[Cutline")[0]
+    if not (answer := _ANSWER.search(message)):
+        return "This text does not say whether the reader approves."
+    instead = "" if answer[1] == "approve" else " instead of the proposal"
+    said = f"The reader {answer[1]}s {answer[2]}{instead}."
+    comment = message[answer.end() :].partition("Comment: ")[2]
+    comment = comment.rsplit("This is a message, not a signature.", 1)[0].strip()
+    # A closing quotation mark of its own would let the rest pass for Cutline's words.
+    comment = re.sub("[“”]", '"', comment[:_LONGEST_COMMENT])
+    return f"{said} Their comment: “{comment}”" if comment else said
 
 
 def _codes(text: str) -> set[tuple[str, str]]:
