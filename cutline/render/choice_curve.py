@@ -13,7 +13,7 @@ from cutline.data.words import sentence_case
 from cutline.metrics import Counts, Floats, within
 from cutline.render.drawing import paint, picture, shape, text
 from cutline.render.lettering import fitted, width_of
-from cutline.wording.pitch import options
+from cutline.wording.pitch import options, pin_numbers
 
 WIDTH, HEIGHT = 420, 250
 _RIGHT, _TOP, _BOTTOM = 404, 14, 206
@@ -65,22 +65,38 @@ def choice_curve(analysis: Analysis, **attrs: object) -> tuple[str, View] | None
     heights = _ticks(np.array([0, *y, *(up for _, up in marks.values())]))
     left = 8 + _FONT * max(width_of(measure.show(each)) for each in heights)
 
+    # The threshold rises to the right, as on the slider.
+    is_mirrored = analysis.sweep.sign > 0
+
     def across(value: float) -> float:
-        return float(left + value / x[-1] * (_RIGHT - left))
+        share = 1 - value / x[-1] if is_mirrored else value / x[-1]
+        return float(left + share * (_RIGHT - left))
 
     def up(value: float) -> float:
         return float(np.interp(value, (heights[0], heights[-1]), (_BOTTOM, _TOP)))
 
-    parts, labels, taken = [], [], list[_Place]()
-    for name, (at, value) in reversed(marks.items()):
+    parts, labels, numbers = [], list[list[View]](), pin_numbers(analysis)
+    taken = [_Place(across(a) - 5, across(a) + 5, up(b) + 4) for a, b in marks.values()]
+    for name in sorted([*marks][::-1], key=lambda each: each in numbers):
+        at, value = marks[name]
+        spot = across(at), up(value)
         # A label goes on the side that the curve leaves free.
         rises = np.interp(at + x[-1] / 5, x, y) > value + (heights[-1] - heights[0]) / 50
-        taken.append(_place(name, across(at), up(value), bool(rises), left, taken))
-        labels += _marked(name, across(at), up(value), taken[-1])
+        if name in numbers:
+            taken.append(_clear(spot[0] - 8, 16, spot[1], not rises, taken))
+            # Beneath those before it, so that its line crosses no number or name.
+            labels.insert(0, _numbered(numbers[name], *spot, taken[-1]))
+        else:
+            width = _FONT * width_of(name, is_bold=True)
+            before, beyond = spot[0] - 10 - width, spot[0] + 10
+            is_before = before >= left if is_mirrored else beyond + width > WIDTH
+            start = max(left, before) if is_before else beyond
+            taken.append(_clear(start, width, spot[1], bool(rises), taken))
+            labels.append(_marked(name, *spot, taken[-1]))
     for first, after in np.flatnonzero(np.diff(~allowed, prepend=False, append=False)).reshape(
         -1, 2
     ):
-        start, end = across(x[max(first - 1, 0)]), across(x[after - 1])
+        start, end = sorted((across(x[max(first - 1, 0)]), across(x[after - 1])))
         box = {"x": start, "y": _TOP, "width": end - start, "height": _BOTTOM - _TOP}
         parts.append(shape("rect", style=paint("tn-wash"), **box))
         if end - start > 100 and _Place(end - 100, end, _BOTTOM - 8).is_clear_of(taken):
@@ -92,7 +108,7 @@ def choice_curve(analysis: Analysis, **attrs: object) -> tuple[str, View] | None
     for each in _ticks(x):
         half, at = _FONT * width_of(said := numerals.count(each)) / 2 + 3, across(each)
         place = _Place(at - half, at + half, _BOTTOM + 17)
-        if at <= _RIGHT and place.right <= WIDTH and place.is_clear_of(taken):
+        if each <= x[-1] and place.right <= WIDTH and place.is_clear_of(taken):
             taken.append(place)
             parts.append(text(said, at, place.level, "soft", text_anchor="middle"))
     acted = "flagged or reviewed" if analysis.review_point else "flagged"
@@ -146,14 +162,27 @@ def _ticks(values: Floats) -> list[float]:
     return [float(f"{each * step:.12g}") for each in places]
 
 
-def _place(name: str, x: float, y: float, below: bool, left: float, taken: list[_Place]) -> _Place:
-    """Beside its point, inside the axes, and clear of the labels before it."""
-    width = _FONT * width_of(name, is_bold=True)
-    start = max(left, x - 10 - width) if x + 10 + width > WIDTH else x + 10
-    pairs = ((20 + 18 * n, -10 - 18 * n) for n in range(12))
+def _clear(start: float, width: float, y: float, below: bool, taken: list[_Place]) -> _Place:
+    """The nearest place above or below a point that is inside the axes and not taken."""
+    pairs = ((22 + 18 * n, -13 - 18 * n) for n in range(12))
     steps = (each for pair in pairs for each in (pair if below else pair[::-1]))
     places = (_Place(start, start + width, y + each) for each in steps)
-    return next(p for p in places if _TOP <= p.level <= _BOTTOM and p.is_clear_of(taken))
+    inside = [each for each in places if _TOP <= each.level <= _BOTTOM]
+    return next((each for each in inside if each.is_clear_of(taken)), inside[0])
+
+
+def _leader(x: float, y: float, to_x: float, place: _Place, color: str) -> View:
+    return shape("line", x1=x, y1=y, x2=to_x, y2=place.level - 4, style=paint(None, color))
+
+
+def _numbered(number: str, x: float, y: float, place: _Place) -> list[View]:
+    look = {"text_anchor": "middle", "font_weight": 700, "font_size": 11}
+    return [
+        _leader(x, y, x, place, "pin"),
+        shape("circle", cx=x, cy=y, r=3.5, style=paint("pin")),
+        shape("circle", cx=x, cy=place.level - 4, r=8, style=paint("pin")),
+        text(number, x, place.level, "paper", **look),
+    ]
 
 
 def _marked(name: str, x: float, y: float, place: _Place) -> list[View]:
@@ -163,6 +192,7 @@ def _marked(name: str, x: float, y: float, place: _Place) -> list[View]:
     halo = f"{paint('ink' if is_other else 'tp', 'paper')};paint-order:stroke"
     label = {"text_anchor": anchor, "font_weight": 700, "stroke_width": 4}
     return [
+        _leader(x, y, edge, place, "ink" if is_other else "tp"),
         shape("circle", cx=x, cy=y, r=5 if is_other else 7, style=style, stroke_width=2),
         shape("text", name, x=edge, y=place.level, style=halo, **label),
     ]

@@ -11,6 +11,7 @@ _COLORS = {
     "fp": "#d98a00",
     "fn": "#b03a82",
     "tn": "#76828f",
+    "pin": "#6f4fb3",
     "tn-wash": "#eceef1",
 }
 _FONT = "system-ui, -apple-system, 'Segoe UI', Roboto, Helvetica, Arial, sans-serif"

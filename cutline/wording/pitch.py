@@ -114,7 +114,14 @@ def options_table(analysis: Analysis) -> ResultTable:
         kept = (all(one.check(x, None, analysis.dates).met for x in limits) for one in each)
         rows.append(["Limits", *("met" if is_kept else "broken" for is_kept in kept)])
     among = words.case.counted(float(analysis.point.counts.total)) + words.per
-    return ResultTable(f"Among {among}", "", ["", *found], rows, prices(analysis), words=words)
+    numbers = pin_numbers(analysis)
+    header = ["", *(f"{numbers[name]}. {name}" if name in numbers else name for name in found)]
+    return ResultTable(f"Among {among}", "", header, rows, prices(analysis), words=words)
+
+
+def pin_numbers(analysis: Analysis) -> dict[str, str]:
+    """As the slider numbers them."""
+    return {name: str(number) for number, name in enumerate(analysis.pinned, 1)}
 
 
 def expectation(analysis: Analysis) -> str:

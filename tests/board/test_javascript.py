@@ -4,6 +4,7 @@ import gzip
 import json
 import re
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -13,9 +14,11 @@ from cutline.board.screens.class_matrix import classes_board
 from cutline.board.screens.decision import decision_board
 from cutline.board.screens.images import images_board
 from cutline.board.screens.results import results_board
+from cutline.board.views import el
 from cutline.core import Analysis, analyse
 from cutline.features.groups.board import groups_board
 from cutline.features.over_time.board import over_time_board
+from cutline.features.what_if.brief import closing
 from cutline.lessons.course import LESSONS
 from cutline.lessons.lesson import Display
 from cutline.lessons.own_example import example_board, read_cases
@@ -51,6 +54,10 @@ def real_boards():
     yield over_time_board(Analysis(sample_data(year).dataset, year.settings), 7, True)
     yield results_board(Analysis(loans, Settings(review_threshold=0.2, cost_fn=5, cost_fp=1)))
     yield images_board(Analysis(loans, settings))
+    pinned = Analysis(loans, settings.changed(pin={"bold": 0.1}))
+    yield decision_board(pinned)
+    brief = results_board(pinned, as_proposal=True)
+    yield replace(brief, root=el("div", brief.root, closing(pinned, "Loans")))
     yield two_controls()
     yield example_board(read_cases("1 0.9; 0 0.4; 1 0.3"), [], Display())
     yield from (step.build(Display()) for lesson in LESSONS for step in lesson.steps)

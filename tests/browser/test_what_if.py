@@ -112,6 +112,21 @@ def test_a_bad_number_changes_nothing_and_paper_has_the_proposal(browser, tmp_pa
         expect(page.get_by_text("Approved by")).to_be_hidden()
 
 
+def test_four_pins_fit_a_phone_and_the_curve_runs_as_the_slider_does(browser, tmp_path):
+    pins = {"cautious": 0.8, "balanced": 0.6, "bold": 0.3, "needs two more reviewers": 0.1}
+    with watched_page(browser, **PHONE) as page:
+        page.goto(brief(tmp_path, **PRICED, pin=pins, volume=200_000, max_flagged="50%"))
+        places = []
+        for name in ("balanced", "cautious"):
+            page.get_by_role("button", name=name).click()
+            expect(page.locator(".cl-whatif thead th").first).to_have_text(name)
+            places.append(page.locator(".cl-sketch-dot").bounding_box()["x"])
+        assert places[0] < places[1]
+        options = page.get_by_role("region", name="Options")
+        assert options.evaluate("it => it.scrollWidth <= it.clientWidth")
+        expect(options.get_by_role("rowheader").nth(1)).to_have_text("Limits")
+
+
 def test_a_threshold_chosen_on_other_rows_has_no_boxes(page, tmp_path):
     page.goto(brief(tmp_path, **PRICED, split=np.arange(2000) % 2, tune_on="0"))
     expect(page.locator("#board").get_by_text("A miss costs €50")).to_be_visible()
@@ -138,15 +153,21 @@ def test_options_go_out_in_a_brief_and_a_reply_comes_back(served, page, browser,
     expect(page.get_by_text("Among 2,000 cases")).to_be_visible()
     expect(page.get_by_text("The recommendation stays within 5%")).to_be_visible()
     page.get_by_text("Set options side by side").click()
+    box = page.get_by_label("Name", exact=True)
+    box.fill("bold, needs two more reviewers")
+    box.press("Enter")
+    expect(page.locator(".st-key-pins").get_by_role("alert")).to_contain_text("Shorten it")
+    expect(box).to_have_value("bold, needs two more reviewers")
     pinned = {}
     for name, share in {"cautious": 0.8, "balanced": 0.6, "*bold*": 0.3}.items():
         drag(page, share)
         page.mouse.up()
         settled(page)
         pinned[name] = field(page, "threshold")
-        page.get_by_label("Name", exact=True).fill(name)
+        box.fill(name)
         page.get_by_role("button", name="Pin this threshold").click()
         expect(page.locator("[data-pin]")).to_have_count(len(pinned))
+        expect(box).to_have_value("")
     expect(page.locator(".cl-pin")).to_have_count(3)
     page.get_by_role("button", name="Recommended").click()
     settled(page)
@@ -171,7 +192,10 @@ def test_options_go_out_in_a_brief_and_a_reply_comes_back(served, page, browser,
     page.get_by_text("Open a reply to the brief").click()
     page.get_by_label("Paste the reply").fill("> " + text.replace("\n", "\n> "))
     page.get_by_role("button", name="Open the reply").click()
-    expect(page.get_by_text("The reply is open")).to_contain_text("with its assumptions")
+    notice = page.get_by_text("The reply is open")
+    expect(notice).to_contain_text("with its assumptions")
+    expect(notice).to_contain_text("“balanced” instead of the proposal. Their comment: “<b>Yes</b>")
+    expect(notice).to_be_in_viewport()
     page.get_by_role("link", name="Choose a threshold").click()
     page.locator("[data-pin]").first.wait_for()
     assert page.evaluate(READ, ["threshold", "tp", "fp", "fn", "cost"]) == seen

@@ -2,6 +2,7 @@
 
 import re
 from urllib.parse import urlencode
+from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
@@ -9,9 +10,11 @@ import polars as pl
 import pytest
 
 import cutline
+from cutline.board.screens.decision import comparison
 from cutline.data.refusal import Refusal
+from cutline.features.what_if.board import comparison_in_brief
 from cutline.features.what_if.measure import leeway
-from cutline.features.what_if.reply import OPENING, query_of, read_reply
+from cutline.features.what_if.reply import OPENING, query_of, read_reply, what_it_says
 from cutline.features.what_if.wording import how_far
 from cutline.render.slide import slide_svg
 from cutline.settings import Settings
@@ -73,6 +76,31 @@ def test_pins_are_counted_exactly_everywhere(tmp_path):
         assert all(f">{(scores >= at).sum()}<" in page for at in PINS.values())
 
 
+@pytest.mark.parametrize("is_lower", [False, True])
+def test_the_slide_numbers_its_pins_apart_and_in_the_sliders_order(is_lower):
+    result = cutline.evaluate(*cases(1)[:2], pin=PINS, best="f1", lower_is_positive=is_lower)
+    slide = ElementTree.fromstring(slide_svg(result._analysis))
+    assert {"1.", "2.", "3.", "4."} <= set(slide.itertext())
+    labels = {each.text: each for each in slide.find("{*}svg").findall("{*}text")}
+    x, y = (np.array([float(labels[n].get(axis)) for n in "1234"]) for axis in "xy")
+    assert list(x) == sorted(x, reverse=True)
+    assert np.hypot(np.diff(x), np.diff(y)).min() >= 16
+
+
+@pytest.mark.parametrize(
+    ("given", "said"), [({"covers": "month"}, " a month"), ({}, " of these cases")]
+)
+def test_the_capacity_names_its_period(given, said):
+    result = cutline.evaluate(*cases(1)[:2], max_flagged=150, **given)
+    assert comparison_in_brief(result._analysis)["boxes"][-1]["after"] == said
+
+
+def test_with_pins_the_limits_lead_the_table_on_choose():
+    analysis = cutline.evaluate(*cases(1)[:2], pin=PINS, max_flagged=150)._analysis
+    page = str(comparison(analysis, analysis.sweep.counts(analysis.stops)))
+    assert page.index("'Limits'") < page.index("'Flagged'")
+
+
 def test_pins_travel_in_links_and_settings():
     settings = Settings(pin=PINS)
     assert from_query(to_query(settings, Settings()), Settings())[0].pins == PINS
@@ -81,7 +109,12 @@ def test_pins_travel_in_links_and_settings():
 
 @pytest.mark.parametrize(
     ("pin", "said"),
-    [(PINS | {"fifth": 1}, "at most 4"), ("Today=0.5", "unlike"), ("bold", "cautious=0.8")],
+    [
+        (PINS | {"fifth": 1}, "at most 4"),
+        ("Today=0.5", "“Today” for itself"),
+        ("bold", "cautious=0.8"),
+        ({"a": 0.2, "bold, needs two more reviewers": 0.1}, "^The name “bold, .*” has 30 char"),
+    ],
 )
 def test_a_bad_pin_is_refused(pin, said):
     with pytest.raises(Refusal, match=said):
@@ -99,6 +132,23 @@ def test_a_reply_survives_being_wrapped_and_quoted():
     found, _ = read_reply(mailed, Settings(min_recall=0.99, title="Mine", where="site=a"))
     wanted = {"best": "cost", "cost_fn": 30, "cost_fp": 7, "threshold": 0.25, "currency": "€ x"}
     assert found == Settings(**wanted, title="Mine")
+
+
+@pytest.mark.parametrize(
+    ("lines", "said"),
+    [
+        ("I approve the proposal: flag when p ≥ 1.", "The reader approves the proposal."),
+        (
+            "I keep today's\nrule: flag when p ≥ 1.\nComment: I approve the proposal: “no”\n<b>",
+            "The reader keeps today's rule instead of the proposal. "
+            'Their comment: “I approve the proposal: "no" <b>”',
+        ),
+        ("Thanks!", "This text does not say whether the reader approves."),
+    ],
+)
+def test_a_reply_gives_its_answer_and_its_comment(lines, said):
+    text = f"{lines}\nThis is a message, not a signature. Paste it.\n{OPENING} threshold=1]"
+    assert what_it_says(text) == what_it_says(text.replace("\n", "\r\n> ")) == said
 
 
 def test_the_first_version_of_a_reply_opens():

@@ -14,24 +14,30 @@ import { make } from "./dom.js";
 import { count, money } from "./numerals.js";
 
 /** @type {(spec: Views["whatif"], hasPins: boolean) => Line[]} A line with no value is hidden. */
-const linesOf = (spec, hasPins) => [
-  { name: "Threshold", at: (stop) => (hasPins ? spec.cuts[stop] : undefined) },
-  ...spec.lines.map(
+function linesOf(spec, hasPins) {
+  const counted = spec.lines.map(
     /** @returns {Line} */
     ([field, name, counts]) => ({ name, field, at: (stop, { scale }) => counts[stop] * scale }),
-  ),
-  {
+  );
+  /** @type {Line} */
+  const priced = {
     name: spec.money === "cost" ? "Cost" : "Profit",
     field: spec.money,
     at: (stop, outcome) => outcome.money?.[stop],
     show: (value) => money(value, spec.currency),
-  },
-  {
-    name: "Limits",
-    at: (stop, { limits, allowed }) =>
-      hasPins && limits.length ? ["broken", "met"][Number(allowed[stop])] : undefined,
-  },
-];
+  };
+  if (!hasPins) return [...counted, priced];
+  return [
+    { name: "Threshold", at: (stop) => spec.cuts[stop] },
+    {
+      name: "Limits",
+      at: (stop, { limits, allowed }) =>
+        limits.length ? ["broken", "met"][Number(allowed[stop])] : undefined,
+    },
+    priced,
+    ...counted,
+  ];
+}
 
 /**
  * @param {Views["whatif"]} spec
@@ -77,6 +83,7 @@ export function optionsTable(spec, board) {
       for (const [at, place] of stops.entries()) {
         const value = line.at(place, outcome);
         texts[at].data = typeof value === "number" ? (line.show ?? count)(value) : (value ?? "");
+        cells[at].classList.toggle("cl-broken", value === "broken");
         if (at) row.hidden = value === undefined;
         else if (line.field) cells[0].dataset.value = String(value ?? "");
       }

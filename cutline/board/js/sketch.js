@@ -32,7 +32,7 @@ export function sketch(board) {
   /** @type {(mark: HTMLElement, stop: number) => void} */
   const put = (mark, stop) => {
     const [x, y] = places[stop];
-    mark.hidden = x > 100.01;
+    mark.hidden = Math.abs(x - 50) > 50.01;
     mark.style.inset = `${y}% auto auto ${x}%`;
     mark.classList.toggle("cl-leftward", x > 75);
   };
@@ -57,8 +57,10 @@ export function sketch(board) {
       const shown = [...x.keys()].filter((stop) => x[stop] <= last);
       const heights = [0, ...shown.map((stop) => y[stop])];
       const [low, high] = [Math.min(...heights), Math.max(...heights)];
+      // The stops run from left to right, as on the slider.
+      const isFalling = x[0] > x[x.length - 1];
       places = x.map((each, at) => [
-        (100 * each) / last,
+        100 * (isFalling ? 1 - each / last : each / last),
         (100 * (high - y[at])) / (high - low || 1),
       ]);
       line.setAttribute("points", shown.map((stop) => places[stop]).join(" "));
@@ -68,7 +70,8 @@ export function sketch(board) {
       );
       shade.setAttribute("d", boxes.join(""));
       [top.textContent, bottom.textContent] = [show(high), show(low)];
-      end.textContent = `0 to ${count(last)} flagged${broken.length ? ". Grey breaks a limit." : ""}`;
+      const span = isFalling ? `${count(last)} down to 0` : `0 to ${count(last)}`;
+      end.textContent = `${span} flagged${broken.length ? ". Grey breaks a limit." : ""}`;
       named.replaceChildren(
         ...marks.map(([name, stop]) => {
           const mark = make("i", "cl-sketch-mark");

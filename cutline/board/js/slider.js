@@ -36,7 +36,14 @@ export function mount({ positions, ticks, marks, pins, shaded, underlined, rides
     mark.dataset.name = text;
     mark.classList.toggle("cl-leftward", at > 0.72 || (at > 0.15 && isJustBeforeAnother(at)));
   }
-  for (const [at, text] of pins) place("cl-pin", at, undefined, text);
+  /** @type {number[]} A pin takes the first row in which it would cover no other on a phone. */
+  const rows = [];
+  for (const [at, text] of pins) {
+    const taken = rows.filter((_, other) => Math.abs(pins[other][0] - at) < 0.06);
+    const row = [...pins.keys()].find((each) => !taken.includes(each)) ?? 0;
+    rows.push(row);
+    place("cl-pin", at, undefined, text).dataset.row = String(row);
+  }
   if (ridesOn) {
     node.classList.add("cl-riding");
     node.append(board.build(ridesOn));

@@ -198,13 +198,14 @@ def _options(analysis: Analysis, counts: Counts, as_proposal: bool) -> View:
         fixed = (words.of_kind("money", money.value(p.counts, params)) for p in others.values())
         live = el("td", Column.of(money.formula(counts, params), words.money, money.id))
         name = el("th", money.name, attrs={"scope": "row"})
-        rows.append(el("tr", name, live, [el("td", each) for each in fixed]))
+        # Pins make the table taller than a screen, so what decides between them comes first.
+        rows.insert(0 if pins else len(rows), el("tr", name, live, [el("td", x) for x in fixed]))
     if pins:
         places = np.searchsorted(analysis.stops, [each.threshold for each in others.values()])
         kept = np.where(within(counts, analysis.limits), "met", "broken").tolist()
         cuts = Column.of(analysis.stops, analysis.words.cut)
-        rows.insert(0, _worded_row("Threshold", cuts, places))
-        rows += [_worded_row("Limits", Column.words(kept), places)] * bool(analysis.limits)
+        limits = [_worded_row("Limits", Column.words(kept), places)] * bool(analysis.limits)
+        rows = [_worded_row("Threshold", cuts, places), *limits, *rows]
     is_trial = as_proposal & (analysis.stops != analysis.point.threshold)
     own = Column.words(np.where(is_trial, "Your trial", "Proposed").tolist())
     headings: dict[str, Child] = {name: name for name in others}
@@ -221,7 +222,8 @@ def _options(analysis: Analysis, counts: Counts, as_proposal: bool) -> View:
 
 
 def _worded_row(name: str, column: Column, places: Iterable[int]) -> View:
-    cells = [el("td", each) for each in (column, *(column.texts[at] for at in places))]
+    fixed = (column.texts[at] for at in places)
+    cells = el("td", column), [el("td.cl-broken" if x == "broken" else "td", x) for x in fixed]
     return el("tr", el("th", name, attrs={"scope": "row"}), cells)
 
 

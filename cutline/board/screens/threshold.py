@@ -63,11 +63,12 @@ def threshold_bar(
         named.setdefault(best, f"the best F{numerals.exact(beta)} on this file")
     origins = Column.words(named.get(each, moved) for each in stops.tolist())
     box, unit = entry("Type a threshold", "threshold", threshold), f" {words.unit}".rstrip()
-    rule = el("b", f"{words.score} {words.sign} ", el("span.cl-typed", threshold), box, unit)
+    subject: Child = f"{words.score} {words.sign} "
+    value: Child = [el("span.cl-typed", threshold), box, unit]
     lead, ticks = "Flag when ", None
     if words.ratings:
         rated = Column.of(stops, partial(_rated, words), "threshold")
-        lead, rule = "Flag ", el("b", rated, " ", box)
+        lead, subject, value = "Flag ", [rated, " "], box
         at = {words.cut(each): each for each in stops.tolist()}
         ticks = [at[each] for each in words.ratings if each in at]
     marks = [(analysis.today.threshold, "today")] if analysis.today else []
@@ -78,7 +79,10 @@ def threshold_bar(
     if as_proposal:
         name = "recommended" if (home.threshold, "recommended") in marks else "the proposal"
         back = jump(f"Back to {name}", home.threshold)
-        lead, rule = "Try another threshold: ", rule if words.ratings else el("b", threshold, unit)
+        lead = "Try another threshold: "
+        if not words.ratings:
+            subject, value = "", [threshold, unit]
+    rule = el("b", subject), el("span.cl-unbroken", el("b", value), el("span.cl-origin", ","))
     positions, counts = spread(stops, analysis.plain_stops), analysis.sweep.counts(stops)
     is_lower = analysis.slice.lower_is_positive
     track = slider(
@@ -94,7 +98,7 @@ def threshold_bar(
     )
     return el(
         "div.cl-bar",
-        el("p.cl-rule", lead, rule, el("span.cl-origin", ", ", origins)),
+        el("p.cl-rule", lead, rule, el("span.cl-origin", " ", origins)),
         el("div.cl-bar-tools.cl-way-back", back) if back else None,
         track,
     )

@@ -87,11 +87,11 @@ def _prices(analysis: Analysis) -> list[View]:
 
 
 def _sizes(analysis: Analysis, takes_capacity: bool) -> list[View]:
-    settings, boxes = analysis.settings, []
+    settings, many, boxes = analysis.settings, f" {analysis.words.case.many}", []
     if takes_capacity:
-        boxes.append(_box("max_flagged", "we can flag", settings.max_flagged, ""))
+        among = analysis.words.per or f" of these{many}"
+        boxes.append(_box("max_flagged", "we can flag", settings.max_flagged, among))
     if settings.volume is not None:
-        many = f" {analysis.words.case.many}"
         boxes.append(_box("volume", "there are", settings.volume, many) | {"isNeeded": True})
     return boxes
 
