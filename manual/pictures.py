@@ -7,7 +7,7 @@ from pathlib import Path
 from playwright.sync_api import Page, expect
 
 from manual import DOCS
-from tests.rig.stage import chromium, serve, watched_page
+from tests.rig.stage import chromium, drag, field, serve, watched_page
 from tests.rig.waiting import settled
 
 _PATIENCE_MS = 60_000
@@ -35,9 +35,16 @@ def follow_tutorial(page: Page, address: str, folder: Path) -> Iterator[tuple[st
     wait_for("of 100,000 payments")
     yield "results", page
 
+    drag(page, 0.4)
+    page.mouse.up()
+    settled(page)
+    dragged = field(page, "threshold")
     page.get_by_role("link", name="Choose a threshold").click()
+    wait_for("Against today's")
+    assert field(page, "threshold") == dragged
     page.get_by_role("button", name="Add a limit").click()
     page.get_by_role("menuitem", name="Flag at most").click()
+    expect(page.get_by_role("textbox", name="Flag at most")).to_be_focused(timeout=_PATIENCE_MS)
     type_in("Flag at most", "6,000")
     wait_for("5,807")
     yield "choose", page

@@ -17,6 +17,7 @@ from cutline.render.sections import sections
 from cutline.saved_work import Work, to_zip
 from cutline.server import launch
 from cutline.settings import OPTIONS, Settings, flag_of
+from cutline.wording.pitch import expectation
 from manual import DOCS
 from manual.generated import pages
 
@@ -144,5 +145,6 @@ def test_the_tutorials_figures_are_the_samples():
         f"{result.counts['tp'] - today['counts']['tp']} more frauds",
         f"saves {today['metrics']['cost'] - result.metrics['cost']:,.0f}",
         f"between {low:.1%} and {high:.1%}",
+        re.search(r"to catch \S+ to \S+", expectation(result._analysis))[0],
     ):
         assert words in text
