@@ -77,7 +77,7 @@ def choice_curve(analysis: Analysis, **attrs: object) -> tuple[str, View] | None
 
     parts, labels, numbers = [], list[list[View]](), pin_numbers(analysis)
     taken = [_Place(across(a) - 5, across(a) + 5, up(b) + 4) for a, b in marks.values()]
-    for name in sorted([*marks][::-1], key=lambda each: each in numbers):
+    for name in sorted(marks, key=lambda each: each not in numbers)[::-1]:
         at, value = marks[name]
         spot = across(at), up(value)
         # A label goes on the side that the curve leaves free.
