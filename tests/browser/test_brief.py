@@ -44,9 +44,9 @@ def test_dragging_offline_gives_the_counts_of_a_direct_count(browser, brief):
         asked = []
         page.on("request", lambda request: asked.append(request.url))
         page.goto(brief)
-        expect(page.locator(".cl-overlay:visible")).to_have_count(1)
+        expect(page.locator(".cl-sketch")).to_be_visible()
         page.get_by_text("Appendix").click()
-        expect(page.locator(".cl-overlay:visible")).to_have_count(4)
+        expect(page.locator(".cl-overlay:visible")).to_have_count(3)
         assert counts(page) == direct(0.4)
         seen = set()
         for fraction in (0.1, 0.55, 0.9):
