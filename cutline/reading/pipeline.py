@@ -79,7 +79,7 @@ def read_predictions(
         if others and labels is None:
             joined.check_same(detector.label)
         predictions = ratings.recorded(_read(table, detector, unmatched, report))
-    predictions = with_sampling(with_strata(stacks.compared(predictions), settings))
+    predictions = with_sampling(with_strata(stacks.compared(predictions), settings), settings)
     doubt = _unscored_doubt(predictions, unmatched, was_filtered)
     about = replace(
         predictions.about,

@@ -56,7 +56,7 @@ def summary(targets: Targets, as_markdown: bool = False) -> str:
     limits = _list(out, "Limits", [judged(each) for each in targets.checks])
     blocks = [
         out.paragraphs(settings.title, settings.note),
-        out.paragraphs(sentences.understood(targets)),
+        out.paragraphs(sentences.understood(targets), targets.about.labels_sentence),
         out.paragraphs(*(f"Warning: {each.text}" for each in notes if each.level == "warning")),
         out.titled("Results") if as_markdown and limits else "",
         *(_two_classes(out, only) if only else []),

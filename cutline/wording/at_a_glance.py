@@ -21,7 +21,8 @@ def at_a_glance(targets: Targets) -> str:
         said += [f"{id} {numerals.percent(x)}" for id, x in values.items() if x is not None]
     else:
         said.append(f"{len(targets.each):,} {'labels' if targets.about.labels else 'classes'}")
-    return " ".join(printable("; ".join([*said, counted(targets.about.rows)])).split())
+    said.append(targets.about.estimated or counted(targets.about.rows))
+    return " ".join(printable("; ".join(said)).split())
 
 
 def _failure(check: Check) -> str:

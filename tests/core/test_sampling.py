@@ -105,6 +105,38 @@ def test_the_estimates_are_the_weighted_ones_and_say_so_everywhere():
     assert all("estimated from 200 of 4,000 cases" in " ".join(each.split()) for each in said)
 
 
+def test_a_result_says_that_it_is_estimated_before_its_figures():
+    result, said = cutline.evaluate(labelled()), "estimated from 200 of 4,000 cases"
+    assert repr(result).endswith(f"; {said}>")
+    assert said in str(result).partition("Flags")[0]
+    assert said in result._repr_html_()
+
+
+@pytest.mark.parametrize(
+    "others",
+    [[{"seed": 1}], [{}], [{"seed": 1, "size": 60, "threshold": 0.2}], [{"seed": 1}, {"seed": 2}]],
+    ids=["another seed", "a copy", "another design", "three"],
+)
+def test_stacked_samples_are_refused_unless_the_weight_is_named(others):
+    rows = pd.concat([labelled(), *(labelled(**each) for each in others)], ignore_index=True)
+    rows.loc[len(rows) - 20 :, "label"] = None
+    rows.to_csv("both.csv", index=False, float_format="%.9g")
+    count = len(others) + 1
+    with pytest.raises(ValueError, match=f"holds {count} samples that each stand for 4,000 cases"):
+        cutline.evaluate("both.csv")
+    counts = cutline.evaluate("both.csv", weight="sample_weight").counts
+    assert sum(counts.values()) == pytest.approx(4000 * count)
+
+
+def test_samples_of_other_cases_and_the_halves_of_one_sample_are_read():
+    other, truth = cases(3000, seed=1)
+    months = pd.concat([labelled(), cutline.sample(other, 200).assign(label=truth)])
+    assert sum(cutline.evaluate(months).counts.values()) == pytest.approx(7000)
+    scores, weights = np.tile([0.1, 0.4, 0.9], 40), np.tile([50, 10, 1], 40)
+    even = pd.DataFrame({"label": np.arange(120) % 2, "score": scores, "sample_weight": weights})
+    assert sum(cutline.evaluate(even).counts.values()) == 2440
+
+
 def test_a_sample_that_found_no_miss_does_not_promise_full_recall():
     drawn = labelled().assign(label=lambda rows: rows.label * (rows.score >= 0.5))
     found = cutline.evaluate(drawn, threshold=0.5, min_recall=0.85, confidence=0.95).to_dict()
