@@ -37,8 +37,10 @@ class Column:
         return Column(np.array(list(texts), dtype=object))
 
 
-def cell_columns(counts: Counts, prefix: str = "") -> dict[str, Column]:
-    return {cell: Column.of(getattr(counts, cell), numerals.count, prefix + cell) for cell in CELLS}
+def cell_columns(
+    counts: Counts, prefix: str = "", show: Callable[[float], str] = numerals.count
+) -> dict[str, Column]:
+    return {cell: Column.of(getattr(counts, cell), show, prefix + cell) for cell in CELLS}
 
 
 def metric_column(

@@ -39,7 +39,7 @@ def matrix(
     as_slider: bool = False,
 ) -> View:
     """The truth is in rows, unless transposed. `prefix` goes before each cell's `data-field`."""
-    columns = cell_columns(counts, prefix)
+    columns = cell_columns(counts, prefix, words.count)
     (down, row_names), (across, column_names), rows = arrangement(words, transpose, as_slider)
 
     def cell(name: str) -> View:

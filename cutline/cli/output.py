@@ -68,6 +68,7 @@ def _is_page(path: Path) -> bool:
 def _is_list(path: Path) -> bool:
     from cutline.data.words import DECISIONS
     from cutline.reading import Source, open_table
+    from cutline.reading.vocabulary import is_ranked_list
     from cutline.settings import ReadingSettings
 
     try:
@@ -76,7 +77,7 @@ def _is_list(path: Path) -> bool:
             return False
         # With several labels there is no rank, and each label has a column of decisions.
         last = table.names[-1]
-        return {"decision", "rank"} <= set(table.names) or (
+        return is_ranked_list(table.names) or (
             "decision_" in last and set(table.text(last).to_pylist()) <= set(DECISIONS)
         )
     except Refusal:

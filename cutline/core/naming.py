@@ -28,4 +28,5 @@ def words_for(slice: Slice, settings: Settings) -> Words:
         settings.currency.strip() or about.currency,
         settings.covers.strip(),
         about.ratings,
+        about.sampled is not None,
     )

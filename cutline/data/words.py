@@ -69,6 +69,15 @@ class Words:
     covers: str = ""
     ratings: tuple[str, ...] = ()
     """The word for each rank, where the scores are ratings."""
+    is_estimate: bool = False
+    """Whether the counts are estimated from a sample, so that their fractions mean nothing."""
+
+    def whole(self, cases: float) -> float:
+        """A count as it is to be shown. A little is never rounded to none."""
+        return round(cases) if self.is_estimate and 1 <= abs(cases) < math.inf else cases
+
+    def count(self, cases: float) -> str:
+        return numerals.count(self.whole(cases))
 
     def money(self, value: float) -> str:
         """Such as "€10,700", "−€45" or "10,700 kr"."""

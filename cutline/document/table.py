@@ -23,7 +23,7 @@ class Number:
     def text(self, words: Words) -> str:
         if self.value is None or math.isnan(self.value):
             return numerals.DASH
-        own = {"count": numerals.count, "threshold": words.cut}.get(self.kind)
+        own = {"count": words.count, "threshold": words.cut}.get(self.kind)
         shown = own(float(self.value)) if own else words.of_kind(self.kind, self.value)
         return "≈ " * self.is_estimate + shown
 

@@ -8,6 +8,7 @@ from cutline.data.dataset import Dataset
 from cutline.data.notes import Note
 from cutline.data.phrases import listed
 from cutline.data.refusal import Refusal
+from cutline.reading.vocabulary import is_ranked_list
 from cutline.settings import ReadingSettings
 
 S = TypeVar("S", bound=ReadingSettings)
@@ -20,7 +21,7 @@ def _returned_list(settings: S, read: Callable[[S], Dataset]) -> Dataset | None:
     except Refusal:
         return None
     columns = found.predictions.columns if found.predictions else None
-    return found if columns and {"decision", "rank"} <= set(columns.names) else None
+    return found if columns and is_ranked_list(columns.names) else None
 
 
 def confirming(tuning: Dataset, settings: S, read: Callable[[S], Dataset]) -> Dataset:

@@ -35,9 +35,9 @@ class Corrections:
         if not (count := int((truth != found.truth).sum())):
             return found
         text = (
-            "{count:,} of the labels were corrected after a review. It favoured cases where the "
+            "{count:,} of the labels {were} corrected after a review. It favoured cases where the "
             "model disagreed with the label, so the results may flatter the model."
         )
-        notes = (Note(text, count=count), *about.notes)
+        notes = (Note(text, count=count, were="was" if count == 1 else "were"), *about.notes)
         about = replace(about, corrected=count, corrections=self, notes=notes)
         return replace(found, truth=truth, about=about)

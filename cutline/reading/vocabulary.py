@@ -178,3 +178,8 @@ def polarity(key: str) -> bool | None:
     """True for a way to write yes, False for a way to write no."""
     word = plain(key)
     return True if word in YES else False if word in NO else None
+
+
+def is_ranked_list(names: Collection[str]) -> bool:
+    """Whether these are the columns of a list that `cutline apply` wrote."""
+    return {"decision", "rank"} <= set(names)

@@ -67,6 +67,8 @@ def brief_html(
     subject = "A threshold for" if analysis and analysis.has_scores else "Results for"
     title = settings.title.strip() or f"{subject} {dataset.about.name}"
     written = f"{day.day} {day:%B %Y}"
+    # A proposal speaks of the labels itself, under its headline.
+    caveat = dataset.about.filter_sentence if analysis else dataset.about.caveat
     results: Child
     appendix: Child
     if analysis:
@@ -102,7 +104,7 @@ def brief_html(
             "header",
             el("p.kicker", f"Decision brief · {written}"),
             el("h1", title),
-            el("p.note", dataset.about.caveat) if dataset.about.caveat else None,
+            el("p.note", caveat) if caveat else None,
             el("p.note", span(time)) if time else None,
             el("p.note", settings.note.strip()) if settings.note.strip() else None,
         ),

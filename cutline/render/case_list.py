@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from cutline.core.analysis import Analysis
 from cutline.core.choosing import is_flagged, is_reviewed
-from cutline.data import numerals
 from cutline.data.phrases import quoted
 from cutline.metrics import AMOUNT
 from cutline.reading import Table, arrays
@@ -94,4 +93,4 @@ def difference_from_cell(analysis: Analysis, cell: str, rows: int) -> str:
         causes.append("counts are restated for the rate or volume that you gave")
     if shown == rows or not causes:
         return ""
-    return f"The matrix shows {numerals.count(shown)}, because {' and '.join(causes)}."
+    return f"The matrix shows {analysis.words.count(shown)}, because {' and '.join(causes)}."

@@ -37,11 +37,15 @@ def proposal(analysis: Analysis, warnings: int) -> View:
     if not analysis.slice.unknown and since(analysis):
         # The totals alone would mislead, so the forecast stands right under them.
         alerts.append(expectation(analysis) or since(analysis))
+    labels = analysis.about.labels_sentence
+    if analysis.about.sampled and not (analysis.slice.unknown or since(analysis)):
+        labels = f"{labels} {expectation(analysis)}".strip()
     pointer = f"Read the {counted(warnings, 'caution')} about this data."
     return el(
         "section.decision",
         el("h2.question", said.question),
         el("p.answer", said.stakes),
+        el("p.warning", labels) if labels else None,
         el("p.origin", el("b", rule_in_words(analysis)), f" {_origin(analysis)}"),
         [el("p.warning", each) for each in alerts],
         el("p.risk", risk) if (risk := chance_of_breaking(analysis)) else None,
@@ -54,7 +58,8 @@ def evidence(analysis: Analysis) -> View:
     if analysis.slice.unknown:
         return el("p.still", el("b", "What was missed? "), unknown.why_unknown(analysis))
     options, curve = options_table(analysis), choice_curve(analysis)
-    sure = [None if since(analysis) else expectation(analysis), _caveat(analysis)]
+    is_said_above = since(analysis) or analysis.about.sampled
+    sure = [None if is_said_above else expectation(analysis), _caveat(analysis)]
     sure.append(sentences.restated(analysis.settings, analysis.words))
     sure += ["This assumes that reviewers make no mistakes."] * bool(analysis.review_point)
     still = ".still" * (analysis.has_scores and not analysis.review_point)

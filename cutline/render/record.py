@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from cutline.data.dataset import Dataset
 from cutline.data.notes import Note
+from cutline.reading.strata import has_sample_weight
 from cutline.render.exports import pinned
 from cutline.render.privacy import joined_tables
 from cutline.settings import Settings
@@ -15,7 +16,10 @@ def brief_meta(dataset: Dataset, settings: Settings) -> dict[str, str]:
     # Arrays have made-up column names, which no file would match.
     is_file = dataset.about.sha256 is not None
     values = (pinned(dataset, settings) if is_file else settings).chosen()
-    return {VERSION_META: str(FORMAT), RECORD_META: Record("", values, files_of(dataset)).to_json()}
+    main = (dataset.tuning or dataset).about
+    is_labelled_here = has_sample_weight(main) and main.name.endswith("-labels.csv")
+    record = Record("", values, files_of(dataset), main.corrected, is_labelled_here)
+    return {VERSION_META: str(FORMAT), RECORD_META: record.to_json()}
 
 
 def files_of(dataset: Dataset) -> tuple[NamedFile, ...]:
@@ -29,10 +33,15 @@ def files_of(dataset: Dataset) -> tuple[NamedFile, ...]:
     return tuple(files)
 
 
+def comparison(dataset: Dataset, record: Record) -> tuple[str, bool]:
+    files = [(each.name, each.sha256) for each in files_of(dataset)]
+    return record.comparison(files, (dataset.tuning or dataset).about.corrected)
+
+
 def compared(dataset: Dataset, record: Record | None) -> Dataset:
     """With a note on whether it is the data that a brief was made from."""
     if record:
-        text, is_same = record.comparison([(each.name, each.sha256) for each in files_of(dataset)])
+        text, is_same = comparison(dataset, record)
         note = Note("{text}", "info" if is_same else "warning", text=text)
         for each in (dataset, *dataset.labels.values()):
             each.about = replace(each.about, notes=(*each.about.notes, note))

@@ -108,7 +108,7 @@ def _rule(analysis: Analysis) -> str:
 
 def _matrix(out: Format, analysis: Analysis) -> str:
     def cell(id: str) -> str:
-        return f"{OUTCOMES[id].name}: {numerals.count(getattr(analysis.point, id))}"
+        return f"{OUTCOMES[id].name}: {analysis.words.count(getattr(analysis.point, id))}"
 
     words = analysis.words
     rows: Sequence[Sequence[str]] = [

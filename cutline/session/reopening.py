@@ -5,7 +5,7 @@ from dataclasses import replace
 from cutline.data.phrases import listed
 from cutline.data.refusal import Refusal
 from cutline.reading import Source
-from cutline.render.record import files_of
+from cutline.render.record import comparison, files_of
 from cutline.saved_work import is_work, open_work
 from cutline.session.data import Data, Files, Progress, sample_data
 from cutline.session.drafts import Attempt
@@ -48,7 +48,7 @@ def request(awaited: Awaited) -> str:
     return (
         f"The settings of {record.brief} are ready. A brief holds no rows, so upload "
         f"{listed(missing)}{one_by_one} to carry on."
-    )
+    ) + f" {_where_labels_are(record)}" * record.is_labelled_here
 
 
 def _open_brief(
@@ -60,8 +60,7 @@ def _open_brief(
     if own or (as_settings and not (session.data.sample or session.waiting or session.draft)):
         session.load(settings, progress)
         if not session.waiting:
-            files = [(each.name, each.sha256) for each in files_of(session.data.dataset)]
-            said = _comparison(record, files)
+            said = _notice(*comparison(session.data.dataset, record))
             loaded = session.notice or said
             session.notice = replace(loaded, text=said.text, level=said.level)
             return
@@ -94,7 +93,7 @@ def _give(session: Session, awaited: Awaited, source: Source, progress: Progress
         awaited.given.clear()
     else:
         sources = [("main", source)]
-    notice = _comparison(record, [(each.name, each.sha256) for _, each in sources])
+    notice = _notice(*record.comparison([(each.name, each.sha256) for _, each in sources], 0))
     joined = tuple(each for role, each in sources if role == "joined")
     confirming = next((each for role, each in sources if role == "confirming"), None)
     # A record does not say whether the last joined file gave the labels or more scores.
@@ -103,8 +102,17 @@ def _give(session: Session, awaited: Awaited, source: Source, progress: Progress
         files = Files(sources[0][1], labels, others, confirming)
         if read_new(session, files, [Attempt(settings, notice)], progress):
             return
+    if record.is_labelled_here and session.draft and session.draft.refusal.setting == "label":
+        session.draft = None
+        session.message = f"{source.name} does not hold the labels. {_where_labels_are(record)}"
 
 
-def _comparison(record: Record, files: list[tuple[str, str | None]]) -> Notice:
-    text, is_same = record.comparison(files)
+def _where_labels_are(record: Record) -> str:
+    return (
+        f"{record.files[0].name} is the download “Labels as CSV”, from labelling in the app. "
+        "The saved work has the labels too."
+    )
+
+
+def _notice(text: str, is_same: bool) -> Notice:
     return Notice(text, level="info" if is_same else "warning")

@@ -59,8 +59,10 @@ def snapshot(
         "is_new": draft and draft.is_new,
         "parts": parts_index(parts_of(session), entry),
         "brief": awaited and [awaited.record.brief, awaited.record.to_json()],
+        "by_file": session.by_file,
     }
-    return state if files or awaited or state["words"] or state["parts"] else None, files
+    is_needed = files or awaited or state["words"] or state["parts"] or session.by_file
+    return state if is_needed else None, files
 
 
 def rebuilt(
@@ -82,7 +84,7 @@ def rebuilt(
             raise Refusal("A later version of Cutline kept this work. Upload the file again.")
         linked = session_from(state["link"], served, viewer.defaults)
         session = session_from({}, served, viewer.defaults)
-        session.viewer = viewer.viewer
+        session.viewer, session.by_file = viewer.viewer, dict(state.get("by_file", {}))
         if state["upload"]:
             work = Work.from_index(state["upload"], find, _NAME)
             if not session.read(files_in(work), work.settings, progress):
@@ -125,6 +127,7 @@ def follow_address(
 def take_over(session: Session, kept: Session, work_id: str) -> None:
     """The two change places, so that the files count once against the memory for uploads."""
     revision = max(session.revision, kept.revision) + 1
+    kept.by_file |= session.by_file
     session.__dict__, kept.__dict__ = kept.__dict__, session.__dict__
     session.revision, session.work_id = revision, work_id
     budget.uploads.hold(session)

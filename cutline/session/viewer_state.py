@@ -2,7 +2,7 @@
 
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Any, Protocol
 from uuid import uuid4
 
 from cutline.core import Analysis, Targets, analyse
@@ -55,6 +55,8 @@ class ViewerState:
         self.notice: Notice | None = None
         self.beside: dict[str, Sized] = {}
         """By feature, what it holds beside the open data. It goes when other data is opened."""
+        self.by_file: dict[str, Any] = {}
+        """Small JSON that outlasts the file it is about, under a key that has its SHA-256."""
         self.target: str | None = None
         """Which of many classes the pages show."""
         self.aside = SetAside()

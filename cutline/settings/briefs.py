@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from cutline.data.phrases import counted
 from cutline.data.refusal import Refusal
 
 FORMAT = 1
@@ -39,18 +40,35 @@ class Record:
     brief: str
     values: dict[str, Any]
     files: tuple[NamedFile, ...]
+    corrected: int = 0
+    """How many labels were corrected. A brief does not hold the corrections."""
+    is_labelled_here: bool = False
+    """Whether the main file is the one that labelling in the app writes."""
 
     def to_json(self) -> str:
-        return json.dumps({"settings": self.values, "files": self.files})
+        more = {"corrected": self.corrected, "is_labelled_here": self.is_labelled_here}
+        own = {name: each for name, each in more.items() if each}
+        return json.dumps({"settings": self.values, "files": self.files, **own})
 
     @staticmethod
     def from_json(brief: str, text: str) -> "Record":
         saved = json.loads(text)
         files = [NamedFile(str(r), str(n), d and str(d)) for r, n, d in saved["files"]]
-        return Record(brief, dict(saved["settings"]), (files[0], *files[1:]))
+        more = int(saved.get("corrected", 0)), bool(saved.get("is_labelled_here"))
+        return Record(brief, dict(saved["settings"]), (files[0], *files[1:]), *more)
 
-    def comparison(self, given: list[tuple[str, str | None]]) -> tuple[str, bool]:
+    def comparison(self, given: list[tuple[str, str | None]], corrected: int) -> tuple[str, bool]:
         """Whether the files with these names and digests, the main one first, are the brief's."""
+        said, is_same = self._of_files(given)
+        if self.corrected in (0, corrected):
+            return said, is_same
+        return (
+            f"{said} The numbers here may differ: the brief used "
+            f"{counted(self.corrected, 'corrected label')}, which it does not hold. "
+            "The saved work has the corrections."
+        ), False
+
+    def _of_files(self, given: list[tuple[str, str | None]]) -> tuple[str, bool]:
         main, name, digests = self.files[0], given[0][0], {each for _, each in given}
         if not (main.sha256 and given[0][1]):
             lacking = name if main.sha256 else f"the data behind {self.brief}"
@@ -82,7 +100,7 @@ def record_of(data: bytes, name: str, switches: frozenset[str]) -> Record:
         if (start := f'<meta name="{RECORD_META}" content="') in page:
             return Record.from_json(name, html.unescape(_between(page, start, '"')))
         return _printed(name, page, switches)
-    except (ValueError, LookupError, TypeError, RecursionError):
+    except (ValueError, LookupError, TypeError, OverflowError, RecursionError):
         raise Refusal(
             f"{name} is a brief whose record is damaged or missing. Ask for the brief again, "
             "as Cutline wrote it."

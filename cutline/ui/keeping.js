@@ -182,7 +182,8 @@ async function store() {
   };
   // Only this work was chosen to stay, and not another file that was tried beside it.
   if (await deviceKey(held.id)) {
-    state = { ...state, draft: null, parts: state.on === "upload" ? state.parts : {} };
+    const parts = state.on === "upload" ? state.parts : {};
+    state = { ...state, draft: null, parts, by_file: {} };
   }
   const files = filesIn(state).map(({ sha256 }) => sha256);
   if (refused === `${held.id}${files}`) return point(false);

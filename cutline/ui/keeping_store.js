@@ -4,7 +4,7 @@
  */
 
 /** @typedef {{name: string, sha256: string, size: number}} FileEntry */
-/** @typedef {{id: string, on: ?string, upload: ?{main: FileEntry}, draft: ?object, parts: object}} Snapshot */
+/** @typedef {{id: string, on: ?string, upload: ?{main: FileEntry}, draft: ?object, parts: object, by_file?: object}} Snapshot */
 /** @typedef {{state: Snapshot, slots: Record<string, string>}} Stored Slots hide the digests. */
 /** @typedef {{id: string, key: number[]}} Work */
 

@@ -23,7 +23,7 @@ _BUTTONS = {
 
 
 def show_warning(session: Session, note: Note, number: int) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", key=f"note-{number}"):
         with st.container(width="stretch"):
             say(note.text, "warning")
         if note.offer in SWITCHES:
@@ -34,8 +34,8 @@ def show_warning(session: Session, note: Note, number: int) -> None:
             _button(session, note, f"warning-{number}")
 
 
-def show_remark(session: Session, note: Note) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
+def show_remark(session: Session, note: Note, key: str | None = None) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", key=key):
         with st.container(width="stretch"):
             say(naming_controls(note.text), "caption")
         if note.offer in _BUTTONS:

@@ -129,9 +129,9 @@ def show_reading_panel(session: Session) -> None:
     for number, note in enumerate(analysis.notes):
         if note.level == "warning":
             show_warning(session, note, number)
-    for note in analysis.notes:
+    for number, note in enumerate(analysis.notes):
         if note.level == "info" and not note.is_routine:
-            show_remark(session, note)
+            show_remark(session, note, f"note-{number}")
 
 
 def _ask(session: Session, draft: Draft) -> None:

@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import TypeVar
 
 from cutline.core import Analysis
-from cutline.data import numerals
 from cutline.data.words import sentence_case
 from cutline.document.table import Number, ResultTable
 
@@ -75,7 +74,7 @@ def bands_table(analysis: Analysis) -> ResultTable:
     words, bands, names = analysis.words, analysis.bands, band_names(analysis)
 
     def count(band: str, side: int | None) -> str:
-        return numerals.count(sum(bands[band]) if side is None else bands[band][side])
+        return words.count(sum(bands[band]) if side is None else bands[band][side])
 
     return ResultTable(
         BANDS_TITLE,

@@ -52,7 +52,7 @@ def too_few(analysis: Analysis) -> list[str]:
     """A warning for each class that has too few cases to trust. It needs no resampling."""
     words, tally = analysis.words, analysis.tally
     seen = analysis.uncertainty.seen(analysis.slice, analysis.point.threshold)
-    sentences = []
+    sentences, more = [], " Label more cases to narrow the ranges." * words.is_estimate
     for own, rate, one, many in (
         (tally.positive, "recall", words.positive.one, words.positive.many),
         (tally.negative, "specificity", f"other {words.case.one}", words.negatives),
@@ -60,6 +60,8 @@ def too_few(analysis: Analysis) -> list[str]:
         cases = f"{numerals.count(own.cases)} {one if own.cases == 1 else many}"
         if not own.cases:
             sentences.append(f"The data has no {many}, so it cannot show how they would fare.")
+        elif own.cases < FEW_CASES and words.is_estimate:
+            sentences.append(f"The labels hold only {cases}, too few to trust these results.{more}")
         elif own.cases < FEW_CASES:
             sentences.append(
                 f"The data has only {cases}, too few to trust these results: a few more could "
@@ -68,7 +70,7 @@ def too_few(analysis: Analysis) -> list[str]:
         elif tally.weighted and (worth := float(share_of(rate, seen).cases)) < FEW_CASES:
             sentences.append(
                 f"The weights are so uneven that the {cases} tell only as much as "
-                f"{max(worth, 1):.0f} would, too few to trust these results."
+                f"{max(worth, 1):.0f} would, too few to trust these results.{more}"
             )
     return sentences
 

@@ -118,10 +118,10 @@ def change_from_today(counts: Counts, analysis: Analysis) -> Sentence:
 
 def difference(counts: Counts, other: Point, analysis: Analysis) -> Sentence:
     """Such as "112 more frauds caught, 3,900 more false alarms, 24,800 saved"."""
-    caught, alarms = analysis.words.positive, FALSE_ALARM
+    words = analysis.words
     parts: Sentence = [
-        wording(counts.tp - other.tp, lambda n: f"{more(n, caught)} caught, "),
-        wording(counts.fp - other.fp, lambda n: more(n, alarms)),
+        wording(counts.tp - other.tp, lambda n: f"{more(words.whole(n), words.positive)} caught, "),
+        wording(counts.fp - other.fp, lambda n: more(words.whole(n), FALSE_ALARM)),
     ]
     if metric := analysis.money_metric:
         gain = merit(counts, metric, analysis.params) - merit(other.counts, metric, analysis.params)

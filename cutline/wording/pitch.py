@@ -51,11 +51,11 @@ def pitch(analysis: Analysis) -> Pitch:
     new, old, said = analysis.ended, today.ended, []
     if (gain := _gain(analysis, today)) is not None:
         said.append(_gained(analysis, gain))
-    said.append(f"catches {more(float(new.tp - old.tp), words.positive)}")
+    said.append(f"catches {more(words.whole(float(new.tp - old.tp)), words.positive)}")
     if one and not today.review_point:
         said.append(_work(float(new.flagged - old.flagged), work, words))
     else:
-        said.append(f"raises {more(float(new.fp - old.fp), FALSE_ALARM)}")
+        said.append(f"raises {more(words.whole(float(new.fp - old.fp)), FALSE_ALARM)}")
         said.append(
             _work(sum(analysis.bands["review"]) - sum(today.bands["review"]), _REVIEW, words)
         )
@@ -208,7 +208,7 @@ def _work(change: float, noun: Noun, words: Words) -> str:
     """By the day, when the period is known and that makes at least one."""
     if change == 0:
         return "adds no work"
-    size, per = abs(change), words.per
+    size, per = words.whole(abs(change)), words.per
     if words.days and size / words.days >= 1:
         size, per = round(size / words.days), " a day"
     return f"{'adds' if change > 0 else 'spares'} {noun.counted(size)}{per}"
@@ -216,19 +216,18 @@ def _work(change: float, noun: Noun, words: Words) -> str:
 
 def _what_it_does(analysis: Analysis) -> str:
     words, c = analysis.words, analysis.ended
-    flagged = words.case.counted(float(analysis.point.counts.flagged)) + words.per
-    reviewed = numerals.count(sum(analysis.bands["review"]))
+    flagged = words.case.counted(words.whole(float(analysis.point.counts.flagged))) + words.per
+    reviewed = words.count(sum(analysis.bands["review"]))
     said = [f"flags {flagged}", *[f"sends {reviewed} to review"] * bool(analysis.review_point)]
     if names := own_names(analysis):
         said = [f"sends {flagged} to “{names['flag']}”", f"sends {reviewed} to “{names['review']}”"]
-    said.append(
-        f"catches {numerals.count(float(c.tp))} of {words.positive.counted(float(c.positives))}"
-    )
-    stakes = f"It {listed(said)}, with {FALSE_ALARM.counted(float(c.fp))}."
+    tp, fp, positives = (words.whole(float(each)) for each in (c.tp, c.fp, c.positives))
+    about = "about " * words.is_estimate
+    said.append(f"catches {about}{numerals.count(tp)} of {words.positive.counted(positives)}")
+    stakes = f"It {listed(said)}, with {FALSE_ALARM.counted(fp)}."
     if (money := analysis.money_metric) is None or (value := analysis.value(money.id)) is None:
         return stakes
     if money.id == "cost":
-        return f"{stakes} That costs {words.money(value)}{words.per}."
-    return (
-        f"{stakes} That {'earns' if value >= 0 else 'loses'} {words.money(abs(value))}{words.per}."
-    )
+        return f"{stakes} That costs {about}{words.money(words.whole(value))}{words.per}."
+    amount = about + words.money(words.whole(abs(value)))
+    return f"{stakes} That {'earns' if value >= 0 else 'loses'} {amount}{words.per}."

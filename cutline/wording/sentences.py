@@ -41,16 +41,19 @@ def as_text(sentence: Sentence) -> str:
 
 
 def headline(c: Counts, words: Words) -> Sentence:
-    total, positives = float(c.total.flat[0]), float(c.positives.flat[0])
+    total, positives = float(c.total.flat[0]), words.whole(float(c.positives.flat[0]))
     return [
         "Flags ",
-        Blank(c.flagged, numerals.count),
+        Blank(c.flagged, words.count),
         f" of {words.case.counted(total)}. Catches ",
-        Blank(c.tp, numerals.count, "tp"),
+        Blank(c.tp, words.count, "tp"),
         f" of {words.positive.counted(positives)}; ",
-        Blank(c.fp, numerals.count, "fp"),
+        Blank(c.fp, words.count, "fp"),
         wording(
-            c.fp, lambda n: " flag is a false alarm." if n == 1 else " flags are false alarms."
+            c.fp,
+            lambda n: (
+                " flag is a false alarm." if words.whole(n) == 1 else " flags are false alarms."
+            ),
         ),
     ]
 
@@ -130,5 +133,7 @@ def understood(targets: Targets) -> str:
     elif about.predicted:
         parts.append(f"Predicted: {about.predicted}")
     parts += [f"{role.capitalize()}: {name}" for role, name in about.roles.items()]
-    parts += [f"{rows(about.rows_skipped)} skipped"] if about.rows_skipped else []
+    waiting = about.row_counts.no_label if about.sampled else 0
+    parts += [f"{rows(waiting)} not labelled"] if waiting else []
+    parts += [f"{rows(skipped)} skipped"] if (skipped := about.rows_skipped - waiting) else []
     return ". ".join(parts) + "."

@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 import cutline
+from cutline.session.samples import UNLABELLED
 from tests.browser.acts import answer, open_data, settled, type_in, upload
 from tests.rig.stage import field
 
@@ -51,21 +52,31 @@ def open_on(page, server, rows):
 
 
 def test_from_scores_alone_to_a_brief_by_keyboard(page, server):
-    open_on(page, server, NEW)
+    drawn, long = cutline.sample(NEW, 200), "Long ago. " * 300
+    open_on(page, server, NEW.assign(history=pd.Series({drawn.index[0]: long})))
     assert field(page, "applied.flagged") == (SCORES >= 0.5).sum()
     tab_to(page, "button", "Label 200 cases")
-    drawn = cutline.sample(NEW, 200)
-    expect(page.get_by_role("group", name="The case")).to_have_text(f"text{drawn.text.iloc[0]}")
+    expect(page.get_by_role("heading", name="Should it be flagged?")).to_be_visible()
+    expect(page.locator(".cutline-more")).to_be_visible()
+    expect(page.get_by_role("group", name="The case")).to_have_text(
+        f"text{drawn.text.iloc[0]}history{long}"
+    )
     for key in "syuu":
         page.keyboard.press(key)
     label(page, 1, 20)
     expect(page.get_by_text("estimated from 20 of 3,000 cases")).to_be_visible()
     settled(page)
+    # These answers never reach the server, as when it is down.
+    page.evaluate("() => { window.dispatchEvent = () => true; }")
+    label(page, 21, 25)
     page.reload()
-    label(page, 21, 30)
+    label(page, 26, 30)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Labels as CSV").dispatch_event("click")
+    labels = pd.read_csv(download.value.path())
+    assert labels.label.count() == 30
     expect(page.get_by_text("estimated from 30 of 3,000 cases")).to_be_visible()
     expect(page.get_by_text("That takes")).to_be_visible()
-    labels = pd.read_csv(io.BytesIO(downloaded(page, "Labels as CSV")))
     assert list(labels.label[:30] == "yes") == list(TRUTH[drawn.index[:30]])
     assert field(page, "tp") == pytest.approx(cutline.evaluate(labels).to_dict()["counts"]["tp"])
     tab_to(page, "button", "See the results")
@@ -82,7 +93,14 @@ def test_a_list_goes_out_with_an_audit_and_comes_back(page, server):
     assert listed.audit.sum() == 60
     is_flagged = listed.decision == "Flagged"
     listed["outcome"] = (listed.text.str.contains("bad") * 1).where(is_flagged | listed.audit)
-    upload(page, listed.to_csv(index=False).encode(), "back.csv")
+    page.get_by_role("button", name="Apply the threshold to these cases").click()
+    expect(page.get_by_text("New cases: next.csv")).to_be_visible()
+    back = {
+        "name": "back.csv",
+        "mimeType": "text/csv",
+        "buffer": listed.to_csv(index=False).encode(),
+    }
+    page.locator('[data-upload="new-cases"]').set_input_files(back)
     found, right = page.locator(".st-key-follow-up"), int(listed.outcome[is_flagged].sum())
     expect(found).to_contain_text(f"{right} of {is_flagged.sum()} flags were right, against about")
     expect(found).to_contain_text("Share caught")
@@ -108,11 +126,18 @@ def test_doubtful_labels_are_corrected_and_undone(page, server):
     page.get_by_role("button", name="Check doubtful labels").click()
     page.get_by_role("button", name="Undo all").click()
     expect(page.get_by_text("Case 1 of")).to_be_visible()
-    expect(page.get_by_text("You changed 0 of 0")).to_be_visible()
+    expect(page.get_by_text("Each label that you change")).to_be_visible()
 
 
-def test_the_sample_with_no_labels_asks_its_own_question(page, server):
+def test_the_sample_with_no_labels_asks_its_own_question_and_keeps_its_buttons_still(page, server):
     page.goto(server.url)
     open_data(page, "Sample: Messages with no labels")
     page.get_by_role("button", name="Label 200 cases").click()
     expect(page.get_by_role("heading", name="Cancellation request?")).to_be_visible()
+    page.set_viewport_size({"width": 390, "height": 844})
+    settled(page)
+    before = page.locator(".cutline-answers").bounding_box()["y"]
+    for score in cutline.sample(UNLABELLED.path, 200).judge_score[:20]:
+        page.keyboard.press("y" if score < 0.5 else "n")
+    expect(page.get_by_text("worse than chance").last).to_be_visible()
+    assert page.locator(".cutline-answers").bounding_box()["y"] == pytest.approx(before, abs=8)

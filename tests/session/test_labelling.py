@@ -1,6 +1,8 @@
 """Labelling a sample and correcting labels, as the app's session does."""
 
 import io
+import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -8,15 +10,27 @@ import pytest
 from sklearn.metrics import recall_score
 
 import cutline
-from cutline.features.labelling.board import before_and_after, labels_needed
-from cutline.features.labelling.labelling import Labelling, can_carry_on, carry_on, start
+from cutline.features.labelling.board import before_and_after, labels_needed, question
+from cutline.features.labelling.labelling import (
+    Labelling,
+    can_carry_on,
+    carry_on,
+    given_to,
+    resume,
+    start,
+)
 from cutline.features.labelling.review import Review, start_review
+from cutline.features.new_cases.new_file import is_returned_list
 from cutline.reading import Source
 from cutline.saved_work import open_work, to_zip
 from cutline.session import Files
 from cutline.session.links import session_from
-from cutline.session.resuming import rebuilt, snapshot
+from cutline.session.reopening import open_any, request
+from cutline.session.resuming import rebuilt, snapshot, take_over
 from cutline.session.saving import open_saved, work_of
+from cutline.wording import sentences
+from cutline.wording.certainty import too_few
+from cutline.wording.decision import difference
 
 RANDOM = np.random.default_rng(0)
 TRUTH = RANDOM.random(3000) < 0.05
@@ -26,9 +40,13 @@ NEW.insert(2, "text", [f"Message {each}" for each in NEW.id])
 NOISY = NEW.assign(label=(TRUTH ^ (RANDOM.random(3000) < 0.02)) * 1)
 
 
+def as_file(rows, name="mine.csv"):
+    return Source(name, rows.to_csv(index=False).encode())
+
+
 def opened(rows):
     session = session_from({}, None)
-    session.read(Files(Source("mine.csv", rows.to_csv(index=False).encode())))
+    session.read(Files(as_file(rows)))
     return session
 
 
@@ -46,7 +64,7 @@ def answer(session, task, count):
 
 def reloaded(session):
     state, files = snapshot(session, None)
-    return rebuilt(state, files, session_from({}, None), None)
+    return rebuilt(json.loads(json.dumps(state)), files, session_from({}, None), None)
 
 
 def test_the_app_draws_what_the_library_does_and_hides_the_score():
@@ -162,3 +180,140 @@ def test_a_confidence_in_a_predicted_label_is_asked_about_instead():
     session = opened(NEW.assign(label=said, score=np.maximum(SCORES, 1 - SCORES)))
     assert session.draft
     assert not session.scores_alone
+
+
+def label_again(session, rows, name="mine.csv"):
+    session.read(Files(as_file(rows, name)))
+    assert Labelling.of(session) is None
+    return resume(session, session.scores_alone)
+
+
+@pytest.mark.parametrize("count", [5, 230])
+def test_labels_come_back_to_their_cases_after_another_file_and_a_reload(count):
+    session = opened(NEW)
+    draft = session.scores_alone
+    task = start(session, draft.files.main, draft.cases, draft.settings.changed(threshold=0.2))
+    task.grow(300)
+    answer(session, task, count)
+    answer(session, other := label_again(session, NEW[:2000]), 30)
+    session = reloaded(session)
+    assert label_again(session, NEW, "renamed.csv").file() == task.file()
+    assert given_to(session, session.scores_alone) == count
+    assert label_again(session, NEW[:2000]).file() == other.file()
+
+
+def test_labels_that_were_added_to_the_sheet_come_back_with_the_whole_file():
+    session, task = begun()
+    answer(session, task, 40)
+    sample = session_from({}, None).data
+    for _ in range(2):
+        session.open(sample)
+        session.open(session.own)
+        answer(session, task := carry_on(session), 10)
+    again = label_again(session, NEW)
+    assert again.labelled == 60
+    pd.testing.assert_frame_equal(*(pd.read_csv(io.BytesIO(each.file())) for each in (again, task)))
+
+
+def test_opening_recent_work_keeps_the_labels_of_the_file_that_it_replaces():
+    session, task = begun()
+    answer(session, task, 40)
+    take_over(session, opened(NOISY), "recent")
+    assert label_again(session, NEW).answers == task.answers
+
+
+def test_a_review_outlasts_a_restart_in_its_order_and_comes_back_after_another_file():
+    session = opened(NOISY)
+    review = start_review(session)
+    review.take("ynsnnyn")
+    review.show(session)
+    count, session = session.data.dataset.about.corrected, reloaded(session)
+    again = Review.of(session)
+    assert (again.answers, again.cells) == (review.answers, review.cells)
+    for rows in (NOISY[:2000], NOISY):
+        session.read(Files(as_file(rows)))
+    start_review(session).show(session)
+    assert session.data.dataset.about.corrected == count > 0
+
+
+def brief_of(session, folder):
+    (path := folder / "work.cutline").write_bytes(to_zip(work_of(session)))
+    cutline.evaluate(path).save_brief(folder / "brief.html")
+    return Source.from_path(folder / "brief.html")
+
+
+def test_a_reopened_brief_says_that_it_lacks_its_corrections(tmp_path):
+    session = opened(NOISY)
+    answer(session, start_review(session), 50)
+    brief, count = brief_of(session, tmp_path), session.data.dataset.about.corrected
+    open_any(session, brief)
+    assert session.notice.level == "info"
+    for other, files in ((opened(NOISY), []), (session_from({}, None), [as_file(NOISY)])):
+        for each in (brief, *files):
+            open_any(other, each)
+        assert f"used {count} corrected labels" in other.notice.text
+        assert other.notice.level == "warning"
+
+
+def test_a_brief_from_a_few_labels_gives_a_range_and_says_where_the_labels_are(tmp_path):
+    session, task = begun()
+    answer(session, task, 60)
+    brief, other = brief_of(session, tmp_path), session_from({}, None)
+    opening = brief.data.decode().partition('class="decision"')[2].partition("</section>")[0]
+    assert "catches about" in opening
+    assert re.search(r"estimated from 60 of 3,000 cases.*to catch [\d.]+% to", opening)
+    open_any(other, brief)
+    assert "“Labels as CSV”" in request(other.awaited)
+    open_any(other, as_file(NEW))
+    assert "does not hold the labels" in other.message
+    open_any(other, Source("mine-labels.csv", task.file()))
+    assert "is the same file" in other.notice.text
+
+
+def test_estimates_are_worded_in_whole_cases_with_a_next_step():
+    session, task = begun()
+    answer(session, task, 60)
+    analysis = session.analysis
+    assert analysis.point.fp % 1
+    said = sentences.as_text(sentences.headline(analysis.point.counts, analysis.words))
+    assert f"; {round(analysis.point.fp)} flags" in said
+    assert sentences.understood(session.targets).endswith("140 rows not labelled.")
+    session.change(threshold=0.9)
+    higher = session.analysis.point
+    change = difference(analysis.point.counts, higher, analysis)
+    assert re.fullmatch(
+        r"\d+ more positives caught, \d+ more false alarms", sentences.as_text(change)
+    )
+    assert "Label more" in too_few(analysis)[0]
+
+
+@pytest.mark.parametrize(
+    ("column", "positive", "asked"),
+    [
+        ("churned", "1", "Churned?"),
+        ("churned", "0", "Should it be flagged?"),
+        ("y_true", "1", "Should it be flagged?"),
+    ],
+)
+def test_a_review_asks_by_the_name_of_the_column(column, positive, asked):
+    session = opened(NOISY.rename(columns={"label": column}))
+    session.change(positive=positive)
+    assert question(session.analysis.words.positive, session.analysis.about) == asked
+
+
+def test_one_correction_is_singular_and_none_is_not_counted():
+    session = opened(NOISY)
+    review = start_review(session)
+    assert "0 of 0" not in before_and_after(review, session.analysis).sentence
+    review.take("yn"[int(review.was_positive[0])])
+    review.show(session)
+    assert session.data.dataset.about.notes[0].text.startswith("1 of the labels was corrected")
+
+
+def test_a_list_has_returned_only_when_it_has_outcomes():
+    session, decision = opened(NOISY), np.where(SCORES >= 0.5, "Flagged", "Not flagged")
+    listed = NEW.assign(decision=decision, rank=NEW.score.rank(ascending=False).astype(int))
+    listed["audit"] = (SCORES < 0.5) & (NEW.id % 30 == 0)
+    assert is_returned_list(session, as_file(listed.assign(outcome=TRUTH * 1)))
+    assert not is_returned_list(session, as_file(listed))
+    assert not is_returned_list(session, as_file(NOISY))

@@ -185,9 +185,9 @@ def _options(analysis: Analysis, counts: Counts, as_proposal: bool) -> View:
         el(
             "tr",
             el("th", name, attrs={"scope": "row"}),
-            el("td", Column.of(getattr(counts, cell), numerals.count, cell)),
+            el("td", Column.of(getattr(counts, cell), analysis.words.count, cell)),
             [
-                el("td", numerals.count(float(getattr(each.counts, cell))))
+                el("td", analysis.words.count(float(getattr(each.counts, cell))))
                 for each in others.values()
             ],
         )

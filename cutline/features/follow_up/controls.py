@@ -13,7 +13,10 @@ from cutline.settings import Settings
 from cutline.ui import state
 from cutline.ui.board import show_board
 from cutline.ui.messages import say
+from cutline.ui.navigation import page_at
 from cutline.ui.uploads import upload_button
+
+_HAS_COME = "list-has-come"
 
 
 def _after_upload(earlier: tuple[Data, Settings]) -> None:
@@ -21,6 +24,7 @@ def _after_upload(earlier: tuple[Data, Settings]) -> None:
     session, (past, settings) = state.session(), earlier
     if session.data.dataset.has_many_classes or not (cuts := listed_cuts(session.analysis.whole)):
         return
+    state.keep(_HAS_COME, True)
     is_alike = past.dataset.about.scores[:1] == session.data.dataset.about.scores[:1]
     if not (
         is_alike and past.files and past.shows_rows and _compare(session, past.files, settings)
@@ -42,6 +46,10 @@ def _compare(session: Session, past: Files, settings: Settings) -> bool:
 
 def _show(page: str) -> None:
     session = state.session()
+    if state.recall(_HAS_COME, False):
+        state.keep(_HAS_COME, False)
+        if page:
+            st.switch_page(page_at(""))
     if page or session.data.dataset.has_many_classes:
         return
     if not (listed := as_listed(session.analysis)):

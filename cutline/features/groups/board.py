@@ -111,7 +111,7 @@ def _row(found: GroupRates, row: int, ends: dict[str, Floats]) -> View:
         plot = view("range", at=at, low=low, high=high)
         interval = el("span.cl-rate-interval", _interval(rate.low[row], rate.high[row]))
         cells.append(el("td", el("div.cl-rate-cell", el("b", value), interval, plot)))
-    tallies = cell_columns(counts, prefix)
+    tallies = cell_columns(counts, prefix, analysis.words.count)
     if analysis.review_point:
         reviewed = found.groups[name].reviewed(analysis.stops)
         tallies["review"] = Column.of(reviewed, numerals.count, f"{prefix}reviewed")

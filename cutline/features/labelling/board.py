@@ -9,10 +9,24 @@ from cutline.board.screens.threshold import restatement, threshold_bar, threshol
 from cutline.board.spec import Board
 from cutline.board.views import el
 from cutline.core import Analysis
+from cutline.data.predictions import DatasetInfo
+from cutline.data.words import Noun, Words, sentence_case
 from cutline.document.table import ResultTable, measured_table
 from cutline.features.labelling.review import Review
 from cutline.metrics import share_of, wilson
+from cutline.reading.vocabulary import SURELY_TRUTH, TRUTH, words_of
 from cutline.wording import sentences, unknown
+
+_BARE_YES = ("1", "1.0", "yes", "y", "true", "t")
+
+
+def question(positive: Noun, about: DatasetInfo | None = None) -> str:
+    """Such as "Fraud?". A class that is only a 1 or a yes is named by its column: "Churned?"."""
+    name = "" if positive.one == Words.positive.one else positive.one
+    if not name and about and str(about.positive).casefold() in _BARE_YES:
+        plain = {*SURELY_TRUTH, *TRUTH, "class", "is"}
+        name = " ".join(each for each in words_of(about.label) if each not in plain)
+    return f"{sentence_case(name)}?" if name else "Should it be flagged?"
 
 
 def estimates_board(analysis: Analysis) -> Board:
@@ -65,6 +79,8 @@ def before_and_after(review: Review, analysis: Analysis) -> ResultTable:
         f"You changed {doubtful:,} of {all_doubtful:,} labels that the model disputed, and "
         f"{other:,} of {others:,} that it agreed with."
     )
+    if not len(review.reviewed):
+        said = "Each label that you change corrects these results."
     if other:
         said += (
             " So wrong labels also lie among the cases that it seems to get right, most of which "

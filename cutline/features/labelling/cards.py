@@ -1,5 +1,6 @@
 """Cases that are put to a person one at a time, and the answers."""
 
+import hashlib
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -33,6 +34,11 @@ class Cards:
     @property
     def labelled(self) -> int:
         return len(self.answers) - self.answers.count(SKIP)
+
+    @property
+    def digest(self) -> str:
+        """Of the first cases, so that an answer can never come back to another case."""
+        return hashlib.sha256(ascii(self.cells.slice(0, 20).to_pydict()).encode()).hexdigest()[:16]
 
     @property
     def shown(self) -> list[str]:

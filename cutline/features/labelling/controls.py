@@ -8,9 +8,15 @@ from pathlib import Path
 import streamlit as st
 
 from cutline.board.still import still_board, still_table
+from cutline.data.phrases import counted
 from cutline.data.refusal import Refusal
-from cutline.data.words import Noun, sentence_case
-from cutline.features.labelling.board import before_and_after, estimates_board, more_labels
+from cutline.data.words import Noun
+from cutline.features.labelling.board import (
+    before_and_after,
+    estimates_board,
+    more_labels,
+    question,
+)
 from cutline.features.labelling.cards import NO, YES
 from cutline.features.labelling.labelling import (
     FIRST_BATCH,
@@ -18,8 +24,9 @@ from cutline.features.labelling.labelling import (
     Labelling,
     can_carry_on,
     carry_on,
+    given_to,
     is_unfinished,
-    start,
+    resume,
 )
 from cutline.features.labelling.review import BATCH, Review, can_review, start_review
 from cutline.metrics import STRATA
@@ -45,9 +52,12 @@ def _offer(draft: Draft) -> None:
     size = len(cases.rows) if is_unfinished(cases.table) else min(len(cases.rows), FIRST_BATCH)
     with st.container(border=True, gap="xsmall", height="stretch"):
         say("Label some cases", "label")
-        say("Cutline picks those that tell most, and estimates the results for all.", "words")
-        begin = partial(start, session, draft.files.main, cases, draft.settings)
-        _opener("Carry on labelling" if held else f"Label {size:,} cases", held, begin, True)
+        if given := given_to(session, draft):
+            say(f"You have given this file {counted(given, 'label')}.", "words")
+        else:
+            say("Cutline picks those that tell most, and estimates the results for all.", "words")
+        label = "Carry on labelling" if held or given else f"Label {size:,} cases"
+        _opener(label, held, partial(resume, session, draft), True)
 
 
 def _opener(
@@ -55,7 +65,10 @@ def _opener(
 ) -> None:
     def open_it() -> None:
         try:
-            (held or begin()).is_open = True
+            task = held or begin()
+            task.is_open = True
+            if task.answers and not held:
+                _show_later(state.session(), task)
             state.keep("to-results", True)
         except Refusal as refusal:
             state.session().message = refusal.message
@@ -100,8 +113,7 @@ def _labelling(session: Session, task: Labelling) -> None:
 
     case, results = st.columns(2, gap="medium")
     with case:
-        named = Noun.of(task.settings.positive_name.strip() or "positive")
-        _labeller(session, task, session.analysis.words.positive if task.is_shown else named)
+        card = st.container()
         with st.container(horizontal=True, gap="xsmall"):
             _closer(task, "See the results" if task.is_shown else "Stop for now")
             if task.room > 0:
@@ -109,6 +121,11 @@ def _labelling(session: Session, task: Labelling) -> None:
             for kind, ending in DOWNLOADS.items():
                 download_button(f"Labels as {kind}", partial(task.file, ending), task.stem + ending)
         say("Stop whenever you like. A download can be finished in a spreadsheet.", "caption")
+    named = Noun.of(task.settings.positive_name.strip() or "positive")
+    with card:
+        _labeller(
+            session, task, question(session.analysis.words.positive if task.is_shown else named)
+        )
     with results:
         if not task.is_shown:
             say(f"Estimates appear after {STRATA} labels, with a no among them.", "words")
@@ -123,6 +140,7 @@ def _labelling(session: Session, task: Labelling) -> None:
             **tied,
         )
         say(more_labels(session.analysis, reach / 100), "words")
+        _warnings(session)
 
 
 def _review(session: Session, task: Review) -> None:
@@ -132,7 +150,7 @@ def _review(session: Session, task: Review) -> None:
 
     case, results = st.columns(2, gap="medium")
     with case:
-        _labeller(session, task, session.analysis.words.positive)
+        card = st.container()
         with st.container(horizontal=True, gap="xsmall"):
             _closer(task, "See the results")
             if more := min(len(task.every) - len(task.cells), BATCH):
@@ -145,12 +163,22 @@ def _review(session: Session, task: Review) -> None:
             "the model's apparent mistakes would flatter it.",
             "caption",
         )
+    with card:
+        _labeller(session, task, question(session.analysis.words.positive, session.analysis.about))
     with results:
         table = before_and_after(task, session.analysis)
         say(table.title, "label")
         show_board(still_board(still_table(table)).packed(), "board-review")
         say(table.sentence, "words")
+        _warnings(session)
     st.dataframe(_listed(task), hide_index=True)
+
+
+def _warnings(session: Session) -> None:
+    """Here, since above the case they would move its buttons as they come and go."""
+    for note in session.targets.notes:
+        if note.level == "warning":
+            say(note.text, "warning")
 
 
 def _listed(task: Review) -> dict[str, object]:
@@ -174,7 +202,9 @@ def _closer(task: Task, label: str) -> None:
     )
 
 
-def _labeller(session: Session, task: Task, positive: Noun) -> None:
+def _labeller(session: Session, task: Task, asked: str) -> None:
+    """Call it after the download buttons: one that waits for the answers goes once it is drawn."""
+
     def hear(id: str, answers: object) -> None:
         if id == task.id:
             with suppress(ValueError):
@@ -188,7 +218,7 @@ def _labeller(session: Session, task: Task, positive: Noun) -> None:
     )
     component(
         key="labeller",
-        data=data | {"question": f"{sentence_case(positive.one)}?", "revision": session.revision},
+        data=data | {"digest": task.digest, "question": asked, "revision": session.revision},
     )
 
 

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass, replace
 from pathlib import PurePath
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from cutline.data import budget
 from cutline.data.refusal import Refusal
-from cutline.features.labelling.cards import NO, YES, Cards
+from cutline.features.labelling.cards import NO, SKIP, YES, Cards
 from cutline.features.labelling.sample import LABEL, OPTIONS_USED, WEIGHT, draw
 from cutline.metrics import STRATA
 from cutline.reading import Source, Table, arrays
@@ -17,6 +18,7 @@ from cutline.reading.new_cases import NewCases
 from cutline.reading.selected import unselected
 from cutline.render.table_files import writer_for
 from cutline.session import Data, Files, Session
+from cutline.session.drafts import Draft
 from cutline.settings import Scope, Settings
 
 KEY = "labelling"
@@ -46,8 +48,12 @@ class Labelling(Cards):
     def of(session: Session) -> "Labelling | None":
         """If it belongs to the file on show."""
         held, draft = session.beside.get(KEY), session.draft
-        files = draft.files if draft and draft.is_new else session.data.files
-        return held if isinstance(held, Labelling) and held.is_in(files) else None
+        if not isinstance(held, Labelling):
+            return None
+        if draft and draft.is_new:
+            # Its own file, uploaded again, is not the data that its estimates came from.
+            return held if held.is_in(draft.files) and not held.is_shown else None
+        return held if held.is_in(session.data.files) else None
 
     def is_in(self, files: Files | None) -> bool:
         return bool(files and not files.confirming and files.main in (self.source, self.written))
@@ -79,8 +85,24 @@ class Labelling(Cards):
         place, cells = self.sheet.column_names.index(LABEL), pa.array(labels, pa.string())
         return writer_for(f"sample{ending}")(self.sheet.set_column(place, LABEL, cells))[0]
 
+    def remember(self, session: Session) -> None:
+        """Keep an answer or a space for each row of the sheet, for when the file comes back."""
+        kept = _earlier(session, self.source, self.cases)
+        session.by_file[kept.setdefault("key", _key(self.source, self.cases))] = kept
+        rows = np.array(list(kept.get("rows", "").ljust(len(self.sheet))))
+        rows[self.waiting] = list(self.answers.ljust(len(self.waiting)))
+        kept["rows"] = "".join(rows)
+        kept["sheets"] = [each.sha256 for each in (self.source, self.written) if each]
+        if self.cases:
+            drawn_for = {n: getattr(self.settings, n) for n in ("threshold", "lower_is_positive")}
+            kept.update(drawn=self.digest, drawn_for=drawn_for)
+
     def show(self, session: Session) -> None:
         """Open the labels so far, if they are enough to estimate from."""
+        self._open(session)
+        self.remember(session)
+
+    def _open(self, session: Session) -> None:
         given = len(self.sheet) - len(self.waiting) + self.labelled
         self.is_shown = False
         if given < min(STRATA, len(self.sheet)) and len(self.answers) < len(self.waiting):
@@ -119,6 +141,40 @@ def start(session: Session, source: Source, cases: NewCases, settings: Settings)
     sheet = draw(cases, settings, FIRST_BATCH).table()
     own = {"cells": sheet, "sheet": sheet, "waiting": np.arange(len(sheet)), "cases": cases}
     return _held(session, Labelling(source=source, settings=settings, hidden=settings.score, **own))
+
+
+def resume(session: Session, draft: Draft) -> Labelling:
+    """As `start`, with the same cases and answers if this file has had some in this session."""
+    assert draft.cases
+    kept = _earlier(session, draft.files.main, draft.cases)
+    kept = kept if given_to(session, draft) else {}
+    settings = draft.settings.changed(**kept.get("drawn_for", {}))
+    task = start(session, draft.files.main, draft.cases, settings)
+    if task.cases and len(kept.get("rows", "")) > len(task.sheet):
+        task.grow(len(kept["rows"]))
+    if kept and (not task.cases or task.digest == kept["drawn"]):
+        rows = kept["rows"].ljust(len(task.sheet))
+        task.take("".join(rows[each] for each in task.waiting).rstrip().replace(" ", SKIP))
+    return task
+
+
+def given_to(session: Session, draft: Draft) -> int:
+    """How many labels `resume` would bring back."""
+    rows: str = _earlier(session, draft.files.main, draft.cases).get("rows", "")
+    return rows.count(YES) + rows.count(NO)
+
+
+def _key(source: Source, cases: NewCases | None) -> str:
+    """Another score or filter draws other cases, which have labels of their own."""
+    return f"{KEY} {source.sha256} {cases and (cases.recipe.column, len(cases.rows))}"
+
+
+def _earlier(session: Session, source: Source, cases: NewCases | None) -> dict[str, Any]:
+    """What was remembered of a file. A sheet that was written here counts as the file behind it."""
+    if cases and not is_unfinished(cases.table):
+        return dict(session.by_file.get(_key(source, cases), {}))
+    found = (each for each in session.by_file.values() if source.sha256 in each.get("sheets", ()))
+    return dict(next(found, {}))
 
 
 def carry_on(session: Session) -> Labelling:

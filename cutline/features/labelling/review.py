@@ -1,6 +1,7 @@
 """A review of the labels that a confident score contradicts, among some that it does not."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
 from uuid import uuid4
 
 import numpy as np
@@ -77,6 +78,7 @@ class Review(Cards):
         files = replace(self.files, corrections=corrections if labels else None)
         session.adopt(Data("upload", dataset, Settings(), files, is_own=True), session.settings)
         session.beside[KEY] = self
+        session.by_file[f"{KEY} {files.main.sha256}"] = asdict(corrections)
 
     def file(self) -> bytes:
         own, labels = self.every.take(self.changed), self._labels(self.changed)
@@ -122,20 +124,28 @@ def doubtful_first(analysis: Analysis) -> tuple[Rows, Mask]:
     return np.concatenate(batches), disagrees
 
 
-def start_review(session: Session) -> Review:
-    """Cases that the viewer has already answered come first."""
+def start_review(session: Session, dealt: Sequence[int] = (), answers: str = "") -> Review:
+    """The lines that were `dealt` come first, or else the cases that were already answered."""
     data, settings, table = session.data, session.settings, session.data.table
     assert data.files and table
     files, given = replace(data.files, corrections=None), data.files.corrections
     with session.lease():
         original = files.read(settings.reading) if given else data.dataset
     about, rows = original.about, original.rows("Reviewing")
+    if not given and (kept := session.by_file.get(f"{KEY} {files.main.sha256}")):
+        given = Corrections.from_json(kept)
     own = Corrections(about.label, table.sheet, {})
     earlier = dict(given.labels) if given and replace(given, labels={}) == own else {}
     threshold = session.analysis.threshold
     places, is_doubtful = doubtful_first(Analysis(original, settings.changed(threshold=threshold)))
     lines = table.lines(rows.places)
     done = np.flatnonzero(np.isin(lines, list(earlier)))
+    if dealt:
+        place_of = {int(lines[at]): at for at in np.flatnonzero(np.isin(lines, dealt))}
+        done = np.array([place_of[each] for each in dealt])
+    said = {n: earlier.pop(n) for n in lines[done].tolist() if n in earlier}
+    if not dealt:
+        answers = "".join(YES if each == about.positive else NO for each in said.values())
     places = np.concatenate([done, places[~np.isin(places, done)]])
     if not len(places):
         raise Refusal("At this threshold the model agrees with every label, so none is doubtful.")
@@ -143,11 +153,8 @@ def start_review(session: Session) -> Review:
     every = table.take(rising).take(arrays.from_numpy(back))
     outputs = [name for each in about.recipes.values() for name in each.model.columns]
     review = session.beside[KEY] = Review(
-        cells=every.slice(0, (len(done) // BATCH + 1) * BATCH),
+        cells=every.slice(0, len(dealt) or (len(done) // BATCH + 1) * BATCH),
         hidden=(about.label, *outputs, about.own_cut.column if about.own_cut else ""),
-        answers="".join(
-            YES if earlier.pop(n) == about.positive else NO for n in lines[done].tolist()
-        ),
         files=files,
         reading=settings.reading,
         original=original,
@@ -158,4 +165,5 @@ def start_review(session: Session) -> Review:
         was_positive=rows.is_positive[places],
         is_doubtful=is_doubtful[places],
     )
+    review.take(answers)
     return review

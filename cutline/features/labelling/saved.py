@@ -1,9 +1,10 @@
 """The cases that are being labelled and the answers, in saved work and through a reload."""
 
-import hashlib
+from typing import Any
 
 from cutline.data.refusal import Refusal
 from cutline.features.labelling.labelling import KEY, Labelling, from_sheet, is_unfinished, start
+from cutline.features.labelling.review import Review, can_review, start_review
 from cutline.reading import open_table
 from cutline.reading.new_cases import read_new_cases
 from cutline.saved_work import Part
@@ -13,6 +14,23 @@ from cutline.settings.saved import from_values
 
 
 def _save(session: Session) -> Part | None:
+    part, review = _sample(session), Review.of(session)
+    if not (review and review.is_open):
+        return part
+    # In the order in which they were dealt, since the browser may hold further answers.
+    dealt = {"dealt": review.lines[: len(review.cells)].tolist(), "answers": review.answers}
+    values: dict[str, Any] = {**(part.values if part else {}), "review": dealt}
+    return Part(values, part.files if part else ())
+
+
+def _restore(session: Session, part: Part) -> None:
+    if part.files:
+        _restore_sample(session, part)
+    if (review := part.values.get("review")) and can_review(session):
+        start_review(session, [int(each) for each in review["dealt"]], review["answers"])
+
+
+def _sample(session: Session) -> Part | None:
     if not isinstance(held := session.beside.get(KEY), Labelling):
         return None
     is_open_data = held.is_in(session.data.files)
@@ -21,7 +39,7 @@ def _save(session: Session) -> Part | None:
     values = {
         "settings": held.settings.chosen(),
         "size": len(held.sheet),
-        "drawn": _digest(held),
+        "drawn": held.digest,
         "answers": held.answers,
         "classes": held.classes,
         "is_open": held.is_open,
@@ -30,7 +48,7 @@ def _save(session: Session) -> Part | None:
     return Part(values, (held.source,))
 
 
-def _restore(session: Session, part: Part) -> None:
+def _restore_sample(session: Session, part: Part) -> None:
     source, values = part.files[0], part.values
     settings = from_values(values["settings"], source.name)
     with session.lease():
@@ -40,7 +58,7 @@ def _restore(session: Session, part: Part) -> None:
     else:
         held = start(session, source, read_new_cases(table, settings.reading), settings)
         held.grow(int(values["size"]))
-    if _digest(held) != values["drawn"]:
+    if held.digest != values["drawn"]:
         del session.beside[KEY]
         raise Refusal(
             f"This Cutline draws other cases from {source.name}, so none can be added to the "
@@ -50,11 +68,7 @@ def _restore(session: Session, part: Part) -> None:
     yes, no = map(str, values["classes"])
     held.classes, held.is_open, held.is_shown = (yes, no), values["is_open"], values["is_shown"]
     held.written = session.data.files.main if held.is_shown and session.data.files else None
-
-
-def _digest(held: Labelling) -> str:
-    """Of the first cases, so that an answer can never come back to another case."""
-    return hashlib.sha256(ascii(held.cells.slice(0, 20).to_pydict()).encode()).hexdigest()[:16]
+    held.remember(session)
 
 
 SAVED = SavedPart(KEY, _save, _restore)

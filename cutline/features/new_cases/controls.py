@@ -16,12 +16,13 @@ from cutline.data.words import listed
 from cutline.features.new_cases import wording as applying
 from cutline.features.new_cases.board import new_cases_board
 from cutline.features.new_cases.job import Job, audit_of, job_for, top_of
-from cutline.features.new_cases.new_file import Applying, NewFile, apply_to
+from cutline.features.new_cases.new_file import Applying, NewFile, apply_to, is_returned_list
 from cutline.features.new_cases.ranked_list import ranked_list, rows_to_check
 from cutline.features.new_cases.ranking import Applied, model_to_apply
 from cutline.features.new_cases.scores_board import scores_board
 from cutline.reading import Source
 from cutline.reading.new_cases import recipe_of
+from cutline.reading.vocabulary import is_ranked_list
 from cutline.render.spreadsheet import apostrophes_by_row
 from cutline.render.table_files import DOWNLOADS, apostrophes, writer_for
 from cutline.render.typed_cells import to_show
@@ -33,7 +34,7 @@ from cutline.ui.cases import numbers_in_full
 from cutline.ui.downloads import download_button
 from cutline.ui.messages import say
 from cutline.ui.navigation import page_at
-from cutline.ui.uploads import upload_button
+from cutline.ui.uploads import open_file, upload_button
 
 _MOST_ROWS, _MOST_COLUMNS = 200, 60
 
@@ -56,13 +57,28 @@ def show_new_cases(analysis: Analysis) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         say(f"New cases: {file.source.name}" if file else "Apply to new cases", "answer")
         if file:
-            upload_button("Another file", "new-cases", partial(apply_to, session))
+            upload_button("Another file", "new-cases", _take)
         st.button("Back to choosing", on_click=Applying.of(session).show, args=[False])
     if file is None:
         _invitation(session, analysis)
         return
     show_threshold_board(analysis, new_cases_board, weakref.ref(file.ranking))
     _list(session, file, file.under(analysis))
+
+
+def _take(source: Source) -> None:
+    if is_returned_list(session := state.session(), source):
+        open_file(source)
+    else:
+        apply_to(session, source)
+
+
+def _after_upload(_: object) -> None:
+    """Once a list is back, its cases are not new: their forecast would be their own outcome."""
+    session = state.session()
+    if (table := session.data.table) and is_ranked_list(table.names):
+        applying = Applying.of(session)
+        applying.file, applying.is_shown = None, False
 
 
 def _invitation(session: Session, analysis: Analysis) -> None:
@@ -81,7 +97,7 @@ def _invitation(session: Session, analysis: Analysis) -> None:
         "and no labels. Its other columns come along as they are."
     )
     with st.container(horizontal=True, vertical_alignment="center"):
-        upload_button("Upload new cases", "new-cases", partial(apply_to, session))
+        upload_button("Upload new cases", "new-cases", _take)
         if sample and (path := sample.next_path):
             st.button("Use the sample's next month", type="primary", on_click=use, args=[path])
 
@@ -263,6 +279,7 @@ def _in_place_of_choose(analysis: Analysis) -> bool:
 
 PANELS = {
     "instead of choose": _in_place_of_choose,
+    "after an upload": _after_upload,
     "question": _offer_the_open_threshold,
     "scores alone": _show_scores,
     "offers": _offer_to_apply,

@@ -14,9 +14,11 @@ from cutline.features.new_cases.job import ranking_for
 from cutline.features.new_cases.ranked_list import ranked_list
 from cutline.features.new_cases.ranking import Applied, Ranking, applied_as
 from cutline.loading import new_table
-from cutline.reading import Source
+from cutline.reading import Source, open_table
+from cutline.reading.vocabulary import is_ranked_list
 from cutline.render.spreadsheet import apostrophes_by_row
-from cutline.session import Session
+from cutline.session import Files, Session
+from cutline.settings import Settings
 
 
 class NewFile:
@@ -86,3 +88,14 @@ def apply_to(session: Session, source: Source) -> bool:
         session.draft = None
     applying.is_shown, session.message = True, None
     return True
+
+
+def is_returned_list(session: Session, source: Source) -> bool:
+    """Whether it is a list that Cutline made, and that now has outcomes."""
+    reading = Settings().reading
+    try:
+        with session.lease():
+            is_list = is_ranked_list(open_table(source, reading).names)
+            return is_list and bool(Files(source).read(reading))
+    except Refusal:
+        return False
