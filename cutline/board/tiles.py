@@ -73,4 +73,4 @@ class Tiles:
 
     @cached_property
     def _cells(self) -> dict[str, Column]:
-        return {cell: Column.of(getattr(self.counts, cell), numerals.count) for cell in CELLS}
+        return {cell: Column.of(getattr(self.counts, cell), self.words.count) for cell in CELLS}

@@ -83,13 +83,13 @@ def earnings(counts: Counts, analysis: Analysis) -> Sentence:
     total, positives = float(counts.total.flat[0]), float(counts.positives.flat[0])
     return [
         "Act on ",
-        Blank(counts.flagged, numerals.count),
+        Blank(counts.flagged, words.count),
         f" of {words.case.counted(total)} and ",
         wording(profit, lambda each: "lose " if each < 0 else "earn "),
         Blank(profit, lambda each: words.money(abs(each)), "profit"),
         f"{words.per}. That catches ",
-        Blank(counts.tp, numerals.count, "tp"),
-        f" of {words.positive.counted(positives)}.",
+        Blank(counts.tp, words.count, "tp"),
+        f" of {words.positive.counted(words.whole(positives))}.",
     ]
 
 

@@ -3,7 +3,6 @@
 import numpy as np
 
 from cutline.core import Analysis
-from cutline.data import numerals
 from cutline.metrics import Counts
 from cutline.wording.sentences import Blank, Sentence, as_text, wording
 
@@ -16,13 +15,16 @@ def flags_alone(counts: Counts, analysis: Analysis) -> Sentence:
     words = analysis.words
     return [
         "Flags ",
-        Blank(counts.flagged, numerals.count),
-        wording(counts.flagged, lambda n: f" {words.case.form(n)}. Catches "),
-        Blank(counts.tp, numerals.count, "tp"),
-        wording(counts.tp, lambda n: f" {words.positive.form(n)}; "),
-        Blank(counts.fp, numerals.count, "fp"),
+        Blank(counts.flagged, words.count),
+        wording(counts.flagged, lambda n: f" {words.case.form(words.whole(n))}. Catches "),
+        Blank(counts.tp, words.count, "tp"),
+        wording(counts.tp, lambda n: f" {words.positive.form(words.whole(n))}; "),
+        Blank(counts.fp, words.count, "fp"),
         wording(
-            counts.fp, lambda n: " flag is a false alarm." if n == 1 else " flags are false alarms."
+            counts.fp,
+            lambda n: (
+                " flag is a false alarm." if words.whole(n) == 1 else " flags are false alarms."
+            ),
         ),
     ]
 

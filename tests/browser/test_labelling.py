@@ -51,7 +51,7 @@ def open_on(page, server, rows):
     expect(answer(page)).to_contain_text("of 3,000 cases")
 
 
-def test_from_scores_alone_to_a_brief_by_keyboard(page, server):
+def test_from_scores_alone_to_a_brief_by_keyboard(page, server, tmp_path):
     drawn, long = cutline.sample(NEW, 200), "Long ago. " * 300
     open_on(page, server, NEW.assign(history=pd.Series({drawn.index[0]: long})))
     assert field(page, "applied.flagged") == (SCORES >= 0.5).sum()
@@ -81,7 +81,11 @@ def test_from_scores_alone_to_a_brief_by_keyboard(page, server):
     assert field(page, "tp") == pytest.approx(cutline.evaluate(labels).to_dict()["counts"]["tp"])
     tab_to(page, "button", "See the results")
     tab_to(page, "link", "Share")
-    assert b"estimated from 30 of 3,000 cases" in downloaded(page, "Download the brief")
+    (brief := tmp_path / "brief.html").write_bytes(downloaded(page, "Download the brief"))
+    page.goto(brief.as_uri())
+    expect(page.locator(".decision")).to_contain_text("estimated from 30 of 3,000 cases")
+    assert field(page, "fp") % 1
+    expect(page.locator(".cl-options [data-field=fp]")).to_have_text(f"{field(page, 'fp'):.0f}")
 
 
 def test_a_list_goes_out_with_an_audit_and_comes_back(page, server):

@@ -62,6 +62,8 @@ export function optionsTable(spec, board) {
     button.addEventListener("click", () => board.move(stop));
     return button.appendChild(new Text(name));
   });
+  /** @param {number} value As `Words.count` shows it. */
+  const cases = (value) => count(spec.isEstimate && value >= 1 ? Math.round(value) : value);
   const body = table.createTBody();
   const rows = linesOf(spec, hasPins).map((line) => {
     const row = body.insertRow();
@@ -82,7 +84,7 @@ export function optionsTable(spec, board) {
     for (const { line, row, cells, texts } of rows) {
       for (const [at, place] of stops.entries()) {
         const value = line.at(place, outcome);
-        texts[at].data = typeof value === "number" ? (line.show ?? count)(value) : (value ?? "");
+        texts[at].data = typeof value === "number" ? (line.show ?? cases)(value) : (value ?? "");
         cells[at].classList.toggle("cl-broken", value === "broken");
         if (at) row.hidden = value === undefined;
         else if (line.field) cells[0].dataset.value = String(value ?? "");

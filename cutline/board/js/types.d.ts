@@ -67,6 +67,7 @@ export interface Views {
     work: number[];
     cases: [total: number, work: number, name: string, per: string];
     lines: [field: string, name: string, counts: number[]][];
+    isEstimate: boolean;
     cuts: string[];
     proposal: number;
     /** Today's stop if there is one, and then the pinned ones. */

@@ -52,7 +52,7 @@ def distributions(analysis: Analysis, counts: Counts) -> View:
     }
     regions = []
     for cell, (side, band) in quarters.items():
-        amounts = Column.of(getattr(counts, cell), numerals.count).texts
+        amounts = Column.of(getattr(counts, cell), analysis.words.count).texts
         label = Column(np.add(f"{OUTCOMES[cell].name}: ", amounts))
         regions.append(region(stops, side, cell, band, label))
     return chart(

@@ -8,7 +8,6 @@ from cutline.board.spec import Board
 from cutline.board.views import View, chart, el, figure_text
 from cutline.charts.matrix import matrix_figure
 from cutline.core import Analysis
-from cutline.data import numerals
 from cutline.metrics import Counts
 from cutline.wording import sentences
 
@@ -32,7 +31,7 @@ def _matrix(analysis: Analysis, counts: Counts) -> View:
     down, across, rows = arrangement(analysis.words, analysis.settings.transpose, as_slider=True)
     places = {cell: (x, y) for y, row in enumerate(rows) for x, cell in enumerate(row)}
     numbers = [
-        figure_text(*place, Column.of(getattr(counts, cell), numerals.count))
+        figure_text(*place, Column.of(getattr(counts, cell), analysis.words.count))
         for cell, place in places.items()
     ]
     return chart(

@@ -75,11 +75,11 @@ def _answer(tiles: Tiles) -> View:
         attrs, lights = {"data-metric": metric}, METRICS[metric].cells
         return el("span", tiles.column(metric), said, term, attrs=attrs, lights=lights)
 
-    positives = words.positive.counted(float(counts.positives[0]))
+    positives = words.positive.counted(words.whole(float(counts.positives[0])))
     return el(
         "p.cl-answer",
         "Flags ",
-        Column.of(counts.flagged, numerals.count),
+        Column.of(counts.flagged, words.count),
         f" of {words.case.counted(float(counts.total[0]))}",
         el("span", ". Catches ", share("recall", f" of {positives}"), when=counts.positives > 0),
         el("span", "; ", share("precision", " of flags are right"), when=counts.flagged > 0),

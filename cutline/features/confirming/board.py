@@ -21,7 +21,9 @@ def on_choose(analysis: Analysis) -> View | None:
         parts = {split.tuned_on: split.tuning, "all the others": split.confirming}
     counts = [each.sweep.counts(analysis.stops) for each in parts.values()]
     lines = {
-        OUTCOMES[cell].name: [Column.of(getattr(each, cell), numerals.count) for each in counts]
+        OUTCOMES[cell].name: [
+            Column.of(getattr(each, cell), analysis.words.count) for each in counts
+        ]
         for cell in ("tp", "fn", "fp")
     }
     for metric in (METRICS[id] for id in ("recall", "precision", "specificity")):

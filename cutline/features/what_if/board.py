@@ -52,6 +52,7 @@ def comparison_in_brief(analysis: Analysis) -> View | None:
         work=work.counts(stops).flagged,
         cases=(float(counts.total[0]), work.total, words.case.many, words.per),
         lines=[(field, name, getattr(counts, field)) for field, name in lines.items()],
+        isEstimate=words.is_estimate,
         cuts=Column.of(stops, words.cut).texts,
         proposal=_stop(analysis, analysis.point.threshold),
         columns=[(n, _stop(analysis, each.threshold)) for n, each in columns.items() if each],
