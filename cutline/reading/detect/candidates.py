@@ -75,8 +75,7 @@ class Candidate:
             return _CONSTANT_LABEL if points >= Name.PLAIN else min(points, _CONSTANT)
         if self.is_decision:
             # No model is so good that one score sorts three true classes without a mistake.
-            are_bands = self.kinds > 2 and self.outputs.are_cut_into(column)
-            return LAST_RESORT if are_bands else min(points, self.name)
+            return LAST_RESORT if self.outputs.are_banded(column) else min(points, self.name)
         if self.name < Name.PLAIN and self.lacks_the_positive:
             return LAST_RESORT
         # Any feature may be 0 and 1, like the predictions, but few share their words.

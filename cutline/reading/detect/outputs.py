@@ -171,6 +171,14 @@ class Outputs:
         """Whether cuts of one score reproduce a column."""
         return any(are_bands(column.codes, each) for each in self._numbers)
 
+    def are_banded(self, column: Profile) -> bool:
+        """Whether the cuts make three bands or more. One may be read as gaps, as "unsure" is."""
+        return any(
+            len(np.unique(codes[codes >= 0])) > 2 and are_bands(codes, score)
+            for codes in (column.codes, column.codes + 1)
+            for score in self._numbers
+        )
+
     def reproduce(self, column: Profile) -> bool:
         """Whether cuts of a score give a column, or each row's highest score does."""
         if not column.is_categorical or self.are_cut_into(column):
