@@ -1,10 +1,10 @@
 """Run, test and check Cutline from a checkout. Each task first installs what it needs.
 
 python3 tasks.py run [FILE] [OPTIONS]   open the app; takes what `cutline` takes
-python3 tasks.py test [PYTEST ARGS]     run the tests, and build the manual
-python3 tasks.py test --all             also the long sweeps over pages, seeds and options
-python3 tasks.py test --quick           only those that need no browser, Java, nginx or Node
-python3 tasks.py test --lowest          the quick tests, at the lowest versions that we allow
+python3 tasks.py test [PYTEST ARGS]     run the tests, with a share of the thorough ones
+python3 tasks.py test --all             with all of the thorough ones
+python3 tasks.py test --quick           only the fast ones that need nothing but Python
+python3 tasks.py test --lowest          those that need only Python, at the lowest versions allowed
 python3 tasks.py lint                   check style and types, in Python and JavaScript
 python3 tasks.py docs [--serve]         remake the reference pages, and build the manual in site/
 python3 tasks.py docs --pictures        also retake the tutorial's pictures
@@ -33,8 +33,10 @@ PYTHON = str(VENV / _PYTHON_IN_VENV)
 
 # Each of these extras of pyproject.toml includes those before it.
 EXTRAS = ("", "test", "dev")
-QUICK = ("-m", "not slow and not browser")
-IN_PARALLEL = ("--numprocesses=auto", "--maxprocesses=4", "--dist=loadgroup")
+PYTHON_ALONE = "not slow and not browser"
+IN_PARALLEL = ("--numprocesses=auto", "--maxprocesses=4")
+BY_GROUP = (*IN_PARALLEL, "--dist=loadgroup")
+THOROUGH_SHARE = 0.1
 BUILD_SITE = (PYTHON, "-m", "zensical", "build", "--strict", "--clean")
 
 DEBIAN_PACKAGES = {
@@ -108,7 +110,12 @@ def need_project(extra: str = "") -> None:
         if not find_spec("ensurepip"):
             apt_install(f"python3.{sys.version_info.minor}-venv")
         set_up(sys.executable, "-m", "venv", str(VENV))
-    set_up(PYTHON, "-m", "pip", "install", "--quiet", "--editable", f".[{extra}]" if extra else ".")
+    install = (PYTHON, "-m", "pip", "install", "--quiet")
+    if extra:
+        # uv takes a fraction of pip's time over so many packages.
+        set_up(*install, "uv")
+        install = (PYTHON, "-m", "uv", "pip", "install", "--quiet", "--python", PYTHON)
+    set_up(*install, "--editable", f".[{extra}]" if extra else ".")
     for stamp in stamps:
         stamp.write_text(wanted)
 
@@ -142,23 +149,29 @@ def need_lowest_versions() -> str:
     return python
 
 
+def last_commits_tree() -> str:
+    """A seed that changes with the code, and is the same wherever that code is tested."""
+    command = ("git", "rev-parse", "--short", "HEAD^{tree}")
+    return subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout.strip()
+
+
 def test(args: list[str]) -> int:
     rest = [each for each in args if each not in ("--quick", "--lowest")]
     if rest != args:
         need_project("test")
         python = need_lowest_versions() if "--lowest" in args else PYTHON
-        return call(python, "-m", "pytest", *QUICK, *IN_PARALLEL, *rest)
+        chosen = f"{PYTHON_ALONE} and not sweep" if "--quick" in args else PYTHON_ALONE
+        return call(python, "-m", "pytest", "-m", chosen, *BY_GROUP, *rest)
     need_project("dev")
     need_programs("chromium", "git", "java", "nginx", "WebKitWebDriver", "Xvfb")
     need_node_packages()
     pytest = (PYTHON, "-m", "pytest")
     if args not in ([], ["--all"]):
         return call(*pytest, *args)
-    rest_of = "" if args else " and not thorough"
-    # A browser and its server keep two cores busy, and a starved page would miss its waits.
+    drawn = () if args else (f"--share={THOROUGH_SHARE}", f"--seed={last_commits_tree()}")
     statuses = [
-        call(*pytest, "-m", f"not browser{rest_of}", *IN_PARALLEL),
-        call(*pytest, "-m", f"browser{rest_of}"),
+        call(*pytest, "-m", "not browser", *BY_GROUP, *drawn),
+        call(*pytest, "-m", "browser", *IN_PARALLEL, *drawn),
         call(*BUILD_SITE),
     ]
     return int(any(statuses))

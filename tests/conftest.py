@@ -19,6 +19,8 @@ def pytest_collection_modifyitems(config, items):
             item.add_marker("browser")
         if "serve" in imported or item.get_closest_marker("thorough"):
             item.add_marker("slow")
+        if item.path.parent.name == "engines":
+            item.add_marker("sweep")
         given = item.callspec.params if hasattr(item, "callspec") else {}
         if "spark" in item.fixturenames or any(
             isinstance(value, str) and value == "spark" for value in given.values()

@@ -29,7 +29,9 @@ def test_every_folder_is_registered():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("feature", FEATURES)
+@pytest.mark.parametrize(
+    "feature", [FEATURES[0], *(pytest.param(n, marks=pytest.mark.thorough) for n in FEATURES[1:])]
+)
 def test_the_main_job_runs_without_a_feature(feature, tmp_path):
     for folder in ("cutline", "metrics", "pages"):
         shutil.copytree(ROOT / folder, tmp_path / folder)

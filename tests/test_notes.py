@@ -67,6 +67,7 @@ def test_a_built_template_is_found(source):
     assert list(built_templates(source))
 
 
+@pytest.mark.sweep
 def test_every_template_in_the_source_is_fixed_text():
     """Redaction sees only a note's arguments, so a cell inside a template would be disclosed."""
     files = [each for each in Path(cutline.__file__).parent.rglob("*.py") if each.stem != "notes"]

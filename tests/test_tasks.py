@@ -1,6 +1,7 @@
 """The tasks install what is missing, and nothing twice."""
 
 import shutil
+import subprocess
 import sys
 
 import pytest
@@ -24,7 +25,7 @@ def steps(tmp_path, monkeypatch):
 
 
 def installed(steps):
-    return [step[-1] for step in steps if "install" in step]
+    return [step[-1] for step in steps if "--editable" in step]
 
 
 def test_dev_packages_are_installed_only_when_asked_for_and_only_once(steps):
@@ -40,7 +41,8 @@ def test_the_quick_tests_ask_for_no_other_program(steps, monkeypatch, flag):
     monkeypatch.setattr(tasks, "call", lambda *command: calls.append(command) or 0)
     assert tasks.main(["test", flag, "-x"]) == 0
     [(python, *words)] = calls
-    assert ("not slow and not browser" in words, flag in words, words[-1]) == (True, False, "-x")
+    assert any(each.startswith("not slow and not browser") for each in words)
+    assert (flag in words, words[-1]) == (False, "-x")
     assert python.startswith(str(tasks.LOWEST_VENV)) == (flag == "--lowest")
 
 
@@ -61,3 +63,14 @@ def test_without_apt_the_message_names_only_what_is_missing(monkeypatch):
     monkeypatch.setattr(shutil, "which", {"nginx": "/usr/sbin/nginx"}.get)
     with pytest.raises(SystemExit, match=r"calls: chromium default-jre-headless\. There is no apt"):
         tasks.need_programs("chromium", "java", "nginx")
+
+
+@pytest.mark.slow
+def test_a_seed_draws_its_own_share_of_the_thorough_tests_and_all_the_others():
+    def drawn(*options):
+        command = [sys.executable, "-m", "pytest", "--co", "-q", "tests/test_features.py", *options]
+        listed = subprocess.check_output(command, cwd=tasks.ROOT, text=True)
+        return {line for line in listed.splitlines() if "::" in line}
+
+    first, second = (drawn("--share=0.5", f"--seed={seed}") for seed in "ab")
+    assert drawn("-m", "not thorough") < first < drawn() and first != second

@@ -71,6 +71,7 @@ def test_every_stop_holds_the_counts_of_its_threshold(seed, build):
 @pytest.mark.parametrize(
     "options", [{}, COSTS, {"min_precision": 1, "today": -7, "threshold": 1e9}]
 )
+@pytest.mark.sweep
 def test_awkward_data_gives_figures_that_plotly_accepts(name, options):
     analysis = analysis_of(*AWKWARD[name], **options)
     for build in (results_board, decision_board):

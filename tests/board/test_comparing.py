@@ -36,6 +36,7 @@ def words_of(board):
 
 @pytest.mark.parametrize("settings", AWKWARD)
 @pytest.mark.parametrize("seed", range(6))
+@pytest.mark.sweep
 def test_small_tied_and_weighted_data_is_put_in_words(seed, settings):
     truth, scores, weight = random_rows(seed, weighted=seed % 2)
     models = {"a": expit(scores), "b": scores[::-1], "c": scores * 0}

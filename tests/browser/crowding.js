@@ -3,13 +3,14 @@
   const pieces = [];
   const faults = new Set();
   const name = (node) => `“${node.data.trim().slice(0, 30)}” in .${node.parentElement.closest("[class]").classList[0]}`;
+  const isForScreenReaders = (it) => it && (getComputedStyle(it).clipPath.startsWith("inset(50%") || isForScreenReaders(it.parentElement));
   const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
   while (walker.nextNode()) {
     const node = walker.currentNode;
     const parent = node.parentElement;
     if (!node.data.trim() || !parent.closest(".cl-board, .cutline-say, .cutline-button")) continue;
     if (!parent.checkVisibility({ visibilityProperty: true, opacityProperty: true })) continue;
-    if (getComputedStyle(parent).clipPath.startsWith("inset(50%")) continue;
+    if (isForScreenReaders(parent)) continue;
     const range = document.createRange();
     range.selectNode(node);
     // A line's box is taller than its letters.

@@ -22,7 +22,7 @@ def test_a_slanting_drag_in_webkit_moves_the_briefs_slider_and_selects_nothing(t
             return float(found.get_attribute("data-value"))
 
         browser.get((tmp_path / "b.html").as_uri())
-        until(lambda: browser.find_elements(By.CSS_SELECTOR, ".cl-overlay:not([hidden])"))
+        until(lambda: browser.find_elements(By.CSS_SELECTOR, '[role="slider"]'))
         slider = browser.find_element(By.CSS_SELECTOR, '[role="slider"]')
         browser.execute_script("arguments[0].scrollIntoView({block: 'center'})", slider)
         hand = ActionChains(browser, duration=20).click_and_hold(slider)

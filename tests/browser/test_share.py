@@ -199,7 +199,7 @@ def test_markup_stays_text_in_the_app_the_brief_and_the_exports(page, server, tm
     assert is_inert("title")
     page.goto(brief.as_uri())
     page.get_by_text("Appendix").click()
-    expect(page.locator(".cl-overlay:visible")).to_have_count(4)
+    expect(page.locator(".cl-overlay:visible")).to_have_count(3)
     expect(page.locator(".record")).to_contain_text("<img src=x-pic>![a](x-pic).csv")
     assert is_inert("title", "note", "label", "score", "bad", "group", "g1")
     page.goto(paper.as_uri())

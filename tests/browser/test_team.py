@@ -48,9 +48,12 @@ def test_two_uploads_of_one_name_and_size_stay_with_their_senders(browser, serve
             assert f"It {wanted.lower().removesuffix(' of 4')} cases" in brief
             page.get_by_role("link", name="Results").click()
             expect(answer(page)).to_contain_text(wanted)
-        second.goto(first.url)
-        expect(second.get_by_text("Upload the file to see the same view")).to_be_visible()
-        expect(second.get_by_text("same.csv")).to_have_count(0)
+        second.goto(link := first.url)
+        expect(answer(second)).to_contain_text("Flags 3 of 4")
+    with watched_page(browser) as third:
+        third.goto(link)
+        expect(third.get_by_text("Upload the file to see the same view")).to_be_visible()
+        expect(third.get_by_text("same.csv")).to_have_count(0)
 
 
 def test_each_viewer_has_their_own_threshold_and_the_owner_sees_the_rows(browser, team):

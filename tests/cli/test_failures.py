@@ -95,6 +95,7 @@ def test_a_job_replaces_an_empty_file_and_then_its_own_list(folder, name, how):
     assert [main(["apply", *how.split(), "-o", name]) for _ in range(2)] == [0, 0]
 
 
+@pytest.mark.sweep
 def test_a_course_is_replaced_without_force():
     assert main(["lessons", "-o", "page.html"]) == 0
     assert main(["report", "in.csv", "-o", "page.html"]) == 0

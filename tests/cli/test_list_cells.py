@@ -67,6 +67,7 @@ def _folder(tmp_path, monkeypatch):
     ],
 )
 @pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.sweep
 def test_an_id_keeps_every_digit(ending, ids, kind):
     write(name := f"in.{ending}", ids, kind)
     for each in ("csv", "xlsx", "parquet"):

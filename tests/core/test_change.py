@@ -70,6 +70,7 @@ def change(table, **options):
         ),
     ],
 )
+@pytest.mark.sweep
 def test_a_fall_has_its_dates_and_its_group_and_the_filter_gives_its_rate(
     is_broken, since, until, where
 ):
@@ -95,6 +96,7 @@ def test_a_gradual_decline_is_dated_from_its_start():
     assert "fell gradually" in str(cutline.evaluate(table))
 
 
+@pytest.mark.sweep
 def test_days_give_the_cost_that_months_do():
     by_day, by_month = (change(payments(kiosk), period=each) for each in ("day", "month"))
     assert by_day["until"] is None
@@ -137,6 +139,7 @@ def test_the_cost_is_what_was_missed_beyond_the_earlier_rate():
 
 
 @pytest.mark.parametrize("asked", [{}, {"group": "channel"}, {"weak_spots": True}])
+@pytest.mark.sweep
 def test_hidden_rows_give_the_same_finding_and_name_only_what_the_owner_asked_for(asked):
     result = cutline.evaluate(payments(kiosk), **asked)
     said, dataset, settings = finding(result._analysis).text, result._dataset, result._settings

@@ -52,6 +52,7 @@ def test_a_planted_spot_comes_first_and_its_filter_gives_its_counts(weak, column
     assert run(table, where=spots[0]["where"])["counts"] == spots[0]["counts"]
 
 
+@pytest.mark.sweep
 def test_more_positives_ids_and_copies_of_the_score_make_no_weak_spot():
     assert (
         sum(bool(run(cases(seed, size=3000), weak_spots=True)["weak_spots"]) for seed in range(10))

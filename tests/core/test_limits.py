@@ -102,6 +102,7 @@ def test_a_master_list_of_labels_asks_before_a_limit_on_recall():
 
 @pytest.mark.parametrize("split", [{}, {"split": "cohort", "tune_on": "early"}])
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.sweep
 def test_every_scored_case_is_work(seed, split):
     table = cases(seed)
     table.loc[table.sample(frac=0.3, random_state=seed).index, "label"] = np.nan

@@ -112,6 +112,7 @@ def days_over(table, inside, most):
 
 
 @pytest.mark.parametrize("seed", range(8))
+@pytest.mark.sweep
 def test_limits_on_work_count_days_and_waiting_rows(seed):
     table, _ = year(seed, 400, 40, waiting=5 * (seed % 2))
     sign = -1 if seed % 3 == 0 else 1

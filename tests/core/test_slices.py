@@ -57,6 +57,7 @@ def flat(value, path=""):
 
 
 @pytest.mark.parametrize("seed", range(30))
+@pytest.mark.sweep
 def test_any_slice_gives_what_evaluate_gives_on_its_rows_alone(seed):
     random = np.random.default_rng(seed)
     table, options = table_of(random), {"label": "y", "score": ["a", "b"], "positive": "1"}

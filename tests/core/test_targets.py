@@ -40,6 +40,7 @@ def some_options(random):
 
 
 @pytest.mark.parametrize("seed", range(6))
+@pytest.mark.sweep
 def test_each_label_has_the_results_that_it_would_have_alone(seed):
     random = np.random.default_rng(seed)
     shared, options = context(random, 400), some_options(random)
@@ -56,6 +57,7 @@ def test_each_label_has_the_results_that_it_would_have_alone(seed):
 
 
 @pytest.mark.parametrize("seed", range(6))
+@pytest.mark.sweep
 def test_each_class_has_the_counts_of_a_direct_count(seed, tmp_path):
     random = np.random.default_rng(seed)
     table, options = context(random, 400), some_options(random)

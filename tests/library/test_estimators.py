@@ -42,6 +42,7 @@ def scores_of(result):
 @pytest.mark.parametrize(
     ("y", "positive"), [(NAMES, "malignant"), (NAMES, "benign"), (Y, 0), (Y, 1), (Y == 0, True)]
 )
+@pytest.mark.sweep
 def test_scores_go_in_and_decisions_come_out_unchanged(model, method, y, positive):
     def own(values):
         column = sorted(set(y)).index(positive)

@@ -66,6 +66,7 @@ def outcome(found, order):
 
 
 @pytest.mark.parametrize("place", range(len(LAYOUTS)))
+@pytest.mark.sweep
 def test_a_disturbed_file_gives_the_same_result_or_a_question(place):
     layout, random = LAYOUTS[place], np.random.default_rng(place)
     wanted, answered = outcome(read(columns(layout)), np.arange(ROWS)), 0

@@ -83,6 +83,7 @@ READERS = {
 
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("reader", READERS)
+@pytest.mark.sweep
 def test_each_row_is_counted_in_its_one_place(reader, seed, tmp_path):
     table = messy(seed)
     found = ledger(READERS[reader](table, tmp_path), where="region=north", weight="w")

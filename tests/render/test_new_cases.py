@@ -61,6 +61,7 @@ def listed(result, table, **more):
 
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.sweep
 def test_the_labelled_file_itself_gives_the_matrix_flagged_count(kind, seed):
     df, options = labelled(kind, seed)
     scores = cutline.evaluate(df, **options)._dataset.predictions.scores
@@ -123,6 +124,7 @@ def test_the_top_never_splits_a_tie_and_tied_scores_share_a_rank(top, lower):
     assert (frame.decision == "Flagged").sum() == {2: 1, 9: 5}.get(top, top)
 
 
+@pytest.mark.sweep
 def test_the_expected_range_covers_the_truth_and_the_warning_is_rare():
     random, covered, warned = np.random.default_rng(0), 0, 0
     for _ in range(200):

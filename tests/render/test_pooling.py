@@ -67,6 +67,7 @@ def size(result):
 
 
 @pytest.mark.parametrize("seed", range(20))
+@pytest.mark.sweep
 def test_a_briefs_steps_hold_five_cases_except_between_two_exact_thresholds(seed):
     random = np.random.default_rng(seed)
     frame = cases(seed, int(random.choice([25, 90, 300])))

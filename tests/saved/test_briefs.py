@@ -28,6 +28,7 @@ def brief(kind):
 
 @pytest.mark.parametrize("has_meta", [True, False])
 @pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.sweep
 def test_a_brief_asks_for_its_files_and_gives_the_same_numbers(kind, has_meta):
     files, session = KINDS[kind][0], session_from({}, None)
     page = brief(kind).data if has_meta else brief(kind).data.replace(b"cutline-record", b"gone")

@@ -109,6 +109,7 @@ def act(session, pick, shelf):
 @pytest.mark.parametrize(
     "seed", [0, *(pytest.param(n, marks=pytest.mark.thorough) for n in range(1, 9))]
 )
+@pytest.mark.sweep
 def test_the_screen_is_a_fresh_evaluation_and_survives_saving_and_reloading(seed, tmp_path):
     pick, session, history = random.Random(seed).choice, session_from({}, None), []
     assert session.read(Files(pick([MARCH, ANIMALS])))

@@ -116,6 +116,7 @@ def silently_ignored(outcome, *names):
     ]
 
 
+@pytest.mark.sweep
 def test_each_option_has_an_effect_a_note_or_a_refusal(outcome):
     ignored = [each for name in OPTIONS for each in silently_ignored(outcome, name)]
     assert not ignored, str(ignored)
