@@ -11,9 +11,9 @@ from pathlib import Path
 from playwright.sync_api import Page
 
 from benchmarks.measure import Result
-from benchmarks.plain import give, settle
+from benchmarks.plain import bare_page, give, settle
 from tests.rig.simulated import as_csv, simulated
-from tests.rig.stage import chromium, serve, watched_page
+from tests.rig.stage import chromium, serve
 
 ROWS, ROUNDS = 1_000_000, 3
 _DRAWN = f"""document.querySelector('.cl-answer')?.textContent.includes('{ROWS:,}')
@@ -33,7 +33,7 @@ def run() -> Iterator[Result]:
         for turn in range(1 + ROUNDS):
             for keeps in (turn % 2 == 0, turn % 2 == 1):
                 file.write_bytes(as_csv(*simulated(ROWS, seed=2 * turn + keeps)))
-                with watched_page(browser) as page:
+                with bare_page(browser) as page:
                     page.add_init_script("" if keeps else _KEEP_NOTHING)
                     page.goto(server.url)
                     page.wait_for_selector(".cl-overlay:not([hidden])", state="attached")

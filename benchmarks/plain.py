@@ -3,10 +3,10 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
-from playwright.sync_api import Page
+from playwright.sync_api import Browser, Page
 
 from tests.rig.stage import HOST, Server, serve
 
@@ -26,6 +26,13 @@ main(["run", sys.argv[1], *options, "--server.port", sys.argv[-1]])
 def serve_plain() -> AbstractContextManager[Server]:
     script = Path(__file__).with_name("plain_app.py")
     return serve(command=(sys.executable, "-c", _START, script))
+
+
+@contextmanager
+def bare_page(browser: Browser) -> Iterator[Page]:
+    """Unlike the tests' page it intercepts no request, which would add a second to an upload."""
+    with browser.new_context(viewport={"width": 1366, "height": 768}) as context:
+        yield context.new_page()
 
 
 def give(page: Page, file: Path) -> None:

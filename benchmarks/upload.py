@@ -9,9 +9,9 @@ from pathlib import Path
 from playwright.sync_api import Page
 
 from benchmarks.measure import Result
-from benchmarks.plain import DRAWN, NEW_BOARD, PLAIN_DRAWN, give, serve_plain, times
+from benchmarks.plain import DRAWN, NEW_BOARD, PLAIN_DRAWN, bare_page, give, serve_plain, times
 from tests.rig.simulated import as_csv, simulated
-from tests.rig.stage import chromium, serve, watched_page
+from tests.rig.stage import chromium, serve
 
 ROWS, ROUNDS = 1_000_000, 3
 
@@ -28,11 +28,11 @@ def run() -> Iterator[Result]:
         # The first round only warms both servers, so that neither is timed on its imports.
         for turn in range(1 + ROUNDS):
             file.write_bytes(as_csv(*simulated(ROWS, seed=turn)))
-            with watched_page(browser) as page:
+            with bare_page(browser) as page:
                 page.goto(theirs.url)
                 page.wait_for_selector("input[type=file]", state="attached")
                 plain += times(page, partial(give, page, file), PLAIN_DRAWN)
-            with watched_page(browser) as page:
+            with bare_page(browser) as page:
                 page.goto(ours.url)
                 page.wait_for_function(DRAWN)
                 first, second = times(page, partial(give, page, file), NEW_BOARD, DRAWN)

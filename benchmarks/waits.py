@@ -17,6 +17,7 @@ from benchmarks.plain import (
     DRAWN,
     NEW_BOARD,
     PLAIN_DRAWN,
+    bare_page,
     give,
     serve_plain,
     slider_delays,
@@ -24,7 +25,7 @@ from benchmarks.plain import (
     wait_for,
 )
 from cutline.session.samples import SAMPLES
-from tests.rig.stage import chromium, serve, watched_page
+from tests.rig.stage import chromium, serve
 
 ROUNDS = 3
 PAGES = ("Choose a threshold", "Groups", "Probabilities", "Results")
@@ -47,7 +48,7 @@ def run() -> Iterator[Result]:
 
 
 def _plain(browser: Browser, file: Path) -> dict[str, float]:
-    with watched_page(browser) as page:
+    with bare_page(browser) as page:
         start = time.perf_counter()
         with serve_plain() as server:
             page.goto(server.url)
@@ -58,7 +59,7 @@ def _plain(browser: Browser, file: Path) -> dict[str, float]:
 
 
 def _ours(browser: Browser) -> dict[str, float]:
-    with watched_page(browser) as page:
+    with bare_page(browser) as page:
         start = time.perf_counter()
         with serve(_FRAUD) as server:
             page.goto(server.url)
