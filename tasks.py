@@ -110,7 +110,7 @@ def need_project(extra: str = "") -> None:
         if not find_spec("ensurepip"):
             apt_install(f"python3.{sys.version_info.minor}-venv")
         set_up(sys.executable, "-m", "venv", str(VENV))
-    install = (PYTHON, "-m", "pip", "install", "--quiet")
+    install: tuple[str, ...] = (PYTHON, "-m", "pip", "install", "--quiet")
     if extra:
         # uv takes a fraction of pip's time over so many packages.
         set_up(*install, "uv")

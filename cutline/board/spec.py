@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from cutline.board.columns import Column
 from cutline.board.views import View
 from cutline.metrics import Floats
+from cutline.reading.arrays import from_numpy
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +65,7 @@ class Board:
             if not isinstance(value, np.ndarray):
                 return value.item()
             if id(value) not in seen:
-                seen[id(value)] = value, arrays.setdefault(_json(_listed(value)), len(arrays))
+                seen[id(value)] = value, arrays.setdefault(_array_json(value), len(arrays))
             return {"$": seen[id(value)][1]}
 
         controls, starts = zip((self.control, self.start), *self.others, strict=True)
@@ -78,11 +79,11 @@ def _json(value: Any, default: Any = None) -> str:
     return json.dumps(value, default=default, allow_nan=False, separators=(",", ":"))
 
 
-def _listed(array: NDArray[Any]) -> Any:
-    if array.dtype == np.bool_:
-        return array.astype(np.int8).tolist()
+def _array_json(array: NDArray[Any]) -> str:
     if array.dtype.kind != "f":
-        return array.tolist()
-    if ((np.abs(array) < 2**53) & (array == np.round(array))).all():
-        return array.astype(np.int64).tolist()
-    return np.where(np.isfinite(array), array.astype(object), np.array(None)).tolist()
+        return _json((array.astype(np.int8) if array.dtype == np.bool_ else array).tolist())
+    if array.ndim > 1:
+        return f"[{','.join(map(_array_json, array))}]"
+    # Arrow writes a float's shortest digits several times faster than Python does.
+    texts = from_numpy(np.where(np.isfinite(array), array, np.inf).astype(np.float64) + 0.0)
+    return f"[{','.join(texts.cast('string').to_pylist()).replace('inf', 'null')}]"

@@ -15,6 +15,7 @@ from cutline.data.predictions import Columns, Predictions
 from cutline.data.refusal import Refusal
 from cutline.data.rows import Places, Rows
 from cutline.metrics import COUNT, Floats, shortest_between
+from cutline.reading.arrays import from_numpy, to_numpy
 from cutline.reading.vocabulary import may_be_gap
 
 MISSING = "(missing)"
@@ -162,8 +163,10 @@ def _by_text(text: pa.Array, gaps: Sequence[str] = ()) -> Grouping:
     # With the digits padded, B2 comes before B10.
     padded = pc.replace_substring_regex(values, r"(\d+)", "0" * 12 + r"\1")
     values = values.take(pc.sort_indices(pc.replace_substring_regex(padded, r"0*(\d{12})", r"\1")))
-    values = values.filter(pc.invert(pc.is_in(values, pa.array(["", MISSING, *gaps], values.type))))
-    codes = np.asarray(pc.index_in(text, values).fill_null(len(values)), dtype=np.intp)
+    names, left_out = values.to_pylist(), {"", MISSING, *gaps}
+    # Not `pa.array` or a Python scalar, for which Arrow would spend a third of a second on pandas.
+    values = values.filter(from_numpy(np.array([n not in left_out for n in names], dtype=bool)))
+    codes = to_numpy(pc.index_in(text, values), np.intp, len(values))
     return Grouping((*values.to_pylist(), MISSING), codes)
 
 
