@@ -25,7 +25,7 @@ def run() -> Iterator[Result]:
 
         def with_cutline() -> None:
             with contextlib.redirect_stdout(io.StringIO()):
-                status = main(["apply", str(new), "-o", str(out), "--threshold", "0.5"])
+                status = main(["apply", str(new), "-o", str(out), "--threshold", "0.5", "--force"])
             assert status == 0
 
         def with_pandas() -> None:
