@@ -14,7 +14,7 @@ from cutline import reading
 from cutline.data.dataset import Dataset
 from cutline.data.notes import Note, Private
 from cutline.data.predictions import DatasetInfo
-from cutline.data.refusal import Refusal
+from cutline.data.refusal import Refusal, TooManyClasses
 from cutline.engines.paths import Parts, is_parquet, parts_of, size_of
 from cutline.reading.confirming import confirming
 from cutline.reading.corrections import Corrections
@@ -67,6 +67,8 @@ def load(
         if alone and path.is_file() and (size := size_of(path)) > UPLOAD_BYTES:
             try:
                 return _count_files(path, Parts(path.parent, [path]), settings, progress)
+            except TooManyClasses:
+                raise
             except Refusal as refusal:
                 if size > COMMAND_BYTES:
                     allowed = f"the limit of {COMMAND_BYTES / 2**30:g} GB for loading"

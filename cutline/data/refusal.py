@@ -34,6 +34,10 @@ class NoTruth(Refusal):
     """The data has no true labels, or none yet. A threshold can still be applied to its scores."""
 
 
+class TooManyClasses(Refusal):
+    """No other way of reading the file would find fewer."""
+
+
 @contextmanager
 def refusing_unreadable_files() -> Iterator[None]:
     """Even asking whether a file exists can fail, as when its name is too long."""

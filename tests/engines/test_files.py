@@ -110,6 +110,13 @@ def test_a_file_past_the_upload_limit_is_counted_or_else_loaded(folder, capsys, 
     assert "loaded into memory" in " ".join(loaded["input"]["notes"])
 
 
+def test_a_large_file_with_too_many_classes_is_refused_unloaded(folder, capsys, monkeypatch):
+    monkeypatch.setattr("cutline.loading.UPLOAD_BYTES", 10)
+    monkeypatch.setattr("cutline.loading._table", lambda *_: pytest.fail("It was loaded."))
+    (file := folder / "a.csv").write_text(CSV + "".join(f"c{n},0.5\n" for n in range(30_000)))
+    assert "different values" in run(capsys, file)[1]
+
+
 def test_without_duckdb_the_refusal_names_the_extra(folder, capsys, monkeypatch):
     monkeypatch.setattr("cutline.loading.find_spec", lambda _: None)
     (file := folder / "a.csv").write_text(CSV)

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from cutline.data.notes import Note, Private
 from cutline.data.phrases import quoted
-from cutline.data.refusal import NoTruth, Refusal
+from cutline.data.refusal import NoTruth, Refusal, TooManyClasses
 from cutline.reading import vocabulary
 from cutline.reading.limits import MAX_CLASSES, MAX_SPELLINGS
 from cutline.reading.numbers import unwrapped
@@ -147,8 +147,8 @@ def are_replies(strange: Collection[str], classes: Classes) -> bool:
     return is_worded and len(strange) > len(classes.names) > 1
 
 
-def too_many(column: str, values: int, setting: str = "label") -> Refusal:
-    return Refusal(
+def too_many(column: str, values: int, setting: str = "label") -> TooManyClasses:
+    return TooManyClasses(
         f"{quoted(column)} has {values:,} different values, and more than {MAX_CLASSES:,} means "
         "that it is probably the wrong column. Choose the one that holds each case's class label.",
         setting,
