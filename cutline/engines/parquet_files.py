@@ -96,13 +96,14 @@ class ParquetFiles(Files):
 
     @contextlib.contextmanager
     def capped(self) -> Iterator[None]:
+        [(usual,)] = self.connection.execute("SELECT current_setting('memory_limit')").fetchall()
         self.connection.execute(f"SET memory_limit = '{_CAP}'")
         try:
             yield
         except Refusal as refusal:
             if not isinstance(refusal.__cause__, duckdb.OutOfMemoryException):
                 raise
-        self.connection.execute("RESET memory_limit")
+        self.connection.execute(f"SET memory_limit = '{usual}'")
 
     def sample(self) -> Table:
         if (total := self.stored_rows) <= 50 * SAMPLE_ROWS:

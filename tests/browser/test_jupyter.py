@@ -7,9 +7,7 @@ import sys
 import time
 from urllib.request import urlopen
 
-import nbformat
 import pytest
-from nbconvert import HTMLExporter
 from playwright.sync_api import expect
 
 from tests.rig.stage import HOST, field, free_port
@@ -25,6 +23,8 @@ CELLS = (
 
 @pytest.fixture
 def lab(tmp_path):
+    import nbformat
+
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(x) for x in CELLS])
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python"}
     nbformat.write(notebook, tmp_path / "work.ipynb")
@@ -101,6 +101,8 @@ def test_a_drag_reaches_python_and_back_and_the_saved_notebook_needs_no_kernel(p
         page.keyboard.press("Control+s")
     saved = (tmp_path / "work.ipynb").read_text()
     assert saved.count("packed-plotly") == 1 and "widgets" not in json.loads(saved)["metadata"]
+
+    from nbconvert import HTMLExporter
 
     exported, _ = HTMLExporter(template_name="basic").from_filename(tmp_path / "work.ipynb")
     (file := tmp_path / "work.html").write_text(f'<meta charset="utf-8">{exported}')

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.datasets import load_breast_cancer, load_iris
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import LinearRegression, LogisticRegression, RidgeClassifier
 from sklearn.metrics import accuracy_score
 from sklearn.model_selection import (
@@ -66,7 +67,7 @@ def test_scores_go_in_and_decisions_come_out_unchanged(model, method, y, positiv
 
 def test_a_tie_among_32_bit_scores_is_flagged():
     narrow = X.astype(np.float32)
-    model = LogisticRegression(C=0.01).fit(narrow, Y)
+    model = LinearDiscriminantAnalysis().fit(narrow, Y)
     scores = model.predict_proba(narrow)[:, 1]
     assert scores.dtype == np.float32
     for tie in scores[:20]:

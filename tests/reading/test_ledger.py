@@ -75,7 +75,7 @@ READERS = {
         for ending in (".csv", ".tsv", ".parquet", ".xlsx", ".jsonl")
     },
     "polars": lambda table, _: pl.from_pandas(table).lazy(),
-    "duckdb": lambda table, _: duckdb.connect().from_df(table),
+    "duckdb": lambda table, _: duckdb.from_df(table),
     "csv folder": lambda table, folder: in_folder(table, folder, ".csv"),
     "parquet folder": lambda table, folder: in_folder(table, folder, ".parquet"),
 }

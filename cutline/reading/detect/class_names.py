@@ -9,7 +9,7 @@ from functools import cached_property
 
 from cutline.data.notes import Note, Private
 from cutline.data.phrases import quoted
-from cutline.data.refusal import NoTruth, Refusal, TooManyClasses
+from cutline.data.refusal import NoTruth, TooManyClasses
 from cutline.reading import vocabulary
 from cutline.reading.limits import MAX_CLASSES, MAX_SPELLINGS
 from cutline.reading.numbers import unwrapped
