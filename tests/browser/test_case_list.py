@@ -1,6 +1,7 @@
 import io
 
 import numpy as np
+import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -37,6 +38,7 @@ def test_the_list_sorts_numbers_reads_in_the_dark_and_closes_after_a_download(br
         expect(listed).to_have_count(0)
 
 
+@pytest.mark.thorough
 def test_the_list_stands_beside_the_slider_and_writes_out_a_long_text(page, server):
     texts = [f"<b>{name}</b> " + "and so on " * 30 + "to the end" for name in ("Far", "Near")]
     page.goto(server.url)

@@ -87,6 +87,7 @@ def test_a_cell_lists_its_rows_most_confident_first(page, server):
 
 
 @pytest.mark.parametrize("is_held", [False, True])
+@pytest.mark.thorough
 def test_a_drag_that_overtakes_a_new_goal_wins_on_board_and_server_alike(page, server, is_held):
     page.goto(f"{server.url}/choose?sample=fraud&best=cost&cost_fn=500&cost_fp=8")
     expect(page.locator("[data-mark=cost]")).to_be_visible()
@@ -109,6 +110,7 @@ def test_a_limit_outlasts_a_spell_as_the_goal(page, server):
         expect(page.locator(".cl-verdict")).to_contain_text(re.compile(f"To {aim}.*6,000"))
 
 
+@pytest.mark.thorough
 def test_opening_a_popover_after_a_drag_keeps_its_settings(page, server):
     page.goto(f"{server.url}/choose?sample=fraud&prevalence=0.002&volume=1000")
     expect(page.locator("[data-mark=cost]")).to_be_visible()

@@ -223,6 +223,7 @@ def test_two_tabs_keep_their_own_work_and_another_viewer_sees_none(page, browser
         ),
     ],
 )
+@pytest.mark.thorough
 def test_a_browser_that_cannot_keep_the_file_says_so_and_works(page, server, script, said):
     page.add_init_script(script)
     page.goto(f"{server.url}/?v=1&data=upload&threshold=0.4")

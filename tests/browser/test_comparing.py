@@ -54,6 +54,7 @@ def test_models_follow_their_own_slider_and_leave_the_threshold_alone(page, serv
     assert field(page, "threshold") == 0.3
 
 
+@pytest.mark.thorough
 def test_models_compare_at_equal_workload_and_at_their_best(page, server):
     visit(page, server, "/models?sample=loans", "paired DeLong test, p < 0.001")
     page.get_by_text("Equal workload").click()
@@ -68,6 +69,7 @@ def test_models_compare_at_equal_workload_and_at_their_best(page, server):
     expect(page.get_by_role("slider")).to_have_count(0)
 
 
+@pytest.mark.thorough
 def test_the_chosen_models_outlast_a_rerun_behind_their_closed_panel(page, server):
     visit(page, server, "/models?sample=loans", "To catch 90%")
     page.get_by_text("Equal workload").click()
@@ -92,6 +94,7 @@ def test_long_class_names_can_be_told_apart(page, server):
     expect(page.get_by_role("button", name="All 20 classes")).to_be_visible()
 
 
+@pytest.mark.thorough
 def test_one_model_asks_for_a_second_column(page, server):
     visit(page, server, f"/models?sample=loans&score={NEW}", "needs a second column of scores")
     choose(page, "Columns of scores", OLD)
@@ -126,6 +129,7 @@ def test_groups_move_with_the_one_threshold(page, server):
     assert field(page, "threshold") == threshold
 
 
+@pytest.mark.thorough
 def test_groups_offer_a_sample_only_when_there_is_no_column_to_choose(page, server):
     visit(page, server, "/groups?v=1&sample=breast-cancer", "Where does it fail?")
     expect(page.get_by_role("button", name="Try the sample")).to_have_count(0)
@@ -145,6 +149,7 @@ def test_a_groups_name_stays_text(page, server):
     expect(page.get_by_role("rowheader").first).to_contain_text(name)
 
 
+@pytest.mark.thorough
 def test_net_benefit_follows_the_slider(page, server):
     visit(page, server, "/probabilities?sample=loans", "The probabilities match what happened")
     expect(page.locator(".cl-plotly .errorbar")).to_have_count(10)
@@ -155,6 +160,7 @@ def test_net_benefit_follows_the_slider(page, server):
     assert field(page, "net_benefit") == pytest.approx(wanted)
 
 
+@pytest.mark.thorough
 def test_scores_that_are_not_probabilities_say_why(page, server):
     visit(page, server, f"/probabilities?sample=loans&score={OLD}", "they are not probabilities")
     choose(page, "Scores", NEW)
@@ -204,6 +210,7 @@ def test_a_weak_spot_follows_the_slider_and_filters_the_app(page, server):
     expect(page.locator(".st-key-data-bar")).to_contain_text(f"{is_weak.sum():,} rows")
 
 
+@pytest.mark.thorough
 def test_each_model_at_its_own_threshold_lists_what_it_fixes_and_a_link_keeps_that(page, server):
     page.goto(f"{server.url}/models?sample=loans")
     page.get_by_text("Each at its own threshold").click()

@@ -26,6 +26,7 @@ def notice(page):
     return page.get_by_text("Disconnected from the server")
 
 
+@pytest.mark.thorough
 def test_the_board_outlives_its_server_and_says_so(page):
     with serve() as server:
         page.goto(server.url)

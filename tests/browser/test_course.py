@@ -64,6 +64,7 @@ def test_every_step_works_and_makes_no_request(browser, course, device):
 
 
 @pytest.mark.parametrize("picture", [".cl-queue", ".cl-plot"])
+@pytest.mark.thorough
 def test_a_scroll_that_starts_on_a_picture_moves_no_slider(browser, course, picture):
     with watched_page(browser, **PHONE) as page:
         page.goto(f"{course.as_uri()}#roc-curve")

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.acts import (
@@ -41,6 +42,7 @@ def paste(page, text):
     expect(box).to_be_hidden()
 
 
+@pytest.mark.thorough
 def test_a_waiting_link_outlasts_another_page_and_a_reload_and_can_be_dropped(page, server):
     page.goto(server.url + "/?data=upload&score=margin&lower_is_positive=true")
     expect(page.get_by_text("Your settings are ready")).to_be_visible()
@@ -65,6 +67,7 @@ def test_next_months_file_keeps_the_goal_until_it_starts_afresh(page, server):
     expect(page.get_by_text("Fill in the goal above")).to_be_visible()
 
 
+@pytest.mark.thorough
 def test_the_open_files_switch_acts_on_it_while_another_file_waits(page, server):
     page.goto(server.url + "/?data=upload&score=margin")
     give(page, MARCH)
@@ -77,6 +80,7 @@ def test_the_open_files_switch_acts_on_it_while_another_file_waits(page, server)
     expect(page.locator(".cl-rule")).to_contain_text("score ≥")
 
 
+@pytest.mark.thorough
 def test_a_joined_model_is_shown_on_groups_and_removed_on_models(page, server):
     page.goto(server.url + "/models?data=upload&group=site")
     give(page, MARCH)
@@ -93,6 +97,7 @@ def test_a_joined_model_is_shown_on_groups_and_removed_on_models(page, server):
     expect(page.get_by_text("58 rows").first).to_be_visible()
 
 
+@pytest.mark.thorough
 def test_several_scores_can_be_chosen_and_one_of_them_reversed(page, server):
     columns = {"label": [1, 1, 0, 0, 0], "a": [9, 8, 3, 2, 5], "b": [1, 2, 7, 4, 6]}
     page.goto(server.url + "/models")
@@ -108,6 +113,7 @@ def test_several_scores_can_be_chosen_and_one_of_them_reversed(page, server):
     expect(page).to_have_url(re.compile("lower_is_positive_for=b"))
 
 
+@pytest.mark.thorough
 def test_on_a_phone_the_paste_box_closes_and_empties_and_the_threshold_stays(browser, server):
     cells = "label\tscore\n1\t0.9\n1\t0.4\n0\t0.6\n0\t0.1\n0\t0.2\n"
     with watched_page(browser, **PHONE) as page:

@@ -133,6 +133,7 @@ def test_doubtful_labels_are_corrected_and_undone(page, server):
     expect(page.get_by_text("Each label that you change")).to_be_visible()
 
 
+@pytest.mark.thorough
 def test_the_sample_with_no_labels_asks_its_own_question_and_keeps_its_buttons_still(page, server):
     page.goto(server.url)
     open_data(page, "Sample: Messages with no labels")

@@ -147,6 +147,7 @@ def test_presenting_works_by_keyboard_and_lasts_into_the_next_lesson(page, serve
     expect(code).to_have_attribute("src", qr_code(f"{address}#better-model"))
 
 
+@pytest.mark.thorough
 def test_the_address_names_the_step_and_opens_it(page, server):
     title = page.get_by_role("heading", level=1)
     visit(page, server, "which-mistake?v=1&threshold=0.77#court")
@@ -218,6 +219,7 @@ def test_the_calculator_takes_billions_and_refuses_a_negative_count(page, server
     expect(page.locator(".cl-board")).to_have_count(0)
 
 
+@pytest.mark.thorough
 def test_a_teachers_cases_flip_and_reach_a_second_browser_by_the_link(page, server, browser):
     truth, scores = [1, 1, 0, 1, 0, 0, 1, 0, 0, 0], [n / 100 for n in range(95, 0, -10)]
     visit(page, server, "calculator")
@@ -235,6 +237,7 @@ def test_a_teachers_cases_flip_and_reach_a_second_browser_by_the_link(page, serv
         expect(other.get_by_role("button", name="Flip case")).to_have_count(10)
 
 
+@pytest.mark.thorough
 def test_a_teacher_moves_adds_and_removes_people_and_the_threshold_stays(page, server):
     visit(page, server, "calculator?my.v=1&my.way=cases&my.cases=1+0.9;+0+0.6;+1+0.4;+0+0.1")
     box = page.get_by_role("textbox", name="Your cases")

@@ -20,6 +20,7 @@ def test_an_upload_without_room_is_explained_and_the_earlier_data_stays(page):
         expect(page.get_by_text("no room")).to_have_count(0)
 
 
+@pytest.mark.thorough
 def test_the_board_comes_once_and_a_release_outlasts_pages_without_data(page, server):
     sizes = []
     page.on("websocket", lambda each: each.on("framereceived", lambda x: sizes.append(len(x))))

@@ -32,6 +32,7 @@ def threshold_box(page):
     return page.get_by_role("textbox", name="Type a threshold")
 
 
+@pytest.mark.thorough
 def test_an_unfinished_edit_counts_before_the_press_that_follows_it(hand):
     page, press = hand
     page.goto(page.url.replace("/choose", "/"))
@@ -81,6 +82,7 @@ def test_recommended_follows_the_goal_again(hand):
         assert field(page, "threshold") == recommended
 
 
+@pytest.mark.thorough
 def test_a_slow_click_and_a_change_of_page_lose_nothing(page, server):
     page.goto(f"{server.url}/{GOAL.removeprefix('choose')}")
     threshold_box(page).fill("0.3123")

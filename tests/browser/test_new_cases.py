@@ -4,6 +4,7 @@ import io
 
 import numpy as np
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from cutline.session.samples import SAMPLES
@@ -70,6 +71,7 @@ def test_the_churn_job_takes_seven_actions(page, server):
     assert len(pd.read_csv(downloaded(page, "Download as CSV"))) == flagged
 
 
+@pytest.mark.thorough
 def test_it_says_when_no_threshold_earns_anything(page, server):
     open_choose(page, server)
     type_in(page, "Value of a catch", "10")

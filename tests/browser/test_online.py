@@ -63,6 +63,7 @@ def sign_in(within, password):
     within.get_by_role("button", name="Open").click()
 
 
+@pytest.mark.thorough
 def test_a_named_site_can_frame_the_app_with_its_password_and_uploads(page, framed, tmp_path):
     env = {"CUTLINE_PASSWORD": "for-this-test", "CUTLINE_UPLOAD_MEMORY": "320MB"}
     asked = []

@@ -67,6 +67,7 @@ def test_the_offer_to_confirm_on_later_rows_leads_to_choosing(page, server):
     assert field(page, "tp") == (later.fraud_probability >= field(page, "recommended")).sum()
 
 
+@pytest.mark.thorough
 def test_ambiguous_dates_are_asked_about_and_then_allow_a_daily_limit(page, server):
     rows = [f"0{1 + n % 3}/04/2026,{n % 2},0.{n % 2 * 3 + n % 7}{n}" for n in range(60)]
     page.goto(server.url)

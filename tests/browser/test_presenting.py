@@ -45,6 +45,7 @@ def faults_of_every_step(page, go_on):
     return found
 
 
+@pytest.mark.thorough
 def test_every_step_of_the_file_is_legible_and_whole(page, tmp_path):
     (file := tmp_path / "course.html").write_text(course_html(), encoding="utf-8")
     page.goto(f"{file.as_uri()}#{LESSONS[0].address}")
@@ -60,6 +61,7 @@ def test_every_step_of_the_app_is_legible_and_whole(page, server):
     assert faults_of_every_step(page, page.get_by_role("button", name="Next")) == []
 
 
+@pytest.mark.thorough
 def test_a_teachers_cases_are_legible_and_whole(page, server):
     page.goto(f"{server.url}/calculator?my.v=1&my.way=cases")
     page.get_by_role("button", name="Flip case 2:").click()

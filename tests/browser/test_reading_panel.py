@@ -1,8 +1,10 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.acts import answer, choose, upload
 
 
+@pytest.mark.thorough
 def test_the_answer_may_be_a_column_that_was_not_suggested(page, server):
     page.goto(server.url)
     upload(page, b"y,label,left,score\n0,1,1,.9\n1,1,0,.2\n0,0,1,.3\n1,0,0,.6\n0,1,0,.1\n")
@@ -11,6 +13,7 @@ def test_the_answer_may_be_a_column_that_was_not_suggested(page, server):
     expect(answer(page)).to_contain_text("Catches 50.0% of 2")
 
 
+@pytest.mark.thorough
 def test_a_detected_confidence_can_be_overruled(page, server):
     page.goto(server.url)
     upload(page, b"actual,predicted,confidence\n1,1,.9\n0,0,.8\n1,0,.6\n0,1,.7\n0,0,.95\n")

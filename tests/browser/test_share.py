@@ -43,6 +43,7 @@ def spam_counts(threshold):
     return pd.crosstab(rows[about["label"]], rows[about["score"]] >= threshold).to_numpy().flat
 
 
+@pytest.mark.thorough
 def test_a_copied_link_opens_the_page_that_was_shared(page, server):
     page.goto(f"{server.url}/choose?v=1&sample=loans&best=f1")
     go_to(page, "Share")
@@ -76,6 +77,7 @@ def test_the_first_releases_link_opens_the_same_view(page, server):
     expect(page.get_by_role("textbox", name="β")).to_have_value("2")
 
 
+@pytest.mark.thorough
 def test_a_reload_keeps_the_view_and_back_goes_to_the_page_before(page, server):
     page.goto(f"{server.url}/share?sample=screening")
     go_to(page, "Results")
@@ -120,6 +122,7 @@ def test_saved_settings_give_next_months_file_the_same_analysis(page, server):
 
 
 @pytest.mark.parametrize("held_ms", [0, 100])
+@pytest.mark.thorough
 def test_a_title_typed_just_before_the_press_is_in_the_brief(page, server, held_ms):
     page.goto(f"{server.url}/share")
     expect(page.get_by_role("button", name="Download the brief")).to_be_visible()

@@ -137,6 +137,7 @@ def test_the_app_works_behind_nginx_as_the_docs_configure_it(browser, team_file,
         assert counts(page) == {"tp": 100_000, "fp": 100_000, "fn": 0, "tn": 0}
 
 
+@pytest.mark.thorough
 def test_streamlit_can_run_the_checkout_as_a_hosting_service_would(page):
     with streamlit_run() as app:
         page.goto(app.url)

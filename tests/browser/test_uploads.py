@@ -58,6 +58,7 @@ def test_a_question_is_asked_and_its_answer_reads_the_file(page, server):
     expect(answer(page)).to_contain_text("Catches 50.0% of 2 “cat” cases")
 
 
+@pytest.mark.thorough
 def test_another_score_column_and_a_count_can_be_chosen(page, server):
     page.goto(server.url)
     upload(page, b"label,score,other,n\n1,.9,.25,3\n0,.2,.75,5\n0,.1,.35,7\n1,,.65,1\n")
@@ -101,6 +102,7 @@ def test_a_drag_and_a_link_while_an_upload_is_read_neither_break_nor_repeat_it(p
         assert "threshold=" not in page.url
 
 
+@pytest.mark.thorough
 def test_a_vast_paste_is_read_as_cells_and_refused_by_any_other_box(page, server):
     def paste(box):
         box.click()
