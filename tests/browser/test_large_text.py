@@ -40,3 +40,13 @@ def test_labels_neither_clip_nor_collide(browser, server, tmp_path, width, pixel
             if found := page.evaluate(CROWDING) + [f"the text stays at {size}"] * is_small:
                 faults[address] = found
     assert not faults, "\n".join(f"{address}: {found}" for address, found in faults.items())
+
+
+def test_two_marks_that_face_each_other_keep_their_names_apart_on_a_phone(browser, tmp_path):
+    goal = "--best cost --cost-fn 500 --cost-fp 8 --max-flagged 6000 --today 0.5".split()
+    brief = tmp_path / "brief.html"
+    assert main(["report", str(SAMPLES["fraud"].path), *goal, "-o", str(brief)]) == 0
+    with watched_page(browser, viewport={"width": 360, "height": 740}) as page:
+        page.goto(brief.as_uri())
+        page.get_by_role("slider").wait_for()
+        assert [each for each in page.evaluate(CROWDING) if ".cl-flag" in each] == []

@@ -8,16 +8,25 @@ import { draggable } from "./drag.js";
 // Keys repeat quickly, so Python hears only where they come to rest.
 export const KEY_REST_MS = 250;
 
+/** As a share of the track, on a narrow phone. */
+const HALF_A_LETTER = 0.017;
+
 /** @type {Mount<"slider">} */
 export function mount({ positions, ticks, marks, pins, shaded, underlined, ridesOn, pair }, board) {
   const last = positions.length - 1;
   const node = make("div", "cl-slider");
   node.classList.toggle("cl-marked", marks.length > 0);
-  // On a phone two names this close would run into each other, so one goes above the other.
-  node.classList.toggle("cl-stacked", Math.abs(marks[0]?.[0] - marks[1]?.[0]) < 0.3);
 
-  /** @param {number} at */
-  const isJustBeforeAnother = (at) => marks.some(([other]) => other > at && other - at < 0.1);
+  /** @param {number} at A name runs left of its mark near the end, or just before another. */
+  const isLeftward = (at) =>
+    at > 0.72 || (at > 0.15 && marks.some(([other]) => other > at && other - at < 0.1));
+  // Where two names would run into each other on a phone, one goes above the other.
+  const [first, second] = marks.map(([at, text]) => {
+    const half = (text.length + 1) * HALF_A_LETTER;
+    return { half, middle: isLeftward(at) ? at - half : at + half };
+  });
+  const meet = second && Math.abs(first.middle - second.middle) < first.half + second.half;
+  node.classList.toggle("cl-stacked", Boolean(meet));
 
   /** @type {(classes: string, from: number, to?: number, text?: string) => HTMLElement} */
   const place = (classes, from, to, text) => {
@@ -34,7 +43,7 @@ export function mount({ positions, ticks, marks, pins, shaded, underlined, rides
   for (const [at, text] of marks) {
     const mark = place("cl-flag", at, undefined, text);
     mark.dataset.name = text;
-    mark.classList.toggle("cl-leftward", at > 0.72 || (at > 0.15 && isJustBeforeAnother(at)));
+    mark.classList.toggle("cl-leftward", isLeftward(at));
   }
   /** @type {number[]} A pin takes the first row in which it would cover no other on a phone. */
   const rows = [];
