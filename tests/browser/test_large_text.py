@@ -43,9 +43,9 @@ def test_labels_neither_clip_nor_collide(browser, server, tmp_path, width, pixel
 
 
 def test_two_marks_that_face_each_other_keep_their_names_apart_on_a_phone(browser, tmp_path):
-    goal = "--best cost --cost-fn 500 --cost-fp 8 --max-flagged 6000 --today 0.5".split()
+    goal = "--best cost --cost-fn 500 --cost-fp 8 --max-flagged 6000 --today 0.5"
     brief = tmp_path / "brief.html"
-    assert main(["report", str(SAMPLES["fraud"].path), *goal, "-o", str(brief)]) == 0
+    assert main(["report", str(SAMPLES["fraud"].path), *goal.split(), "-o", str(brief)]) == 0
     with watched_page(browser, viewport={"width": 360, "height": 740}) as page:
         page.goto(brief.as_uri())
         page.get_by_role("slider").wait_for()

@@ -223,3 +223,11 @@ def test_a_models_own_flags_are_no_further_labels():
     result = cutline.evaluate(flags.add_suffix("_pred").join(table))
     assert list(result.to_dict()["labels"]) == NAMES
     assert "left out" not in str(result)
+
+
+@pytest.mark.parametrize("slip", ["spam.", "\uff53\uff50\uff41\uff4d"])
+def test_a_misspelt_label_does_not_borrow_anothers_scores(slip):
+    lists = ["spam;rude", "spam", "rude", "", slip]
+    table = pd.DataFrame({"labels": lists, "prob_spam": [0.9, 0.8, 0.2, 0.1, 0.7]})
+    with pytest.raises(ValueError, match="“prob_spam” fits each"):
+        cutline.evaluate(table.assign(prob_rude=[0.6, 0.3, 0.8, 0.2, 0.1]))

@@ -255,6 +255,13 @@ def _listed(table: Table, how: ReadingSettings, truth: Profile) -> list[Label]:
                 f"{quoted(truth.name)} lists {listed(lacking)}, which no column has scores for. "
                 f"Add {quoted(f'{lacking[0]}_score')}, or take that label out of the lists."
             )
+        [(shared, sharers)] = Counter(each.name for each in own.values()).most_common(1)
+        if sharers > 1:
+            alike = listed([name for name, each in own.items() if each.name == shared])
+            raise Refusal(
+                f"{quoted(truth.name)} lists {alike}, and {quoted(shared)} fits each of them. "
+                "Spell a label one way, or name different labels and their scores apart."
+            )
         first = next(iter(own.values()))
         for other, *_ in outputs.values():
             is_alike = set(other.words) - other.subject == set(first.words) - first.subject
